@@ -1,0 +1,13 @@
+/* The error domain of everything that reads users' text. */
+#pragma once
+
+#include <glib.h>
+
+#define WOPR_ERROR (wopr_error_quark ())
+
+typedef enum {
+  WOPR_ERROR_UNREADABLE, /* a file is missing, a folder or not ours to read */
+  WOPR_ERROR_INVALID,    /* the text has a mistake, or passes a limit */
+} WoprError;
+
+GQuark wopr_error_quark (void);

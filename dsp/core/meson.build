@@ -1,0 +1,1 @@
+dsp_sources += files('biquad.c', 'error.c', 'random.c')

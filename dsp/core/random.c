@@ -1,0 +1,33 @@
+#include "dsp/core/random.h"
+
+#include "dsp/core/units.h"
+
+/* Xorshift never leaves 0. */
+#define STATE_FOR_ZERO 0x2545f491
+
+gdouble
+wopr_hash_normal (guint64 key, guint64 counter)
+{
+  guint64 bits = wopr_hash (key, counter);
+  gdouble radius = sqrt (-2.0 * log (((gdouble) (bits >> 32) + 0.5) * 0x1p-32));
+
+  return radius * cos (WOPR_TAU * (guint32) bits * 0x1p-32);
+}
+
+guint64
+wopr_hash_text (const gchar *text)
+{
+  guint64 key = 0;
+
+  for (; *text != '\0'; text++)
+    key = wopr_hash (key, (guchar) *text);
+  return key;
+}
+
+WoprRandom
+wopr_random_from_seed (guint64 seed)
+{
+  guint32 state = (guint32) (seed >> 32) ^ (guint32) seed;
+
+  return (WoprRandom){state != 0 ? state : STATE_FOR_ZERO};
+}

@@ -1,0 +1,42 @@
+/* Conversions between the units that users write and those that rendering uses. */
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+
+#define WOPR_TAU (2.0 * G_PI)
+#define WOPR_FRAME_NEVER G_MAXUINT64
+
+static inline gdouble
+wopr_db_to_gain (gdouble level_db)
+{
+  return exp (level_db * (G_LN10 / 20.0));
+}
+
+static inline guint64
+wopr_seconds_to_frames (gdouble time_s, guint rate)
+{
+  return (guint64) llround (time_s * rate);
+}
+
+/* The share of the remaining distance that a glide covers in one step. */
+static inline gdouble
+wopr_glide_share (gdouble step_s, gdouble time_constant_s)
+{
+  return time_constant_s > 0 ? -expm1 (-step_s / time_constant_s) : 1.0;
+}
+
+/* Rises from 0 to 1 as progress does, with no corner at either end. */
+static inline gdouble
+wopr_raised_cosine (gdouble progress)
+{
+  return 0.5 - 0.5 * cos (G_PI * CLAMP (progress, 0.0, 1.0));
+}
+
+/* Equal power, with unity in both channels at the centre. Pan is -1 (left) to 1. */
+static inline void
+wopr_pan_gains (gdouble pan, gdouble *left, gdouble *right)
+{
+  *left = G_SQRT2 * sin ((1.0 - pan) * G_PI_4);
+  *right = G_SQRT2 * sin ((1.0 + pan) * G_PI_4);
+}

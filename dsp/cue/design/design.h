@@ -1,0 +1,184 @@
+/* A compiled sound design. Immutable, shared between threads, and the same at every sample rate. */
+#pragma once
+
+#include "dsp/core/random.h"
+#include "dsp/cue/voice/spec.h"
+#include "dsp/hum/settings.h"
+
+#define WOPR_MAX_ARGS 32    /* of one cue or instrument */
+#define WOPR_MAX_PARAMS 256 /* of one design */
+#define WOPR_MAX_TAPS 16
+#define WOPR_MAX_VARIANTS 64
+#define WOPR_MAX_PLAY_VOICES 1024
+#define WOPR_MAX_BANK_BYTES (256 * 1024 * 1024)
+
+typedef struct WoprExpr WoprExpr;
+typedef struct WoprRecipe WoprRecipe; /* the steps and values of a cue or a bank sound */
+
+/* All doubles, so that wopr_mix_numbers can describe them. */
+typedef struct {
+  gdouble master, sfx, music, space;
+  gdouble voices, gap_s;
+  gdouble near, far; /* the file's `near: [near, far]` */
+  gdouble pan_width, pan_max;
+  gdouble root_hz, tempo_bpm;
+} WoprMix;
+
+/* The single numbers of the mix, which set-param reaches as "mix.<name>". Ends with a NULL name. */
+typedef struct {
+  const gchar *name;
+  gdouble min, max, initial;
+  gsize offset; /* in WoprMix */
+} WoprMixNumber;
+
+extern const WoprMixNumber wopr_mix_numbers[];
+
+typedef struct {
+  guint n_taps; /* 0 for `space: false` */
+  struct {
+    gdouble delay_s, pan;
+  } taps[WOPR_MAX_TAPS];
+  gdouble lowpass_hz, feedback;
+} WoprSpaceSpec;
+
+typedef struct {
+  gboolean enabled;
+  gdouble highpass_hz, highpass_q, lowpass_hz, lowpass_q;
+  gdouble threshold_db, knee_db, ratio, attack_s, release_s, makeup_db;
+} WoprChainSpec;
+
+/* An argument or a param. A word's value is its number from wopr_design_find_word (). */
+typedef struct {
+  const gchar *name;
+  gboolean takes_words;
+  gdouble initial;
+} WoprVariable;
+
+typedef struct {
+  const gchar *name; /* as the file spells it */
+  guint index;
+  const WoprVariable *args;
+  guint n_args;
+  gboolean soft_clip, priority, held, music;
+  guint polyphony; /* 0 is no limit */
+  gdouble ladder_within_s;
+  guint ladder_max;    /* 0 is no ladder */
+  const guint *sounds; /* each bank sound that any of its steps could play, once */
+  guint n_sounds;
+  const WoprRecipe *recipe;
+} WoprCue;
+
+typedef struct {
+  gdouble length_s;
+  const gdouble *modes_hz;
+  guint n_modes;
+} WoprReverbSpec;
+
+typedef struct {
+  const gchar *name;
+  gdouble duration_s;
+  guint variants, channels;
+  const WoprReverbSpec *reverb; /* NULL is dry */
+  gdouble drive, wet;           /* its own, or the bank chain's */
+  gboolean lazy;
+  const WoprRecipe *recipe;
+} WoprBankSound;
+
+typedef struct {
+  const WoprBankSound *sounds; /* in the order of rendering */
+  guint n_sounds;
+  gdouble highpass_hz, lowpass_hz, reverb_lowpass_hz;
+  gdouble trim_floor, trim_fade_s;
+} WoprBankSpec;
+
+typedef enum {
+  WOPR_LAYER_DRONE,
+  WOPR_LAYER_BAND,
+  WOPR_LAYER_HUM,
+} WoprLayerKind;
+
+typedef struct {
+  const WoprExpr *semitones, *cents;
+} WoprDroneNote;
+
+/* An expression is NULL only where leaving the key out leaves that stage out. */
+typedef struct {
+  const gchar *name;
+  WoprLayerKind kind;
+  const WoprExpr *gain, *send, *smooth_s;
+  union {
+    struct {
+      const WoprWave *wave;
+      const WoprDroneNote *notes;
+      guint n_notes;
+      const WoprExpr *bandpass_hz, *lowpass_hz;
+      const WoprExpr *lfo_rate_hz, *lfo_depth_hz, *tremolo_rate_hz, *tremolo_depth;
+    } drone;
+    struct {
+      WoprFilterKind filter;
+      const WoprExpr *freq_hz, *q;
+    } band;
+    struct {
+      const WoprExpr *options[WOPR_HUM_N_OPTIONS]; /* as wopr_hum_options; NULL is the default */
+    } hum;
+  };
+} WoprLayerSpec;
+
+typedef struct {
+  const WoprCue *cue;
+  const WoprExpr *const *args;               /* one for each of the cue's; NULL is its default */
+  const WoprExpr *condition;                 /* NULL always holds */
+  const WoprExpr *every_min_s, *every_max_s; /* NULL for an event on the beat */
+  const WoprExpr *beats;
+} WoprEventSpec;
+
+typedef struct {
+  gdouble tick_s;
+  const WoprLayerSpec *layers;
+  guint n_layers;
+  const WoprEventSpec *events;
+  guint n_events;
+} WoprMusicSpec;
+
+typedef struct {
+  WoprMix mix;
+  WoprSpaceSpec space;
+  WoprChainSpec chain;
+  const WoprCue *cues; /* in the file's order */
+  guint n_cues;
+  const WoprVariable *params;
+  guint n_params;
+  WoprBankSpec bank;
+  WoprMusicSpec music;
+} WoprDesign;
+
+/* What expressions see of the game. */
+typedef struct {
+  const gdouble *params; /* as the design's */
+  gdouble time_s, beat, root_hz;
+} WoprWorld;
+
+/* These return a reference. `name` stands for the file in errors. */
+WoprDesign *wopr_design_builtin (void);
+WoprDesign *wopr_design_load_file (const gchar *path, GError **error);
+WoprDesign *wopr_design_load_text (
+    const gchar *name, const gchar *text, gsize length, GError **error);
+
+WoprDesign *wopr_design_ref (WoprDesign *design);
+void wopr_design_unref (WoprDesign *design);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprDesign, wopr_design_unref)
+
+/* Look-ups allocate nothing, and give NULL or -1 for an unknown name. */
+const WoprCue *wopr_design_find_cue (const WoprDesign *design, const gchar *name); /* - is _ */
+gint wopr_design_find_param (const WoprDesign *design, const gchar *name);
+gint wopr_design_find_sound (const WoprDesign *design, const gchar *name);
+
+/* A word that the design never mentions is -1, which is a fair value: it takes a switch's `else`.
+ */
+gint wopr_design_find_word (const WoprDesign *design, const gchar *word);
+
+/* For the music's expressions. The result may be any double, NaN included. */
+gdouble wopr_design_evaluate (const WoprExpr *expr, const WoprWorld *world, WoprRandom *random);
+
+/* TRUE if it reads `time` or `beat`, or draws: its value can move while no param does. */
+gboolean wopr_design_expr_is_restless (const WoprExpr *expr);

@@ -1,0 +1,48 @@
+/* Runs a recipe's steps, which turns a play into a list of voices. For one thread at a time. Only
+ * wopr_planner_new () allocates, and one planner serves any design. */
+#pragma once
+
+#include "dsp/cue/design/design.h"
+
+typedef struct WoprPlanner WoprPlanner;
+
+typedef struct {
+  WoprWorld world;
+  const gdouble *args; /* as the cue's */
+  guint rung;
+} WoprPlayInputs;
+
+/* A cue's own keys, for one play: finite and in range, or NAN where the cue does not say. */
+typedef struct {
+  gdouble gain, pitch, spread, smooth_s; /* these four have defaults */
+  gdouble gap_s;
+  gdouble x, y, pan, near, far;
+  gdouble duck_to, duck_hold_s;
+  gdouble lowpass_min_hz, lowpass_max_hz;
+} WoprCueValues;
+
+/* The planner's, until its next call. A voice whose numbers are not finite is left out. */
+typedef struct {
+  WoprVoiceSpec *voices;
+  guint n_voices;
+} WoprPlan;
+
+WoprPlanner *wopr_planner_new (void);
+void wopr_planner_free (WoprPlanner *planner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprPlanner, wopr_planner_free)
+
+/* The cheap half of a play: the cue's `let` and keys, from which the engine decides to drop it. */
+void wopr_planner_begin (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *inputs,
+    WoprRandom *random, WoprCueValues *values);
+
+/* The other half, with the same `random`. FALSE if the play passes a limit. */
+gboolean wopr_planner_expand (WoprPlanner *planner, WoprRandom *random, WoprPlan *plan);
+
+/* Plans a held play again: the voices of `first`, in their order, with the numbers of `now`.
+ * `random` is as it was before wopr_planner_begin (). A voice that `now` spoils has gain 0. */
+void wopr_planner_revise (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *first,
+    const WoprPlayInputs *now, WoprRandom random, WoprCueValues *values, WoprPlan *plan);
+
+/* One variant of a bank sound, with the params at their defaults. FALSE if it passes a limit. */
+gboolean wopr_planner_expand_sound (WoprPlanner *planner, const WoprDesign *design,
+    const WoprBankSound *sound, guint variant, WoprRandom *random, WoprPlan *plan);

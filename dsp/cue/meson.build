@@ -1,0 +1,6 @@
+subdir('design')
+subdir('voice')
+subdir('bank')
+subdir('music')
+subdir('mix')
+subdir('engine')

@@ -1,0 +1,46 @@
+/* A design's music: its layers, and when its events fall due. For one thread at a time. Only
+ * wopr_music_new () and wopr_music_set_rate () allocate. */
+#pragma once
+
+#include "dsp/cue/design/design.h"
+#include "dsp/cue/music/tempo.h"
+#include "dsp/cue/voice/block.h"
+
+typedef struct WoprMusic WoprMusic;
+
+/* `args` are as the cue's, and finite. `frame` is within the block being advanced. */
+typedef void (*WoprMusicEventFunc) (
+    const WoprCue *cue, const gdouble *args, guint64 frame, gpointer user_data);
+
+typedef struct {
+  const gdouble *params; /* as the design's */
+  gdouble root_hz;
+  const WoprTempo *tempo;
+} WoprMusicInputs;
+
+/* Its layers start silent. The design must outlive it. */
+WoprMusic *wopr_music_new (const WoprDesign *design, guint64 seed, guint rate, guint block_frames);
+void wopr_music_free (WoprMusic *music);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprMusic, wopr_music_free)
+
+/* Layers carry on at their levels, and events keep their times. Later frames count at this rate. */
+void wopr_music_set_rate (WoprMusic *music, guint rate, guint block_frames);
+
+/* A param, the root or the tempo has changed. */
+void wopr_music_inputs_changed (WoprMusic *music);
+
+/* Runs the tick and the events that fall in the block that starts at `frame`. The first call may
+ * be for any frame, and blocks may be left out: what was missed is not made up. */
+void wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs,
+    WoprMusicEventFunc on_event, gpointer user_data);
+
+/* The first frame at which advance has anything to do: WOPR_FRAME_NEVER while the music can only be
+ * woken by its inputs. Leaving out the blocks before it changes no byte. */
+guint64 wopr_music_next_due (const WoprMusic *music);
+
+/* A layer can be heard, or is on its way up. Otherwise render adds nothing, and may be left out. */
+gboolean wopr_music_is_sounding (const WoprMusic *music);
+
+/* Adds one block of the layers, at a level that moves along a straight line. When both ends are 0,
+ * the layers' values move on but no sample is made. */
+void wopr_music_render (WoprMusic *music, gfloat level_from, gfloat level_to, WoprBlock *out);

@@ -1,0 +1,58 @@
+/* A fixed number of voices, rendered side by side in vector lanes. They come in groups, one for
+ * each play. For one thread at a time. Only wopr_voice_pool_new () allocates. */
+#pragma once
+
+#include "dsp/cue/voice/block.h"
+#include "dsp/cue/voice/spec.h"
+
+typedef struct WoprVoicePool WoprVoicePool;
+typedef struct WoprVoiceGroup WoprVoiceGroup;
+
+typedef struct {
+  guint start_frame;  /* within the next block; a voice starts round (at_s / speed × rate) later */
+  gdouble speed;      /* as of a tape: it scales every frequency and every time */
+  gboolean soft_clip; /* tanh over the sum of the voices, before the gains; sends are not clipped */
+  WoprGains gains;    /* `send` multiplies each voice's own */
+  guint64 noise_key;  /* each voice's noise and start phases are hashed from it */
+} WoprVoiceGroupSetup;
+
+/* Room for `capacity` voices, and as many groups. A stack is one voice. */
+WoprVoicePool *wopr_voice_pool_new (guint capacity, guint rate, guint block_frames);
+void wopr_voice_pool_free (WoprVoicePool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprVoicePool, wopr_voice_pool_free)
+
+/* What is sounding carries on, at the same pitch and from the same point. */
+void wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames);
+
+/* Copies the voices, of which there may be none. NULL if they do not all fit. Their waves and
+ * takes must outlive the group. */
+WoprVoiceGroup *wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
+    const WoprVoiceSpec *voices, guint n_voices);
+
+/* Frees the group, and cuts off any voice that it still has. */
+void wopr_voice_pool_close (WoprVoicePool *pool, WoprVoiceGroup *group);
+
+/* Voices that are sounding or yet to start. */
+guint wopr_voice_pool_count (const WoprVoicePool *pool);
+
+/* Adds one block to `out`. */
+void wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *out);
+
+/* Lets one block pass unheard, at next to no cost: voices start, age and end as they would have. */
+void wopr_voice_pool_pass (WoprVoicePool *pool);
+
+/* Reached along a straight line by the end of the next block. */
+void wopr_voice_group_set_gains (WoprVoiceGroup *group, WoprGains gains);
+
+/* From the next block on. The caller makes a glide of it, a step a block. */
+void wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed);
+
+/* `voices` matches the list that the group started with. Those that are held glide to their new
+ * frequency, filter and gain, with time constant `smooth_s`. */
+void wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdouble smooth_s);
+
+/* From `frame` of the next block, held voices decay, and no more voices start. */
+void wopr_voice_group_release (WoprVoiceGroup *group, guint frame);
+
+/* Every voice has ended. */
+gboolean wopr_voice_group_is_done (const WoprVoiceGroup *group);

@@ -1,0 +1,66 @@
+/* One voice, with every expression worked out. Times and frequencies are those of tape speed 1. */
+#pragma once
+
+#include "dsp/core/biquad.h"
+#include "dsp/cue/voice/wave.h"
+
+#define WOPR_STACK_MAX_COUNT 64
+
+typedef enum {
+  WOPR_VOICE_LAYER,
+  WOPR_VOICE_TONE,
+  WOPR_VOICE_NOISE,
+  WOPR_VOICE_FM,
+  WOPR_VOICE_STACK,
+  WOPR_VOICE_BANK,
+} WoprVoiceKind;
+
+/* One rendered variant of a bank sound. */
+typedef struct {
+  const gfloat *samples[2]; /* the second is NULL in mono */
+  guint frames;
+  guint rate;
+} WoprTake;
+
+/* Takes have this many zeros before and after them, for interpolation to read. */
+#define WOPR_TAKE_MARGIN_FRAMES 16
+
+/* Every number is finite and within the range that the manual gives. Defaults are filled in: a
+ * voice that does not glide has to_hz equal to freq_hz. A low-pass of 0 Hz is none. */
+typedef struct {
+  WoprVoiceKind kind;
+  gboolean held; /* stays at full level until released; never a layer or a bank part */
+  gdouble at_s;  /* from the start of the play */
+  gdouble gain, send;
+  gdouble pan; /* 0, except in a stereo bank sound */
+
+  const WoprWave *wave; /* layer, tone, stack. NULL is a layer's noise */
+  gdouble freq_hz, to_hz, glide_s;
+  gdouble attack_s, hold_s, decay_s;
+  gdouble lowpass_hz, q;
+
+  union {
+    struct {
+      gdouble duration_s, curve;
+    } layer;
+    struct {
+      gdouble detune_cents, vibrato_rate_hz, vibrato_depth_hz;
+    } tone;
+    struct {
+      WoprFilterKind filter;
+    } noise;
+    struct {
+      gdouble ratio, index, index_to, index_decay_s, tremolo_rate_hz, tremolo_depth;
+    } fm;
+    struct {
+      guint count;
+      gdouble spread_cents, lowpass_to_hz, sweep_s;
+    } stack;
+    struct {
+      guint sound; /* an index in the design's bank */
+      /* The engine sets these two, and lowpass_hz, when it accepts the play. */
+      const WoprTake *take;
+      gdouble speed;
+    } bank;
+  };
+} WoprVoiceSpec;

@@ -1,0 +1,22 @@
+/* Band-limited waveforms. Immutable, and the same at every sample rate. */
+#pragma once
+
+#include <glib.h>
+
+#define WOPR_WAVE_MAX_HARMONICS 1024
+
+typedef enum {
+  WOPR_WAVE_SINE,
+  WOPR_WAVE_TRIANGLE,
+  WOPR_WAVE_SQUARE,
+  WOPR_WAVE_SAWTOOTH,
+} WoprWaveShape;
+
+typedef struct WoprWave WoprWave;
+
+/* Lives for ever. */
+const WoprWave *wopr_wave_standard (WoprWaveShape shape);
+
+/* Sine-phase harmonics 1, 2…, scaled to peak 1. At least one amplitude is not zero. */
+WoprWave *wopr_wave_new (const gdouble *amplitudes, guint n_harmonics);
+void wopr_wave_free (WoprWave *wave);

@@ -1,0 +1,51 @@
+/* The hum's options, in the one table that properties, URIs, music layers and docs all read. */
+#pragma once
+
+#include <glib.h>
+
+/* A switch is a double too, 0 or 1, so that the table treats every option alike. */
+typedef struct {
+  gdouble level_db;
+  gdouble width;
+  gdouble spacing_s;
+  gdouble hiss;
+  gdouble hiss_level_db;
+  gdouble rumble_level_db;
+  gdouble drift;
+  gdouble drift_time_s;
+  gdouble voice_drift;
+  gdouble shimmer_db;
+  gdouble shimmer_time_s;
+  gdouble bursts;
+  gdouble burst_rate_per_minute;
+  gdouble burst_level_db;
+  gdouble burst_flurry;
+  gdouble burst_stray;
+  gdouble echo;
+  gdouble echo_level_db;
+  gdouble echo_feedback;
+  gdouble echo_damping_hz;
+  gdouble echo_delay_left_s;
+  gdouble echo_delay_right_s;
+} WoprHumSettings;
+
+#define WOPR_HUM_N_OPTIONS (sizeof (WoprHumSettings) / sizeof (gdouble))
+
+typedef struct {
+  const gchar *name; /* as the property: "echo-delay-left" */
+  const gchar *nick;
+  const gchar *blurb; /* its unit, and what it does to the sound */
+  gboolean is_switch;
+  gdouble min, max, initial;
+  gsize offset;
+} WoprHumOption;
+
+extern const WoprHumOption wopr_hum_options[WOPR_HUM_N_OPTIONS];
+
+WoprHumSettings wopr_hum_settings_default (void);
+
+static inline gdouble *
+wopr_hum_setting (WoprHumSettings *settings, const WoprHumOption *option)
+{
+  return G_STRUCT_MEMBER_P (settings, option->offset);
+}

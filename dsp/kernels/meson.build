@@ -1,0 +1,6 @@
+dsp_sources += files('simd.c')
+
+subdir('hum')
+subdir('voice')
+subdir('bank')
+subdir('mix')

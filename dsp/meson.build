@@ -1,0 +1,43 @@
+# Each folder adds to dsp_sources, and to vector_sources what is built once per instruction set.
+dsp_sources = []
+vector_sources = []
+
+subdir('core')
+subdir('kernels')
+subdir('text')
+subdir('hum')
+subdir('cue')
+
+dsp_deps = [glib_dep, yaml_dep, gst_fft_dep, math_dep]
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {'avx2': ['-mavx2', '-mfma']}
+endif
+
+vector_libs = []
+if vector_sources.length() > 0
+  foreach name, flags : instruction_sets
+    vector_libs += static_library('woprdsp-' + name, vector_sources,
+      c_args: flags + ['-DWOPR_ISA=' + name, '-ffp-contract=fast'],
+      include_directories: root_include,
+      dependencies: glib_dep,
+      gnu_symbol_visibility: 'hidden',
+    )
+  endforeach
+endif
+
+dsp_lib = static_library('woprdsp', dsp_sources,
+  # Fused on some CPUs and not on others, the same source would round differently.
+  c_args: '-ffp-contract=off',
+  include_directories: root_include,
+  dependencies: dsp_deps,
+  link_whole: vector_libs,
+  gnu_symbol_visibility: 'hidden',
+)
+
+dsp_dep = declare_dependency(
+  include_directories: root_include,
+  link_with: dsp_lib,
+  dependencies: dsp_deps,
+)

@@ -1,0 +1,72 @@
+/* What woprhumsrc and gamecuesrc share: caps, time, live pacing, seeking, fades, tags and presets.
+ * A subclass only makes float frames. Frames count from the stream's first, at the current rate. */
+#pragma once
+
+#include <gst/base/gstbasesrc.h>
+
+G_BEGIN_DECLS
+
+#define GST_WOPR_FRAME_NONE G_MAXUINT64
+
+#define GST_TYPE_WOPR_BASE_SRC (gst_wopr_base_src_get_type ())
+G_DECLARE_DERIVABLE_TYPE (GstWoprBaseSrc, gst_wopr_base_src, GST, WOPR_BASE_SRC, GstBaseSrc)
+
+/* A subclass may also override GstBaseSrc's start, stop, event, unlock and unlock_stop, and chains
+ * up. The methods below run on the streaming thread with no lock held, unless they say otherwise.
+ * One that fails posts its own error. */
+struct _GstWoprBaseSrcClass {
+  GstBaseSrcClass parent_class;
+
+  /* For tags. */
+  const gchar *title;
+  const gchar *description;
+
+  /* The defaults of is-live and fade-in. */
+  gboolean live_by_default;
+  gdouble default_fade_in_s;
+
+  /* Before the first frame, and when rate or channels change. `frame` is the next to be rendered,
+   * at the new rate: 0 the first time, after which a seek may follow. */
+  GstFlowReturn (*configure) (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame);
+
+  /* Start afresh at `frame`, after a seek. Returns GST_FLOW_FLUSHING if unlock interrupts it, and
+   * is then called again before any render. */
+  GstFlowReturn (*seek) (GstWoprBaseSrc *src, guint64 frame);
+
+  /* Live, and too late: carry on from `frame`, which is ahead. */
+  void (*skip) (GstWoprBaseSrc *src, guint64 frame);
+
+  /* Writes `*frames` interleaved frames; a buffer may take several calls. Where the sound ends by
+   * itself, lowers `*frames`, perhaps to 0, and returns GST_FLOW_EOS. */
+  GstFlowReturn (*render) (GstWoprBaseSrc *src, gfloat *out, guint *frames);
+
+  /* Optional; from any thread. The length of a sound that ends by itself, to answer a query when
+   * `duration` is 0, or GST_CLOCK_TIME_NONE. */
+  GstClockTime (*get_natural_length) (GstWoprBaseSrc *src);
+};
+
+/* The properties of those names. They take the object lock. */
+guint64 gst_wopr_base_src_get_seed (GstWoprBaseSrc *src);
+gdouble gst_wopr_base_src_get_duration (GstWoprBaseSrc *src);
+gdouble gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src);
+
+/* Goes up whenever one of the base class's properties is set. One atomic read. */
+guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
+
+/* The rest are for the streaming thread. */
+
+/* Fade out into `frame` and end there, while `duration` is 0. GST_WOPR_FRAME_NONE takes it back. */
+void gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame);
+
+/* A notification's `time` and `running-time`. */
+void gst_wopr_base_src_get_frame_times (
+    GstWoprBaseSrc *src, guint64 frame, GstClockTime *time, GstClockTime *running_time);
+
+/* FALSE if no handler and no message would carry this signal, so it need not be built. */
+gboolean gst_wopr_base_src_is_heard (GstWoprBaseSrc *src, guint signal_id);
+
+/* Emits the signal with the fields of `notification` as its arguments, in order, and posts it too
+ * if post-messages is set. Takes the structure, whose name is the signal's. */
+void gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, GstStructure *notification);
+
+G_END_DECLS

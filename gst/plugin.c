@@ -1,0 +1,11 @@
+#include <gst/gst.h>
+
+static gboolean
+plugin_init (GstPlugin *plugin)
+{
+  return TRUE;
+}
+
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, wopr,
+    "Sound with no sound files: a machine-room hum and a game's sound engine", plugin_init, VERSION,
+    "MIT/X11", PACKAGE, "Unknown package origin")

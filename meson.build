@@ -1,0 +1,42 @@
+project('gst-wopr', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+gst_required = '>= 1.20'
+
+glib_dep = dependency('glib-2.0', version: '>= 2.66')
+yaml_dep = dependency('yaml-0.1')
+math_dep = cc.find_library('m', required: false)
+gst_dep = dependency('gstreamer-1.0', version: gst_required)
+gst_base_dep = dependency('gstreamer-base-1.0', version: gst_required)
+gst_audio_dep = dependency('gstreamer-audio-1.0', version: gst_required)
+gst_fft_dep = dependency('gstreamer-fft-1.0', version: gst_required)
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="wopr"',
+  # Nothing here reads errno after libm, and without this sqrt() is a call.
+  '-fno-math-errno',
+  # GObject fixes the signatures of its callbacks.
+  '-Wno-unused-parameter',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wvla',
+  language: 'c',
+)
+
+root_include = include_directories('.')
+embed = find_program('tools/embed.py')
+
+subdir('dsp')
+subdir('gst')
+if get_option('examples').allowed()
+  subdir('examples')
+endif
+if get_option('tests').allowed()
+  subdir('tests')
+endif

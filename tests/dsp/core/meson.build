@@ -1,0 +1,1 @@
+dsp_tests += {'core': files('core.c')}

@@ -1,0 +1,5 @@
+subdir('support')
+subdir('dsp')
+subdir('elements')
+subdir('pipelines')
+subdir('bench')

@@ -1,0 +1,12 @@
+support_dep = declare_dependency(
+  link_with: static_library('woprtest', 'measure.c', dependencies: dsp_dep),
+  dependencies: dsp_dep,
+)
+
+# For every test that loads the plugin: this build's, with a registry of its own.
+plugin_env = environment({
+  'GST_PLUGIN_PATH_1_0': plugin_dir,
+  'GST_REGISTRY_1_0': meson.project_build_root() / 'test-registry.bin',
+  'G_DEBUG': 'fatal-warnings',
+  'CK_DEFAULT_TIMEOUT': '120',
+})
