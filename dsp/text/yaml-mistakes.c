@@ -1,0 +1,106 @@
+#include "dsp/text/yaml-mistakes.h"
+
+#include <string.h>
+
+static gboolean
+fail_unquoted (const WoprYamlNode *scalar, const gchar *cut_by, GError **error)
+{
+  return wopr_yaml_fail (scalar, error,
+      "inside { } or [ ], YAML cuts \"%.64s\" off at the %s; quote this expression", scalar->text,
+      cut_by);
+}
+
+/* For bytes that are not text, libyaml gives only an offset. */
+static gboolean
+fail_encoding (
+    const yaml_parser_t *parser, const gchar *file, const gchar *text, gsize length, GError **error)
+{
+  WoprYamlNode place = {.file = file, .line = 1, .column = 1};
+
+  for (gsize i = 0; i < MIN (parser->problem_offset, length); i++) {
+    if (text[i] == '\n') {
+      place.line++;
+      place.column = 1;
+    } else if (text[i] != '\0' && (text[i] & 0xc0) != 0x80) {
+      place.column++;
+    }
+  }
+  return wopr_yaml_fail (
+      &place, error, "this is not UTF-8 text (%s); save the file as UTF-8", parser->problem);
+}
+
+gboolean
+wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file, const gchar *text,
+    gsize length, const WoprYamlNode *latest, GError **error)
+{
+  WoprYamlNode place = {.file = file,
+      .line = parser->problem_mark.line + 1,
+      .column = parser->problem_mark.column + 1};
+
+  if (parser->error == YAML_READER_ERROR)
+    return fail_encoding (parser, file, text, length, error);
+  if (parser->problem == NULL)
+    return wopr_yaml_fail (&place, error, "out of memory");
+  if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
+    return wopr_yaml_fail (&place, error, "YAML does not allow a tab here; indent with spaces");
+
+  if (parser->error == YAML_PARSER_ERROR && latest != NULL && latest->line == place.line &&
+      latest->column + strlen (latest->text) == place.column &&
+      parser->tokens.head != parser->tokens.tail &&
+      parser->tokens.head->type == YAML_FLOW_SEQUENCE_START_TOKEN)
+    return fail_unquoted (latest, "bracket", error);
+
+  if (parser->context == NULL) {
+    return wopr_yaml_fail (&place, error,
+        "%s; check the indentation, and that a space follows each colon", parser->problem);
+  }
+  return wopr_yaml_fail (&place, error,
+      "%s (%s from line %u); check the indentation, brackets and quotes", parser->problem,
+      parser->context, (guint) parser->context_mark.line + 1);
+}
+
+gboolean
+wopr_yaml_check_flow_scalar (const WoprYamlNode *scalar, GError **error)
+{
+  gint open = 0;
+
+  for (const gchar *c = scalar->text; *c != '\0'; c++)
+    open += (*c == '(') - (*c == ')');
+  return open <= 0 || fail_unquoted (scalar, "comma", error);
+}
+
+gboolean
+wopr_yaml_fail_decimal_comma (
+    const WoprYamlNode *whole, const WoprYamlNode *fraction, GError **error)
+{
+  return wopr_yaml_fail (whole, error, "\"%.64s,%.64s\" has a decimal comma; write %.64s.%.64s",
+      whole->text, fraction->text, whole->text, fraction->text);
+}
+
+/* [0,5,7] and [0, 5, 7] are clear. In [0,5, 7] there may be two numbers or three. */
+gboolean
+wopr_yaml_check_flow_list (const WoprYamlNode *list, GError **error)
+{
+  const WoprYamlNode *whole = NULL, *fraction = NULL;
+  gboolean has_spaced_comma = FALSE;
+
+  for (guint i = 1; i < list->n_items; i++) {
+    const WoprYamlNode *before = list->items[i - 1], *item = list->items[i];
+
+    if (!item->after_tight_comma) {
+      has_spaced_comma |=
+          item->line == before->line && item->column > before->column + strlen (before->text) + 1;
+    } else if (before->after_tight_comma) {
+      return TRUE;
+    } else if (whole == NULL) {
+      whole = before;
+      fraction = item;
+    }
+  }
+  if (whole == NULL || !has_spaced_comma)
+    return TRUE;
+  return wopr_yaml_fail (whole, error,
+      "\"%.64s,%.64s\" looks like a decimal comma; write %.64s.%.64s, or put a space after the "
+      "comma for two numbers",
+      whole->text, fraction->text, whole->text, fraction->text);
+}

@@ -1,0 +1,451 @@
+#include "dsp/text/yaml.h"
+
+#include "dsp/text/yaml-mistakes.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+struct WoprYaml {
+  const WoprYamlNode *root;
+  GStringChunk *texts;
+  GPtrArray *blocks;
+};
+
+/* A node, and its size with aliases expanded. */
+typedef struct {
+  const WoprYamlNode *node;
+  gsize nodes, bytes;
+  guint depth;
+} Anchor;
+
+typedef struct {
+  WoprYaml *yaml;
+  const gchar *file, *text;
+  gsize length;
+  GError **error;
+  yaml_parser_t parser;
+  yaml_event_t event;
+  GHashTable *anchors;
+  const WoprYamlNode *latest_scalar;
+  gsize nodes, bytes; /* so far */
+  guint deepest;      /* within the node being read */
+} Reader;
+
+static const WoprYamlNode *read_node (Reader *reader, guint depth, gboolean in_flow);
+
+gboolean
+wopr_yaml_fail (const WoprYamlNode *node, GError **error, const gchar *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_autofree gchar *message = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  g_autofree gchar *valid = g_utf8_make_valid (message, -1);
+
+  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "%s:%u:%u: %s", node->file, node->line,
+      node->column, valid);
+  return FALSE;
+}
+
+static gboolean
+advance (Reader *reader)
+{
+  yaml_event_delete (&reader->event);
+  return yaml_parser_parse (&reader->parser, &reader->event) ||
+      wopr_yaml_explain_failure (&reader->parser, reader->file, reader->text, reader->length,
+          reader->latest_scalar, reader->error);
+}
+
+static WoprYamlNode
+current_place (const Reader *reader)
+{
+  return (WoprYamlNode){.file = reader->file,
+      .line = reader->event.start_mark.line + 1,
+      .column = reader->event.start_mark.column + 1,
+      .text = ""};
+}
+
+static gboolean
+count (Reader *reader, gsize nodes, gsize bytes, guint depth)
+{
+  WoprYamlNode place = current_place (reader);
+
+  reader->nodes += nodes;
+  reader->bytes += bytes;
+  reader->deepest = MAX (reader->deepest, depth);
+  if (depth > WOPR_YAML_MAX_DEPTH) {
+    return wopr_yaml_fail (&place, reader->error,
+        "the nesting is deeper than the limit of %d; flatten it", WOPR_YAML_MAX_DEPTH);
+  }
+  if (reader->nodes > WOPR_YAML_MAX_NODES) {
+    return wopr_yaml_fail (&place, reader->error,
+        "with aliases expanded, the file passes the limit of 1,000,000 nodes; repeat less");
+  }
+  if (reader->bytes > WOPR_YAML_MAX_EXPANDED_BYTES) {
+    return wopr_yaml_fail (&place, reader->error,
+        "with aliases expanded, the file passes the limit of 16 MiB of text; repeat less");
+  }
+  return TRUE;
+}
+
+static const WoprYamlNode *const *
+keep_nodes (Reader *reader, GPtrArray *nodes)
+{
+  gpointer block = g_ptr_array_steal (nodes, NULL);
+
+  if (block != NULL)
+    g_ptr_array_add (reader->yaml->blocks, block);
+  return block;
+}
+
+static gboolean
+follows_tight_comma (const WoprYamlNode *scalar, const WoprYamlNode *before)
+{
+  if (before == NULL || before->line != scalar->line || !g_ascii_isdigit (scalar->text[0]))
+    return FALSE;
+
+  gsize length = strlen (before->text);
+
+  return length > 0 && before->column + length + 1 == scalar->column &&
+      g_ascii_isdigit (before->text[length - 1]) && strchr (before->text, '.') == NULL &&
+      strchr (scalar->text, '.') == NULL;
+}
+
+static gboolean
+read_scalar (Reader *reader, WoprYamlNode *node, gboolean in_flow)
+{
+  const gchar *text = (const gchar *) reader->event.data.scalar.value;
+  gboolean is_plain = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+  gboolean is_null = is_plain &&
+      (text[0] == '\0' || g_str_equal (text, "~") || g_ascii_strcasecmp (text, "null") == 0);
+
+  if (strlen (text) != reader->event.data.scalar.length)
+    return wopr_yaml_fail (node, reader->error, "this text has a NUL character; remove it");
+
+  node->kind = is_null ? WOPR_YAML_NULL : WOPR_YAML_SCALAR;
+  node->text = g_string_chunk_insert (reader->yaml->texts, text);
+  node->after_tight_comma =
+      in_flow && is_plain && follows_tight_comma (node, reader->latest_scalar);
+  reader->latest_scalar = node;
+  return !in_flow || !is_plain || wopr_yaml_check_flow_scalar (node, reader->error);
+}
+
+static gboolean
+read_children (Reader *reader, GPtrArray *children, guint depth, gboolean in_flow)
+{
+  while (advance (reader)) {
+    if (reader->event.type == YAML_SEQUENCE_END_EVENT ||
+        reader->event.type == YAML_MAPPING_END_EVENT)
+      return TRUE;
+
+    const WoprYamlNode *child = read_node (reader, depth, in_flow);
+
+    if (child == NULL)
+      return FALSE;
+    g_ptr_array_add (children, (gpointer) child);
+  }
+  return FALSE;
+}
+
+static gboolean
+read_list (Reader *reader, WoprYamlNode *node, guint depth)
+{
+  gboolean is_flow = reader->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+  g_autoptr (GPtrArray) items = g_ptr_array_new ();
+
+  if (!read_children (reader, items, depth, is_flow))
+    return FALSE;
+  node->kind = WOPR_YAML_LIST;
+  node->n_items = items->len;
+  node->items = keep_nodes (reader, items);
+  return !is_flow || wopr_yaml_check_flow_list (node, reader->error);
+}
+
+static gboolean
+is_merge_key (const WoprYamlNode *key)
+{
+  return g_str_equal (key->text, "<<");
+}
+
+/* Fills `own` with each key's place among `pairs`, which are keys and values in turn. */
+static gboolean
+index_keys (const GPtrArray *pairs, GHashTable *own, GError **error)
+{
+  for (guint i = 0; i < pairs->len; i += 2) {
+    const WoprYamlNode *const *pair = (const WoprYamlNode *const *) &pairs->pdata[i];
+    const WoprYamlNode *const *first = g_hash_table_lookup (own, pair[0]->text);
+
+    if (pair[0]->kind == WOPR_YAML_LIST || pair[0]->kind == WOPR_YAML_MAP)
+      return wopr_yaml_fail (pair[0], error, "a key must be a name; remove the brackets");
+    if (i > 0 && pair[0]->after_tight_comma && pair[1]->kind == WOPR_YAML_NULL)
+      return wopr_yaml_fail_decimal_comma (pair[-1], pair[0], error);
+    if (first != NULL) {
+      return wopr_yaml_fail (pair[0], error,
+          "the key \"%.64s\" is repeated from line %u; remove or rename one", pair[0]->text,
+          first[0]->line);
+    }
+    g_hash_table_insert (own, (gpointer) pair[0]->text, (gpointer) pair);
+  }
+  return TRUE;
+}
+
+typedef struct {
+  GHashTable *own, *added;
+  GPtrArray *keys, *values;
+} MapBuilder;
+
+/* A map's own value wins over a merged one, and an earlier merge over a later. */
+static void
+add_pair (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value)
+{
+  if (map->added != NULL) {
+    const WoprYamlNode *const *own = g_hash_table_lookup (map->own, key->text);
+
+    if (!g_hash_table_add (map->added, (gpointer) key->text))
+      return;
+    if (own != NULL) {
+      key = own[0];
+      value = own[1];
+    }
+  }
+  g_ptr_array_add (map->keys, (gpointer) key);
+  g_ptr_array_add (map->values, (gpointer) value);
+}
+
+static gboolean
+merge (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value, GError **error)
+{
+  gboolean is_list = value->kind == WOPR_YAML_LIST;
+
+  for (guint i = 0; i < (is_list ? value->n_items : 1); i++) {
+    const WoprYamlNode *source = is_list ? value->items[i] : value;
+
+    if (source->kind != WOPR_YAML_MAP)
+      return wopr_yaml_fail (key, error, "<< merges maps; give it *name, or a list of those");
+    for (guint j = 0; j < source->n_items; j++)
+      add_pair (map, source->keys[j], source->items[j]);
+  }
+  return TRUE;
+}
+
+static gboolean
+read_map (Reader *reader, WoprYamlNode *node, guint depth)
+{
+  gboolean is_flow = reader->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
+  g_autoptr (GPtrArray) pairs = g_ptr_array_new ();
+  g_autoptr (GHashTable) own = g_hash_table_new (g_str_hash, g_str_equal);
+
+  if (!read_children (reader, pairs, depth, is_flow) || !index_keys (pairs, own, reader->error))
+    return FALSE;
+
+  g_autoptr (GHashTable) added =
+      g_hash_table_contains (own, "<<") ? g_hash_table_new (g_str_hash, g_str_equal) : NULL;
+  g_autoptr (GPtrArray) keys = g_ptr_array_new ();
+  g_autoptr (GPtrArray) values = g_ptr_array_new ();
+  MapBuilder map = {own, added, keys, values};
+
+  for (guint i = 0; i < pairs->len; i += 2) {
+    if (!is_merge_key (pairs->pdata[i]))
+      add_pair (&map, pairs->pdata[i], pairs->pdata[i + 1]);
+    else if (!merge (&map, pairs->pdata[i], pairs->pdata[i + 1], reader->error))
+      return FALSE;
+  }
+  node->kind = WOPR_YAML_MAP;
+  node->n_items = keys->len;
+  node->keys = keep_nodes (reader, keys);
+  node->items = keep_nodes (reader, values);
+  return TRUE;
+}
+
+static const WoprYamlNode *
+read_alias (Reader *reader, guint depth)
+{
+  const gchar *name = (const gchar *) reader->event.data.alias.anchor;
+  const Anchor *anchor = g_hash_table_lookup (reader->anchors, name);
+
+  if (anchor == NULL) {
+    WoprYamlNode place = current_place (reader);
+
+    wopr_yaml_fail (&place, reader->error,
+        "the alias *%.64s has no anchor; put &%.64s on a value that ends before it", name, name);
+    return NULL;
+  }
+  return count (reader, anchor->nodes, anchor->bytes, depth + anchor->depth) ? anchor->node : NULL;
+}
+
+static const gchar *
+anchor_of (const yaml_event_t *event)
+{
+  if (event->type == YAML_SCALAR_EVENT)
+    return (const gchar *) event->data.scalar.anchor;
+  if (event->type == YAML_SEQUENCE_START_EVENT)
+    return (const gchar *) event->data.sequence_start.anchor;
+  return (const gchar *) event->data.mapping_start.anchor;
+}
+
+static gboolean
+read_content (Reader *reader, WoprYamlNode *node, guint depth, gboolean in_flow)
+{
+  if (reader->event.type == YAML_SCALAR_EVENT) {
+    return count (reader, 1, reader->event.data.scalar.length, depth) &&
+        read_scalar (reader, node, in_flow);
+  }
+  /* Stopping here also spares libyaml, whose cost grows as the square of the depth. */
+  if (!count (reader, 1, 0, depth + 1))
+    return FALSE;
+  if (reader->event.type == YAML_SEQUENCE_START_EVENT)
+    return read_list (reader, node, depth + 1);
+  return read_map (reader, node, depth + 1);
+}
+
+/* `depth` counts the lists and maps around the node. */
+static const WoprYamlNode *
+read_node (Reader *reader, guint depth, gboolean in_flow)
+{
+  if (reader->event.type == YAML_ALIAS_EVENT)
+    return read_alias (reader, depth);
+
+  g_autofree gchar *anchor_name = g_strdup (anchor_of (&reader->event));
+  WoprYamlNode *node = g_new (WoprYamlNode, 1);
+  Anchor before = {NULL, reader->nodes, reader->bytes, reader->deepest};
+
+  g_ptr_array_add (reader->yaml->blocks, node);
+  *node = current_place (reader);
+  reader->deepest = depth;
+  if (!read_content (reader, node, depth, in_flow))
+    return NULL;
+
+  if (anchor_name != NULL) {
+    Anchor *anchor = g_new (Anchor, 1);
+
+    *anchor = (Anchor){
+        node, reader->nodes - before.nodes, reader->bytes - before.bytes, reader->deepest - depth};
+    g_hash_table_insert (reader->anchors, g_steal_pointer (&anchor_name), anchor);
+  }
+  reader->deepest = MAX (reader->deepest, before.depth);
+  return node;
+}
+
+/* A stray `---` makes an empty document, which does no harm. */
+static gboolean
+read_documents (Reader *reader)
+{
+  while (advance (reader)) {
+    if (reader->event.type == YAML_STREAM_END_EVENT) {
+      WoprYamlNode start = {.file = reader->file, .line = 1, .column = 1};
+
+      return reader->yaml->root != NULL ||
+          wopr_yaml_fail (&start, reader->error,
+              "the file is empty, or has only comments; write {} to take every default");
+    }
+    if (reader->event.type != YAML_DOCUMENT_START_EVENT)
+      continue;
+
+    const WoprYamlNode *root = advance (reader) ? read_node (reader, 0, FALSE) : NULL;
+
+    if (root == NULL)
+      return FALSE;
+    if (root->kind == WOPR_YAML_NULL)
+      continue;
+    if (reader->yaml->root != NULL)
+      return wopr_yaml_fail (root, reader->error, "a second document starts here; remove the ---");
+    reader->yaml->root = root;
+  }
+  return FALSE;
+}
+
+static WoprYaml *
+refuse (const gchar *name, WoprError code, const gchar *cause, GError **error)
+{
+  g_autofree gchar *valid = g_utf8_make_valid (name, -1);
+
+  g_set_error (error, WOPR_ERROR, code, "%s: %s", valid, cause);
+  return NULL;
+}
+
+static WoprYaml *
+refuse_size (const gchar *name, GError **error)
+{
+  return refuse (name, WOPR_ERROR_INVALID, "it is bigger than the limit of 4 MiB", error);
+}
+
+WoprYaml *
+wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError **error)
+{
+  if (length > WOPR_YAML_MAX_BYTES)
+    return refuse_size (name, error);
+
+  g_autoptr (WoprYaml) yaml = g_new0 (WoprYaml, 1);
+  g_autoptr (GHashTable) anchors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  gchar *file = g_utf8_make_valid (name, -1);
+  Reader reader = {.yaml = yaml,
+      .file = file,
+      .text = length > 0 ? text : "",
+      .length = length,
+      .error = error,
+      .anchors = anchors};
+
+  yaml->texts = g_string_chunk_new (4096);
+  yaml->blocks = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_add (yaml->blocks, file);
+  if (!yaml_parser_initialize (&reader.parser))
+    return refuse (name, WOPR_ERROR_UNREADABLE, "out of memory", error);
+  yaml_parser_set_input_string (&reader.parser, (const guchar *) reader.text, length);
+
+  gboolean is_read = read_documents (&reader);
+
+  yaml_event_delete (&reader.event);
+  yaml_parser_delete (&reader.parser);
+  return is_read ? g_steal_pointer (&yaml) : NULL;
+}
+
+WoprYaml *
+wopr_yaml_load_file (const gchar *path, GError **error)
+{
+  g_autofree gchar *text = NULL;
+  g_autoptr (GError) cause = NULL;
+  GStatBuf status;
+  gsize length;
+
+  if (g_stat (path, &status) != 0)
+    return refuse (path, WOPR_ERROR_UNREADABLE, g_strerror (errno), error);
+  if (S_ISDIR (status.st_mode))
+    return refuse (path, WOPR_ERROR_UNREADABLE, "it is a folder; name a file in it", error);
+  /* These may block, or never end. */
+  if (!S_ISREG (status.st_mode))
+    return refuse (path, WOPR_ERROR_UNREADABLE, "it is a pipe or a device; name a file", error);
+  if (status.st_size > WOPR_YAML_MAX_BYTES)
+    return refuse_size (path, error);
+  if (!g_file_get_contents (path, &text, &length, &cause))
+    return refuse (path, WOPR_ERROR_UNREADABLE, cause->message, error);
+  return wopr_yaml_load_text (path, text, length, error);
+}
+
+void
+wopr_yaml_free (WoprYaml *yaml)
+{
+  g_string_chunk_free (yaml->texts);
+  g_ptr_array_unref (yaml->blocks);
+  g_free (yaml);
+}
+
+const WoprYamlNode *
+wopr_yaml_root (const WoprYaml *yaml)
+{
+  return yaml->root;
+}
+
+const WoprYamlNode *
+wopr_yaml_get (const WoprYamlNode *map, const gchar *key)
+{
+  if (map == NULL || map->kind != WOPR_YAML_MAP)
+    return NULL;
+  for (guint i = 0; i < map->n_items; i++) {
+    if (g_str_equal (map->keys[i]->text, key))
+      return map->items[i];
+  }
+  return NULL;
+}
