@@ -34,9 +34,14 @@ embed = find_program('tools/embed.py')
 
 subdir('dsp')
 subdir('gst')
-if get_option('examples').allowed()
+
+# examples/ adds its executables, so that `./dev run` builds them.
+example_programs = []
+if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif
-if get_option('tests').allowed()
+alias_target('runnable', plugin, example_programs)
+
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')
 endif

@@ -4,11 +4,29 @@ subdir('base')
 subdir('hum')
 subdir('cue')
 
+plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugin = library('gstwopr', plugin_sources,
   c_args: ['-DPACKAGE="gst-wopr"', '-DVERSION="@0@"'.format(meson.project_version())],
   dependencies: [dsp_dep, gst_dep, gst_base_dep, gst_audio_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_dir: plugin_install_dir,
 )
 plugin_dir = meson.current_build_dir()
+meson.add_devenv({'GST_PLUGIN_PATH': plugin_dir}, method: 'prepend')
+
+# For a program that links the plugin in, and calls GST_PLUGIN_STATIC_REGISTER (wopr).
+gstwopr_dep = declare_dependency(
+  link_with: plugin,
+  dependencies: gst_dep,
+  variables: {'plugin_dir': plugin_dir},
+)
+meson.override_dependency('gstwopr', gstwopr_dep)
+
+if get_option('default_library') != 'shared'
+  import('pkgconfig').generate(plugin,
+    description: 'The wopr GStreamer plugin, for static linking',
+    requires: gst_dep,
+    install_dir: plugin_install_dir / 'pkgconfig',
+  )
+endif

@@ -9,4 +9,7 @@ plugin_env = environment({
   'GST_REGISTRY_1_0': meson.project_build_root() / 'test-registry.bin',
   'G_DEBUG': 'fatal-warnings',
   'CK_DEFAULT_TIMEOUT': '120',
+  # A test that calls ./dev uses this build, and leaves the system's packages alone.
+  'WOPR_BUILD_DIR': meson.project_build_root(),
+  'WOPR_INSTALL_PACKAGES': 'no',
 })

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# Sourced by each stage, which runs in the project's root.
+set -euo pipefail
+# shellcheck source=tools/build.sh
+source tools/build.sh
+
+# configure NAME [MESON-OPTION...] Makes a new build-ci-NAME, in which a warning is an error, and
+# points ./dev at it.
+configure() {
+  need build
+  build_dir=$root/build-ci-$1
+  export WOPR_BUILD_DIR=$build_dir
+  rm -rf "$build_dir"
+  meson setup "$build_dir" -Dwerror=true -Dtests=enabled -Dexamples=enabled "${@:2}"
+}
+
+# run_tests [MESON-TEST-ARGUMENT...] Runs the README's test command, and keeps its log to be counted.
+# shellcheck disable=SC2120 # The arguments are optional.
+run_tests() {
+  local log=$build_dir/meson-logs/testlog.json status=0
+  rm -f "$log"
+  ./dev test "$@" || status=$?
+  cp "$log" "$(mktemp -p "$STAGE_LOGS")"
+  return "$status"
+}

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Sourced by ./dev and the CI stages: where the build is, how to make it, and how to use it.
+
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=${WOPR_BUILD_DIR:-build}
+[[ $build_dir == /* ]] || build_dir=$root/$build_dir
+export WOPR_BUILD_DIR=$build_dir
+
+# shellcheck source=tools/packages.sh
+source "$root/tools/packages.sh"
+
+fail() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+as_root() {
+  if (($(id -u) == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# build TARGET... Speaks on stderr, and only if there is work: stdout may be carrying audio.
+build() {
+  [[ -f $build_dir/build.ninja ]] || meson setup "$build_dir" "$root" >&2
+  [[ $(ninja -C "$build_dir" -n "$@") == *"no work to do"* ]] || ninja -C "$build_dir" "$@" >&2
+}
+
+# with_plugin COMMAND... Replaces the shell, so that signals reach the command.
+with_plugin() {
+  local others=${GST_PLUGIN_PATH_1_0:-${GST_PLUGIN_PATH:-}}
+  export GST_PLUGIN_PATH_1_0=$build_dir/gst${others:+:$others}
+  exec "$@"
+}
