@@ -1,0 +1,1 @@
+dsp_sources += files('wave.c')

@@ -1,7 +1,7 @@
 /* Band-limited waveforms. Immutable, and the same at every sample rate. */
 #pragma once
 
-#include <glib.h>
+#include "dsp/kernels/voice/wavetable.h"
 
 #define WOPR_WAVE_MAX_HARMONICS 1024
 
@@ -20,3 +20,10 @@ const WoprWave *wopr_wave_standard (WoprWaveShape shape);
 /* Sine-phase harmonics 1, 2…, scaled to peak 1. At least one amplitude is not zero. */
 WoprWave *wopr_wave_new (const gdouble *amplitudes, guint n_harmonics);
 void wopr_wave_free (WoprWave *wave);
+
+/* A wave is kept in several editions, each with more harmonics than the last. Edition 0 has none.
+ * This is the fullest that stays below Nyquist at a pitch. */
+guint wopr_wave_edition (const WoprWave *wave, gdouble cycles_per_frame);
+
+/* NULL if the edition is silent. */
+const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint edition);
