@@ -1,0 +1,262 @@
+#include "dsp/cue/engine/binding.h"
+
+#include "dsp/core/error.h"
+#include "dsp/cue/engine/controls.h"
+
+#define MIX_PREFIX "mix."
+
+/* `what` "name"`context`, then the nearest known name or else `advice`. */
+static gboolean
+refuse_name (GError **error, const WoprSuggestion *suggestion, const gchar *what,
+    const gchar *context, const gchar *advice)
+{
+  g_autofree gchar *guess = suggestion->nearest != NULL
+      ? g_strdup_printf ("did you mean \"%s\"?", suggestion->nearest)
+      : NULL;
+
+  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "unknown %s \"%.80s\"%s%s; %s", what,
+      suggestion->typed, context != NULL ? " for " : "", context != NULL ? context : "",
+      guess != NULL ? guess : advice);
+  return FALSE;
+}
+
+static gboolean
+refuse_cue (const gchar *name, const WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  WoprSuggestion suggestion = {.typed = name};
+
+  if (error == NULL)
+    return FALSE;
+  for (guint i = 0; i < design->n_cues; i++)
+    wopr_suggestion_offer (&suggestion, design->cues[i].name);
+  if (command->kind == WOPR_COMMAND_PLAY && command->origin != WOPR_ORIGIN_ACTION)
+    for (guint kind = WOPR_COMMAND_UPDATE; kind < WOPR_N_COMMAND_KINDS; kind++)
+      wopr_suggestion_offer (&suggestion, wopr_command_kind_name (kind));
+  return refuse_name (error, &suggestion, "cue", NULL, "use one that the design has");
+}
+
+static gboolean
+refuse_option (const gchar *key, const WoprCommand *command, const WoprCue *cue, GError **error)
+{
+  WoprSuggestion suggestion = {.typed = key};
+
+  if (error == NULL)
+    return FALSE;
+  for (guint i = 0; cue != NULL && i < cue->n_args; i++)
+    wopr_suggestion_offer (&suggestion, cue->args[i].name);
+  wopr_command_suggest_options (command, &suggestion);
+  return refuse_name (error, &suggestion, "option",
+      cue != NULL ? cue->name : wopr_command_kind_name (command->kind), "remove it");
+}
+
+static gint
+find_arg (const WoprCue *cue, const gchar *name)
+{
+  for (guint i = 0; i < cue->n_args; i++)
+    if (wopr_names_equal (cue->args[i].name, name))
+      return (gint) i;
+  return -1;
+}
+
+static gboolean
+bind_number (WoprAssignment *assignment, WoprTarget target, guint index, gdouble min, gdouble max,
+    GError **error)
+{
+  if (!wopr_read_number (assignment->name, assignment->text, assignment->number, min, max,
+          &assignment->value, error))
+    return FALSE;
+  assignment->target = target;
+  assignment->index = index;
+  return TRUE;
+}
+
+static gboolean
+bind_variable (WoprAssignment *assignment, const WoprDesign *design, const WoprVariable *variable,
+    WoprTarget target, guint index, GError **error)
+{
+  const gchar *text = assignment->text;
+
+  if (variable->takes_words && text == NULL) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "\"%s\" takes a word; give it a string",
+        assignment->name);
+    return FALSE;
+  }
+  if (variable->takes_words)
+    assignment->value = wopr_design_find_word (design, text);
+  else if (text != NULL && g_ascii_strcasecmp (text, "true") == 0)
+    assignment->value = 1;
+  else if (text != NULL && g_ascii_strcasecmp (text, "false") == 0)
+    assignment->value = 0;
+  else
+    return bind_number (assignment, target, index, -G_MAXDOUBLE, G_MAXDOUBLE, error);
+  assignment->target = target;
+  assignment->index = index;
+  return TRUE;
+}
+
+static gboolean
+bind_arg (WoprAssignment *assignment, const WoprCommand *command, const WoprDesign *design,
+    const WoprCue *cue, GError **error)
+{
+  gint index = find_arg (cue, assignment->name);
+
+  if (index < 0)
+    return refuse_option (assignment->name, command, cue, error);
+  if (command->kind == WOPR_COMMAND_UPDATE && !cue->held) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+        "\"%s\" cannot change while %s sounds; give the cue \"held: true\"", assignment->name,
+        cue->name);
+    return FALSE;
+  }
+  return bind_variable (assignment, design, &cue->args[index], WOPR_TARGET_ARG, index, error);
+}
+
+gboolean
+wopr_command_bind_args (
+    WoprCommand *command, const WoprDesign *design, const WoprCue *cue, GError **error)
+{
+  gboolean bound = TRUE;
+
+  command->cue = cue;
+  for (guint i = 0; i < command->n_assignments; i++) {
+    command->assignments[i].target = WOPR_TARGET_NONE;
+    bound &= bind_arg (&command->assignments[i], command, design, cue, bound ? error : NULL);
+  }
+  return bound;
+}
+
+gboolean
+wopr_command_apply_args (const WoprCommand *command, gdouble *args)
+{
+  gboolean any = FALSE;
+
+  for (guint i = 0; i < command->n_assignments; i++) {
+    if (command->assignments[i].target == WOPR_TARGET_ARG) {
+      args[command->assignments[i].index] = command->assignments[i].value;
+      any = TRUE;
+    }
+  }
+  return any;
+}
+
+static gboolean
+bind_play (WoprCommand *command, const WoprDesign *design, const WoprCue *cue, GError **error)
+{
+  if (!wopr_command_bind_args (command, design, cue, error)) {
+    command->cue = NULL;
+    return FALSE;
+  }
+  command->args = g_renew (gdouble, command->args, cue->n_args);
+  for (guint i = 0; i < cue->n_args; i++)
+    command->args[i] = cue->args[i].initial;
+  wopr_command_apply_args (command, command->args);
+  return TRUE;
+}
+
+/* An update by id or by tag may reach any cue, so each argument need only suit one. */
+static gboolean
+check_update_of_any_cue (WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  for (guint i = 0; i < command->n_assignments; i++) {
+    WoprAssignment *assignment = &command->assignments[i];
+    const WoprCue *owner = NULL;
+    gboolean suits = FALSE;
+
+    for (guint c = 0; c < design->n_cues && !suits; c++) {
+      if (find_arg (&design->cues[c], assignment->name) >= 0) {
+        owner = &design->cues[c];
+        suits = bind_arg (assignment, command, design, owner, NULL);
+      }
+    }
+    if (owner == NULL)
+      return refuse_option (assignment->name, command, NULL, error);
+    if (!suits)
+      return bind_arg (assignment, command, design, owner, error);
+  }
+  return TRUE;
+}
+
+static gboolean
+refuse_setting (const gchar *name, const WoprDesign *design, GError **error)
+{
+  g_autoptr (GPtrArray) mix_names = g_ptr_array_new_with_free_func (g_free);
+  WoprSuggestion suggestion = {.typed = name};
+
+  for (guint i = 0; i < design->n_params; i++)
+    wopr_suggestion_offer (&suggestion, design->params[i].name);
+  for (guint i = 0; i < WOPR_N_CONTROLS; i++)
+    if (wopr_controls[i].in_scripts)
+      wopr_suggestion_offer (&suggestion, wopr_controls[i].name);
+  for (guint i = 0; wopr_mix_numbers[i].name != NULL; i++) {
+    g_ptr_array_add (mix_names, g_strconcat (MIX_PREFIX, wopr_mix_numbers[i].name, NULL));
+    wopr_suggestion_offer (&suggestion, g_ptr_array_index (mix_names, i));
+  }
+  return refuse_name (error, &suggestion, "param", NULL, "add it to the design's params");
+}
+
+static gboolean
+bind_setting (WoprAssignment *assignment, const WoprCommand *command, const WoprDesign *design,
+    GError **error)
+{
+  const gchar *name = assignment->name;
+  gint param = wopr_design_find_param (design, name);
+
+  assignment->target = WOPR_TARGET_NONE;
+  if (param >= 0)
+    return bind_variable (
+        assignment, design, &design->params[param], WOPR_TARGET_PARAM, param, error);
+
+  for (guint i = 0; g_str_has_prefix (name, MIX_PREFIX) && wopr_mix_numbers[i].name != NULL; i++) {
+    const WoprMixNumber *number = &wopr_mix_numbers[i];
+
+    if (wopr_names_equal (name + strlen (MIX_PREFIX), number->name))
+      return bind_number (assignment, WOPR_TARGET_MIX, i, number->min, number->max, error);
+  }
+
+  /* An app has properties for these. */
+  for (guint i = 0; command->origin != WOPR_ORIGIN_ACTION && i < WOPR_N_CONTROLS; i++) {
+    const WoprControlSpec *control = &wopr_controls[i];
+
+    if (control->in_scripts && wopr_names_equal (name, control->name))
+      return bind_number (assignment, WOPR_TARGET_CONTROL, i, control->min, control->max, error);
+  }
+  return error != NULL && refuse_setting (name, design, error);
+}
+
+static gboolean
+bind_settings (WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  gboolean bound = TRUE;
+
+  for (guint i = 0; i < command->n_assignments; i++)
+    bound &= bind_setting (&command->assignments[i], command, design, bound ? error : NULL);
+  return bound;
+}
+
+gboolean
+wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  const WoprCue *cue = NULL;
+
+  command->cue = NULL;
+  if (command->cue_name != NULL) {
+    cue = wopr_design_find_cue (design, command->cue_name);
+    if (cue == NULL)
+      return refuse_cue (command->cue_name, command, design, error);
+  }
+
+  switch (command->kind) {
+    case WOPR_COMMAND_PLAY:
+      return cue != NULL && bind_play (command, design, cue, error);
+    case WOPR_COMMAND_UPDATE:
+      if (cue != NULL)
+        return wopr_command_bind_args (command, design, cue, error);
+      return error == NULL || check_update_of_any_cue (command, design, error);
+    case WOPR_COMMAND_SET:
+      return bind_settings (command, design, error);
+    default:
+      command->cue = cue;
+      return command->n_assignments == 0 ||
+          refuse_option (command->assignments[0].name, command, NULL, error);
+  }
+}

@@ -1,0 +1,181 @@
+#include "dsp/cue/engine/script.h"
+
+#include "dsp/core/error.h"
+#include "dsp/cue/engine/binding.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Works on its own copy of the text, which it cuts into strings. */
+typedef struct {
+  gchar *next;
+  guint line, column;             /* of `next` */
+  guint field_line, field_column; /* of the last field taken */
+  gboolean in_command;            /* that field ended with a comma */
+} Reader;
+
+static void
+advance (Reader *reader)
+{
+  gchar passed = *reader->next++;
+
+  if (passed == '\n' || (passed == '\r' && *reader->next != '\n')) {
+    reader->line++;
+    reader->column = 1;
+  } else if ((passed & 0xc0) != 0x80) {
+    reader->column++;
+  }
+}
+
+static gchar *
+take_field (Reader *reader)
+{
+  gchar *field, *end;
+
+  while (*reader->next == ' ' || *reader->next == '\t')
+    advance (reader);
+  field = reader->next;
+  reader->field_line = reader->line;
+  reader->field_column = reader->column;
+
+  end = field + strcspn (field, ",;\r\n");
+  reader->in_command = *end == ',';
+  while (reader->next <= end && *reader->next != '\0')
+    advance (reader);
+  *end = '\0';
+  return g_strchomp (field);
+}
+
+static gchar *
+unquote (gchar *value)
+{
+  gsize length = strlen (value);
+
+  if (length < 2 || (value[0] != '"' && value[0] != '\'') || value[length - 1] != value[0])
+    return value;
+  value[length - 1] = '\0';
+  return value + 1;
+}
+
+static gboolean
+refuse (GError **error, const gchar *problem)
+{
+  g_set_error_literal (error, WOPR_ERROR, WOPR_ERROR_INVALID, problem);
+  return FALSE;
+}
+
+static gboolean
+read_pair (WoprCommand *command, gchar *field, GError **error)
+{
+  gchar *equals = strchr (field, '=');
+
+  if (equals == NULL && g_ascii_isdigit (*field))
+    return refuse (error, "a number follows a comma; write decimals with a point, as in 0.5");
+  if (equals == NULL || equals == field) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+        "\"%.80s\" is not key=value; put \";\" between commands", field);
+    return FALSE;
+  }
+  *equals = '\0';
+  return wopr_command_set (
+      command, g_strchomp (field), unquote (g_strchug (equals + 1)), NAN, error);
+}
+
+static WoprCommand *
+command_for_name (const gchar *name, WoprOrigin origin)
+{
+  for (guint kind = WOPR_COMMAND_UPDATE; kind < WOPR_N_COMMAND_KINDS; kind++)
+    if (g_ascii_strcasecmp (name, wopr_command_kind_name (kind)) == 0)
+      return wopr_command_new (kind, origin, NULL);
+  return wopr_command_new (WOPR_COMMAND_PLAY, origin, name);
+}
+
+static gboolean
+check_complete (const WoprCommand *command, GError **error)
+{
+  if (command->kind == WOPR_COMMAND_UPDATE && command->cue_name == NULL && command->tag == 0)
+    return refuse (error, "update does not say which plays; add cue=NAME or tag=NAME");
+  if (command->kind == WOPR_COMMAND_DUCK &&
+      (isnan (command->duck_to) || isnan (command->duck_hold_s)))
+    return refuse (error, "duck needs a level and a time; write as in duck,to=0.5,hold=1");
+  return TRUE;
+}
+
+/* On failure the reader's last field is the place. */
+static gboolean
+read_command (Reader *reader, WoprOrigin origin, GPtrArray *commands, GError **error)
+{
+  const gchar *name = take_field (reader);
+  WoprCommand *command;
+
+  if (*name == '\0' && !reader->in_command)
+    return TRUE;
+  if (*name == '\0' || strchr (name, '=') != NULL)
+    return refuse (error, "a command starts with a name, then commas; write as in coin,at=0.5");
+  if (commands->len == WOPR_SCRIPT_MAX_COMMANDS)
+    return refuse (error,
+        "a script has at most " G_STRINGIFY (WOPR_SCRIPT_MAX_COMMANDS) " commands; split it");
+
+  command = command_for_name (name, origin);
+  command->line = reader->field_line;
+  command->column = reader->field_column;
+  g_ptr_array_add (commands, command);
+  while (reader->in_command) {
+    gchar *field = take_field (reader);
+
+    if (*field != '\0' && !read_pair (command, field, error))
+      return FALSE;
+  }
+  reader->field_column = command->column;
+  return check_complete (command, error);
+}
+
+static void
+add_place (GError **error, guint line, guint column)
+{
+  g_prefix_error (error, "script:%u:%u: ", line, column);
+}
+
+static gboolean
+check_text (const gchar *text, GError **error)
+{
+  if (strlen (text) > WOPR_SCRIPT_MAX_BYTES)
+    return refuse (error, "the script is over 4 MiB; split it");
+  return g_utf8_validate (text, -1, NULL) || refuse (error, "the script is not UTF-8; convert it");
+}
+
+GPtrArray *
+wopr_script_parse (const gchar *text, WoprOrigin origin, GError **error)
+{
+  g_autoptr (GPtrArray) commands =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_command_free);
+  g_autofree gchar *copy = NULL;
+  Reader reader = {.line = 1, .column = 1};
+
+  if (!check_text (text, error)) {
+    add_place (error, 1, 1);
+    return NULL;
+  }
+  copy = g_strdup (text);
+  reader.next = copy + (g_str_has_prefix (copy, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
+  while (*reader.next != '\0') {
+    if (!read_command (&reader, origin, commands, error)) {
+      add_place (error, reader.field_line, reader.field_column);
+      return NULL;
+    }
+  }
+  return g_steal_pointer (&commands);
+}
+
+gboolean
+wopr_script_bind (GPtrArray *commands, const WoprDesign *design, GError **error)
+{
+  for (guint i = 0; i < commands->len; i++) {
+    WoprCommand *command = g_ptr_array_index (commands, i);
+
+    if (!wopr_command_bind (command, design, error)) {
+      add_place (error, command->line, command->column);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}

@@ -1,0 +1,136 @@
+#include "dsp/cue/mix/chain.h"
+
+#include "dsp/core/units.h"
+#include "dsp/cue/mix/peak.h"
+
+/* The limiter moves about every 0.16 ms, far inside its attack, and saves a log and an exp a frame.
+ */
+#define LIMITER_STEPS_PER_BLOCK 8
+#define LET_GO_DB 1e-4F
+#define DB_PER_NEPER ((gfloat) (20 / G_LN10))
+
+void
+wopr_chain_init (WoprChain *chain, const WoprChainSpec *spec)
+{
+  *chain = (WoprChain){
+      .spec = *spec,
+      .threshold = (gfloat) wopr_db_to_gain (spec->threshold_db),
+      .gain = (gfloat) wopr_db_to_gain (spec->makeup_db),
+  };
+}
+
+void
+wopr_chain_set_rate (WoprChain *chain, guint rate, guint block_frames)
+{
+  const WoprChainSpec *spec = &chain->spec;
+  gdouble step_s = (gdouble) block_frames / LIMITER_STEPS_PER_BLOCK / rate;
+
+  if (!spec->enabled)
+    return;
+  chain->highpass =
+      wopr_biquad_design (WOPR_FILTER_HIGHPASS, spec->highpass_hz, spec->highpass_q, rate);
+  chain->lowpass =
+      wopr_biquad_design (WOPR_FILTER_LOWPASS, spec->lowpass_hz, spec->lowpass_q, rate);
+  chain->attack_share = (gfloat) wopr_glide_share (step_s, spec->attack_s);
+  chain->release_share = (gfloat) wopr_glide_share (step_s, spec->release_s);
+}
+
+gboolean
+wopr_chain_specs_equal (const WoprChainSpec *a, const WoprChainSpec *b)
+{
+  if (!a->enabled || !b->enabled)
+    return a->enabled == b->enabled;
+  return a->highpass_hz == b->highpass_hz && a->highpass_q == b->highpass_q &&
+      a->lowpass_hz == b->lowpass_hz && a->lowpass_q == b->lowpass_q &&
+      a->threshold_db == b->threshold_db && a->knee_db == b->knee_db && a->ratio == b->ratio &&
+      a->attack_s == b->attack_s && a->release_s == b->release_s && a->makeup_db == b->makeup_db;
+}
+
+static gboolean
+has_rung_out (const WoprBiquadState states[2])
+{
+  /* A low corner at a high rate makes much of a small state, hence the margin. */
+  const gdouble rest = WOPR_SILENCE * 1e-3;
+
+  return fabs (states[0].z1) + fabs (states[0].z2) + fabs (states[1].z1) + fabs (states[1].z2) <
+      rest;
+}
+
+gboolean
+wopr_chain_is_at_rest (const WoprChain *chain)
+{
+  return chain->reduction_db == 0 && has_rung_out (chain->highpass_states) &&
+      has_rung_out (chain->lowpass_states);
+}
+
+static void
+run_filters (WoprChain *chain, WoprBlock *block, guint frames)
+{
+  const WoprBiquad highpass = chain->highpass, lowpass = chain->lowpass;
+  WoprBiquadState high[2], low[2];
+
+  memcpy (high, chain->highpass_states, sizeof high);
+  memcpy (low, chain->lowpass_states, sizeof low);
+  for (guint i = 0; i < frames; i++) {
+    gdouble left = wopr_biquad_step (&highpass, &high[0], block->left[i]);
+    gdouble right = wopr_biquad_step (&highpass, &high[1], block->right[i]);
+
+    block->left[i] = (gfloat) wopr_biquad_step (&lowpass, &low[0], left);
+    block->right[i] = (gfloat) wopr_biquad_step (&lowpass, &low[1], right);
+  }
+  memcpy (chain->highpass_states, high, sizeof high);
+  memcpy (chain->lowpass_states, low, sizeof low);
+}
+
+/* The knee starts at the threshold, and is a parabola that meets the ratio's slope. */
+static gfloat
+reduction_for_peak (const WoprChain *chain, gfloat peak)
+{
+  gfloat knee_db = (gfloat) chain->spec.knee_db;
+  gfloat over_db;
+
+  if (peak <= chain->threshold)
+    return 0;
+  over_db = DB_PER_NEPER * logf (peak / chain->threshold);
+  return (gfloat) (1 - 1 / chain->spec.ratio) *
+      (over_db < knee_db ? over_db * over_db / (2 * knee_db) : over_db - knee_db / 2);
+}
+
+/* Peaks are held through the release first, so that a steady tone lands on the curve. */
+static void
+limit (WoprChain *chain, gfloat *left, gfloat *right, guint frames)
+{
+  gfloat left_peak = wopr_peak (left, frames), right_peak = wopr_peak (right, frames);
+  gfloat wanted_db = reduction_for_peak (chain, MAX (left_peak, right_peak));
+  gfloat gain = chain->gain, slope = 0;
+
+  if (wanted_db > 0 || chain->reduction_db > 0) {
+    chain->held_db = MAX (wanted_db, chain->held_db * (1 - chain->release_share));
+    chain->reduction_db += (chain->held_db - chain->reduction_db) * chain->attack_share;
+    if (MAX (chain->held_db, chain->reduction_db) < LET_GO_DB)
+      chain->held_db = chain->reduction_db = 0;
+    chain->gain = expf (((gfloat) chain->spec.makeup_db - chain->reduction_db) / DB_PER_NEPER);
+    slope = (chain->gain - gain) / (gfloat) frames;
+  } else if (gain == 1) {
+    return;
+  }
+  for (guint i = 0; i < frames; i++) {
+    gain += slope;
+    left[i] *= gain;
+    right[i] *= gain;
+  }
+}
+
+void
+wopr_chain_render (WoprChain *chain, WoprBlock *block, guint frames)
+{
+  if (!chain->spec.enabled)
+    return;
+  run_filters (chain, block, frames);
+  for (guint step = 0; step < LIMITER_STEPS_PER_BLOCK; step++) {
+    guint from = frames * step / LIMITER_STEPS_PER_BLOCK;
+    guint to = frames * (step + 1) / LIMITER_STEPS_PER_BLOCK;
+
+    limit (chain, block->left + from, block->right + from, to - from);
+  }
+}
