@@ -1,1 +1,1 @@
-dsp_sources += files('biquad.c', 'error.c', 'random.c')
+dsp_sources += files('biquad.c', 'error.c', 'fade.c', 'random.c')

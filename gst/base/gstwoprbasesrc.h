@@ -21,7 +21,10 @@ struct _GstWoprBaseSrcClass {
   const gchar *title;
   const gchar *description;
 
-  /* The defaults of is-live and fade-in. */
+  /* Optional: the presets that ship with the element, as the text of a .prs file. */
+  const gchar *presets;
+
+  /* Set by gst_wopr_base_src_class_set_defaults (). */
   gboolean live_by_default;
   gdouble default_fade_in_s;
 
@@ -45,6 +48,15 @@ struct _GstWoprBaseSrcClass {
   GstClockTime (*get_natural_length) (GstWoprBaseSrc *src);
 };
 
+/* Every subclass calls this from class_init, after it sets set_property and get_property. It
+ * installs is-live and fade-in, whose defaults differ, on the subclass; so those two methods chain
+ * up for ids that they do not know. The subclass's own ids stay under GST_WOPR_BASE_SRC_FIRST_PROP.
+ */
+void gst_wopr_base_src_class_set_defaults (
+    GstWoprBaseSrcClass *klass, gboolean live, gdouble fade_in_s);
+
+#define GST_WOPR_BASE_SRC_FIRST_PROP 1000
+
 /* The properties of those names. They take the object lock. */
 guint64 gst_wopr_base_src_get_seed (GstWoprBaseSrc *src);
 gdouble gst_wopr_base_src_get_duration (GstWoprBaseSrc *src);
@@ -58,7 +70,10 @@ guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
 /* Fade out into `frame` and end there, while `duration` is 0. GST_WOPR_FRAME_NONE takes it back. */
 void gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame);
 
-/* A notification's `time` and `running-time`. */
+/* For a sound that loops, and so must neither fade in nor out. */
+void gst_wopr_base_src_set_fades_off (GstWoprBaseSrc *src, gboolean off);
+
+/* A notification's `time`, which counts from the first frame, and `running-time`. */
 void gst_wopr_base_src_get_frame_times (
     GstWoprBaseSrc *src, guint64 frame, GstClockTime *time, GstClockTime *running_time);
 

@@ -1,0 +1,87 @@
+#include "dsp/core/fade.h"
+
+#include "dsp/core/units.h"
+
+static inline gdouble
+ramp (guint64 position, guint64 length)
+{
+  if (position >= length)
+    return 1.0;
+
+  gdouble sine = wopr_quarter_sine ((gdouble) (gint64) position / (gdouble) (gint64) length);
+  return sine * sine;
+}
+
+static inline gdouble
+shape_gain (const WoprFadeShape *shape, guint64 frame)
+{
+  if (frame >= shape->end_frame)
+    return 0.0;
+  return ramp (frame, shape->in_frames) * ramp (shape->end_frame - 1 - frame, shape->out_frames);
+}
+
+static inline gdouble
+gain_at (const WoprFade *fade, guint64 frame)
+{
+  gdouble gain = shape_gain (&fade->shape, frame);
+
+  if (frame >= fade->glide_to)
+    return gain;
+  gain += fade->residue * ramp (fade->glide_to - frame, fade->glide_to - fade->glide_from);
+  return CLAMP (gain, 0.0, 1.0);
+}
+
+void
+wopr_fade_reset (WoprFade *fade, WoprFadeShape shape)
+{
+  *fade = (WoprFade){
+      .shape = shape,
+      .unity_from = shape.in_frames,
+      .unity_to = shape.end_frame - MIN (shape.out_frames, shape.end_frame),
+  };
+}
+
+void
+wopr_fade_change (WoprFade *fade, WoprFadeShape shape, guint64 frame, guint glide_frames)
+{
+  if (shape.in_frames == fade->shape.in_frames && shape.out_frames == fade->shape.out_frames &&
+      shape.end_frame == fade->shape.end_frame)
+    return;
+
+  gdouble residue = gain_at (fade, frame) - shape_gain (&shape, frame);
+
+  wopr_fade_reset (fade, shape);
+  if (residue == 0.0 || frame >= shape.end_frame)
+    return;
+  fade->residue = residue;
+  fade->glide_from = frame;
+  fade->glide_to = MIN (frame + glide_frames, shape.end_frame - 1);
+  fade->unity_from = MAX (fade->unity_from, fade->glide_to);
+}
+
+void
+wopr_fade_apply (const WoprFade *fade, gfloat *samples, guint64 frame, guint frames, guint channels)
+{
+  for (guint i = 0; i < frames; i++) {
+    gfloat gain = (gfloat) gain_at (fade, frame + i);
+
+    for (guint channel = 0; channel < channels; channel++)
+      *samples++ *= gain;
+  }
+}
+
+void
+wopr_crossfade (gfloat *incoming, const gfloat *outgoing, guint64 position, guint64 length_frames,
+    guint frames, guint channels)
+{
+  gdouble step = 1.0 / (gdouble) length_frames;
+
+  for (guint i = 0; i < frames; i++) {
+    gdouble progress = (gdouble) (gint64) (position + i) * step;
+    gfloat in_gain = (gfloat) wopr_quarter_sine (progress);
+    gfloat out_gain = (gfloat) wopr_quarter_sine (1.0 - progress);
+
+    for (guint at = i * channels; at < (i + 1) * channels; at++)
+      incoming[at] = incoming[at] * in_gain + outgoing[at] * out_gain;
+  }
+}

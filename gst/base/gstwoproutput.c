@@ -1,0 +1,203 @@
+#include "gst/base/gstwoproutput.h"
+
+#define MAX_CHANNELS 2
+
+/* A pool makes a system call whenever it runs empty or stops being so. A sink holds one buffer
+ * while the next is filled, and the third keeps the pool from emptying. */
+#define OWN_POOL_MIN_BUFFERS 3
+
+/* clang-format off */
+#define BOTH_ORDERS(format) GST_AUDIO_NE (format) ", " GST_AUDIO_OE (format)
+#define FORMATS_BEST_FIRST \
+  "{ " GST_AUDIO_NE (F32) ", " BOTH_ORDERS (F64) ", " GST_AUDIO_OE (F32) ", " \
+  BOTH_ORDERS (S32) ", " BOTH_ORDERS (S24) ", " BOTH_ORDERS (S16) " }"
+/* clang-format on */
+
+GstCaps *
+gst_wopr_output_template_caps (void)
+{
+  return gst_caps_from_string ("audio/x-raw, format = (string) " FORMATS_BEST_FIRST ", "
+                               "layout = (string) interleaved, rate = (int) [ 8000, 384000 ], "
+                               "channels = (int) [ 1, 2 ]");
+}
+
+static GstCaps *
+keep_best_format (GstCaps *caps)
+{
+  g_autoptr (GstCaps) ours = gst_wopr_output_template_caps ();
+  const GValue *formats = gst_structure_get_value (gst_caps_get_structure (ours, 0), "format");
+
+  for (guint i = 0; i < gst_value_list_get_size (formats); i++) {
+    g_autoptr (GstCaps) one = gst_caps_copy (ours);
+
+    gst_caps_set_value (one, "format", gst_value_list_get_value (formats, i));
+    if (gst_caps_can_intersect (caps, one))
+      return gst_caps_intersect_full (caps, one, GST_CAPS_INTERSECT_FIRST);
+  }
+  return gst_caps_copy (caps);
+}
+
+/* Fixes the rate and channels, and says how far they are from the best. Stereo counts for most. */
+static gint
+fixate_structure (GstStructure *structure)
+{
+  gint rate = 0;
+  gint channels = 0;
+
+  gst_structure_fixate_field_nearest_int (structure, "rate", GST_WOPR_DEFAULT_RATE);
+  gst_structure_fixate_field_nearest_int (structure, "channels", MAX_CHANNELS);
+  gst_structure_get_int (structure, "rate", &rate);
+  gst_structure_get_int (structure, "channels", &channels);
+  if (channels == 2 && !gst_structure_has_field (structure, "channel-mask"))
+    gst_structure_set (structure, "channel-mask", GST_TYPE_BITMASK,
+        gst_audio_channel_get_fallback_mask (channels), NULL);
+  return (MAX_CHANNELS - channels) * 1000000 + ABS (rate - GST_WOPR_DEFAULT_RATE);
+}
+
+GstCaps *
+gst_wopr_output_fixate (GstCaps *caps)
+{
+  /* Encoders list a structure for each channel count, mono first, so every one is weighed. */
+  g_autoptr (GstCaps) choices = gst_caps_make_writable (keep_best_format (caps));
+  gint least_distance = G_MAXINT;
+  guint best = 0;
+
+  gst_caps_unref (caps);
+  for (guint i = 0; i < gst_caps_get_size (choices); i++) {
+    gint distance = fixate_structure (gst_caps_get_structure (choices, i));
+
+    if (distance < least_distance) {
+      least_distance = distance;
+      best = i;
+    }
+  }
+  return gst_caps_fixate (gst_caps_copy_nth (choices, best));
+}
+
+gboolean
+gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps)
+{
+  GstAudioInfo info;
+  GstAudioInfo floats;
+
+  if (!gst_audio_info_from_caps (&info, caps))
+    return FALSE;
+
+  /* Default positions on both sides, so that the converter never mixes or reorders. */
+  gst_audio_info_set_format (&floats, GST_AUDIO_FORMAT_F32, info.rate, info.channels, NULL);
+  gst_audio_info_set_format (&output->info, info.finfo->format, info.rate, info.channels, NULL);
+  output->is_native_float = info.finfo->format == GST_AUDIO_FORMAT_F32;
+
+  /* It dithers only if asked. Dither would make the bytes depend on what came before. */
+  g_clear_pointer (&output->converter, gst_audio_converter_free);
+  output->converter =
+      gst_audio_converter_new (GST_AUDIO_CONVERTER_FLAG_NONE, &floats, &output->info, NULL);
+  if (output->chunk == NULL)
+    output->chunk = g_new (gfloat, GST_WOPR_OUTPUT_CHUNK_FRAMES * MAX_CHANNELS);
+  return output->converter != NULL;
+}
+
+void
+gst_wopr_output_clear (GstWoprOutput *output)
+{
+  g_clear_pointer (&output->converter, gst_audio_converter_free);
+  g_clear_pointer (&output->chunk, g_free);
+  gst_clear_object (&output->pool);
+  gst_audio_info_init (&output->info);
+}
+
+typedef struct {
+  GstCaps *caps;
+  guint size, min_buffers, max_buffers;
+  GstAllocator *allocator;
+  GstAllocationParams params;
+} PoolRequest;
+
+static gboolean
+pool_satisfies (GstBufferPool *pool, const PoolRequest *request)
+{
+  g_autoptr (GstStructure) config = gst_buffer_pool_get_config (pool);
+  GstCaps *caps = NULL;
+  guint size = 0;
+
+  return gst_buffer_pool_config_get_params (config, &caps, &size, NULL, NULL) &&
+      size >= request->size && (caps == NULL || gst_caps_is_equal (caps, request->caps));
+}
+
+static gboolean
+start_pool (GstBufferPool *pool, const PoolRequest *request)
+{
+  if (gst_buffer_pool_is_active (pool))
+    return pool_satisfies (pool, request);
+
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  gst_buffer_pool_config_set_params (
+      config, request->caps, request->size, request->min_buffers, request->max_buffers);
+  gst_buffer_pool_config_set_allocator (config, request->allocator, &request->params);
+
+  /* A pool that refuses may leave a counter-offer in its configuration. */
+  gboolean agreed = gst_buffer_pool_set_config (pool, config) ||
+      gst_buffer_pool_set_config (pool, gst_buffer_pool_get_config (pool));
+
+  return agreed && pool_satisfies (pool, request) && gst_buffer_pool_set_active (pool, TRUE);
+}
+
+gboolean
+gst_wopr_output_choose_pool (GstWoprOutput *output, GstQuery *query, guint buffer_frames)
+{
+  PoolRequest request = {.size = buffer_frames * output->info.bpf};
+  gboolean has_offer = gst_query_get_n_allocation_pools (query) > 0;
+  GstBufferPool *pool = NULL;
+
+  gst_query_parse_allocation (query, &request.caps, NULL);
+  if (gst_query_get_n_allocation_params (query) > 0)
+    gst_query_parse_nth_allocation_param (query, 0, &request.allocator, &request.params);
+  if (has_offer)
+    gst_query_parse_nth_allocation_pool (
+        query, 0, &pool, NULL, &request.min_buffers, &request.max_buffers);
+
+  gboolean started = pool != NULL && start_pool (pool, &request);
+
+  if (!started) {
+    gst_clear_object (&pool);
+    pool = gst_buffer_pool_new ();
+    request.min_buffers = MAX (request.min_buffers, OWN_POOL_MIN_BUFFERS);
+    request.max_buffers = 0;
+    started = start_pool (pool, &request);
+  }
+
+  if (has_offer)
+    gst_query_set_nth_allocation_pool (
+        query, 0, pool, request.size, request.min_buffers, request.max_buffers);
+  else
+    gst_query_add_allocation_pool (
+        query, pool, request.size, request.min_buffers, request.max_buffers);
+  gst_clear_object (&request.allocator);
+  gst_clear_object (&output->pool);
+  output->pool = pool;
+  return started;
+}
+
+GstFlowReturn
+gst_wopr_output_acquire (GstWoprOutput *output, guint frames, GstBuffer **buffer)
+{
+  gsize size = (gsize) frames * output->info.bpf;
+  GstFlowReturn flow = gst_buffer_pool_acquire_buffer (output->pool, buffer, NULL);
+
+  /* The buffer size has just grown, and the pool is yet to be negotiated again. */
+  if (flow == GST_FLOW_OK && G_UNLIKELY (gst_buffer_get_size (*buffer) < size)) {
+    gst_buffer_unref (*buffer);
+    *buffer = gst_buffer_new_allocate (NULL, size, NULL);
+  }
+  return flow;
+}
+
+void
+gst_wopr_output_convert (GstWoprOutput *output, guint frames, gpointer out)
+{
+  gpointer in = output->chunk;
+
+  gst_audio_converter_samples (
+      output->converter, GST_AUDIO_CONVERTER_FLAG_NONE, &in, frames, &out, frames);
+}

@@ -1,0 +1,212 @@
+#include "gst/base/gstwopruri.h"
+
+#include "gst/base/gstwoprbasesrc-private.h"
+#include "gst/base/gstwoprtext.h"
+
+typedef struct {
+  gchar *host;
+  GstStructure *properties;
+  GPtrArray *keys;
+  GPtrArray *values;
+} Parsed;
+
+static void
+parsed_clear (Parsed *parsed)
+{
+  g_free (parsed->host);
+  gst_clear_structure (&parsed->properties);
+  g_ptr_array_unref (parsed->keys);
+  g_ptr_array_unref (parsed->values);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Parsed, parsed_clear)
+
+#define refuse(error, ...) \
+  (g_set_error (error, GST_URI_ERROR, GST_URI_ERROR_BAD_URI, __VA_ARGS__), FALSE)
+
+static gboolean
+may_set (const GParamSpec *pspec, const gchar *const *safe_strings)
+{
+  if (pspec->owner_type == GST_TYPE_OBJECT || !(pspec->flags & G_PARAM_WRITABLE) ||
+      (pspec->flags & G_PARAM_DEPRECATED))
+    return FALSE;
+  return pspec->value_type != G_TYPE_STRING ||
+      (safe_strings != NULL && g_strv_contains (safe_strings, pspec->name));
+}
+
+static gboolean
+add_property (Parsed *parsed, GParamSpec *pspec, const gchar *text,
+    const gchar *const *safe_strings, GError **error)
+{
+  GValue value = G_VALUE_INIT;
+
+  if (!may_set (pspec, safe_strings))
+    return refuse (error, "a URI cannot set '%s'", pspec->name);
+  if (gst_structure_has_field (parsed->properties, pspec->name))
+    return refuse (error, "'%s' is given twice", pspec->name);
+  if (!gst_wopr_value_from_text (pspec, text, &value, error))
+    return FALSE;
+  gst_structure_take_value (parsed->properties, pspec->name, &value);
+  return TRUE;
+}
+
+static gchar *
+unescape (const gchar *start, const gchar *end)
+{
+  g_autofree gchar *text = g_uri_unescape_segment (start, end, NULL);
+
+  return text != NULL && g_utf8_validate (text, -1, NULL) ? g_steal_pointer (&text) : NULL;
+}
+
+static gboolean
+add_pair (Parsed *parsed, GObjectClass *klass, const gchar *pair, const gchar *const *safe_strings,
+    GError **error)
+{
+  const gchar *equals = strchr (pair, '=');
+
+  if (equals == NULL || equals == pair)
+    return refuse (error, "'%s' is not key=value", pair);
+
+  g_autofree gchar *key = unescape (pair, equals);
+  g_autofree gchar *value = unescape (equals + 1, NULL);
+
+  if (key == NULL || value == NULL)
+    return refuse (error, "'%s' has an escape that is not UTF-8 text", pair);
+
+  GParamSpec *pspec =
+      g_param_spec_is_valid_name (key) ? g_object_class_find_property (klass, key) : NULL;
+
+  if (pspec != NULL)
+    return add_property (parsed, pspec, value, safe_strings, error);
+  if (g_ptr_array_find_with_equal_func (parsed->keys, key, g_str_equal, NULL))
+    return refuse (error, "'%s' is given twice", key);
+  g_ptr_array_add (parsed->keys, g_steal_pointer (&key));
+  g_ptr_array_add (parsed->values, g_steal_pointer (&value));
+  return TRUE;
+}
+
+static gboolean
+parse (Parsed *parsed, GObjectClass *klass, const gchar *text, const gchar *const *safe_strings,
+    GError **error)
+{
+  if (strlen (text) > GST_WOPR_URI_MAX_BYTES)
+    return refuse (error, "it is longer than %d bytes", GST_WOPR_URI_MAX_BYTES);
+  if (!g_utf8_validate (text, -1, NULL))
+    return refuse (error, "it is not UTF-8 text");
+
+  g_autoptr (GUri) uri = g_uri_parse (text, G_URI_FLAGS_NON_DNS | G_URI_FLAGS_ENCODED_QUERY, error);
+
+  if (uri == NULL)
+    return FALSE;
+
+  const gchar *path = g_uri_get_path (uri);
+
+  if (g_uri_get_userinfo (uri) || g_uri_get_port (uri) != -1 || g_uri_get_fragment (uri) ||
+      (*path != '\0' && !g_str_equal (path, "/")))
+    return refuse (error, "it can have no user, port, path or fragment");
+
+  g_auto (GStrv) pairs = g_strsplit (g_uri_get_query (uri) ? g_uri_get_query (uri) : "", "&", -1);
+
+  for (guint i = 0; pairs[i] != NULL; i++)
+    if (*pairs[i] != '\0' && !add_pair (parsed, klass, pairs[i], safe_strings, error))
+      return FALSE;
+  g_ptr_array_add (parsed->keys, NULL);
+  g_ptr_array_add (parsed->values, NULL);
+  parsed->host = g_strdup (g_uri_get_host (uri) ? g_uri_get_host (uri) : "");
+  return TRUE;
+}
+
+static void
+set_properties (GObject *object, const GstStructure *properties, gboolean to_default)
+{
+  for (gint i = 0; properties != NULL && i < gst_structure_n_fields (properties); i++) {
+    const gchar *name = gst_structure_nth_field_name (properties, i);
+    GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (object), name);
+
+    g_object_set_property (object, name,
+        to_default ? g_param_spec_get_default_value (pspec)
+                   : gst_structure_get_value (properties, name));
+  }
+}
+
+static void
+apply (GObject *object, const gchar *text, const GstStructure *properties)
+{
+  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (object);
+
+  GST_OBJECT_LOCK (object);
+  g_autoptr (GstStructure) previous = priv->uri_properties;
+  priv->uri_properties = gst_structure_copy (properties);
+  g_free (priv->uri);
+  priv->uri = g_strdup (text);
+  GST_OBJECT_UNLOCK (object);
+
+  set_properties (object, previous, TRUE);
+  g_object_set (object, "is-live", FALSE, NULL);
+  set_properties (object, properties, FALSE);
+}
+
+static void
+report (const gchar *text, const GError *cause, GError **error)
+{
+  g_autofree gchar *scheme = gst_uri_get_protocol (text);
+  g_autofree gchar *message = g_utf8_make_valid (cause->message, -1);
+
+  /* It quotes a stranger's text, and is bound for a terminal. */
+  for (gchar *at = message; *at != '\0'; at++)
+    if (g_ascii_iscntrl (*at))
+      *at = '?';
+
+  /* gst_parse_launch () throws the error away, and would say only that there is no such source. */
+  g_message ("Bad %s URI: %s", scheme, message);
+  g_set_error (error, GST_URI_ERROR, GST_URI_ERROR_BAD_URI, "Bad %s URI: %s", scheme, message);
+}
+
+gboolean
+gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const *safe_strings,
+    GstWoprUriFunc take_rest, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_auto (Parsed) parsed = {
+      .properties = gst_structure_new_empty ("properties"),
+      .keys = g_ptr_array_new_with_free_func (g_free),
+      .values = g_ptr_array_new_with_free_func (g_free),
+  };
+
+  GST_OBJECT_LOCK (handler);
+  gboolean started = gst_wopr_base_src_private (handler)->started;
+  GST_OBJECT_UNLOCK (handler);
+
+  if (started) {
+    g_set_error_literal (error, GST_URI_ERROR, GST_URI_ERROR_BAD_STATE,
+        "The URI can be changed only in the NULL and READY states");
+    return FALSE;
+  }
+
+  if (parse (&parsed, G_OBJECT_GET_CLASS (handler), text, safe_strings, &cause)) {
+    GstWoprUri rest = {parsed.host, (const gchar *const *) parsed.keys->pdata,
+        (const gchar *const *) parsed.values->pdata};
+
+    if (take_rest (GST_ELEMENT (handler), &rest, &cause)) {
+      apply (G_OBJECT (handler), text, parsed.properties);
+      return TRUE;
+    }
+  }
+  report (text, cause, error);
+  return FALSE;
+}
+
+gchar *
+gst_wopr_uri_get (GstURIHandler *handler)
+{
+  GST_OBJECT_LOCK (handler);
+  gchar *text = g_strdup (gst_wopr_base_src_private (handler)->uri);
+  GST_OBJECT_UNLOCK (handler);
+  return text;
+}
+
+GstURIType
+gst_wopr_uri_get_type (GType type)
+{
+  return GST_URI_SRC;
+}
