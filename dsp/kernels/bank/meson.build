@@ -1,0 +1,2 @@
+dsp_sources += files('halfband.c', 'saturate.c', 'spectrum.c')
+vector_sources += files('halfband-vector.c', 'saturate-vector.c', 'spectrum-vector.c')

@@ -1,0 +1,4 @@
+dsp_tests += {
+  'bank-kernels': files('kernels.c'),
+  'bank-stages': files('stages.c'),
+}

@@ -1,0 +1,19 @@
+/* The responses of a bank's reverbs, each made when it is first needed. For one thread at a time.
+ */
+#pragma once
+
+#include "dsp/cue/bank/convolver.h"
+#include "dsp/cue/design/design.h"
+
+/* Of the dry path's two filters and of the wet path's one. */
+#define WOPR_BANK_FILTER_Q 1.06
+
+typedef struct WoprReverbs WoprReverbs;
+
+WoprReverbs *wopr_reverbs_new (gdouble lowpass_hz, guint64 seed, guint rate);
+void wopr_reverbs_free (WoprReverbs *reverbs);
+
+/* Fills in a response for each channel, with the low-pass in it, good until the next call. FALSE if
+ * `*cancelled` is set meanwhile. */
+gboolean wopr_reverbs_get (WoprReverbs *reverbs, const WoprReverbSpec *spec, guint n_channels,
+    const WoprResponse **responses, const gint *cancelled);
