@@ -1,1 +1,21 @@
-dsp_sources += files ('settings.c')
+dsp_sources += files(
+  'burst.c',
+  'bursts.c',
+  'echo.c',
+  'floor.c',
+  'glide.c',
+  'hum.c',
+  'partials.c',
+  'profile-reader.c',
+  'profile.c',
+  'schedule.c',
+  'settings.c',
+  'upsampler.c',
+  'wander.c',
+)
+
+dsp_sources += custom_target('wopr-profile',
+  input: 'wopr.yaml',
+  output: 'wopr-profile.c',
+  command: [embed, 'wopr_hum_builtin_yaml', '@INPUT@', '@OUTPUT@'],
+)

@@ -55,10 +55,10 @@ const WoprHumOption wopr_hum_options[WOPR_HUM_N_OPTIONS] = {
         NUMBER (echo_damping_hz, 20, 20000, 2600)},
     {"echo-delay-left", "Echo delay, left",
         "Time between repeats in the left channel and in mono, in seconds",
-        NUMBER (echo_delay_left_s, 0.001, WOPR_HUM_MAX_ECHO_DELAY_S, 0.205)},
+        NUMBER (echo_delay_left_s, 0.005, WOPR_HUM_MAX_ECHO_DELAY_S, 0.205)},
     {"echo-delay-right", "Echo delay, right",
         "Time between repeats in the right channel, in seconds",
-        NUMBER (echo_delay_right_s, 0.001, WOPR_HUM_MAX_ECHO_DELAY_S, 0.232)},
+        NUMBER (echo_delay_right_s, 0.005, WOPR_HUM_MAX_ECHO_DELAY_S, 0.232)},
 };
 
 WoprHumSettings
@@ -69,4 +69,18 @@ wopr_hum_settings_default (void)
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
     *wopr_hum_setting (&settings, &wopr_hum_options[i]) = wopr_hum_options[i].initial;
   return settings;
+}
+
+WoprHumSettings
+wopr_hum_settings_clamp (const WoprHumSettings *settings)
+{
+  WoprHumSettings clamped = *settings;
+
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    const WoprHumOption *option = &wopr_hum_options[i];
+    gdouble *value = wopr_hum_setting (&clamped, option);
+
+    *value = *value > option->min ? MIN (*value, option->max) : option->min;
+  }
+  return clamped;
 }

@@ -47,6 +47,9 @@ extern const WoprHumOption wopr_hum_options[WOPR_HUM_N_OPTIONS];
 
 WoprHumSettings wopr_hum_settings_default (void);
 
+/* Brings every value into its range. NaN becomes the minimum. */
+WoprHumSettings wopr_hum_settings_clamp (const WoprHumSettings *settings);
+
 static inline gdouble *
 wopr_hum_setting (WoprHumSettings *settings, const WoprHumOption *option)
 {

@@ -1,0 +1,32 @@
+/* One ping or pong: a few sines under a flat-topped envelope. Frames are those of the bus. */
+#pragma once
+
+#include "dsp/hum/glide.h"
+#include "dsp/hum/profile-private.h"
+
+typedef struct {
+  const WoprHumBurstKind *kind;
+  guint64 key;
+  gdouble rate;
+  gint64 start;
+  gdouble attack_frames, release_frames, length_frames;
+  gdouble fade_from; /* frames after the start, or infinite */
+  gdouble turns_per_hz;
+  gdouble pan; /* at full width */
+  WoprPhasorMix mix[WOPR_HUM_MAX_BURST_PARTIALS / WOPR_PHASOR_GROUP];
+} WoprHumBurst;
+
+void wopr_hum_burst_init (
+    WoprHumBurst *burst, const WoprHumBurstKind *kind, guint64 key, gdouble rate, gint64 start);
+
+/* Cuts it short, with no click. */
+void wopr_hum_burst_fade_out (WoprHumBurst *burst, gint64 frame);
+
+gboolean wopr_hum_burst_is_over (const WoprHumBurst *burst, gint64 frame);
+
+/* Neither over nor fading out. */
+gboolean wopr_hum_burst_is_held (const WoprHumBurst *burst, gint64 frame);
+
+/* Adds the block that starts at `frame`. */
+void wopr_hum_burst_add (const WoprHumBurst *burst, WoprPhasorsFunc *sum_phasors, gint64 frame,
+    const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *out);

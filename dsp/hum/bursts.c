@@ -1,0 +1,186 @@
+#include "dsp/hum/bursts.h"
+
+#include <string.h>
+
+#include "dsp/core/random.h"
+#include "dsp/core/units.h"
+#include "dsp/hum/burst.h"
+#include "dsp/hum/schedule.h"
+
+/* Past MAX_HELD the oldest fades out. With every slot full, a new burst waits for a fade to end. */
+#define MAX_HELD 8
+#define MAX_SOUNDING (2 * MAX_HELD)
+#define MAX_WAITING 64
+
+/* A burst is heard in the block that starts it, or in the next. */
+#define MAX_REPORTS (2 * MAX_SOUNDING)
+
+enum {
+  STREAM_SCHEDULE,
+  STREAM_FIRED_KIND,
+  STREAM_FIRED_SOUND
+};
+
+struct WoprHumBursts {
+  const WoprHumProfile *profile;
+  WoprHumBus bus;
+  guint64 key;
+  WoprPhasorsFunc *sum_phasors;
+
+  gboolean follows_schedule;
+  WoprHumRamp gain, width;
+  WoprHumSchedule schedule;
+  gint64 frame;
+  gint64 first_output_frame;
+  guint64 n_fired;
+
+  guint n_sounding, n_waiting, n_reports;
+  WoprHumBurst sounding[MAX_SOUNDING]; /* oldest first, as are the others */
+  gint waiting[MAX_WAITING];
+  WoprHumBurstReport reports[MAX_REPORTS];
+};
+
+WoprHumBursts *
+wopr_hum_bursts_new (const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key)
+{
+  WoprHumBursts *self = g_new0 (WoprHumBursts, 1);
+
+  self->profile = profile;
+  self->bus = *bus;
+  self->key = key;
+  self->sum_phasors = wopr_phasors_select ();
+  wopr_hum_schedule_init (&self->schedule, profile, bus, wopr_hash (key, STREAM_SCHEDULE));
+  return self;
+}
+
+void
+wopr_hum_bursts_free (WoprHumBursts *self)
+{
+  g_free (self);
+}
+
+void
+wopr_hum_bursts_set (WoprHumBursts *self, const WoprHumSettings *settings)
+{
+  self->follows_schedule = settings->bursts != 0;
+  wopr_hum_ramp_aim (&self->gain, wopr_db_to_gain (settings->burst_level_db));
+  wopr_hum_ramp_aim (&self->width, settings->width);
+  wopr_hum_schedule_set (&self->schedule, settings, self->frame);
+}
+
+void
+wopr_hum_bursts_clear (WoprHumBursts *self, gint64 output_frame)
+{
+  self->first_output_frame = output_frame;
+  self->n_fired = 0;
+  self->n_sounding = self->n_waiting = self->n_reports = 0;
+}
+
+void
+wopr_hum_bursts_start (WoprHumBursts *self, gint64 block)
+{
+  self->frame = block * WOPR_HUM_BLOCK;
+  wopr_hum_ramp_start (&self->gain, &self->bus);
+  wopr_hum_ramp_start (&self->width, &self->bus);
+  wopr_hum_schedule_start (&self->schedule, self->frame);
+}
+
+void
+wopr_hum_bursts_fire (WoprHumBursts *self, gint kind)
+{
+  gint n_kinds = (gint) self->profile->n_kinds;
+
+  if (n_kinds > 0 && kind < n_kinds && self->n_waiting < MAX_WAITING)
+    self->waiting[self->n_waiting++] = kind;
+}
+
+static void
+make_room (WoprHumBursts *self, gint64 frame)
+{
+  guint n_held = 0;
+
+  for (guint i = self->n_sounding; i-- > 0;)
+    if (wopr_hum_burst_is_held (&self->sounding[i], frame) && ++n_held >= MAX_HELD)
+      wopr_hum_burst_fade_out (&self->sounding[i], frame);
+}
+
+static void
+begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 frame)
+{
+  WoprHumBurst *burst = &self->sounding[self->n_sounding];
+  gint64 heard_at = wopr_hum_bus_heard_at (&self->bus, frame);
+
+  make_room (self, frame);
+  wopr_hum_burst_init (burst, kind, key, wopr_hum_bus_rate (&self->bus), frame);
+  self->n_sounding++;
+  if (heard_at >= self->first_output_frame && self->n_reports < MAX_REPORTS)
+    self->reports[self->n_reports++] =
+        (WoprHumBurstReport){kind->name, heard_at, burst->length_frames / burst->rate};
+}
+
+static void
+begin_fired (WoprHumBursts *self)
+{
+  while (self->n_waiting > 0 && self->n_sounding < MAX_SOUNDING &&
+      self->frame * self->bus.factor >= self->first_output_frame) {
+    gdouble chance = wopr_hash_uniform (wopr_hash (self->key, STREAM_FIRED_KIND), self->n_fired);
+    guint64 key = wopr_hash (wopr_hash (self->key, STREAM_FIRED_SOUND), self->n_fired++);
+    gint kind = self->waiting[0];
+
+    memmove (self->waiting, self->waiting + 1, --self->n_waiting * sizeof self->waiting[0]);
+    begin (self,
+        kind < 0 ? wopr_hum_pick_burst_kind (self->profile, chance) : &self->profile->kinds[kind],
+        key, self->frame);
+  }
+}
+
+static void
+begin_scheduled (WoprHumBursts *self)
+{
+  while (self->schedule.due_frame < (gdouble) (self->frame + WOPR_HUM_BLOCK) &&
+      self->n_sounding < MAX_SOUNDING) {
+    gint64 frame = (gint64) fmax (self->schedule.due_frame, (gdouble) self->frame);
+    guint64 key;
+    const WoprHumBurstKind *kind = wopr_hum_schedule_pop (&self->schedule, &key);
+
+    if (self->follows_schedule)
+      begin (self, kind, key, frame);
+  }
+}
+
+static void
+drop_finished (WoprHumBursts *self)
+{
+  for (guint i = self->n_sounding; i-- > 0;)
+    if (wopr_hum_burst_is_over (&self->sounding[i], self->frame))
+      memmove (self->sounding + i, self->sounding + i + 1,
+          (--self->n_sounding - i) * sizeof self->sounding[0]);
+}
+
+gboolean
+wopr_hum_bursts_render (WoprHumBursts *self, WoprHumPlanes *out)
+{
+  wopr_hum_ramp_next (&self->gain);
+  wopr_hum_ramp_next (&self->width);
+  drop_finished (self);
+  begin_fired (self);
+  begin_scheduled (self);
+
+  if (self->n_sounding > 0)
+    *out = (WoprHumPlanes){0};
+  for (guint i = 0; i < self->n_sounding; i++)
+    wopr_hum_burst_add (
+        &self->sounding[i], self->sum_phasors, self->frame, &self->gain, &self->width, out);
+  self->frame += WOPR_HUM_BLOCK;
+  return self->n_sounding > 0;
+}
+
+gboolean
+wopr_hum_bursts_pop_report (WoprHumBursts *self, gint64 output_frame, WoprHumBurstReport *report)
+{
+  if (self->n_reports == 0 || self->reports[0].frame >= output_frame)
+    return FALSE;
+  *report = self->reports[0];
+  memmove (self->reports, self->reports + 1, --self->n_reports * sizeof self->reports[0]);
+  return TRUE;
+}

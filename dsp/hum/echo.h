@@ -1,0 +1,23 @@
+/* The bursts' echo: a delay for each channel, fed back through a one-pole low-pass. */
+#pragma once
+
+#include "dsp/hum/bus.h"
+#include "dsp/hum/settings.h"
+
+typedef struct WoprHumEcho WoprHumEcho;
+
+/* In mono, the left channel keeps its own echo whatever the width. */
+WoprHumEcho *wopr_hum_echo_new (const WoprHumBus *bus, gboolean is_mono);
+void wopr_hum_echo_free (WoprHumEcho *echo);
+
+void wopr_hum_echo_set (WoprHumEcho *echo, const WoprHumSettings *settings);
+
+/* Jumps to the settings, and falls silent. */
+void wopr_hum_echo_start (WoprHumEcho *echo);
+
+/* How long the echo of a sound that peaks at `peak` takes to be forgotten. */
+gdouble wopr_hum_echo_tail_s (const WoprHumSettings *settings, gdouble peak);
+
+/* Adds the echo to the next block, in place. A silent block need not be filled in: `has_sound`
+ * says whether it is on the way in, and the result whether it is on the way out. */
+gboolean wopr_hum_echo_process (WoprHumEcho *echo, WoprHumPlanes *block, gboolean has_sound);

@@ -1,0 +1,184 @@
+#include "dsp/hum/floor.h"
+
+#include <complex.h>
+
+#include "dsp/core/biquad.h"
+#include "dsp/core/random.h"
+#include "dsp/core/units.h"
+#include "dsp/hum/glide.h"
+
+/* Lower corners make no sound, and would take for ever to settle. */
+#define MIN_FILTER_HZ 1.0
+
+/* One hash gives the shared source and both channels' own, each uniform over this many bits. */
+#define SOURCE_BITS 21
+#define SOURCE_RMS ((1 << SOURCE_BITS) / sqrt (12))
+
+/* Left and right. Doubles, because a profile can put a 42 Hz corner on a bus at 384 kHz. */
+typedef gdouble Pair
+    __attribute__ ((vector_size (2 * sizeof (gdouble)), aligned (sizeof (gdouble))));
+
+typedef struct {
+  Pair below[2], tilted[2], z1[2], z2[2];
+} State;
+
+struct WoprHumFloor {
+  WoprHumBus bus;
+  guint64 key;
+  gdouble highpass_share, tilt_share;
+  WoprBiquad lowpass;
+  gdouble settling_s;
+  gdouble to_unit_rms;
+
+  WoprHumRamp rms;
+  gdouble width;
+  gint64 block;
+  State state;
+};
+
+/* Of one of each filter. The band has two. */
+static gdouble
+gain_at (const WoprHumFloor *self, gdouble radians)
+{
+  const WoprBiquad *f = &self->lowpass;
+  double complex z = cexp (-I * radians);
+  double complex highpass = 1 - self->highpass_share / (1 - (1 - self->highpass_share) * z);
+  double complex tilt = self->tilt_share / (1 - (1 - self->tilt_share) * z);
+  double complex lowpass = (f->b0 + z * (f->b1 + z * f->b2)) / (1 + z * (f->a1 + z * f->a2));
+
+  return cabs (highpass * tilt * lowpass);
+}
+
+/* Integrates over 24 octaves down from Nyquist, where the low-pass has a zero. */
+static gdouble
+power_gain (const WoprHumFloor *self)
+{
+  const guint steps_per_octave = 8;
+  gdouble power = 0;
+
+  for (guint i = 0; i < 24 * steps_per_octave; i++) {
+    gdouble share = exp2 (-(i + 0.5) / steps_per_octave);
+
+    power += pow (gain_at (self, G_PI * share), 4) * share * G_LN2 / steps_per_octave;
+  }
+  return power;
+}
+
+WoprHumFloor *
+wopr_hum_floor_new (const WoprHumBand *band, const WoprHumBus *bus, guint64 key)
+{
+  WoprHumFloor *self = g_new0 (WoprHumFloor, 1);
+  gdouble rate = wopr_hum_bus_rate (bus), slowest_pole;
+
+  self->bus = *bus;
+  self->key = key;
+  self->highpass_share = wopr_one_pole_share (MAX (band->highpass_hz, MIN_FILTER_HZ), rate);
+  self->tilt_share = wopr_one_pole_share (MAX (band->tilt_hz, MIN_FILTER_HZ), rate);
+  self->lowpass = wopr_biquad_design (
+      WOPR_FILTER_LOWPASS, MAX (band->cutoff_hz, MIN_FILTER_HZ), 1 / G_SQRT2, rate);
+  self->to_unit_rms = 1 / (SOURCE_RMS * sqrt (power_gain (self)));
+
+  /* Repeated poles die away more slowly than one, hence twice the time. */
+  slowest_pole = fmax (1 - fmin (self->highpass_share, self->tilt_share), sqrt (self->lowpass.a2));
+  self->settling_s = 2 * log (WOPR_HUM_FORGOTTEN) / log (slowest_pole) / rate;
+  return self;
+}
+
+void
+wopr_hum_floor_free (WoprHumFloor *self)
+{
+  g_free (self);
+}
+
+void
+wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width)
+{
+  wopr_hum_ramp_aim (&self->rms, rms);
+  /* It mixes white noise ahead of the filters, where a step cannot be heard. */
+  self->width = width;
+}
+
+static inline gdouble
+source (guint64 bits, guint index)
+{
+  return (gdouble) ((gint64) (bits << index * SOURCE_BITS) >> (64 - SOURCE_BITS));
+}
+
+static void
+make_white (const WoprHumFloor *self, Pair *noise)
+{
+  gdouble shared = sqrt (1 - self->width * self->width) * self->to_unit_rms;
+  gdouble own = self->width * self->to_unit_rms;
+
+  for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
+    guint64 bits = wopr_hash (self->key, self->block * WOPR_HUM_BLOCK + i);
+
+    noise[i] = shared * source (bits, 0) + own * (Pair){source (bits, 1), source (bits, 2)};
+  }
+}
+
+static void
+filter (WoprHumFloor *self, Pair *noise)
+{
+  const gdouble highpass = self->highpass_share, tilt = self->tilt_share;
+  const WoprBiquad f = self->lowpass;
+  State s = self->state;
+
+  for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
+    Pair x = noise[i];
+
+#pragma GCC unroll 2
+    for (guint pass = 0; pass < 2; pass++) {
+      s.below[pass] = (1 - highpass) * s.below[pass] + highpass * x;
+      x = s.tilted[pass] = (1 - tilt) * s.tilted[pass] + tilt * (x - s.below[pass]);
+    }
+    noise[i] = x;
+  }
+  for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
+#pragma GCC unroll 2
+    for (guint pass = 0; pass < 2; pass++) {
+      /* A low-pass's numerator is b0 × (1, 2, 1). */
+      Pair x = f.b0 * noise[i], y = x + s.z1[pass];
+
+      s.z1[pass] = (x + x + s.z2[pass]) - f.a1 * y;
+      s.z2[pass] = x - f.a2 * y;
+      noise[i] = y;
+    }
+  }
+  self->state = s;
+}
+
+void
+wopr_hum_floor_start (WoprHumFloor *self, gint64 block)
+{
+  Pair noise[WOPR_HUM_BLOCK];
+
+  wopr_hum_ramp_start (&self->rms, &self->bus);
+  self->state = (State){0};
+  self->block = block;
+  if (!wopr_hum_ramp_is_zero (&self->rms))
+    self->block -= wopr_hum_bus_run_up_blocks (&self->bus, self->settling_s);
+  for (; self->block < block; self->block++) {
+    make_white (self, noise);
+    filter (self, noise);
+  }
+}
+
+void
+wopr_hum_floor_add (WoprHumFloor *self, gfloat *out)
+{
+  wopr_hum_ramp_next (&self->rms);
+  if (!wopr_hum_ramp_is_zero (&self->rms)) {
+    Pair noise[WOPR_HUM_BLOCK];
+
+    make_white (self, noise);
+    filter (self, noise);
+    for (gsize i = 0; i < WOPR_HUM_BLOCK; i++) {
+      gfloat rms = self->rms.at[i];
+
+      out[2 * i] += rms * (gfloat) noise[i][0];
+      out[2 * i + 1] += rms * (gfloat) noise[i][1];
+    }
+  }
+  self->block++;
+}

@@ -1,0 +1,275 @@
+#include "dsp/hum/partials.h"
+
+#include "dsp/core/units.h"
+#include "dsp/hum/chance.h"
+#include "dsp/hum/clock.h"
+#include "dsp/hum/glide.h"
+#include "dsp/hum/wander.h"
+
+#define GROUP WOPR_PHASOR_GROUP
+#define PAN_SPREAD_RADIANS 0.12
+
+/* A partial that drifts past Nyquist fades as it goes, to -139 dB at 0.52 of the rate. */
+#define ALIAS_FADE_PER_TURN 800.0F
+#define ALIAS_FADE_MAX 16.0F
+
+enum {
+  STREAM_PHASE,
+  STREAM_PAN,
+  STREAM_COMMON_DRIFT,
+  STREAM_OWN_DRIFT,
+  STREAM_SHIMMER
+};
+
+/* As at the start of the next block. */
+typedef struct {
+  gdouble freq_hz[GROUP];
+  gdouble phase_turns[GROUP];
+  gdouble own_drift[GROUP];
+  gfloat level[GROUP];
+} Group;
+
+/* What the partials share over one block. */
+typedef struct {
+  gdouble elapsed_s;   /* with the common drift */
+  gdouble own_drift_s; /* for a change of 1 in a partial's own wander */
+  gfloat shimmer;      /* the RMS of the natural logarithm of gain */
+} Stride;
+
+struct WoprHumPartials {
+  const WoprHumPartialTable *table;
+  WoprHumBus bus;
+  guint64 key;
+  guint n_groups;
+  WoprPhasorsFunc *sum_phasors;
+
+  WoprHumGlide drift, voice_drift, shimmer_db, width, spacing_s;
+  gdouble drift_time_s, shimmer_time_s;
+
+  gint64 frame; /* of the output */
+  WoprHumClock drift_clock, shimmer_clock;
+  WoprHumWander *common_wander, *own_wander, *shimmer_wander;
+  gdouble common_drift;
+  gdouble *own_drifts, *shimmers, *pans;
+  Group *groups;
+  WoprPhasors *phasors;
+  WoprPhasorMix *mix;
+};
+
+WoprHumPartials *
+wopr_hum_partials_new (const WoprHumPartialTable *table, const WoprHumBus *bus, guint64 key)
+{
+  WoprHumPartials *self = g_new0 (WoprHumPartials, 1);
+
+  self->table = table;
+  self->bus = *bus;
+  self->key = key;
+  self->n_groups = wopr_phasor_groups (table->n);
+  self->sum_phasors = wopr_phasors_select ();
+  self->common_wander = wopr_hum_wander_new_drift (wopr_hash (key, STREAM_COMMON_DRIFT), 1);
+  self->own_wander = wopr_hum_wander_new_drift (wopr_hash (key, STREAM_OWN_DRIFT), table->n);
+  self->shimmer_wander = wopr_hum_wander_new_shimmer (wopr_hash (key, STREAM_SHIMMER), table->n);
+  self->own_drifts = g_new0 (gdouble, (gsize) self->n_groups * GROUP);
+  self->shimmers = g_new0 (gdouble, (gsize) self->n_groups * GROUP);
+  self->pans = g_new0 (gdouble, table->n);
+  self->groups = g_new0 (Group, self->n_groups);
+  self->phasors = g_new0 (WoprPhasors, self->n_groups);
+  self->mix = g_new0 (WoprPhasorMix, self->n_groups);
+  for (guint i = 0; i < table->n; i++) {
+    self->groups[i / GROUP].freq_hz[i % GROUP] = table->at[i].freq_hz;
+    self->pans[i] =
+        PAN_SPREAD_RADIANS / G_PI_4 * wopr_hum_bounded_normal (wopr_hash (key, STREAM_PAN), i);
+  }
+  return self;
+}
+
+void
+wopr_hum_partials_free (WoprHumPartials *self)
+{
+  wopr_hum_wander_free (self->common_wander);
+  wopr_hum_wander_free (self->own_wander);
+  wopr_hum_wander_free (self->shimmer_wander);
+  g_free (self->own_drifts);
+  g_free (self->shimmers);
+  g_free (self->pans);
+  g_free (self->groups);
+  g_free (self->phasors);
+  g_free (self->mix);
+  g_free (self);
+}
+
+void
+wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings)
+{
+  self->drift.target = settings->drift;
+  self->voice_drift.target = settings->voice_drift;
+  self->shimmer_db.target = settings->shimmer_db;
+  self->width.target = settings->width;
+  self->spacing_s.target = settings->spacing_s;
+  self->drift_time_s = settings->drift_time_s;
+  self->shimmer_time_s = settings->shimmer_time_s;
+}
+
+/* Pans and offsets each partial, then scales each side to an RMS of 1. */
+static void
+place_in_stereo (WoprHumPartials *self)
+{
+  gdouble left_power = 0, right_power = 0;
+  gfloat left_scale, right_scale;
+
+  for (guint i = 0; i < self->table->n; i++) {
+    const WoprHumPartial *partial = &self->table->at[i];
+    WoprPhasorMix *mix = &self->mix[i / GROUP];
+    gdouble offset = WOPR_TAU * partial->freq_hz * self->width.value * self->spacing_s.value;
+    gdouble power = partial->amplitude * partial->amplitude / 2, left, right;
+
+    wopr_pan_gains (self->width.value * self->pans[i], &left, &right);
+    left_power += power * left * left;
+    right_power += power * right * right;
+    mix->left[i % GROUP] = (gfloat) (partial->amplitude * left);
+    mix->right_sin[i % GROUP] = (gfloat) (right / left * cos (offset));
+    mix->right_cos[i % GROUP] = (gfloat) (right / left * sin (offset));
+  }
+  left_scale = (gfloat) sqrt (1 / left_power);
+  right_scale = (gfloat) sqrt (left_power / right_power);
+  for (WoprPhasorMix *mix = self->mix; mix < self->mix + self->n_groups; mix++) {
+    for (guint i = 0; i < GROUP; i++) {
+      mix->left[i] *= left_scale;
+      mix->right_sin[i] *= right_scale;
+      mix->right_cos[i] *= right_scale;
+    }
+  }
+}
+
+static void
+read_wanders (WoprHumPartials *self)
+{
+  gdouble drift_time = wopr_hum_clock_read (&self->drift_clock, self->frame);
+  gdouble common[GROUP];
+
+  wopr_hum_wander_read (self->common_wander, drift_time, common);
+  self->common_drift = common[0];
+  wopr_hum_wander_read (self->own_wander, drift_time, self->own_drifts);
+  wopr_hum_wander_read (self->shimmer_wander,
+      wopr_hum_clock_read (&self->shimmer_clock, self->frame), self->shimmers);
+}
+
+/* CLAMP () has branches that stop a loop from vectorising. */
+static inline gfloat
+limit (gfloat value, gfloat bound)
+{
+  return 0.5F * (fabsf (value + bound) - fabsf (value - bound));
+}
+
+static void
+advance_group (Group *restrict group, Stride stride, const gdouble *restrict own_drifts,
+    const gdouble *restrict shimmers, WoprPhasors *restrict phasors)
+{
+  for (guint i = 0; i < GROUP; i++) {
+    gdouble turns = group->freq_hz[i] *
+        (stride.elapsed_s + stride.own_drift_s * (own_drifts[i] - group->own_drift[i]));
+    gfloat step = (gfloat) turns / WOPR_HUM_BLOCK;
+    gfloat fade = ALIAS_FADE_MAX / 2 +
+        limit ((step - 0.5F) * ALIAS_FADE_PER_TURN - ALIAS_FADE_MAX / 2, ALIAS_FADE_MAX / 2);
+    /* Shimmer that is even in dB adds power, which the second term takes back. */
+    gfloat level =
+        stride.shimmer * (limit ((gfloat) shimmers[i], WOPR_HUM_MAX_SIGMAS) - stride.shimmer) -
+        fade;
+
+    phasors->phase_turns[i] = (gfloat) group->phase_turns[i];
+    phasors->step_turns[i] = step;
+    phasors->level[i] = group->level[i];
+    phasors->level_step[i] = (level - group->level[i]) / WOPR_HUM_BLOCK;
+    group->phase_turns[i] = wopr_wrap_turns (group->phase_turns[i] + turns);
+    group->own_drift[i] = own_drifts[i];
+    group->level[i] = level;
+  }
+}
+
+/* Sets the phasors up for a block. Phase moves on by the change in the wanders, so the steps add up
+ * to the formula of exact_phase (), and a change of settings bends it but cannot break it. */
+static void
+advance (WoprHumPartials *self)
+{
+  gdouble rate = self->bus.output_rate, common_before = self->common_drift;
+  Stride stride;
+
+  wopr_hum_clock_set_speed (&self->drift_clock, self->frame, 1 / (rate * self->drift_time_s));
+  wopr_hum_clock_set_speed (&self->shimmer_clock, self->frame, 1 / (rate * self->shimmer_time_s));
+  self->frame += (gint64) WOPR_HUM_BLOCK * self->bus.factor;
+  read_wanders (self);
+
+  stride.elapsed_s = WOPR_HUM_BLOCK * self->bus.factor / rate +
+      wopr_hum_glide_next (&self->drift) * self->drift_time_s *
+          (self->common_drift - common_before);
+  stride.own_drift_s = wopr_hum_glide_next (&self->voice_drift) * self->drift_time_s;
+  stride.shimmer = (gfloat) (wopr_hum_glide_next (&self->shimmer_db) * (G_LN10 / 20));
+  for (guint i = 0; i < self->n_groups; i++)
+    advance_group (&self->groups[i], stride, self->own_drifts + i * GROUP,
+        self->shimmers + i * GROUP, &self->phasors[i]);
+}
+
+static gdouble
+exact_phase (const WoprHumPartials *self, guint partial)
+{
+  gint64 rate = self->bus.output_rate, whole_s = self->frame / rate;
+  gdouble freq_hz = self->table->at[partial].freq_hz;
+  gdouble drift_s = self->drift_time_s *
+      (self->drift.value * self->common_drift +
+          self->voice_drift.value * self->own_drifts[partial]);
+  /* After months this product has few bits left for its fraction, so fma () recovers the rest. */
+  gdouble whole_turns = freq_hz * (gdouble) whole_s;
+  gdouble turns = fmod (whole_turns, 1) + fma (freq_hz, (gdouble) whole_s, -whole_turns);
+
+  turns += freq_hz * ((gdouble) (self->frame % rate) / (gdouble) rate + drift_s);
+  return wopr_wrap_turns (turns + wopr_hash_uniform (wopr_hash (self->key, STREAM_PHASE), partial));
+}
+
+void
+wopr_hum_partials_start (WoprHumPartials *self, gint64 block)
+{
+  gdouble rate = self->bus.output_rate;
+
+  wopr_hum_glide_start (&self->drift, &self->bus);
+  wopr_hum_glide_start (&self->voice_drift, &self->bus);
+  wopr_hum_glide_start (&self->shimmer_db, &self->bus);
+  wopr_hum_glide_start (&self->width, &self->bus);
+  wopr_hum_glide_start (&self->spacing_s, &self->bus);
+  place_in_stereo (self);
+
+  /* A block's first levels come from the block before. */
+  self->frame = wopr_hum_bus_heard_at (&self->bus, (block - 1) * WOPR_HUM_BLOCK);
+  self->drift_clock = (WoprHumClock){.speed = 1 / (rate * self->drift_time_s)};
+  self->shimmer_clock = (WoprHumClock){.speed = 1 / (rate * self->shimmer_time_s)};
+  read_wanders (self);
+  for (guint i = 0; i < self->table->n; i++) {
+    self->groups[i / GROUP].phase_turns[i % GROUP] = exact_phase (self, i);
+    self->groups[i / GROUP].own_drift[i % GROUP] = self->own_drifts[i];
+  }
+  advance (self);
+}
+
+static void
+fade_to_new_places (WoprHumPartials *self, gfloat *out)
+{
+  gfloat moved[2 * WOPR_HUM_BLOCK];
+
+  place_in_stereo (self);
+  self->sum_phasors (self->phasors, self->mix, self->n_groups, moved);
+  for (guint frame = 0; frame < WOPR_HUM_BLOCK; frame++)
+    for (guint i = 2 * frame; i < 2 * frame + 2; i++)
+      out[i] += (moved[i] - out[i]) * ((gfloat) frame / WOPR_HUM_BLOCK);
+}
+
+void
+wopr_hum_partials_render (WoprHumPartials *self, gfloat *out)
+{
+  gdouble old_width = self->width.value, old_spacing_s = self->spacing_s.value;
+
+  advance (self);
+  self->sum_phasors (self->phasors, self->mix, self->n_groups, out);
+  wopr_hum_glide_next (&self->width);
+  wopr_hum_glide_next (&self->spacing_s);
+  if (self->width.value != old_width || self->spacing_s.value != old_spacing_s)
+    fade_to_new_places (self, out);
+}

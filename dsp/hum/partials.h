@@ -1,0 +1,20 @@
+/* The drone: a bank of sines that drift and shimmer, at an RMS of 1. */
+#pragma once
+
+#include "dsp/hum/bus.h"
+#include "dsp/hum/profile-private.h"
+
+typedef struct WoprHumPartials WoprHumPartials;
+
+/* Borrows `table`. */
+WoprHumPartials *wopr_hum_partials_new (
+    const WoprHumPartialTable *table, const WoprHumBus *bus, guint64 key);
+void wopr_hum_partials_free (WoprHumPartials *partials);
+
+void wopr_hum_partials_set (WoprHumPartials *partials, const WoprHumSettings *settings);
+
+/* Jumps to the settings, and to a block. */
+void wopr_hum_partials_start (WoprHumPartials *partials, gint64 block);
+
+/* Writes the next block, in interleaved stereo. */
+void wopr_hum_partials_render (WoprHumPartials *partials, gfloat *out);

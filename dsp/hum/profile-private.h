@@ -1,0 +1,45 @@
+/* What a profile holds, for the parts of the hum. */
+#pragma once
+
+#include "dsp/hum/profile.h"
+
+#define WOPR_HUM_MAX_PARTIALS 4096
+#define WOPR_HUM_MAX_BURST_KINDS 64
+#define WOPR_HUM_MAX_BURST_PARTIALS 32
+
+/* Every normal deviate in the hum is cut off here, so that what it moves is bounded. */
+#define WOPR_HUM_MAX_SIGMAS 4.0
+#define WOPR_HUM_BURST_DETUNE 0.004
+
+typedef struct {
+  gdouble freq_hz, amplitude;
+} WoprHumPartial;
+
+typedef struct {
+  guint n;
+  WoprHumPartial *at; /* the loudest has amplitude 1 */
+  gdouble highest_hz;
+  gchar *highest_place; /* "file:line:column" */
+} WoprHumPartialTable;
+
+typedef struct {
+  gchar *name;
+  WoprHumPartialTable partials;
+  gdouble level_db, attack_s, hold_s, release_s, spread, weight;
+} WoprHumBurstKind;
+
+typedef struct {
+  gdouble min_s, max_s;
+} WoprHumSpan;
+
+typedef struct {
+  gdouble highpass_hz, tilt_hz, cutoff_hz;
+} WoprHumBand;
+
+struct WoprHumProfile {
+  WoprHumPartialTable partials;
+  guint n_kinds;
+  WoprHumBurstKind *kinds;
+  WoprHumSpan gap, rest;
+  WoprHumBand hiss, rumble;
+};

@@ -1,0 +1,240 @@
+#include "dsp/hum/profile-reader.h"
+
+#include <math.h>
+
+#include "dsp/text/fields.h"
+
+#define NEWEST_VERSION 1
+#define MAX_HZ 192000.0
+#define MAX_RELATIVE 1e6 /* amplitudes and weights, of which only the ratios matter */
+#define MIN_BURST_LEVEL_DB (-120.0)
+#define MAX_BURST_LEVEL_DB 20.0
+#define MAX_BURST_STAGE_S 10.0
+#define MIN_WAIT_S 0.01
+#define MAX_WAIT_S 3600.0
+
+/* A burst's level is that of its first partial, so this bounds how loud the others are. */
+#define MIN_FIRST_AMPLITUDE 0.01
+
+static gboolean
+read_positive (
+    const WoprYamlNode *node, const gchar *what, gdouble max, gdouble *value, GError **error)
+{
+  if (node == NULL)
+    return TRUE;
+  if (!wopr_yaml_read_number (node, what, -G_MAXDOUBLE, G_MAXDOUBLE, value, error))
+    return FALSE;
+  if (*value <= 0)
+    return wopr_yaml_fail (node, error, "%s is %.64s; make it more than 0", what, node->text);
+  return wopr_yaml_check_range (node, what, 0, max, *value, error);
+}
+
+static gboolean
+read_partial (const WoprYamlNode *node, WoprHumPartial *partial, GError **error)
+{
+  return wopr_yaml_expect_pair (node, "a partial", "[Hz, amplitude]", error) &&
+      read_positive (node->items[0], "a partial's frequency", MAX_HZ, &partial->freq_hz, error) &&
+      wopr_yaml_read_number (
+          node->items[1], "a partial's amplitude", 0, MAX_RELATIVE, &partial->amplitude, error);
+}
+
+static void
+copy_partials (const WoprHumPartialTable *from, WoprHumPartialTable *to)
+{
+  *to = *from;
+  to->at = g_new (WoprHumPartial, from->n);
+  for (guint i = 0; i < from->n; i++)
+    to->at[i] = from->at[i];
+  to->highest_place = g_strdup (from->highest_place);
+}
+
+static gboolean
+read_partials (const WoprYamlNode *node, guint limit, const WoprHumPartialTable *defaults,
+    WoprHumPartialTable *table, GError **error)
+{
+  const WoprYamlNode *highest = node;
+  gdouble loudest = 0;
+
+  if (node == NULL) {
+    copy_partials (defaults, table);
+    return TRUE;
+  }
+  if (!wopr_yaml_expect_list (node, "partials", error))
+    return FALSE;
+  if (node->n_items == 0)
+    return wopr_yaml_fail (node, error, "partials is empty; list at least one [Hz, amplitude]");
+  if (node->n_items > limit)
+    return wopr_yaml_fail (node->items[limit], error,
+        "there are %u partials; keep to the limit of %u", node->n_items, limit);
+
+  table->n = node->n_items;
+  table->at = g_new0 (WoprHumPartial, table->n);
+  for (guint i = 0; i < table->n; i++) {
+    if (!read_partial (node->items[i], &table->at[i], error))
+      return FALSE;
+    loudest = fmax (loudest, table->at[i].amplitude);
+    if (table->at[i].freq_hz > table->highest_hz) {
+      table->highest_hz = table->at[i].freq_hz;
+      highest = node->items[i]->items[0];
+    }
+  }
+  if (loudest == 0)
+    return wopr_yaml_fail (node, error, "every partial's amplitude is 0; make one more than 0");
+  for (guint i = 0; i < table->n; i++)
+    table->at[i].amplitude /= loudest;
+  table->highest_place =
+      g_strdup_printf ("%s:%u:%u", highest->file, highest->line, highest->column);
+  return TRUE;
+}
+
+static gboolean
+read_key (const WoprYamlNode *map, const gchar *key, gdouble min, gdouble max, gdouble *value,
+    GError **error)
+{
+  return wopr_yaml_read_number (wopr_yaml_get (map, key), key, min, max, value, error);
+}
+
+static gboolean
+read_burst_shape (const WoprYamlNode *node, WoprHumBurstKind *kind, GError **error)
+{
+  return read_key (node, "level", MIN_BURST_LEVEL_DB, MAX_BURST_LEVEL_DB, &kind->level_db, error) &&
+      read_key (node, "attack", 0, MAX_BURST_STAGE_S, &kind->attack_s, error) &&
+      read_key (node, "hold", 0, MAX_BURST_STAGE_S, &kind->hold_s, error) &&
+      read_key (node, "release", 0, MAX_BURST_STAGE_S, &kind->release_s, error) &&
+      read_key (node, "spread", 0, 1, &kind->spread, error) &&
+      read_positive (wopr_yaml_get (node, "weight"), "weight", MAX_RELATIVE, &kind->weight, error);
+}
+
+static gboolean
+read_kind (const WoprYamlNode *name, const WoprYamlNode *node, const WoprHumProfile *defaults,
+    WoprHumBurstKind *kind, GError **error)
+{
+  static const gchar *const keys[] = {
+      "partials", "level", "attack", "hold", "release", "spread", "weight", NULL};
+  const WoprYamlNode *partials = wopr_yaml_get (node, "partials");
+  gint namesake = wopr_hum_profile_find_burst (defaults, name->text);
+  WoprHumPartialTable default_partials = {0};
+
+  /* What is left out comes from the default kind of the same name, or else from the first. */
+  if (defaults->n_kinds > 0) {
+    *kind = defaults->kinds[MAX (namesake, 0)];
+    default_partials = kind->partials;
+    kind->partials = (WoprHumPartialTable){0};
+  }
+  kind->name = g_strdup (name->text);
+
+  if (*name->text == '\0')
+    return wopr_yaml_fail (name, error, "a burst has no name; give it one");
+  if (!wopr_yaml_expect_keys (node, "a burst", keys, error))
+    return FALSE;
+  if (partials == NULL && namesake < 0)
+    return wopr_yaml_fail (name, error,
+        "burst \"%.64s\" has no partials; add `partials: [[Hz, amplitude]]`", name->text);
+  if (!read_partials (
+          partials, WOPR_HUM_MAX_BURST_PARTIALS, &default_partials, &kind->partials, error))
+    return FALSE;
+  if (partials != NULL && kind->partials.at[0].amplitude < MIN_FIRST_AMPLITUDE)
+    return wopr_yaml_fail (partials->items[0]->items[1], error,
+        "the first partial sets a burst's level, and its amplitude, %.64s, is under a hundredth of "
+        "another's; put a louder one first",
+        partials->items[0]->items[1]->text);
+  return read_burst_shape (node, kind, error);
+}
+
+static void
+copy_kinds (const WoprHumProfile *from, WoprHumProfile *to)
+{
+  to->n_kinds = from->n_kinds;
+  to->kinds = g_new (WoprHumBurstKind, from->n_kinds);
+  for (guint i = 0; i < from->n_kinds; i++) {
+    to->kinds[i] = from->kinds[i];
+    to->kinds[i].name = g_strdup (from->kinds[i].name);
+    copy_partials (&from->kinds[i].partials, &to->kinds[i].partials);
+  }
+}
+
+static gboolean
+read_kinds (const WoprYamlNode *node, const WoprHumProfile *defaults, WoprHumProfile *profile,
+    GError **error)
+{
+  if (node == NULL) {
+    copy_kinds (defaults, profile);
+    return TRUE;
+  }
+  if (!wopr_yaml_expect_map (node, "bursts", error))
+    return FALSE;
+  if (node->n_items > WOPR_HUM_MAX_BURST_KINDS)
+    return wopr_yaml_fail (node->keys[WOPR_HUM_MAX_BURST_KINDS], error,
+        "there are %u kinds of burst; keep to the limit of %d", node->n_items,
+        WOPR_HUM_MAX_BURST_KINDS);
+
+  profile->n_kinds = node->n_items;
+  profile->kinds = g_new0 (WoprHumBurstKind, profile->n_kinds);
+  for (guint i = 0; i < profile->n_kinds; i++)
+    if (!read_kind (node->keys[i], node->items[i], defaults, &profile->kinds[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+read_span (const WoprYamlNode *timing, const gchar *key, WoprHumSpan *span, GError **error)
+{
+  const WoprYamlNode *node = wopr_yaml_get (timing, key);
+
+  if (node == NULL)
+    return TRUE;
+  if (!wopr_yaml_expect_pair (node, key, "[shortest, longest]", error) ||
+      !wopr_yaml_read_number (node->items[0], key, MIN_WAIT_S, MAX_WAIT_S, &span->min_s, error) ||
+      !wopr_yaml_read_number (node->items[1], key, MIN_WAIT_S, MAX_WAIT_S, &span->max_s, error))
+    return FALSE;
+  if (span->min_s > span->max_s)
+    return wopr_yaml_fail (node, error, "%s runs from %.64s down to %.64s; put the shortest first",
+        key, node->items[0]->text, node->items[1]->text);
+  return TRUE;
+}
+
+static gboolean
+read_timing (const WoprYamlNode *node, WoprHumProfile *profile, GError **error)
+{
+  static const gchar *const keys[] = {"gap", "rest", NULL};
+
+  return wopr_yaml_expect_keys (node, "timing", keys, error) &&
+      read_span (node, "gap", &profile->gap, error) &&
+      read_span (node, "rest", &profile->rest, error);
+}
+
+static gboolean
+read_band (const WoprYamlNode *root, const gchar *key, WoprHumBand *band, GError **error)
+{
+  static const gchar *const keys[] = {"highpass", "tilt", "cutoff", NULL};
+  gdouble *values[] = {&band->highpass_hz, &band->tilt_hz, &band->cutoff_hz};
+  const WoprYamlNode *node = wopr_yaml_get (root, key);
+
+  if (!wopr_yaml_expect_keys (node, key, keys, error))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (values); i++)
+    if (!read_positive (wopr_yaml_get (node, keys[i]), keys[i], MAX_HZ, values[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+wopr_hum_profile_read (WoprHumProfile *profile, const WoprYamlNode *root,
+    const WoprHumProfile *defaults, GError **error)
+{
+  static const gchar *const keys[] = {
+      "version", "partials", "bursts", "timing", "hiss", "rumble", NULL};
+
+  profile->gap = defaults->gap;
+  profile->rest = defaults->rest;
+  profile->hiss = defaults->hiss;
+  profile->rumble = defaults->rumble;
+  return wopr_yaml_check_version (root, NEWEST_VERSION, error) &&
+      wopr_yaml_expect_keys (root, "a profile", keys, error) &&
+      read_partials (wopr_yaml_get (root, "partials"), WOPR_HUM_MAX_PARTIALS, &defaults->partials,
+          &profile->partials, error) &&
+      read_kinds (wopr_yaml_get (root, "bursts"), defaults, profile, error) &&
+      read_timing (wopr_yaml_get (root, "timing"), profile, error) &&
+      read_band (root, "hiss", &profile->hiss, error) &&
+      read_band (root, "rumble", &profile->rumble, error);
+}

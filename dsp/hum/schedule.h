@@ -1,0 +1,38 @@
+/* When bursts come, and of which kind: flurries with rests between. Frames are those of the bus. */
+#pragma once
+
+#include "dsp/hum/bus.h"
+#include "dsp/hum/clock.h"
+#include "dsp/hum/profile-private.h"
+
+/* Times are on a clock that advances by 1 for each burst, on average. */
+typedef struct {
+  const WoprHumProfile *profile;
+  WoprHumBus bus;
+  guint64 key;
+  gdouble mean_size, stray;
+  WoprHumClock clock;
+
+  gdouble epoch_start, stretch;
+  gboolean epoch_is_altered;
+  guint64 flurry;
+  guint size, index;
+  gdouble due;       /* from epoch_start */
+  gdouble due_frame; /* of the next burst: whole, or infinite */
+} WoprHumSchedule;
+
+void wopr_hum_schedule_init (
+    WoprHumSchedule *schedule, const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key);
+
+/* Changes the pace from `frame` on. */
+void wopr_hum_schedule_set (
+    WoprHumSchedule *schedule, const WoprHumSettings *settings, gint64 frame);
+
+/* Finds the first burst from `frame` on, as if the settings had never changed. */
+void wopr_hum_schedule_start (WoprHumSchedule *schedule, gint64 frame);
+
+/* Takes the burst at due_frame. `key` is for what else is random about it. */
+const WoprHumBurstKind *wopr_hum_schedule_pop (WoprHumSchedule *schedule, guint64 *key);
+
+/* Picks by weight, given a number in [0, 1). */
+const WoprHumBurstKind *wopr_hum_pick_burst_kind (const WoprHumProfile *profile, gdouble chance);

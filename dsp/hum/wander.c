@@ -1,0 +1,177 @@
+#include "dsp/hum/wander.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "dsp/hum/chance.h"
+#include "dsp/kernels/hum/phasors.h"
+
+#define MAX_TERMS 4
+#define ORDER 4 /* knots that a cubic piece depends on, and coefficients that it has */
+
+/* The mean squares of a cubic B-spline over unit knots, and of its slope. */
+#define SPLINE_POWER 0.4794
+#define SPLINE_SLOPE_POWER (2.0 / 3.0)
+
+typedef struct {
+  guint64 key;
+  gdouble knot_spacing, offset, gain;
+  gint64 piece;
+  gfloat *knots; /* ORDER rows of n_curves, in a ring */
+} Term;
+
+typedef struct {
+  gdouble coefficient[ORDER][WOPR_PHASOR_GROUP];
+} Cubics;
+
+/* The curves share their knots' times. So from one knot of any term to the next, each whole curve
+ * is a single cubic, and reading it costs three multiplications. */
+struct WoprHumWander {
+  guint n_curves, n_terms;
+  Term terms[MAX_TERMS];
+  gdouble valid_from, valid_until;
+  Cubics *cubics; /* in time - valid_from */
+};
+
+static WoprHumWander *
+wander_new (guint n_curves)
+{
+  WoprHumWander *wander = g_new0 (WoprHumWander, 1);
+
+  wander->n_curves = n_curves;
+  wander->cubics = g_new0 (Cubics, wopr_phasor_groups (n_curves));
+  return wander;
+}
+
+static void
+add_term (WoprHumWander *wander, guint64 key, gdouble knot_spacing, gdouble gain)
+{
+  guint64 term_key = wopr_hash (key, wander->n_terms);
+
+  wander->terms[wander->n_terms++] = (Term){
+      .key = wopr_hash (term_key, 0),
+      .knot_spacing = knot_spacing,
+      .offset = wopr_hash_uniform (term_key, 1),
+      .gain = gain,
+      .piece = G_MININT64,
+      .knots = g_new0 (gfloat, (gsize) ORDER * wander->n_curves),
+  };
+}
+
+WoprHumWander *
+wopr_hum_wander_new_drift (guint64 key, guint n_curves)
+{
+  static const gdouble spacings[] = {1.0 / 3, 1, 3, 9}, powers[] = {0.2, 0.3, 0.35, 0.15};
+  WoprHumWander *wander = wander_new (n_curves);
+
+  for (guint i = 0; i < G_N_ELEMENTS (spacings); i++)
+    add_term (wander, key, spacings[i], spacings[i] * sqrt (powers[i] / SPLINE_SLOPE_POWER));
+  return wander;
+}
+
+WoprHumWander *
+wopr_hum_wander_new_shimmer (guint64 key, guint n_curves)
+{
+  WoprHumWander *wander = wander_new (n_curves);
+
+  add_term (wander, key, 0.25, sqrt (0.3 / SPLINE_POWER));
+  add_term (wander, key, 1.5, sqrt (0.7 / SPLINE_POWER));
+  return wander;
+}
+
+void
+wopr_hum_wander_free (WoprHumWander *wander)
+{
+  for (guint i = 0; i < wander->n_terms; i++)
+    g_free (wander->terms[i].knots);
+  g_free (wander->cubics);
+  g_free (wander);
+}
+
+static gfloat *
+knot_row (const Term *term, gint64 knot, guint n_curves)
+{
+  return term->knots + (guint64) knot % ORDER * n_curves;
+}
+
+static void
+move_to_piece (Term *term, gint64 piece, guint n_curves)
+{
+  for (gint64 knot = piece; knot < piece + ORDER; knot++) {
+    guint64 key = wopr_hash (term->key, knot);
+    gfloat *row = knot_row (term, knot, n_curves);
+
+    if (knot >= term->piece && knot < term->piece + ORDER)
+      continue;
+    for (guint curve = 0; curve < n_curves; curve++)
+      row[curve] = (gfloat) wopr_hum_bounded_normal (key, curve);
+  }
+  term->piece = piece;
+}
+
+static gdouble
+piece_start (const Term *term, gint64 piece)
+{
+  return ((gdouble) piece - term->offset) * term->knot_spacing;
+}
+
+/* Adds one knot of each curve, times its basis function written about valid_from. */
+static void
+add_knot (WoprHumWander *wander, const Term *term, guint knot)
+{
+  static const gdouble basis[ORDER][ORDER] = {
+      {1, -3, 3, -1}, {4, 0, -6, 3}, {1, 3, 3, -3}, {0, 0, 0, 1}};
+  const gdouble *b = basis[knot];
+  const gfloat *row = knot_row (term, term->piece + knot, wander->n_curves);
+  gdouble pace = 1 / term->knot_spacing, gain = term->gain / 6;
+  gdouble x = (wander->valid_from - piece_start (term, term->piece)) * pace;
+  gdouble shifted[ORDER] = {
+      gain * (b[0] + x * (b[1] + x * (b[2] + x * b[3]))),
+      gain * pace * (b[1] + x * (2 * b[2] + x * 3 * b[3])),
+      gain * pace * pace * (b[2] + x * 3 * b[3]),
+      gain * pace * pace * pace * b[3],
+  };
+
+  for (guint curve = 0; curve < wander->n_curves; curve++) {
+    Cubics *cubics = &wander->cubics[curve / WOPR_PHASOR_GROUP];
+
+    for (guint power = 0; power < ORDER; power++)
+      cubics->coefficient[power][curve % WOPR_PHASOR_GROUP] += shifted[power] * row[curve];
+  }
+}
+
+static void
+fit_cubics (WoprHumWander *wander, gdouble time)
+{
+  wander->valid_from = -G_MAXDOUBLE;
+  wander->valid_until = G_MAXDOUBLE;
+  for (Term *term = wander->terms; term < wander->terms + wander->n_terms; term++) {
+    move_to_piece (
+        term, (gint64) floor (time / term->knot_spacing + term->offset), wander->n_curves);
+    wander->valid_from = fmax (wander->valid_from, piece_start (term, term->piece));
+    wander->valid_until = fmin (wander->valid_until, piece_start (term, term->piece + 1));
+  }
+  memset (wander->cubics, 0, wopr_phasor_groups (wander->n_curves) * sizeof (Cubics));
+  for (guint i = 0; i < wander->n_terms; i++)
+    for (guint knot = 0; knot < ORDER; knot++)
+      add_knot (wander, &wander->terms[i], knot);
+}
+
+static void
+evaluate (const Cubics *restrict cubics, gdouble x, gdouble *restrict values)
+{
+  const gdouble (*c)[WOPR_PHASOR_GROUP] = cubics->coefficient;
+
+  for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
+    values[i] = c[0][i] + x * (c[1][i] + x * (c[2][i] + x * c[3][i]));
+}
+
+void
+wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values)
+{
+  if (time < wander->valid_from || time >= wander->valid_until)
+    fit_cubics (wander, time);
+  for (guint group = 0; group < wopr_phasor_groups (wander->n_curves); group++)
+    evaluate (
+        &wander->cubics[group], time - wander->valid_from, values + group * WOPR_PHASOR_GROUP);
+}

@@ -1,0 +1,109 @@
+#include "dsp/kernels/hum/phasors.h"
+#include "dsp/kernels/vector.h"
+
+#define N_SAMPLES (2 * WOPR_PHASOR_FRAMES)
+
+/* Adding this rounds a float to a whole number, which is left in the low bits. */
+#define ROUNDER 0x1.8p23F
+
+typedef struct {
+  WoprVec sine, cosine;
+} Point;
+
+typedef struct {
+  Point at, step;
+  WoprVec right_sin, right_cos;
+} Rotor;
+
+/* Taylor's series, within half an octave of a power of two. */
+WOPR_INLINE WoprVec
+exponential (WoprVec level)
+{
+  WoprVec octaves = level * (gfloat) (1 / G_LN2) + ROUNDER;
+  WoprVec x = level - (octaves - ROUNDER) * (gfloat) G_LN2;
+  WoprVec tail = 1 / 24.F + x * (1 / 120.F + x * (1 / 720.F + x * (1 / 5040.F)));
+  WoprVec near = 1 + x * (1 + x * (1 / 2.F + x * (1 / 6.F + x * tail)));
+
+  return (WoprVec) ((WoprVecBits) near + ((WoprVecBits) octaves << 23));
+}
+
+/* Taylor's series, within an eighth of a turn of an axis. */
+WOPR_INLINE Point
+polar (WoprVec radius, WoprVec turns)
+{
+  WoprVec quarters = turns * 4 + ROUNDER;
+  WoprVecBits axis = (WoprVecBits) quarters;
+  WoprVec x = (turns * 4 - (quarters - ROUNDER)) * (gfloat) G_PI_2, xx = x * x;
+  WoprVec sine =
+      x + x * xx * (-1 / 6.F + xx * (1 / 120.F + xx * (-1 / 5040.F + xx * (1 / 362880.F))));
+  WoprVec cosine = 1 + xx * (-1 / 2.F + xx * (1 / 24.F + xx * (-1 / 720.F + xx * (1 / 40320.F))));
+  WoprVecInt upright = (axis & 1) == 0;
+
+  return (Point){
+      wopr_vec_select (upright, sine, cosine) * (WoprVec) ((WoprVecBits) radius ^ (axis & 2) << 30),
+      wopr_vec_select (upright, cosine, sine) *
+          (WoprVec) ((WoprVecBits) radius ^ ((axis + 1) & 2) << 30)};
+}
+
+WOPR_INLINE Rotor
+rotor_start (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint first)
+{
+  WoprVec gain =
+      wopr_vec_load (mix->left + first) * exponential (wopr_vec_load (phasors->level + first));
+  WoprVec growth = exponential (wopr_vec_load (phasors->level_step + first));
+
+  return (Rotor){polar (gain, wopr_vec_load (phasors->phase_turns + first)),
+      polar (growth, wopr_vec_load (phasors->step_turns + first)),
+      wopr_vec_load (mix->right_sin + first), wopr_vec_load (mix->right_cos + first)};
+}
+
+WOPR_INLINE void
+rotor_add_frame (Rotor *rotor, WoprVec *left, WoprVec *right)
+{
+  Point at = rotor->at, step = rotor->step;
+
+  *left += at.sine;
+  *right = *right + rotor->right_sin * at.sine + rotor->right_cos * at.cosine;
+  rotor->at.sine = at.sine * step.cosine + at.cosine * step.sine;
+  rotor->at.cosine = at.cosine * step.cosine - at.sine * step.sine;
+}
+
+/* Each lane of the result is the total of one of the WOPR_LANES vectors. */
+WOPR_INLINE WoprVec
+totals (const WoprVec *v)
+{
+#if defined(__AVX2__)
+  WoprVec a = _mm256_hadd_ps (_mm256_hadd_ps (v[0], v[1]), _mm256_hadd_ps (v[2], v[3]));
+  WoprVec b = _mm256_hadd_ps (_mm256_hadd_ps (v[4], v[5]), _mm256_hadd_ps (v[6], v[7]));
+
+  return _mm256_permute2f128_ps (a, b, 0x21) + _mm256_blend_ps (a, b, 0xf0);
+#else
+  WoprVec total = {0};
+
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    total[lane] = (v[lane][0] + v[lane][1]) + (v[lane][2] + v[lane][3]);
+  return total;
+#endif
+}
+
+void
+WOPR_VECTOR_NAME (wopr_phasors) (
+    const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups, gfloat *out)
+{
+  WoprVec sums[N_SAMPLES] = {{0}};
+
+  for (guint group = 0; group < n_groups; group++) {
+    /* Two at a time, because each rotation waits for the one before. */
+    for (guint first = 0; first < WOPR_PHASOR_GROUP; first += 2 * WOPR_LANES) {
+      Rotor a = rotor_start (&phasors[group], &mix[group], first);
+      Rotor b = rotor_start (&phasors[group], &mix[group], first + WOPR_LANES);
+
+      for (guint i = 0; i < N_SAMPLES; i += 2) {
+        rotor_add_frame (&a, &sums[i], &sums[i + 1]);
+        rotor_add_frame (&b, &sums[i], &sums[i + 1]);
+      }
+    }
+  }
+  for (guint i = 0; i < N_SAMPLES; i += WOPR_LANES)
+    wopr_vec_store (out + i, totals (sums + i));
+}
