@@ -1,0 +1,74 @@
+/* A band of noise is one `noise` voice, held. */
+#include "dsp/cue/music/held.h"
+
+#include <string.h>
+
+#define RANGE_Q ((WoprRange){0.05, 100})
+
+typedef struct {
+  const WoprLayerSpec *spec;
+  WoprHeldVoices held;
+} Band;
+
+static gpointer
+band_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
+{
+  Band *self = g_new (Band, 1);
+  WoprVoiceSpec model = {
+      .kind = WOPR_VOICE_NOISE, .freq_hz = 1000, .q = 1, .noise.filter = spec->band.filter};
+
+  self->spec = spec;
+  wopr_held_voices_init (&self->held, model, 1, key, pace);
+  return self;
+}
+
+static void
+band_free (gpointer source)
+{
+  Band *self = source;
+
+  wopr_held_voices_clear (&self->held);
+  g_free (self);
+}
+
+static void
+band_set_pace (gpointer source, WoprPace pace)
+{
+  Band *self = source;
+
+  wopr_voice_pool_set_rate (self->held.pool, pace.rate, pace.block_frames);
+}
+
+static void
+band_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
+{
+  Band *self = source;
+  WoprVoiceSpec *voice = self->held.voices;
+  gdouble old_hz = voice->freq_hz, old_q = voice->q;
+
+  wopr_moment_update (moment, self->spec->band.freq_hz, WOPR_RANGE_FILTER_HZ, &voice->freq_hz);
+  wopr_moment_update (moment, self->spec->band.q, RANGE_Q, &voice->q);
+  voice->to_hz = voice->freq_hz;
+  wopr_held_voices_aim (&self->held, voice->freq_hz != old_hz || voice->q != old_q, smooth_s);
+}
+
+static void
+band_wake (gpointer source, guint64 frame)
+{
+  Band *self = source;
+
+  wopr_held_voices_restart (&self->held, frame);
+}
+
+static void
+band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
+{
+  Band *self = source;
+
+  wopr_held_voices_render (&self->held, out);
+  if (out != NULL)
+    memcpy (out->send, out->left, sizeof out->send);
+}
+
+const WoprSourceKind wopr_band_source = {
+    band_make, band_free, band_set_pace, band_aim, band_wake, band_render};

@@ -1,0 +1,185 @@
+/* A drone: held tones, then a band-pass, a low-pass that an LFO moves, and a tremolo. */
+#include "dsp/cue/mix/glide.h"
+#include "dsp/cue/music/held.h"
+#include "dsp/cue/music/sweep.h"
+
+#include <string.h>
+
+#define BANDPASS_Q 0.7
+#define LOWPASS_Q 1.08 /* as a tone's */
+
+#define RANGE_NOTE_HZ ((WoprRange){1, 100000})
+#define RANGE_LFO_RATE_HZ ((WoprRange){0, 100}) /* it is read once a block */
+#define RANGE_TREMOLO_RATE_HZ ((WoprRange){0, 20000})
+#define RANGE_LFO_DEPTH_HZ ((WoprRange){-100000, 100000})
+#define RANGE_TREMOLO_DEPTH ((WoprRange){0, 1})
+
+enum {
+  BANDPASS_HZ,
+  LOWPASS_HZ,
+  LFO_RATE_HZ,
+  LFO_DEPTH_HZ,
+  TREMOLO_RATE_HZ,
+  TREMOLO_DEPTH,
+  N_VALUES,
+};
+
+typedef struct {
+  const WoprLayerSpec *spec;
+  WoprPace pace;
+  WoprHeldVoices held;
+  WoprGlide values[N_VALUES];
+  WoprSweep bandpass, lowpass;
+  gdouble lfo_turns, tremolo_turns;
+} Drone;
+
+static gpointer
+drone_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
+{
+  Drone *self = g_new0 (Drone, 1);
+  WoprVoiceSpec model = {
+      .kind = WOPR_VOICE_TONE, .wave = spec->drone.wave, .freq_hz = 220, .q = LOWPASS_Q};
+
+  self->spec = spec;
+  self->pace = pace;
+  self->values[BANDPASS_HZ].target = self->values[LOWPASS_HZ].target = 1000;
+  wopr_held_voices_init (&self->held, model, spec->drone.n_notes, key, pace);
+  return self;
+}
+
+static void
+drone_free (gpointer source)
+{
+  Drone *self = source;
+
+  wopr_held_voices_clear (&self->held);
+  g_free (self);
+}
+
+static void
+drone_set_pace (gpointer source, WoprPace pace)
+{
+  Drone *self = source;
+
+  self->pace = pace;
+  self->bandpass.warped = self->lowpass.warped = 0;
+  wopr_voice_pool_set_rate (self->held.pool, pace.rate, pace.block_frames);
+}
+
+/* TRUE if it moved. */
+static gboolean
+aim_note (WoprVoiceSpec *voice, const WoprDroneNote *note, WoprMoment *moment)
+{
+  gdouble semitones = wopr_moment_read (moment, note->semitones);
+  gdouble cents = wopr_moment_read (moment, note->cents);
+  gdouble freq_hz = moment->world.root_hz * exp2 ((semitones + cents / 100.0) / 12.0);
+  gdouble old_hz = voice->freq_hz;
+
+  if (!isnan (freq_hz))
+    voice->freq_hz = voice->to_hz = CLAMP (freq_hz, RANGE_NOTE_HZ.min, RANGE_NOTE_HZ.max);
+  return voice->freq_hz != old_hz;
+}
+
+static void
+drone_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
+{
+  Drone *self = source;
+  const WoprLayerSpec *spec = self->spec;
+  const struct {
+    const WoprExpr *expr;
+    WoprRange range;
+  } values[N_VALUES] = {
+      [BANDPASS_HZ] = {spec->drone.bandpass_hz, WOPR_RANGE_FILTER_HZ},
+      [LOWPASS_HZ] = {spec->drone.lowpass_hz, WOPR_RANGE_FILTER_HZ},
+      [LFO_RATE_HZ] = {spec->drone.lfo_rate_hz, RANGE_LFO_RATE_HZ},
+      [LFO_DEPTH_HZ] = {spec->drone.lfo_depth_hz, RANGE_LFO_DEPTH_HZ},
+      [TREMOLO_RATE_HZ] = {spec->drone.tremolo_rate_hz, RANGE_TREMOLO_RATE_HZ},
+      [TREMOLO_DEPTH] = {spec->drone.tremolo_depth, RANGE_TREMOLO_DEPTH},
+  };
+  gboolean moved = FALSE;
+
+  for (guint i = 0; i < N_VALUES; i++)
+    wopr_moment_update (moment, values[i].expr, values[i].range, &self->values[i].target);
+  for (guint i = 0; i < spec->drone.n_notes; i++)
+    moved |= aim_note (&self->held.voices[i], &spec->drone.notes[i], moment);
+  wopr_held_voices_aim (&self->held, moved, smooth_s);
+}
+
+/* Its wobbles start where they would be had it always sounded, so one at the tempo is on the beat.
+ */
+static void
+drone_wake (gpointer source, guint64 frame)
+{
+  Drone *self = source;
+  gdouble time_s = (gdouble) frame / self->pace.rate;
+
+  for (guint i = 0; i < N_VALUES; i++)
+    self->values[i].value = self->values[i].target;
+  self->bandpass = self->lowpass = (WoprSweep){0};
+  self->lfo_turns = self->values[LFO_RATE_HZ].value * time_s;
+  self->tremolo_turns = self->values[TREMOLO_RATE_HZ].value * time_s;
+  wopr_held_voices_restart (&self->held, frame);
+}
+
+static void
+filter (Drone *self, gfloat *samples)
+{
+  const WoprGlide *values = self->values;
+  WoprPace pace = self->pace;
+
+  if (self->spec->drone.bandpass_hz != NULL)
+    wopr_sweep_filter (&self->bandpass, WOPR_FILTER_BANDPASS, values[BANDPASS_HZ].value, BANDPASS_Q,
+        pace.rate, samples, pace.block_frames);
+  if (self->spec->drone.lowpass_hz != NULL) {
+    gdouble freq_hz =
+        values[LOWPASS_HZ].value + values[LFO_DEPTH_HZ].value * sin (WOPR_TAU * self->lfo_turns);
+
+    wopr_sweep_filter (&self->lowpass, WOPR_FILTER_LOWPASS, MAX (freq_hz, WOPR_RANGE_FILTER_HZ.min),
+        LOWPASS_Q, pace.rate, samples, pace.block_frames);
+  }
+}
+
+/* A sine by recurrence, one for each sample: a line across each block would buzz at a fast rate. */
+static void
+add_tremolo (const Drone *self, gdouble turns, WoprRamp depth, gfloat *samples)
+{
+  gdouble step = WOPR_TAU * self->values[TREMOLO_RATE_HZ].value / self->pace.rate;
+  gdouble sine = sin (WOPR_TAU * turns), before = sin (WOPR_TAU * turns - step);
+  gdouble twice_cosine = 2.0 * cos (step);
+  gfloat slope = wopr_ramp_slope (depth, self->pace.block_frames);
+
+  for (guint i = 0; i < self->pace.block_frames; i++) {
+    gdouble next = twice_cosine * sine - before;
+
+    samples[i] *= 1.0F + (depth.from + slope * (gfloat) i) * (gfloat) sine;
+    before = sine;
+    sine = next;
+  }
+}
+
+static void
+drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
+{
+  Drone *self = source;
+  gdouble block_s = wopr_pace_block_s (self->pace), tremolo_turns = self->tremolo_turns;
+  WoprRamp ramps[N_VALUES];
+
+  for (guint i = 0; i < N_VALUES; i++)
+    ramps[i] = wopr_glide_step (&self->values[i], block_s, smooth_s);
+  self->lfo_turns += self->values[LFO_RATE_HZ].value * block_s;
+  self->lfo_turns -= floor (self->lfo_turns);
+  self->tremolo_turns += self->values[TREMOLO_RATE_HZ].value * block_s;
+  self->tremolo_turns -= floor (self->tremolo_turns);
+
+  wopr_held_voices_render (&self->held, out);
+  if (out == NULL)
+    return;
+  filter (self, out->left);
+  if (self->spec->drone.tremolo_depth != NULL)
+    add_tremolo (self, tremolo_turns, ramps[TREMOLO_DEPTH], out->left);
+  memcpy (out->right, out->left, sizeof out->right);
+  memcpy (out->send, out->left, sizeof out->send);
+}
+
+const WoprSourceKind wopr_drone_source = {
+    drone_make, drone_free, drone_set_pace, drone_aim, drone_wake, drone_render};

@@ -1,0 +1,140 @@
+/* The hum as a layer. It keeps to the stream's time, whether it is heard or not. */
+#include "dsp/cue/mix/glide.h"
+#include "dsp/cue/music/source.h"
+#include "dsp/hum/hum.h"
+
+/* How often moving settings are handed over. The hum glides across the steps by itself. */
+#define HANDOVER_S 0.01
+
+typedef struct {
+  const WoprLayerSpec *spec;
+  guint64 key;
+  WoprPace pace;
+  WoprHum *hum;
+  guint64 next_frame; /* the hum's */
+  WoprGlide values[WOPR_HUM_N_OPTIONS];
+  gboolean is_moving; /* the hum has not been given the targets yet */
+  gdouble since_handover_s;
+} HumLayer;
+
+static WoprHumSettings
+current_settings (const HumLayer *self)
+{
+  WoprHumSettings settings;
+
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
+    *wopr_hum_setting (&settings, &wopr_hum_options[i]) = self->values[i].value;
+  return settings;
+}
+
+static void
+hum_layer_set_pace (gpointer source, WoprPace pace)
+{
+  HumLayer *self = source;
+  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
+  WoprHumSettings settings = current_settings (self);
+
+  g_clear_pointer (&self->hum, wopr_hum_free);
+  self->hum = wopr_hum_new (profile, &settings, self->key, pace.rate, 2);
+  self->pace = pace;
+  self->next_frame = WOPR_FRAME_NEVER;
+}
+
+static gpointer
+hum_layer_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
+{
+  HumLayer *self = g_new0 (HumLayer, 1);
+
+  self->spec = spec;
+  self->key = key;
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
+    self->values[i].value = self->values[i].target = wopr_hum_options[i].initial;
+  hum_layer_set_pace (self, pace);
+  return self;
+}
+
+static void
+hum_layer_free (gpointer source)
+{
+  HumLayer *self = source;
+
+  wopr_hum_free (self->hum);
+  g_free (self);
+}
+
+static void
+hum_layer_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
+{
+  HumLayer *self = source;
+
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    const WoprHumOption *option = &wopr_hum_options[i];
+    WoprRange range =
+        option->is_switch ? (WoprRange){-1, 1} : (WoprRange){option->min, option->max};
+    WoprGlide *glide = &self->values[i];
+    gdouble old_target = glide->target;
+
+    wopr_moment_update (moment, self->spec->hum.options[i], range, &glide->target);
+    if (option->is_switch)
+      glide->value = glide->target = glide->target != 0;
+    self->is_moving |= glide->target != old_target;
+  }
+}
+
+static void
+hum_layer_wake (gpointer source, guint64 frame)
+{
+  HumLayer *self = source;
+
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
+    self->values[i].value = self->values[i].target;
+  self->next_frame = WOPR_FRAME_NEVER;
+}
+
+/* TRUE if there are new settings to hand over. */
+static gboolean
+move_values (HumLayer *self, gdouble smooth_s)
+{
+  if (!self->is_moving)
+    return FALSE;
+  self->since_handover_s += wopr_pace_block_s (self->pace);
+  if (self->since_handover_s < HANDOVER_S)
+    return FALSE;
+
+  self->is_moving = FALSE;
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    wopr_glide_step (&self->values[i], self->since_handover_s, smooth_s);
+    self->is_moving |= wopr_glide_is_moving (&self->values[i]);
+  }
+  self->since_handover_s = 0;
+  return TRUE;
+}
+
+static void
+hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
+{
+  HumLayer *self = source;
+  gboolean has_moved = move_values (self, smooth_s), must_seek = self->next_frame != frame;
+  gfloat pairs[2 * WOPR_BLOCK_MAX_FRAMES];
+
+  if (out == NULL)
+    return;
+  if (must_seek)
+    wopr_hum_seek (self->hum, frame);
+  if (must_seek || has_moved) {
+    WoprHumSettings settings = current_settings (self);
+
+    wopr_hum_set (self->hum, &settings);
+  }
+
+  wopr_hum_render (self->hum, pairs, self->pace.block_frames);
+  self->next_frame = frame + self->pace.block_frames;
+  for (guint i = 0; i < self->pace.block_frames; i++) {
+    out->left[i] = pairs[2 * i];
+    out->right[i] = pairs[2 * i + 1];
+    out->send[i] = 0.5F * (out->left[i] + out->right[i]);
+  }
+}
+
+const WoprSourceKind wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_pace,
+    hum_layer_aim, hum_layer_wake, hum_layer_render};
