@@ -1,9 +1,14 @@
 #include <gst/gst.h>
 
+#include "gst/hum/gstwoprhumsrc.h"
+
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return TRUE;
+  gboolean registered = TRUE;
+
+  registered &= GST_ELEMENT_REGISTER (woprhumsrc, plugin);
+  return registered;
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, wopr,

@@ -6,6 +6,7 @@ dsp_sources += files(
   'glide.c',
   'hum.c',
   'partials.c',
+  'player.c',
   'profile-reader.c',
   'profile.c',
   'schedule.c',

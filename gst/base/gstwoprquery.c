@@ -121,6 +121,11 @@ gst_wopr_query_answer (GstWoprBaseSrc *src, GstQuery *query)
     case GST_QUERY_FORMATS:
       gst_query_set_formats (query, 3, GST_FORMAT_TIME, GST_FORMAT_DEFAULT, GST_FORMAT_BYTES);
       return TRUE;
+    case GST_QUERY_SCHEDULING:
+      /* To answer this GstBaseSrc starts and stops the element, which would forget its actions. */
+      gst_query_set_scheduling (query, facts.is_live ? 0 : GST_SCHEDULING_FLAG_SEEKABLE, 1, -1, 0);
+      gst_query_add_scheduling_mode (query, GST_PAD_MODE_PUSH);
+      return TRUE;
     case GST_QUERY_LATENCY:
       /* No maximum: sound that is not yet made needs no room to wait in. */
       gst_query_set_latency (query, facts.is_live,

@@ -1,6 +1,7 @@
 #include "gst/base/gstwoprtext.h"
 
 #include "dsp/core/error.h"
+#include "dsp/text/number.h"
 
 /* Each reader returns NULL, or else says what it would have taken. */
 
@@ -21,18 +22,13 @@ read_boolean (const gchar *text, GValue *value)
 static gchar *
 read_double (const GParamSpecDouble *range, const gchar *text, GValue *value)
 {
-  gchar *end;
-  gdouble number = g_ascii_strtod (text, &end);
-  gchar min[G_ASCII_DTOSTR_BUF_SIZE];
-  gchar max[G_ASCII_DTOSTR_BUF_SIZE];
+  gdouble number;
 
-  if (end != text && *end == '\0' && number >= range->minimum && number <= range->maximum) {
-    g_value_set_double (value, number);
-    return NULL;
-  }
-  return g_strdup_printf ("a number from %s to %s",
-      g_ascii_formatd (min, sizeof min, "%.10g", range->minimum),
-      g_ascii_formatd (max, sizeof max, "%.10g", range->maximum));
+  if (!wopr_parse_number (text, &number) || number < range->minimum || number > range->maximum)
+    return g_strdup_printf ("a number from %s to %s", wopr_format_number (range->minimum).text,
+        wopr_format_number (range->maximum).text);
+  g_value_set_double (value, number);
+  return NULL;
 }
 
 static gchar *
