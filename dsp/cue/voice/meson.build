@@ -1,1 +1,11 @@
-dsp_sources += files('wave.c')
+dsp_sources += files(
+  'batch.c',
+  'envelope.c',
+  'filter.c',
+  'knobs.c',
+  'pool.c',
+  'sinc.c',
+  'source.c',
+  'voice.c',
+  'wave.c',
+)

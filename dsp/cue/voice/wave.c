@@ -18,6 +18,7 @@
 
 struct WoprWave {
   guint n_harmonics;
+  gboolean is_triangle;
   const WoprWaveTable *editions[N_EDITIONS]; /* neighbours with the same harmonics share one */
   WoprWaveTable tables[N_EDITIONS];
 };
@@ -166,10 +167,13 @@ wopr_wave_standard (WoprWaveShape shape)
     return &sine;
   if (g_once_init_enter (&waves[shape])) {
     gdouble amplitudes[WOPR_WAVE_MAX_HARMONICS];
+    WoprWave *wave;
 
     for (guint k = 1; k <= WOPR_WAVE_MAX_HARMONICS; k++)
       amplitudes[k - 1] = standard_amplitude (shape, k);
-    g_once_init_leave (&waves[shape], wave_new_unscaled (amplitudes, WOPR_WAVE_MAX_HARMONICS));
+    wave = wave_new_unscaled (amplitudes, WOPR_WAVE_MAX_HARMONICS);
+    wave->is_triangle = shape == WOPR_WAVE_TRIANGLE;
+    g_once_init_leave (&waves[shape], wave);
   }
   return waves[shape];
 }
@@ -186,4 +190,10 @@ const WoprWaveTable *
 wopr_wave_table (const WoprWave *wave, guint edition)
 {
   return wave->editions[edition];
+}
+
+gboolean
+wopr_wave_is_triangle (const WoprWave *wave)
+{
+  return wave->is_triangle;
 }

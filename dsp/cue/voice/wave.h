@@ -27,3 +27,5 @@ guint wopr_wave_edition (const WoprWave *wave, gdouble cycles_per_frame);
 
 /* NULL if the edition is silent. */
 const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint edition);
+
+gboolean wopr_wave_is_triangle (const WoprWave *wave);

@@ -1,0 +1,267 @@
+#include "dsp/cue/voice/pool.h"
+
+#include <stdlib.h>
+
+#include "dsp/core/random.h"
+#include "dsp/core/units.h"
+#include "dsp/cue/voice/batch.h"
+
+struct WoprVoiceGroup {
+  GList link; /* in the pool's open or spare groups */
+  WoprVoicePool *pool;
+  WoprVoice *voices;
+  WoprTape tape;
+  gdouble speed;
+  WoprFader fader;
+  WoprGains next_gains;
+};
+
+/* Voices and groups are handed out from the front and reused, so the rest is never touched, and
+ * takes no memory. */
+struct WoprVoicePool {
+  WoprBatch batch;
+  guint capacity, rate, block_frames;
+  guint n_voices, n_voices_touched, n_groups_touched;
+  WoprVoice *voices, *spare_voices;
+  WoprVoiceGroup *groups;
+  GQueue open_groups, spare_groups;
+};
+
+WoprVoicePool *
+wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
+{
+  WoprVoicePool *pool = aligned_alloc (_Alignof(WoprVoicePool), sizeof *pool);
+
+  if (pool == NULL)
+    g_error ("Out of memory for a pool of voices");
+  *pool = (WoprVoicePool){.capacity = capacity, .rate = rate, .block_frames = block_frames};
+  pool->voices = g_new (WoprVoice, capacity);
+  pool->groups = g_new (WoprVoiceGroup, capacity);
+  wopr_batch_init (&pool->batch);
+  return pool;
+}
+
+void
+wopr_voice_pool_free (WoprVoicePool *pool)
+{
+  if (pool == NULL)
+    return;
+  g_free (pool->voices);
+  g_free (pool->groups);
+  free (pool);
+}
+
+static WoprTape
+tape_at_speed (const WoprVoicePool *pool, gdouble speed)
+{
+  return (WoprTape){speed / pool->rate, pool->rate, pool->block_frames};
+}
+
+static void
+change_tape (WoprVoiceGroup *group)
+{
+  WoprTape tape = tape_at_speed (group->pool, group->speed);
+
+  for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
+    wopr_voice_change_tape (voice, tape.step_s / group->tape.step_s);
+  group->tape = tape;
+}
+
+void
+wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames)
+{
+  pool->rate = rate;
+  pool->block_frames = block_frames;
+  for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
+    change_tape (link->data);
+}
+
+static WoprVoice *
+take_voice (WoprVoicePool *pool)
+{
+  WoprVoice *voice = pool->spare_voices;
+
+  pool->n_voices++;
+  if (voice == NULL)
+    return &pool->voices[pool->n_voices_touched++];
+  pool->spare_voices = voice->next;
+  return voice;
+}
+
+/* `place` is what points to the voice, and then points to the next. */
+static void
+drop_voice (WoprVoicePool *pool, WoprVoice **place)
+{
+  WoprVoice *voice = *place;
+
+  *place = voice->next;
+  voice->next = pool->spare_voices;
+  pool->spare_voices = voice;
+  pool->n_voices--;
+}
+
+static WoprVoiceGroup *
+open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
+{
+  GList *spare = g_queue_pop_head_link (&pool->spare_groups);
+  WoprVoiceGroup *group = spare != NULL ? spare->data : &pool->groups[pool->n_groups_touched++];
+
+  *group = (WoprVoiceGroup){
+      .link.data = group,
+      .pool = pool,
+      .tape = tape_at_speed (pool, setup->speed),
+      .speed = setup->speed,
+      .fader = {.to = setup->gains, .soft_clip = setup->soft_clip},
+      .next_gains = setup->gains,
+  };
+  g_queue_push_tail_link (&pool->open_groups, &group->link);
+  return group;
+}
+
+static gboolean
+has_no_length (const WoprVoiceSpec *spec)
+{
+  if (spec->kind == WOPR_VOICE_BANK)
+    return spec->bank.take == NULL || spec->bank.take->frames == 0;
+  return spec->kind == WOPR_VOICE_LAYER && spec->layer.duration_s <= 0;
+}
+
+WoprVoiceGroup *
+wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
+    const WoprVoiceSpec *voices, guint n_voices)
+{
+  WoprVoiceGroup *group;
+  WoprVoice **place;
+
+  if (n_voices > pool->capacity - pool->n_voices || pool->open_groups.length == pool->capacity)
+    return NULL;
+
+  group = open_group (pool, setup);
+  place = &group->voices;
+  for (guint i = 0; i < n_voices; i++) {
+    WoprVoice *voice;
+
+    if (has_no_length (&voices[i]))
+      continue;
+    voice = *place = take_voice (pool);
+    wopr_voice_init (voice, &voices[i], wopr_hash (setup->noise_key, i));
+    voice->index = i;
+    voice->wait_frames = setup->start_frame + round (voices[i].at_s / setup->speed * pool->rate);
+    place = &voice->next;
+  }
+  return group;
+}
+
+void
+wopr_voice_pool_close (WoprVoicePool *pool, WoprVoiceGroup *group)
+{
+  while (group->voices != NULL)
+    drop_voice (pool, &group->voices);
+  g_queue_unlink (&pool->open_groups, &group->link);
+  g_queue_push_head_link (&pool->spare_groups, &group->link);
+}
+
+guint
+wopr_voice_pool_count (const WoprVoicePool *pool)
+{
+  return pool->n_voices;
+}
+
+static gboolean
+gains_equal (WoprGains a, WoprGains b)
+{
+  return a.left == b.left && a.right == b.right && a.send == b.send;
+}
+
+static void
+run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
+{
+  WoprFader *fader = &group->fader;
+
+  fader->from = fader->to;
+  fader->to = group->next_gains;
+  fader->moves = !gains_equal (fader->from, fader->to);
+  if (!is_heard || (!fader->moves && gains_equal (fader->to, (WoprGains){0})))
+    fader = NULL;
+
+  for (WoprVoice **place = &group->voices; *place != NULL;) {
+    WoprVoice *voice = *place;
+    guint first_frame = 0;
+
+    if (!voice->has_started) {
+      if (voice->wait_frames + 0.5 >= pool->block_frames) {
+        voice->wait_frames -= pool->block_frames;
+        place = &voice->next;
+        continue;
+      }
+      first_frame = (guint) MAX (voice->wait_frames + 0.5, 0);
+    }
+    if (wopr_batch_add (&pool->batch, voice, &group->tape, fader, first_frame))
+      place = &voice->next;
+    else
+      drop_voice (pool, place);
+  }
+}
+
+void
+wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *out)
+{
+  if (pool->n_voices == 0)
+    return;
+  wopr_batch_begin (&pool->batch, pool->block_frames);
+  for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
+    run_group (pool, link->data, TRUE);
+  wopr_batch_end (&pool->batch, out);
+}
+
+void
+wopr_voice_pool_pass (WoprVoicePool *pool)
+{
+  for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
+    run_group (pool, link->data, FALSE);
+}
+
+void
+wopr_voice_group_set_gains (WoprVoiceGroup *group, WoprGains gains)
+{
+  group->next_gains = gains;
+}
+
+void
+wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed)
+{
+  if (speed == group->speed)
+    return;
+  group->speed = speed;
+  change_tape (group);
+}
+
+void
+wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdouble smooth_s)
+{
+  for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
+    if (voice->is_held)
+      wopr_voice_retune (voice, &voices[voice->index], smooth_s);
+}
+
+void
+wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
+{
+  for (WoprVoice **place = &group->voices; *place != NULL;) {
+    WoprVoice *voice = *place;
+    gdouble frames_on = voice->has_started ? frame : frame - round (voice->wait_frames);
+
+    if (!voice->has_started && frames_on <= 0) {
+      drop_voice (group->pool, place);
+    } else {
+      wopr_envelope_release (&voice->envelope, voice->age_s + frames_on * group->tape.step_s);
+      place = &voice->next;
+    }
+  }
+}
+
+gboolean
+wopr_voice_group_is_done (const WoprVoiceGroup *group)
+{
+  return group->voices == NULL;
+}

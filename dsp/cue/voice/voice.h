@@ -1,0 +1,53 @@
+/* One voice: source → filters → tremolo → envelope → gains. What changes slowly is worked out here,
+ * once a block, in doubles that no instruction set rounds differently. */
+#pragma once
+
+#include "dsp/cue/voice/envelope.h"
+#include "dsp/cue/voice/filter.h"
+#include "dsp/cue/voice/source.h"
+
+/* The voice's own filter, then two that end the band of noise. In a stereo take, the second is the
+ * right channel's own. */
+#define WOPR_VOICE_MAX_FILTERS 3
+
+/* A frequency that glides from one knob to the next. */
+typedef struct {
+  gdouble duration_s, nepers;
+} WoprGlide;
+
+typedef struct WoprVoice WoprVoice;
+
+struct WoprVoice {
+  WoprVoice *next;
+  gdouble wait_frames; /* from the start of the next block, if it has not started */
+  gdouble age_s;
+  gboolean has_started;
+  gboolean is_moving; /* the next block needs wopr_voice_tune () */
+  gboolean is_held, is_stereo, has_own_filter, filters_sweep;
+  guint n_filters;
+  WoprGains last_gains, gains; /* at the start and the end of the block */
+  gfloat tremolo_depth;
+  WoprPhasor tremolo;
+  WoprEnvelope envelope;
+  WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
+
+  guint index; /* in the list that its group started with */
+  gboolean is_one_pole;
+  WoprFilterKind filter_kind;
+  gdouble freq_hz; /* at age_s */
+  gdouble pan_left, pan_right;
+  WoprGlide pitch_glide, filter_glide;
+  gdouble filter_cycles, filter_q, band_cycles; /* that the filters were last tuned to */
+  WoprKnobs knobs;
+  WoprSource source;
+};
+
+void wopr_voice_init (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key);
+
+/* Sets the source, filters and gains for the next `frames`. */
+void wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames);
+
+void wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s);
+
+/* After a change of speed or rate that multiplied the length of a frame by `stretch`. */
+void wopr_voice_change_tape (WoprVoice *voice, gdouble stretch);
