@@ -13,7 +13,7 @@ wopr_batch_init (WoprBatch *batch)
   *batch = (WoprBatch){
       .kernels = {wopr_oscillate_select (), wopr_modulate_select (), wopr_voice_noise_select (),
           wopr_voice_resample_select (), wopr_svf_run_select (), wopr_voice_shape_select (),
-          wopr_voice_pan_select (), wopr_voice_clip_select ()}};
+          wopr_voice_pan_select (), wopr_saturate_select ()}};
   wopr_sinc_prepare ();
 }
 
@@ -51,8 +51,8 @@ finish_clipping (WoprBatch *batch)
   } channels[] = {
       {unclipped->left, {1, 0, 0}}, {unclipped->right, {0, 1, 0}}, {unclipped->send, {0, 0, 1}}};
 
-  batch->kernels.clip (unclipped->left, batch->frames);
-  batch->kernels.clip (unclipped->right, batch->frames);
+  batch->kernels.saturate (unclipped->left, unclipped->left, WOPR_BLOCK_MAX_FRAMES, 1, 1);
+  batch->kernels.saturate (unclipped->right, unclipped->right, WOPR_BLOCK_MAX_FRAMES, 1, 1);
   for (guint i = 0; i < G_N_ELEMENTS (channels); i++)
     pan_row (batch, channels[i].row, &no_decay, gains_times (fader->from, channels[i].share),
         gains_times (fader->to, channels[i].share), fader->moves, &batch->sum);

@@ -1,7 +1,7 @@
 /* The builds of the kernels that a pool chose when it was made. */
 #pragma once
 
-#include "dsp/kernels/voice/clip.h"
+#include "dsp/kernels/bank/saturate.h"
 #include "dsp/kernels/voice/modulate.h"
 #include "dsp/kernels/voice/noise.h"
 #include "dsp/kernels/voice/oscillate.h"
@@ -18,5 +18,5 @@ typedef struct {
   WoprSvfRun *filter;
   WoprVoiceShape *shape;
   WoprVoicePan *pan;
-  WoprVoiceClip *clip;
+  WoprSaturateFunc *saturate;
 } WoprVoiceKernels;

@@ -52,13 +52,14 @@ run_vectors (WoprSvfBatch *batch, guint first, guint n_vectors, gboolean sweeps,
   gfloat *const *numbers = (gfloat *const *) batch->filters + first;
   gfloat *const *rows = batch->rows + first;
   gfloat per_frame = 1.0F / (gfloat) frames;
+  guint n_tiles = sweeps ? 4 : 2;
   Lanes lanes[MAX_VECTORS];
   gsize frame = 0;
 
 #pragma GCC unroll 2
   for (guint v = 0; v < n_vectors; v++)
 #pragma GCC unroll 4
-    for (guint tile = 0; tile < (sweeps ? 4U : 2U); tile++)
+    for (guint tile = 0; tile < n_tiles; tile++)
       load_tile (lanes[v].tiles[tile], numbers + v * WOPR_LANES, 4 * tile);
 
   for (; frame + 4 <= frames; frame += 4)
