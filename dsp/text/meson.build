@@ -1,1 +1,9 @@
-dsp_sources += files('fields.c', 'number.c', 'suggest.c', 'yaml-mistakes.c', 'yaml.c')
+dsp_sources += files(
+  'expr-parser.c',
+  'expr.c',
+  'fields.c',
+  'number.c',
+  'suggest.c',
+  'yaml-mistakes.c',
+  'yaml.c',
+)

@@ -1,0 +1,207 @@
+/* The section `bank`. */
+#include "dsp/cue/design/compiler.h"
+
+#define MAX_REVERBS 64
+#define MAX_MODES 64
+
+#define RANGE_DRIVE 0, 100
+#define RANGE_WET 0, 100
+
+typedef struct {
+  WoprBankSpec spec;
+  gdouble drive, wet;
+  GHashTable *reverbs;
+} Bank;
+
+static const WoprField chain_fields[] = {
+    {"drive", offsetof (Bank, drive), RANGE_DRIVE, 1.4, NULL},
+    {"highpass", offsetof (Bank, spec.highpass_hz), WOPR_RANGE_FILTER, 35, NULL},
+    {"lowpass", offsetof (Bank, spec.lowpass_hz), WOPR_RANGE_FILTER, 8000, NULL},
+    {"reverb_lowpass", offsetof (Bank, spec.reverb_lowpass_hz), WOPR_RANGE_FILTER, 5000, NULL},
+    {"wet", offsetof (Bank, wet), RANGE_WET, 0.2, NULL},
+    {0},
+};
+
+static const WoprField trim_fields[] = {
+    {"floor", offsetof (Bank, spec.trim_floor), 0, 1, 0.005, NULL},
+    {"fade", offsetof (Bank, spec.trim_fade_s), 0, 60, 0.03, NULL},
+    {0},
+};
+
+static const gdouble room_modes_hz[] = {431, 1173, 1777, 2390};
+static const WoprReverbSpec room = {0.45, room_modes_hz, G_N_ELEMENTS (room_modes_hz)};
+static const WoprReverbSpec hall = {1.4, NULL, 0};
+
+static gboolean
+compile_modes (WoprCompiler *compiler, const WoprYamlNode *node, WoprReverbSpec *reverb)
+{
+  WoprTable modes = {0};
+
+  if (node == NULL)
+    return TRUE;
+  if ((node->kind != WOPR_YAML_LIST || node->n_items > 0) &&
+      !wopr_compile_constants (compiler, node, "modes", MAX_MODES, WOPR_RANGE_FILTER, &modes))
+    return FALSE;
+  reverb->modes_hz = modes.values;
+  reverb->n_modes = modes.n_values;
+  return TRUE;
+}
+
+/* A file that names the room or the hall changes only the keys that it gives. */
+static gboolean
+compile_reverb (
+    WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *node, Bank *bank)
+{
+  static const gchar *const keys[] = {"length", "modes", NULL};
+  const gchar *name = wopr_compiler_name (compiler, key, WOPR_NAME_LABEL);
+
+  if (name == NULL || !wopr_yaml_expect_keys (node, "a reverb", keys, compiler->error))
+    return FALSE;
+
+  const WoprReverbSpec *standard = g_hash_table_lookup (bank->reverbs, name);
+  WoprReverbSpec *reverb = wopr_compiler_new (compiler, WoprReverbSpec, 1);
+
+  if (standard == &room || standard == &hall) {
+    *reverb = *standard;
+    g_hash_table_remove (bank->reverbs, name);
+  } else if (wopr_compiler_require (compiler, node, "the reverb", "length") == NULL) {
+    return FALSE;
+  }
+  return wopr_compiler_define (compiler, bank->reverbs, key, name, reverb) &&
+      wopr_compile_constant (
+          compiler, wopr_yaml_get (node, "length"), "length", 0.01, 20, &reverb->length_s) &&
+      compile_modes (compiler, wopr_yaml_get (node, "modes"), reverb);
+}
+
+static gboolean
+compile_reverbs (WoprCompiler *compiler, const WoprYamlNode *node, Bank *bank)
+{
+  g_hash_table_insert (bank->reverbs, "room", (gpointer) &room);
+  g_hash_table_insert (bank->reverbs, "hall", (gpointer) &hall);
+  if (!wopr_compiler_expect_map (compiler, node, "reverbs", MAX_REVERBS))
+    return FALSE;
+  for (guint i = 0; i < wopr_count_items (node); i++) {
+    if (!compile_reverb (compiler, node->keys[i], node->items[i], bank))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+declare_sound (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *body,
+    const Bank *bank, WoprBankSound *sound)
+{
+  static const gchar *const keys[] = {
+      "variants", "channels", "reverb", "lazy", "let", "steps", NULL};
+  const WoprField fields[] = {
+      {"duration", offsetof (WoprBankSound, duration_s), 0.001, 60, 0, NULL},
+      {"drive", offsetof (WoprBankSound, drive), RANGE_DRIVE, bank->drive, NULL},
+      {"wet", offsetof (WoprBankSound, wet), RANGE_WET, bank->wet, NULL},
+      {0},
+  };
+  const WoprYamlNode *reverb = wopr_yaml_get (body, "reverb");
+
+  sound->variants = 2;
+  sound->channels = 1;
+  if (!wopr_check_keys (compiler, body, "a bank sound", fields, keys) ||
+      wopr_compiler_require (compiler, body, "the bank sound", "duration") == NULL ||
+      !wopr_compile_fields (compiler, body, fields, sound, NULL) ||
+      !wopr_compile_count (compiler, wopr_yaml_get (body, "variants"), "variants", 1,
+          WOPR_MAX_VARIANTS, &sound->variants) ||
+      !wopr_compile_count (
+          compiler, wopr_yaml_get (body, "channels"), "channels", 1, 2, &sound->channels) ||
+      !wopr_compile_flag (compiler, body, "lazy", &sound->lazy))
+    return FALSE;
+
+  if (reverb != NULL) {
+    sound->reverb = wopr_compiler_find (compiler, bank->reverbs, reverb, "reverb");
+    if (sound->reverb == NULL)
+      return FALSE;
+  }
+  sound->recipe = wopr_declare_recipe (compiler, sound->name,
+      (WoprDeclaration){
+          .kind = WOPR_RECIPE_SOUND, .key = key, .body = body, .takes_pan = sound->channels == 2});
+  return TRUE;
+}
+
+/* Gives each sound, by its place in the file, its place in the order of rendering + 1. */
+static gboolean
+rank_sounds (WoprCompiler *compiler, const WoprYamlNode *order, guint *ranks, guint n_sounds)
+{
+  guint n_ranked = 0;
+
+  if (!wopr_yaml_expect_list (order, "order", compiler->error))
+    return FALSE;
+  for (guint i = 0; i < wopr_count_items (order); i++) {
+    const WoprYamlNode *item = order->items[i];
+    guint found = GPOINTER_TO_UINT (
+        wopr_compiler_find (compiler, compiler->store->sounds, item, "bank sound"));
+
+    if (found == 0)
+      return FALSE;
+    if (ranks[found - 1] != 0)
+      return wopr_yaml_fail (item, compiler->error, "%s is listed twice; remove one", item->text);
+    ranks[found - 1] = ++n_ranked;
+  }
+  for (guint i = 0; i < n_sounds; i++) {
+    if (ranks[i] == 0)
+      ranks[i] = ++n_ranked;
+  }
+  return TRUE;
+}
+
+static gboolean
+declare_sounds (
+    WoprCompiler *compiler, const WoprYamlNode *node, const WoprYamlNode *order, Bank *bank)
+{
+  GHashTable *indexes = compiler->store->sounds;
+  guint n_sounds = wopr_count_items (node);
+  g_autofree const gchar **names = g_new0 (const gchar *, n_sounds + 1);
+  g_autofree guint *ranks = g_new0 (guint, n_sounds + 1);
+  WoprBankSound *sounds = wopr_compiler_new (compiler, WoprBankSound, n_sounds);
+
+  if (!wopr_yaml_expect_map (node, "sounds", compiler->error))
+    return FALSE;
+  for (guint i = 0; i < n_sounds; i++) {
+    names[i] = wopr_compiler_name (compiler, node->keys[i], WOPR_NAME_LABEL);
+    if (names[i] == NULL ||
+        !wopr_compiler_define (
+            compiler, indexes, node->keys[i], names[i], GUINT_TO_POINTER (i + 1)))
+      return FALSE;
+  }
+  if (!rank_sounds (compiler, order, ranks, n_sounds))
+    return FALSE;
+
+  for (guint i = 0; i < n_sounds; i++) {
+    WoprBankSound *sound = &sounds[ranks[i] - 1];
+
+    sound->name = names[i];
+    g_hash_table_insert (indexes, (gpointer) names[i], GUINT_TO_POINTER (ranks[i]));
+    if (!declare_sound (compiler, node->keys[i], node->items[i], bank, sound))
+      return FALSE;
+  }
+  bank->spec.sounds = sounds;
+  bank->spec.n_sounds = n_sounds;
+  return TRUE;
+}
+
+gboolean
+wopr_declare_bank (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  static const gchar *const keys[] = {"sounds", "order", "reverbs", "chain", "trim", NULL};
+  const WoprYamlNode *chain = wopr_yaml_get (node, "chain"), *trim = wopr_yaml_get (node, "trim");
+  g_autoptr (GHashTable) reverbs = wopr_word_table_new ();
+  Bank bank = {.reverbs = reverbs};
+
+  if (!wopr_yaml_expect_keys (node, "bank", keys, compiler->error) ||
+      !wopr_check_keys (compiler, chain, "chain", chain_fields, NULL) ||
+      !wopr_compile_fields (compiler, chain, chain_fields, &bank, NULL) ||
+      !wopr_check_keys (compiler, trim, "trim", trim_fields, NULL) ||
+      !wopr_compile_fields (compiler, trim, trim_fields, &bank, NULL) ||
+      !compile_reverbs (compiler, wopr_yaml_get (node, "reverbs"), &bank) ||
+      !declare_sounds (
+          compiler, wopr_yaml_get (node, "sounds"), wopr_yaml_get (node, "order"), &bank))
+    return FALSE;
+  compiler->store->design.bank = bank.spec;
+  return TRUE;
+}

@@ -1,0 +1,133 @@
+/* The sections `mix`, `space` and `chain`. */
+#include "dsp/cue/design/compiler.h"
+
+#define MAX_TAP_DELAY_S 4.0
+
+#define MIX(member) offsetof (WoprMix, member)
+#define SPACE(member) offsetof (WoprSpaceSpec, member)
+#define CHAIN(member) offsetof (WoprChainSpec, member)
+
+const WoprMixNumber wopr_mix_numbers[] = {
+    {"root", 1, 20000, 293.66, MIX (root_hz)},
+    {"tempo", 1, 1000, 120, MIX (tempo_bpm)},
+    {"master", 0, 100, 0.9, MIX (master)},
+    {"sfx", 0, 100, 0.8, MIX (sfx)},
+    {"music", 0, 100, 0.7, MIX (music)},
+    {"space", 0, 100, 0.6, MIX (space)},
+    {"voices", 1, 1024, 14, MIX (voices)},
+    {"gap", WOPR_RANGE_TIME, 0.03, MIX (gap_s)},
+    {"pan_width", 0.001, 1e9, 140, MIX (pan_width)},
+    {"pan_max", 0, 1, 0.7, MIX (pan_max)},
+    {0},
+};
+
+static const WoprField near_fields[] = {
+    {"near", MIX (near), WOPR_RANGE_DISTANCE, 50, "[full level, silent]"},
+    {"near", MIX (far), WOPR_RANGE_DISTANCE, 230, NULL},
+    {0},
+};
+
+static const WoprField space_fields[] = {
+    {"lowpass", SPACE (lowpass_hz), WOPR_RANGE_FILTER, 2200, NULL},
+    {"feedback", SPACE (feedback), 0, 0.95, 0.48, NULL},
+    {0},
+};
+
+static const WoprField chain_fields[] = {
+    {"highpass", CHAIN (highpass_hz), WOPR_RANGE_FILTER, 80, NULL},
+    {"highpass_q", CHAIN (highpass_q), WOPR_RANGE_Q, 1.07, NULL},
+    {"lowpass", CHAIN (lowpass_hz), WOPR_RANGE_FILTER, 9000, NULL},
+    {"lowpass_q", CHAIN (lowpass_q), WOPR_RANGE_Q, 1.06, NULL},
+    {"threshold", CHAIN (threshold_db), -100, 20, -10, NULL},
+    {"knee", CHAIN (knee_db), 0, 60, 6, NULL},
+    {"ratio", CHAIN (ratio), 1, 1000, 10, NULL},
+    {"attack", CHAIN (attack_s), 0, 10, 0.003, NULL},
+    {"release", CHAIN (release_s), 0, 10, 0.25, NULL},
+    {"makeup", CHAIN (makeup_db), -60, 60, 0, NULL},
+    {0},
+};
+
+gboolean
+wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  WoprMix *mix = &compiler->store->design.mix;
+  WoprField fields[G_N_ELEMENTS (wopr_mix_numbers)];
+  guint voices = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (fields); i++) {
+    const WoprMixNumber *number = &wopr_mix_numbers[i];
+
+    fields[i] =
+        (WoprField){number->name, number->offset, number->min, number->max, number->initial, NULL};
+  }
+  return wopr_check_keys (compiler, node, "mix", fields, (const gchar *const[]){"near", NULL}) &&
+      wopr_compile_fields (compiler, node, fields, mix, NULL) &&
+      wopr_compile_count (
+          compiler, wopr_yaml_get (node, "voices"), "voices", 0, G_MAXUINT, &voices) &&
+      wopr_compile_fields (compiler, node, near_fields, mix, NULL) &&
+      wopr_check_order (compiler, wopr_yaml_get (node, "near"), "near", mix->near, mix->far, FALSE);
+}
+
+/* A stage is a map of its settings, or true or false. The latter two leave `*node` NULL. */
+static gboolean
+read_switch (WoprCompiler *compiler, const WoprYamlNode **node, const gchar *what, gboolean *is_on)
+{
+  *is_on = TRUE;
+  if (*node == NULL || (*node)->kind != WOPR_YAML_SCALAR)
+    return TRUE;
+  if (!wopr_yaml_read_boolean (*node, what, is_on, NULL)) {
+    return wopr_yaml_fail (*node, compiler->error,
+        "%s cannot be \"%.64s\"; write a map of its settings, or false", what, (*node)->text);
+  }
+  *node = NULL;
+  return TRUE;
+}
+
+static gboolean
+compile_taps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSpaceSpec *space)
+{
+  space->n_taps = node->n_items;
+  if (node->kind == WOPR_YAML_LIST && node->n_items == 0)
+    return TRUE;
+  if (!wopr_compiler_expect_list (compiler, node, "taps", WOPR_MAX_TAPS))
+    return FALSE;
+
+  for (guint i = 0; i < node->n_items; i++) {
+    const WoprYamlNode *tap = node->items[i];
+
+    if (!wopr_yaml_expect_pair (tap, "a tap", "[seconds, pan]", compiler->error) ||
+        !wopr_compile_constant (compiler, tap->items[0], "a tap's delay", 0.001, MAX_TAP_DELAY_S,
+            &space->taps[i].delay_s) ||
+        !wopr_compile_constant (
+            compiler, tap->items[1], "a tap's pan", WOPR_RANGE_PAN, &space->taps[i].pan))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+wopr_compile_space (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  WoprSpaceSpec *space = &compiler->store->design.space;
+  const WoprYamlNode *taps = wopr_yaml_get (node, "taps");
+  gboolean is_on;
+
+  if (!read_switch (compiler, &node, "space", &is_on))
+    return FALSE;
+  if (is_on)
+    *space = (WoprSpaceSpec){.n_taps = 3, .taps = {{0.193, -0.6}, {0.311, 0.6}, {0.467, 0}}};
+  return wopr_check_keys (
+             compiler, node, "space", space_fields, (const gchar *const[]){"taps", NULL}) &&
+      wopr_compile_fields (compiler, node, space_fields, space, NULL) &&
+      (taps == NULL || compile_taps (compiler, taps, space));
+}
+
+gboolean
+wopr_compile_chain (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  WoprChainSpec *chain = &compiler->store->design.chain;
+
+  return read_switch (compiler, &node, "chain", &chain->enabled) &&
+      wopr_check_keys (compiler, node, "chain", chain_fields, NULL) &&
+      wopr_compile_fields (compiler, node, chain_fields, chain, NULL);
+}

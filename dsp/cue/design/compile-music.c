@@ -1,0 +1,249 @@
+/* The section `music`. */
+#include "dsp/cue/design/compiler.h"
+
+#include <math.h>
+
+#define MAX_LAYERS 64
+#define MAX_NOTES 64
+#define MAX_EVENTS 1024
+
+#define RANGE_EVERY 0.01, 1e6
+
+#define LAYER(member) offsetof (WoprLayerSpec, member)
+#define EVENT(member) offsetof (WoprEventSpec, member)
+
+/* As WoprLayerKind. */
+static const gchar *const layer_kinds[] = {"drone", "band", "hum", NULL};
+
+static const WoprField layer_fields[] = {
+    {"gain", LAYER (gain), 0, 1000, 1, NULL},
+    {"send", LAYER (send), WOPR_RANGE_SEND, 0, NULL},
+    {"smooth", LAYER (smooth_s), WOPR_RANGE_TIME, 1.2, NULL},
+    {0},
+};
+
+static const WoprField drone_fields[] = {
+    {"bandpass", LAYER (drone.bandpass_hz), WOPR_RANGE_FILTER, NAN, NULL},
+    {"lowpass", LAYER (drone.lowpass_hz), WOPR_RANGE_FILTER, NAN, NULL},
+    {"lfo", LAYER (drone.lfo_rate_hz), 0, 100, NAN, "[rate, Hz]"},
+    {"lfo", LAYER (drone.lfo_depth_hz), WOPR_RANGE_SWING, NAN, NULL},
+    {"tremolo", LAYER (drone.tremolo_rate_hz), WOPR_RANGE_RATE, NAN, "[rate, depth]"},
+    {"tremolo", LAYER (drone.tremolo_depth), 0, 1, NAN, NULL},
+    {0},
+};
+
+static const WoprField band_fields[] = {
+    {"freq", LAYER (band.freq_hz), WOPR_RANGE_FILTER, NAN, NULL},
+    {"q", LAYER (band.q), WOPR_RANGE_Q, 1, NULL},
+    {0},
+};
+
+static const WoprField event_fields[] = {
+    {"every", EVENT (every_min_s), RANGE_EVERY, NAN, "[shortest, longest]"},
+    {"every", EVENT (every_max_s), RANGE_EVERY, NAN, NULL},
+    {"beats", EVENT (beats), 1.0 / 64, 1e6, NAN, NULL},
+    {"if", EVENT (condition), -G_MAXDOUBLE, G_MAXDOUBLE, NAN, NULL},
+    {0},
+};
+
+/* [semitones, cents], or just the semitones. */
+static gboolean
+compile_note (WoprCompiler *compiler, const WoprYamlNode *node, WoprDroneNote *note)
+{
+  const WoprYamlNode *semitones = node, *cents = NULL;
+
+  if (node->kind != WOPR_YAML_SCALAR) {
+    if (!wopr_yaml_expect_pair (node, "a note", "[semitones, cents]", compiler->error))
+      return FALSE;
+    semitones = node->items[0];
+    cents = node->items[1];
+  } else {
+    note->cents = wopr_compiler_keep (compiler, wopr_expr_new_number (0));
+  }
+  return wopr_compile_value (compiler, semitones, "the note", -240, 240, &note->semitones) &&
+      wopr_compile_value (compiler, cents, "the note's detune", WOPR_RANGE_CENTS, &note->cents);
+}
+
+static gboolean
+compile_drone (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer)
+{
+  static const gchar *const keys[] = {"notes", "wave", NULL};
+  const WoprYamlNode *list = wopr_yaml_get (node, "notes"), *lfo = wopr_yaml_get (node, "lfo");
+
+  if (!wopr_check_keys (compiler, node, "the drone", drone_fields, keys) ||
+      wopr_compiler_require (compiler, node, "the drone", "notes") == NULL ||
+      !wopr_compiler_expect_list (compiler, list, "notes", MAX_NOTES) ||
+      !wopr_compile_wave_name (compiler, wopr_yaml_get (node, "wave"), FALSE, &layer->drone.wave) ||
+      !wopr_compile_expr_fields (compiler, node, drone_fields, layer))
+    return FALSE;
+  if (lfo != NULL && layer->drone.lowpass_hz == NULL)
+    return wopr_yaml_fail (lfo, compiler->error, "the lfo has no cut-off to move; add lowpass");
+
+  WoprDroneNote *notes = wopr_compiler_new (compiler, WoprDroneNote, list->n_items);
+
+  layer->drone.notes = notes;
+  layer->drone.n_notes = list->n_items;
+  for (guint i = 0; i < list->n_items; i++) {
+    if (!compile_note (compiler, list->items[i], &notes[i]))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+compile_band (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer)
+{
+  static const gchar *const keys[] = {"filter", NULL};
+
+  return wopr_check_keys (compiler, node, "the band", band_fields, keys) &&
+      wopr_compiler_require (compiler, node, "the band", "freq") != NULL &&
+      wopr_compile_filter_name (compiler, wopr_yaml_get (node, "filter"), &layer->band.filter) &&
+      wopr_compile_expr_fields (compiler, node, band_fields, layer);
+}
+
+static gboolean
+compile_hum_option (WoprCompiler *compiler, const WoprYamlNode *node, const WoprHumOption *option,
+    const WoprExpr **expr)
+{
+  gboolean is_on = FALSE;
+
+  if (option->is_switch && wopr_yaml_read_boolean (node, option->name, &is_on, NULL)) {
+    *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (is_on));
+    return TRUE;
+  }
+  return wopr_compile_value (compiler, node, option->name, option->min, option->max, expr);
+}
+
+/* Its keys are the hum's properties, whose - may be typed as the _ of every other key. */
+static gboolean
+compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer)
+{
+  g_autoptr (GHashTable) options = wopr_label_table_new ();
+
+  if (!wopr_yaml_expect_map (node, "the hum", compiler->error))
+    return FALSE;
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    g_hash_table_insert (
+        options, (gpointer) wopr_hum_options[i].name, (gpointer) &wopr_hum_options[i]);
+  }
+  for (guint i = 0; i < node->n_items; i++) {
+    const WoprHumOption *option = wopr_compiler_find (compiler, options, node->keys[i], "key");
+
+    if (option == NULL)
+      return FALSE;
+
+    const WoprExpr **expr = &layer->hum.options[option - wopr_hum_options];
+
+    if (*expr != NULL) {
+      return wopr_yaml_fail (
+          node->keys[i], compiler->error, "the key \"%s\" is repeated; remove one", option->name);
+    }
+    if (!compile_hum_option (compiler, node->items[i], option, expr))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+compile_layer (
+    WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *node, WoprLayerSpec *layer)
+{
+  const WoprYamlNode *source = NULL;
+  guint n_sources = 0;
+
+  layer->name = wopr_compiler_name (compiler, key, WOPR_NAME_LABEL);
+  if (layer->name == NULL ||
+      !wopr_check_keys (compiler, node, "a music layer", layer_fields, layer_kinds) ||
+      !wopr_compile_expr_fields (compiler, node, layer_fields, layer))
+    return FALSE;
+
+  for (guint kind = 0; layer_kinds[kind] != NULL; kind++) {
+    if (wopr_yaml_get (node, layer_kinds[kind]) != NULL) {
+      source = wopr_yaml_get (node, layer_kinds[kind]);
+      layer->kind = kind;
+      n_sources++;
+    }
+  }
+  if (n_sources != 1) {
+    return wopr_yaml_fail (key, compiler->error,
+        "a music layer makes one sound; give it exactly one of drone, band and hum");
+  }
+  if (layer->kind == WOPR_LAYER_DRONE)
+    return compile_drone (compiler, source, layer);
+  if (layer->kind == WOPR_LAYER_BAND)
+    return compile_band (compiler, source, layer);
+  return compile_hum (compiler, source, layer);
+}
+
+static gboolean
+compile_event (WoprCompiler *compiler, const WoprYamlNode *node, WoprEventSpec *event)
+{
+  static const gchar *const keys[] = {"cue", "with", NULL};
+  const WoprYamlNode *cue = wopr_yaml_get (node, "cue"), *every = wopr_yaml_get (node, "every");
+  gdouble shortest_s = NAN, longest_s = NAN;
+
+  if (!wopr_check_keys (compiler, node, "an event", event_fields, keys) ||
+      wopr_compiler_require (compiler, node, "the event", "cue") == NULL ||
+      wopr_compiler_find (compiler, compiler->store->cues, cue, "cue") == NULL ||
+      !wopr_compile_expr_fields (compiler, node, event_fields, event))
+    return FALSE;
+  if ((every == NULL) == (event->beats == NULL)) {
+    return wopr_yaml_fail (node, compiler->error,
+        "an event has one timing; give it either every: [shortest, longest] or beats");
+  }
+  event->cue = wopr_design_find_cue (&compiler->store->design, cue->text);
+  wopr_get_constant (event->every_min_s, &shortest_s);
+  wopr_get_constant (event->every_max_s, &longest_s);
+  return wopr_check_order (compiler, every, "every", shortest_s, longest_s, TRUE) &&
+      wopr_compile_with (compiler, wopr_yaml_get (node, "with"), event->cue->recipe, &event->args);
+}
+
+static gboolean
+compile_layers (WoprCompiler *compiler, const WoprYamlNode *node, WoprMusicSpec *music)
+{
+  if (!wopr_compiler_expect_map (compiler, node, "layers", MAX_LAYERS))
+    return FALSE;
+
+  WoprLayerSpec *layers = wopr_compiler_new (compiler, WoprLayerSpec, wopr_count_items (node));
+
+  music->layers = layers;
+  music->n_layers = wopr_count_items (node);
+  for (guint i = 0; i < wopr_count_items (node); i++) {
+    if (!compile_layer (compiler, node->keys[i], node->items[i], &layers[i]))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+compile_events (WoprCompiler *compiler, const WoprYamlNode *node, WoprMusicSpec *music)
+{
+  if (wopr_count_items (node) == 0)
+    return wopr_yaml_expect_list (node, "events", compiler->error);
+  if (!wopr_compiler_expect_list (compiler, node, "events", MAX_EVENTS))
+    return FALSE;
+
+  WoprEventSpec *events = wopr_compiler_new (compiler, WoprEventSpec, node->n_items);
+
+  music->events = events;
+  music->n_events = node->n_items;
+  for (guint i = 0; i < node->n_items; i++) {
+    if (!compile_event (compiler, node->items[i], &events[i]))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  static const gchar *const keys[] = {"tick", "layers", "events", NULL};
+  WoprMusicSpec *music = &compiler->store->design.music;
+
+  music->tick_s = 0.1;
+  return wopr_yaml_expect_keys (node, "music", keys, compiler->error) &&
+      wopr_compile_constant (
+          compiler, wopr_yaml_get (node, "tick"), "tick", 0.01, 60, &music->tick_s) &&
+      compile_layers (compiler, wopr_yaml_get (node, "layers"), music) &&
+      compile_events (compiler, wopr_yaml_get (node, "events"), music);
+}

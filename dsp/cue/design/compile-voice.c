@@ -1,0 +1,195 @@
+/* The keys of each kind of voice. The tables' order is the order of their random draws. */
+#include "dsp/cue/design/compiler.h"
+
+#define RANGE_FREQ 0.01, 100000
+#define RANGE_DECAY 0.0001, WOPR_MAX_TIME_S
+#define RANGE_INDEX -1000, 1000
+
+#define AT(member) offsetof (WoprVoiceDraft, spec.member)
+#define FIELD(key, member, range, initial) \
+  { \
+    key, AT (member), range, initial, NULL \
+  }
+
+/* A layer of noise has no pitch, but its frequency must still be in range. */
+#define PITCH FIELD ("freq", freq_hz, RANGE_FREQ, 440), FIELD ("to", to_hz, RANGE_FREQ, 0)
+#define GLIDE(initial) FIELD ("glide", glide_s, WOPR_RANGE_TIME, initial)
+#define LOWPASS FIELD ("lowpass", lowpass_hz, WOPR_RANGE_FILTER, 0)
+#define ENVELOPE(attack, decay) \
+  FIELD ("attack", attack_s, WOPR_RANGE_TIME, attack), FIELD ("hold", hold_s, WOPR_RANGE_TIME, 0), \
+      FIELD ("decay", decay_s, RANGE_DECAY, decay)
+#define LEVELS(initial) \
+  FIELD ("gain", gain, WOPR_RANGE_GAIN, initial), FIELD ("send", send, WOPR_RANGE_SEND, 0)
+#define PAN FIELD ("pan", pan, WOPR_RANGE_PAN, 0)
+
+static const WoprField layer_fields[] = {
+    PITCH,
+    FIELD ("duration", layer.duration_s, WOPR_RANGE_TIME, 0),
+    FIELD ("attack", attack_s, WOPR_RANGE_TIME, 0.004),
+    {"curve", AT (layer.curve), 0, 100, 2.5, NULL},
+    LOWPASS,
+    LEVELS (0.5),
+    PAN,
+    {0},
+};
+
+static const WoprField tone_fields[] = {
+    PITCH,
+    GLIDE (0.1),
+    FIELD ("detune", tone.detune_cents, WOPR_RANGE_CENTS, 0),
+    {"vibrato", AT (tone.vibrato_rate_hz), WOPR_RANGE_RATE, 0, "[rate, Hz]"},
+    FIELD ("vibrato", tone.vibrato_depth_hz, WOPR_RANGE_SWING, 0),
+    LOWPASS,
+    FIELD ("q", q, WOPR_RANGE_Q, 1.08),
+    ENVELOPE (0.005, 0.1),
+    LEVELS (1),
+    PAN,
+    {0},
+};
+
+static const WoprField noise_fields[] = {
+    FIELD ("freq", freq_hz, WOPR_RANGE_FILTER, 440),
+    FIELD ("to", to_hz, WOPR_RANGE_FILTER, 0),
+    GLIDE (0.1),
+    FIELD ("q", q, WOPR_RANGE_Q, 1),
+    ENVELOPE (0.003, 0.05),
+    LEVELS (1),
+    PAN,
+    {0},
+};
+
+static const WoprField fm_fields[] = {
+    PITCH,
+    GLIDE (0.1),
+    {"ratio", AT (fm.ratio), 0, 1000, 1, NULL},
+    FIELD ("index", fm.index, RANGE_INDEX, 1),
+    FIELD ("index_to", fm.index_to, RANGE_INDEX, 0),
+    FIELD ("index_decay", fm.index_decay_s, RANGE_DECAY, 0.05),
+    LOWPASS,
+    {"tremolo", AT (fm.tremolo_rate_hz), WOPR_RANGE_RATE, 0, "[rate, depth]"},
+    {"tremolo", AT (fm.tremolo_depth), 0, 1, 0, NULL},
+    ENVELOPE (0.002, 0.1),
+    LEVELS (1),
+    PAN,
+    {0},
+};
+
+static const WoprField stack_fields[] = {
+    PITCH,
+    GLIDE (0.2),
+    {"count", offsetof (WoprVoiceDraft, count), 1, WOPR_STACK_MAX_COUNT, 3, NULL},
+    {"spread", AT (stack.spread_cents), 0, 12000, 10, NULL},
+    LOWPASS,
+    FIELD ("lowpass_to", stack.lowpass_to_hz, WOPR_RANGE_FILTER, 0),
+    FIELD ("sweep", stack.sweep_s, WOPR_RANGE_TIME, 0.2),
+    FIELD ("q", q, WOPR_RANGE_Q, 1.11),
+    ENVELOPE (0.01, 0.2),
+    LEVELS (1),
+    PAN,
+    {0},
+};
+
+static const WoprField bank_fields[] = {LEVELS (1), {0}};
+
+static const struct {
+  const gchar *name;
+  const WoprField *fields;
+  const gchar *keywords[2]; /* its key that is not a number */
+} kinds[] = {
+    [WOPR_VOICE_LAYER] = {"the layer", layer_fields, {"wave"}},
+    [WOPR_VOICE_TONE] = {"the tone", tone_fields, {"wave"}},
+    [WOPR_VOICE_NOISE] = {"the noise", noise_fields, {"filter"}},
+    [WOPR_VOICE_FM] = {"the fm voice", fm_fields, {NULL}},
+    [WOPR_VOICE_STACK] = {"the stack", stack_fields, {"wave"}},
+    [WOPR_VOICE_BANK] = {"the bank part", bank_fields, {NULL}},
+};
+
+gboolean
+wopr_voice_has_key (WoprVoiceKind kind, const gchar *key)
+{
+  for (const WoprField *field = kinds[kind].fields; field->key != NULL; field++) {
+    if (g_str_equal (field->key, key))
+      return TRUE;
+  }
+  return g_strv_contains (kinds[kind].keywords, key);
+}
+
+gboolean
+wopr_compile_filter_name (WoprCompiler *compiler, const WoprYamlNode *node, WoprFilterKind *filter)
+{
+  /* As WoprFilterKind. */
+  static const gchar *const names[] = {"bandpass", "lowpass", "highpass", NULL};
+  guint index = WOPR_FILTER_BANDPASS;
+
+  if (!wopr_yaml_read_keyword (node, "filter", names, &index, compiler->error))
+    return FALSE;
+  *filter = index;
+  return TRUE;
+}
+
+static gboolean
+check_keys (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind)
+{
+  const WoprYamlNode *pan = wopr_yaml_get (node, "pan");
+  const WoprYamlNode *lowpass_to = wopr_yaml_get (node, "lowpass_to");
+
+  if (!wopr_check_keys (compiler, node, kinds[kind].name, kinds[kind].fields, kinds[kind].keywords))
+    return FALSE;
+  if (pan != NULL && !compiler->current->takes_pan) {
+    return wopr_yaml_fail (pan, compiler->error,
+        "a voice has a pan only in a bank sound with channels: 2; %s",
+        compiler->current->kind == WOPR_RECIPE_CUE ? "give the cue a pan" : "add that");
+  }
+  if (lowpass_to != NULL && wopr_yaml_get (node, "lowpass") == NULL)
+    return wopr_yaml_fail (lowpass_to, compiler->error, "the sweep has no start; add lowpass");
+  return kind != WOPR_VOICE_LAYER ||
+      wopr_compiler_require (compiler, node, kinds[kind].name, "duration") != NULL;
+}
+
+static gboolean
+compile_source (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceSpec *spec)
+{
+  gboolean is_layer = spec->kind == WOPR_VOICE_LAYER;
+
+  if (spec->kind == WOPR_VOICE_NOISE &&
+      !wopr_compile_filter_name (compiler, wopr_yaml_get (node, "filter"), &spec->noise.filter))
+    return FALSE;
+  if (wopr_voice_has_key (spec->kind, "wave") &&
+      !wopr_compile_wave_name (compiler, wopr_yaml_get (node, "wave"), is_layer, &spec->wave))
+    return FALSE;
+  return (is_layer && spec->wave == NULL) ||
+      wopr_compiler_require (compiler, node, kinds[spec->kind].name, "freq") != NULL;
+}
+
+static gboolean
+compile_bank_part (WoprCompiler *compiler, const WoprYamlNode *step, WoprVoiceSpec *spec)
+{
+  gpointer found = wopr_compiler_find (
+      compiler, compiler->store->sounds, wopr_yaml_get (step, "bank"), "bank sound");
+
+  spec->bank.sound = GPOINTER_TO_UINT (found) - 1;
+  spec->bank.speed = 1;
+  return found != NULL;
+}
+
+const WoprVoiceRecipe *
+wopr_compile_voice (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind)
+{
+  WoprVoiceRecipe *voice = wopr_compiler_new (compiler, WoprVoiceRecipe, 1);
+  WoprVoiceSpec *spec = &voice->constants.spec;
+  g_autoptr (GArray) formulas = g_array_new (FALSE, FALSE, sizeof (WoprFormula));
+
+  spec->kind = kind;
+  /* For the low-pass of a kind that has no `q`, that of the tone or of the bank's chain. */
+  spec->q = kind == WOPR_VOICE_BANK ? 1.06 : 1.08;
+
+  gboolean has_source = kind == WOPR_VOICE_BANK
+      ? compile_bank_part (compiler, node, spec)
+      : check_keys (compiler, node, kind) && compile_source (compiler, node, spec);
+
+  if (!has_source ||
+      !wopr_compile_fields (compiler, node, kinds[kind].fields, &voice->constants, formulas))
+    return NULL;
+  voice->formulas = wopr_keep_formulas (compiler, formulas);
+  return voice;
+}

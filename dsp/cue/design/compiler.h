@@ -1,0 +1,206 @@
+/* What the parts of the design compiler share. A function that gives FALSE or NULL has set the
+ * compiler's error, and a NULL node is a key that was left out. */
+#pragma once
+
+#include "dsp/cue/design/recipe.h"
+#include "dsp/text/fields.h"
+
+/* Ranges, as `min, max`: wide, yet nothing that is made of such numbers can overflow a float. */
+#define WOPR_RANGE_ANY -1e9, 1e9
+#define WOPR_RANGE_GAIN -1000, 1000
+#define WOPR_RANGE_SEND 0, 1000
+#define WOPR_RANGE_PAN -1, 1
+#define WOPR_RANGE_TIME 0, WOPR_MAX_TIME_S
+#define WOPR_RANGE_FILTER 1, 100000
+#define WOPR_RANGE_Q 0.05, 100
+#define WOPR_RANGE_RATE 0, 20000
+#define WOPR_RANGE_SWING -100000, 100000
+#define WOPR_RANGE_CENTS -12000, 12000
+#define WOPR_RANGE_DISTANCE 0, 1e9
+
+/* A design, and what it owns. The tables map a name to its index + 1. */
+typedef struct {
+  WoprDesign design;
+  GPtrArray *blocks, *waves;
+  GStringChunk *names;
+  GHashTable *cues, *params, *sounds, *words;
+} WoprDesignStore;
+
+typedef enum {
+  WOPR_RECIPE_INSTRUMENT,
+  WOPR_RECIPE_CUE,
+  WOPR_RECIPE_SOUND,
+} WoprRecipeKind;
+
+typedef struct {
+  WoprRecipe *recipe;
+  WoprRecipeKind kind;
+  const WoprYamlNode *key, *body;
+  WoprCue *cue;
+  gboolean takes_pan;
+} WoprDeclaration;
+
+typedef struct {
+  WoprDesignStore *store;
+  GError **error;
+  GHashTable *tables, *waves; /* by name */
+  GHashTable *usable;         /* the WoprRecipe of each instrument and cue, by name */
+  GArray *declarations;       /* WoprDeclaration, by the recipe's index */
+
+  const WoprDeclaration *current; /* whose steps are being read, if any */
+  GArray *locals;                 /* by slot */
+  GHashTable *slots;              /* the innermost local of each name, + 1 */
+} WoprCompiler;
+
+/* design.c: memory that lives as long as the design. */
+
+gpointer wopr_compiler_keep (WoprCompiler *compiler, gpointer block);
+#define wopr_compiler_new(compiler, type, n) \
+  ((type *) wopr_compiler_keep (compiler, g_new0 (type, MAX (n, 1))))
+
+/* names.c */
+
+typedef enum {
+  WOPR_NAME_LABEL, /* never in an expression, so it may have a hyphen */
+  WOPR_NAME_CUE,
+  WOPR_NAME_VARIABLE,
+  WOPR_NAME_CUE_ARG,
+  WOPR_NAME_PARAM,
+} WoprNameKind;
+
+/* The design's own copy of a name that `key` may define. */
+const gchar *wopr_compiler_name (
+    WoprCompiler *compiler, const WoprYamlNode *key, WoprNameKind kind);
+gboolean wopr_is_word (const gchar *text);
+gdouble wopr_compiler_number_word (WoprCompiler *compiler, const gchar *word);
+
+/* Tables in which - is _. In one of words, letter case does not matter either. */
+GHashTable *wopr_label_table_new (void);
+GHashTable *wopr_word_table_new (void);
+
+/* Adds a name to a table in which it must be new. */
+gboolean wopr_compiler_define (WoprCompiler *compiler, GHashTable *table, const WoprYamlNode *key,
+    const gchar *name, gpointer value);
+gpointer wopr_compiler_find (
+    WoprCompiler *compiler, GHashTable *table, const WoprYamlNode *node, const gchar *kind);
+
+/* Sorted, then NULL. */
+GPtrArray *wopr_list_names (GHashTable *table, GHashTable *other);
+
+/* A map of at most `limit` things, or a list of 1 to `limit`. */
+gboolean wopr_compiler_expect_map (
+    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, guint limit);
+gboolean wopr_compiler_expect_list (
+    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, guint limit);
+
+const WoprYamlNode *wopr_compiler_require (
+    WoprCompiler *compiler, const WoprYamlNode *map, const gchar *what, const gchar *key);
+
+static inline guint
+wopr_count_items (const WoprYamlNode *node)
+{
+  return node != NULL ? node->n_items : 0;
+}
+
+/* scope.c */
+
+void wopr_scope_init (WoprCompiler *compiler);
+void wopr_scope_clear (WoprCompiler *compiler);
+
+/* A local takes the next slot, and hides any other of its name until the scope is cut back. */
+void wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word);
+void wopr_scope_cut (WoprCompiler *compiler, guint n_slots);
+gboolean wopr_scope_is_builtin (const gchar *name);
+
+const WoprExpr *wopr_compile_expr (
+    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what);
+
+/* If the node just names a variable that takes words, an expression that reads it. No error. */
+const WoprExpr *wopr_compile_word_variable (WoprCompiler *compiler, const WoprYamlNode *node);
+
+/* values.c */
+
+/* An expression that, if it is a constant, is in range. */
+gboolean wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble min, gdouble max, const WoprExpr **expr);
+gboolean wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble min, gdouble max, gdouble *value);
+gboolean wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    guint min, guint max, guint *count);
+
+/* A list of 1 to `limit` constants. */
+gboolean wopr_compile_constants (WoprCompiler *compiler, const WoprYamlNode *node,
+    const gchar *what, guint limit, gdouble min, gdouble max, WoprTable *table);
+
+/* FALSE, with no error, if the expression is NULL or can vary. */
+gboolean wopr_get_constant (const WoprExpr *expr, gdouble *value);
+
+/* The map's `key`, which is true or false. */
+gboolean wopr_compile_flag (
+    WoprCompiler *compiler, const WoprYamlNode *map, const gchar *key, gboolean *flag);
+
+/* A number of a map, and where it goes in a struct. Tables of these end with a NULL key. The two
+ * halves of a pair are two rows with one key, of which the first has the pair's form. */
+typedef struct {
+  const gchar *key;
+  gsize offset;
+  gdouble min, max, initial;
+  const gchar *pair_form;
+} WoprField;
+
+/* The map has only the fields' keys and the others, which end with NULL. */
+gboolean wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *what,
+    const WoprField *fields, const gchar *const *others);
+
+/* Sets every field of `target`, a double, to its constant or default. What varies is added to
+ * `formulas`, of WoprFormula, or refused if that is NULL. */
+gboolean wopr_compile_fields (WoprCompiler *compiler, const WoprYamlNode *map,
+    const WoprField *fields, gpointer target, GArray *formulas);
+WoprFormulas wopr_keep_formulas (WoprCompiler *compiler, GArray *formulas);
+
+/* The same, where each field is an expression. A default of NAN leaves it NULL. */
+gboolean wopr_compile_expr_fields (
+    WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields, gpointer target);
+
+/* Refuses a pair that runs backwards. A NAN is a value that is not known yet. */
+gboolean wopr_check_order (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble low, gdouble high, gboolean may_be_equal);
+
+/* The sections, in the order in which they are read. Every recipe is declared before any steps
+ * are read, so a step may name what comes later in the file. */
+
+gboolean wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_params (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_space (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_chain (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_waves (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_declare_instruments (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_declare_cues (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_declare_bank (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_recipes (WoprCompiler *compiler);
+gboolean wopr_link_recipes (WoprCompiler *compiler);
+
+/* Their parts. */
+
+/* Fills in `declaration.recipe`, with the body's arguments. */
+WoprRecipe *wopr_declare_recipe (
+    WoprCompiler *compiler, const gchar *name, WoprDeclaration declaration);
+gboolean wopr_compile_cue_keys (
+    WoprCompiler *compiler, const WoprYamlNode *body, WoprRecipe *recipe);
+gboolean wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *lets);
+gboolean wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node,
+    const WoprRecipe *recipe, const WoprExpr *const **args);
+gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSteps *steps);
+
+/* `node` is the voice's map, or for a bank part the step. */
+const WoprVoiceRecipe *wopr_compile_voice (
+    WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind);
+gboolean wopr_voice_has_key (WoprVoiceKind kind, const gchar *key);
+
+/* Sine if it is left out, and NULL for `noise`. */
+gboolean wopr_compile_wave_name (
+    WoprCompiler *compiler, const WoprYamlNode *node, gboolean may_be_noise, const WoprWave **wave);
+gboolean wopr_compile_filter_name (
+    WoprCompiler *compiler, const WoprYamlNode *node, WoprFilterKind *filter);

@@ -1,0 +1,211 @@
+/* Numbers and expressions with their ranges, one at a time or by the table. */
+#include "dsp/cue/design/compiler.h"
+#include "dsp/text/number.h"
+
+#include <math.h>
+
+#define MAX_KEYS 32
+
+gboolean
+wopr_get_constant (const WoprExpr *expr, gdouble *value)
+{
+  if (expr == NULL || wopr_expr_needs (expr) != 0)
+    return FALSE;
+  *value = wopr_expr_evaluate (expr, NULL, NULL);
+  return TRUE;
+}
+
+static gboolean
+check_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, gdouble min,
+    gdouble max, gdouble value)
+{
+  if (!isfinite (value)) {
+    return wopr_yaml_fail (node, compiler->error,
+        "%s is \"%.64s\", which is not a finite number; look for a division by zero", what,
+        node->text);
+  }
+  return wopr_yaml_check_range (node, what, min, max, value, compiler->error);
+}
+
+gboolean
+wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble min, gdouble max, const WoprExpr **expr)
+{
+  gdouble value;
+
+  if (node == NULL)
+    return TRUE;
+  *expr = wopr_compile_expr (compiler, node, what);
+  if (*expr == NULL)
+    return FALSE;
+  return !wopr_get_constant (*expr, &value) ||
+      check_constant (compiler, node, what, min, max, value);
+}
+
+gboolean
+wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble min, gdouble max, gdouble *value)
+{
+  if (node == NULL)
+    return TRUE;
+  if (!wopr_parse_number (node->text, value)) {
+    const WoprExpr *expr = wopr_compile_expr (compiler, node, what);
+    WoprExprInputs inputs = {.root_hz = compiler->store->design.mix.root_hz};
+
+    if (expr == NULL)
+      return FALSE;
+    if ((wopr_expr_needs (expr) & ~WOPR_NEEDS_ROOT) != 0) {
+      return wopr_yaml_fail (node, compiler->error,
+          "%s is fixed when the file loads, but \"%.64s\" varies; write a constant", what,
+          node->text);
+    }
+    *value = wopr_expr_evaluate (expr, &inputs, NULL);
+  }
+  return check_constant (compiler, node, what, min, max, *value);
+}
+
+gboolean
+wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, guint min,
+    guint max, guint *count)
+{
+  gdouble value = *count;
+
+  if (!wopr_compile_constant (compiler, node, what, min, max, &value))
+    return FALSE;
+  if (value != floor (value)) {
+    return wopr_yaml_fail (node, compiler->error, "%s is %s; write a whole number", what,
+        wopr_format_number (value).text);
+  }
+  *count = (guint) value;
+  return TRUE;
+}
+
+gboolean
+wopr_compile_constants (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    guint limit, gdouble min, gdouble max, WoprTable *table)
+{
+  if (node == NULL)
+    return TRUE;
+  if (!wopr_compiler_expect_list (compiler, node, what, limit))
+    return FALSE;
+
+  gdouble *values = wopr_compiler_new (compiler, gdouble, node->n_items);
+
+  for (guint i = 0; i < node->n_items; i++) {
+    if (!wopr_compile_constant (compiler, node->items[i], "this entry", min, max, &values[i]))
+      return FALSE;
+  }
+  *table = (WoprTable){values, node->n_items};
+  return TRUE;
+}
+
+gboolean
+wopr_compile_flag (
+    WoprCompiler *compiler, const WoprYamlNode *map, const gchar *key, gboolean *flag)
+{
+  return wopr_yaml_read_boolean (wopr_yaml_get (map, key), key, flag, compiler->error);
+}
+
+gboolean
+wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *what,
+    const WoprField *fields, const gchar *const *others)
+{
+  const gchar *keys[MAX_KEYS];
+  guint n_keys = 0;
+
+  for (; fields->key != NULL; fields += fields->pair_form != NULL ? 2 : 1)
+    keys[n_keys++] = fields->key;
+  for (; others != NULL && *others != NULL; others++)
+    keys[n_keys++] = *others;
+  keys[n_keys] = NULL;
+  return wopr_yaml_expect_keys (map, what, keys, compiler->error);
+}
+
+/* The node of one row of `fields`. */
+static gboolean
+find_field (WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields, guint row,
+    const WoprYamlNode **node)
+{
+  guint half = row > 0 && fields[row - 1].pair_form != NULL;
+  const gchar *form = fields[row - half].pair_form;
+
+  *node = wopr_yaml_get (map, fields[row].key);
+  if (*node == NULL || form == NULL)
+    return TRUE;
+  if (!wopr_yaml_expect_pair (*node, fields[row].key, form, compiler->error))
+    return FALSE;
+  *node = (*node)->items[half];
+  return TRUE;
+}
+
+static gboolean
+compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprField *field,
+    gdouble *value, GArray *formulas)
+{
+  WoprFormula formula = {NULL, field->offset, field->min, field->max};
+
+  *value = field->initial;
+  if (node == NULL)
+    return TRUE;
+  if (formulas == NULL || wopr_parse_number (node->text, value))
+    return wopr_compile_constant (compiler, node, field->key, field->min, field->max, value);
+  if (!wopr_compile_value (compiler, node, field->key, field->min, field->max, &formula.expr))
+    return FALSE;
+  if (!wopr_get_constant (formula.expr, value))
+    g_array_append_val (formulas, formula);
+  return TRUE;
+}
+
+gboolean
+wopr_compile_fields (WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields,
+    gpointer target, GArray *formulas)
+{
+  for (guint row = 0; fields[row].key != NULL; row++) {
+    const WoprYamlNode *node;
+
+    if (!find_field (compiler, map, fields, row, &node) ||
+        !compile_field (
+            compiler, node, &fields[row], G_STRUCT_MEMBER_P (target, fields[row].offset), formulas))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+WoprFormulas
+wopr_keep_formulas (WoprCompiler *compiler, GArray *formulas)
+{
+  gsize n_items;
+  const WoprFormula *items = wopr_compiler_keep (compiler, g_array_steal (formulas, &n_items));
+
+  return (WoprFormulas){items, n_items};
+}
+
+gboolean
+wopr_compile_expr_fields (
+    WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields, gpointer target)
+{
+  for (guint row = 0; fields[row].key != NULL; row++) {
+    const WoprField *field = &fields[row];
+    const WoprExpr **expr = G_STRUCT_MEMBER_P (target, field->offset);
+    const WoprYamlNode *node;
+
+    if (!find_field (compiler, map, fields, row, &node) ||
+        !wopr_compile_value (compiler, node, field->key, field->min, field->max, expr))
+      return FALSE;
+    if (node == NULL && !isnan (field->initial))
+      *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (field->initial));
+  }
+  return TRUE;
+}
+
+gboolean
+wopr_check_order (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, gdouble low,
+    gdouble high, gboolean may_be_equal)
+{
+  if (low > high || (low == high && !may_be_equal)) {
+    return wopr_yaml_fail (node, compiler->error,
+        "%s runs from %s to %s; make the second number the greater", what,
+        wopr_format_number (low).text, wopr_format_number (high).text);
+  }
+  return TRUE;
+}

@@ -1,0 +1,217 @@
+#include "dsp/core/units.h"
+#include "dsp/text/expr-code.h"
+
+#include <string.h>
+
+static guint
+needs_of (const WoprOp *op)
+{
+  if (op->code == WOPR_OP_LOAD)
+    return 1U << op->load.source;
+  if (op->code == WOPR_OP_PICK || op->code == WOPR_OP_RAND || op->code == WOPR_OP_IRAND)
+    return WOPR_NEEDS_RANDOM;
+  return op->code == WOPR_OP_HZ ? WOPR_NEEDS_ROOT : 0;
+}
+
+static WoprExpr *
+copy_ops (const WoprOp *ops, guint n_ops)
+{
+  WoprExpr *expr = g_malloc (sizeof (WoprExpr) + n_ops * sizeof (WoprOp));
+
+  expr->needs = 0;
+  expr->n_ops = n_ops;
+  memcpy (expr->ops, ops, n_ops * sizeof (WoprOp));
+  for (guint i = 0; i < n_ops; i++)
+    expr->needs |= needs_of (&ops[i]);
+  return expr;
+}
+
+WoprExpr *
+wopr_expr_new (const WoprOp *ops, guint n_ops)
+{
+  g_autofree WoprExpr *expr = copy_ops (ops, n_ops);
+
+  if (expr->needs != 0)
+    return g_steal_pointer (&expr);
+  return wopr_expr_new_number (wopr_expr_evaluate (expr, NULL, NULL));
+}
+
+WoprExpr *
+wopr_expr_new_number (gdouble number)
+{
+  return copy_ops (&(WoprOp){WOPR_OP_NUMBER, .number = number}, 1);
+}
+
+WoprExpr *
+wopr_expr_new_variable (WoprBinding binding)
+{
+  return copy_ops (&(WoprOp){WOPR_OP_LOAD, .load = {binding.source, binding.index}}, 1);
+}
+
+guint
+wopr_expr_needs (const WoprExpr *expr)
+{
+  return expr->needs;
+}
+
+guint
+wopr_expr_count_operations (const WoprExpr *expr)
+{
+  return expr->n_ops;
+}
+
+static gdouble
+look_up (const WoprTable *table, gdouble index)
+{
+  return isnan (index) ? index : table->values[(guint) CLAMP (index, 0, table->n_values - 1)];
+}
+
+/* The result has the sign of the divisor. */
+static gdouble
+floored_modulo (gdouble a, gdouble b)
+{
+  gdouble rest = fmod (a, b);
+
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+/* Unlike fmin () and fmax (), these keep a NaN, so that it drops its voice. */
+static gdouble
+smaller (gdouble a, gdouble b)
+{
+  return a < b || isnan (a) ? a : b;
+}
+
+static gdouble
+larger (gdouble a, gdouble b)
+{
+  return a > b || isnan (a) ? a : b;
+}
+
+static gdouble
+draw_whole (WoprRandom *random, gdouble a, gdouble b)
+{
+  gdouble low = floor (smaller (a, b)), high = floor (larger (a, b));
+
+  return low + floor (wopr_random_next (random) * (high - low + 1));
+}
+
+static gdouble
+presence (gdouble state, gdouble at, gdouble width)
+{
+  gdouble k = width == 0 ? state >= at : (state - at + width / 2) / width;
+
+  k = CLAMP (k, 0, 1);
+  return k * k * (3 - 2 * k);
+}
+
+/* The analyser cannot know that compiled code balances its stack, and reads only what it needs. */
+/* NOLINTBEGIN(clang-analyzer-core.*) */
+
+static inline gdouble
+fetch (const WoprOp *op, const WoprExprInputs *inputs, WoprRandom *random)
+{
+  if (op->code == WOPR_OP_NUMBER)
+    return op->number;
+  if (op->code == WOPR_OP_LOAD)
+    return inputs->sources[op->load.source][op->load.index];
+  return look_up (op->table, wopr_random_next (random) * op->table->n_values);
+}
+
+static inline gdouble
+apply_to_one (const WoprOp *op, gdouble x, const WoprExprInputs *inputs)
+{
+  switch (op->code) {
+    case WOPR_OP_INDEX:
+      return look_up (op->table, x);
+    case WOPR_OP_NEGATE:
+      return -x;
+    case WOPR_OP_NOT:
+      return !wopr_is_true (x);
+    case WOPR_OP_HZ:
+      return inputs->root_hz * exp2 (x / 12);
+    case WOPR_OP_DB:
+      return pow (10, x / 20);
+    case WOPR_OP_ABS:
+      return fabs (x);
+    case WOPR_OP_FLOOR:
+      return floor (x);
+    default:
+      return sqrt (x);
+  }
+}
+
+static inline gdouble
+apply_to_two (WoprOpCode code, gdouble a, gdouble b, WoprRandom *random)
+{
+  switch (code) {
+    case WOPR_OP_ADD:
+      return a + b;
+    case WOPR_OP_SUBTRACT:
+      return a - b;
+    case WOPR_OP_MULTIPLY:
+      return a * b;
+    case WOPR_OP_DIVIDE:
+      return a / b;
+    case WOPR_OP_MODULO:
+      return floored_modulo (a, b);
+    case WOPR_OP_POWER:
+      return pow (a, b);
+    case WOPR_OP_LESS:
+      return a < b;
+    case WOPR_OP_AT_MOST:
+      return a <= b;
+    case WOPR_OP_GREATER:
+      return a > b;
+    case WOPR_OP_AT_LEAST:
+      return a >= b;
+    case WOPR_OP_EQUAL:
+      return a == b;
+    case WOPR_OP_UNEQUAL:
+      return a != b;
+    case WOPR_OP_AND:
+      return wopr_is_true (a) && wopr_is_true (b);
+    case WOPR_OP_OR:
+      return wopr_is_true (a) || wopr_is_true (b);
+    case WOPR_OP_MIN:
+      return smaller (a, b);
+    case WOPR_OP_MAX:
+      return larger (a, b);
+    case WOPR_OP_RAND:
+      return wopr_random_between (random, a, b);
+    default:
+      return draw_whole (random, a, b);
+  }
+}
+
+static inline gdouble
+apply_to_three (WoprOpCode code, gdouble a, gdouble b, gdouble c)
+{
+  if (code == WOPR_OP_IF)
+    return wopr_is_true (a) ? b : c;
+  return code == WOPR_OP_CLAMP ? smaller (larger (a, b), c) : presence (a, b, c);
+}
+
+gdouble
+wopr_expr_evaluate (const WoprExpr *expr, const WoprExprInputs *inputs, WoprRandom *random)
+{
+  gdouble below[WOPR_EXPR_MAX_STACK], top = 0;
+  guint depth = 0;
+
+  for (const WoprOp *op = expr->ops; op < expr->ops + expr->n_ops; op++) {
+    if (op->code < WOPR_OP_INDEX) {
+      below[depth++] = top;
+      top = fetch (op, inputs, random);
+    } else if (op->code < WOPR_OP_ADD) {
+      top = apply_to_one (op, top, inputs);
+    } else if (op->code < WOPR_OP_IF) {
+      top = apply_to_two (op->code, below[--depth], top, random);
+    } else {
+      depth -= 2;
+      top = apply_to_three (op->code, below[depth], below[depth + 1], top);
+    }
+  }
+  return top;
+}
+
+/* NOLINTEND(clang-analyzer-core.*) */
