@@ -38,6 +38,7 @@ struct WoprHumBursts {
   WoprHumBurst sounding[MAX_SOUNDING]; /* oldest first, as are the others */
   gint waiting[MAX_WAITING];
   WoprHumBurstReport reports[MAX_REPORTS];
+  WoprHumPlanes out;
 };
 
 WoprHumBursts *
@@ -157,8 +158,8 @@ drop_finished (WoprHumBursts *self)
           (--self->n_sounding - i) * sizeof self->sounding[0]);
 }
 
-gboolean
-wopr_hum_bursts_render (WoprHumBursts *self, WoprHumPlanes *out)
+const WoprHumPlanes *
+wopr_hum_bursts_render (WoprHumBursts *self)
 {
   wopr_hum_ramp_next (&self->gain);
   wopr_hum_ramp_next (&self->width);
@@ -167,12 +168,12 @@ wopr_hum_bursts_render (WoprHumBursts *self, WoprHumPlanes *out)
   begin_scheduled (self);
 
   if (self->n_sounding > 0)
-    *out = (WoprHumPlanes){0};
+    self->out = wopr_hum_silence;
   for (guint i = 0; i < self->n_sounding; i++)
     wopr_hum_burst_add (
-        &self->sounding[i], self->sum_phasors, self->frame, &self->gain, &self->width, out);
+        &self->sounding[i], self->sum_phasors, self->frame, &self->gain, &self->width, &self->out);
   self->frame += WOPR_HUM_BLOCK;
-  return self->n_sounding > 0;
+  return self->n_sounding > 0 ? &self->out : &wopr_hum_silence;
 }
 
 gboolean

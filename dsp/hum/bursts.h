@@ -28,8 +28,8 @@ void wopr_hum_bursts_start (WoprHumBursts *bursts, gint64 block);
 /* An index in the profile, or negative for a weighted pick. */
 void wopr_hum_bursts_fire (WoprHumBursts *bursts, gint kind);
 
-/* Writes the next block, or returns FALSE and writes nothing if it is silent. */
-gboolean wopr_hum_bursts_render (WoprHumBursts *bursts, WoprHumPlanes *out);
+/* Returns the next block, valid until the next call. */
+const WoprHumPlanes *wopr_hum_bursts_render (WoprHumBursts *bursts);
 
 /* Takes the earliest burst not yet reported, if it starts before `output_frame`. */
 gboolean wopr_hum_bursts_pop_report (

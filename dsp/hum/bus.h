@@ -7,9 +7,8 @@
 
 #define WOPR_HUM_BLOCK WOPR_PHASOR_FRAMES
 
-/* After a seek, filters and the echo run up until what came before is this faint, or this long. */
+/* After a seek, filters and the echo run up until what came before is this faint. */
 #define WOPR_HUM_FORGOTTEN 1e-6
-#define WOPR_HUM_MAX_RUN_UP_S 30.0
 
 typedef struct {
   guint output_rate;
@@ -21,6 +20,9 @@ typedef struct {
 typedef struct {
   gfloat channel[2][WOPR_HUM_BLOCK];
 } WoprHumPlanes;
+
+/* Stands for a silent block, so that whoever gets it can skip work. */
+extern const WoprHumPlanes wopr_hum_silence;
 
 static inline gdouble
 wopr_hum_bus_rate (const WoprHumBus *bus)
@@ -35,9 +37,5 @@ wopr_hum_bus_heard_at (const WoprHumBus *bus, gint64 frame)
   return frame * bus->factor + bus->lead;
 }
 
-static inline gint64
-wopr_hum_bus_run_up_blocks (const WoprHumBus *bus, gdouble time_s)
-{
-  return (gint64) (MIN (time_s, WOPR_HUM_MAX_RUN_UP_S) * wopr_hum_bus_rate (bus) / WOPR_HUM_BLOCK) +
-      1;
-}
+/* Covers `time_s`, or 30 s if that is less. */
+gint64 wopr_hum_bus_run_up_blocks (const WoprHumBus *bus, gdouble time_s);

@@ -14,8 +14,21 @@
 /* A new delay is crossfaded in, because sliding to it would bend the pitch. */
 #define DELAY_FADE_S 0.03
 
-/* A block whose samples all stay under this is silence: 134 dB below the hum. */
-#define SILENT 2e-7F
+/* A block whose samples all stay under this is silence: 120 dB below the hum. */
+#define SILENT 1e-6F
+
+#define QUAD 4
+
+typedef gfloat Quad
+    __attribute__ ((vector_size (QUAD * sizeof (gfloat)), aligned (sizeof (gfloat))));
+
+/* The one-pole low-pass, unrolled to give four frames at once: one by one, each waits for the last.
+ */
+typedef struct {
+  Quad from_state, from_input[QUAD];
+} Damping;
+
+static const gfloat silence[BLOCK];
 
 /* Silent blocks are only marked as such: never written, read or filtered. */
 typedef struct {
@@ -30,9 +43,12 @@ struct WoprHumEcho {
   WoprHumBus bus;
   gboolean is_mono;
   guint n_blocks, fade_blocks;
-  WoprHumRamp gain, crosstalk, feedback, damping_share;
+  WoprHumRamp gain, crosstalk, feedback;
+  WoprHumGlide damping_share;
+  Damping damping;
   guint head; /* the block to write next */
   Line lines[2];
+  WoprHumPlanes out;
 };
 
 WoprHumEcho *
@@ -73,9 +89,24 @@ wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings)
   wopr_hum_ramp_aim (
       &self->crosstalk, self->is_mono ? 0 : (1 - MIN (1, settings->width / FULL_WIDTH)) / 2);
   wopr_hum_ramp_aim (&self->feedback, settings->echo_feedback);
-  wopr_hum_ramp_aim (&self->damping_share, wopr_one_pole_share (settings->echo_damping_hz, rate));
+  self->damping_share.target = wopr_one_pole_share (settings->echo_damping_hz, rate);
   for (guint c = 0; c < 2; c++)
     self->lines[c].wanted_frames = (guint) MAX (BLOCK, delays_s[c] * rate + 0.5);
+}
+
+static Damping
+design_damping (gdouble share)
+{
+  Damping damping = {0};
+  gdouble kept = 1;
+
+  for (guint age = 0; age < QUAD; age++) {
+    for (guint input = 0; input + age < QUAD; input++)
+      damping.from_input[input][input + age] = (gfloat) (share * kept);
+    kept *= 1 - share;
+    damping.from_state[age] = (gfloat) kept;
+  }
+  return damping;
 }
 
 void
@@ -84,7 +115,8 @@ wopr_hum_echo_start (WoprHumEcho *self)
   wopr_hum_ramp_start (&self->gain, &self->bus);
   wopr_hum_ramp_start (&self->crosstalk, &self->bus);
   wopr_hum_ramp_start (&self->feedback, &self->bus);
-  wopr_hum_ramp_start (&self->damping_share, &self->bus);
+  wopr_hum_glide_start (&self->damping_share, &self->bus);
+  self->damping = design_damping (self->damping_share.value);
   self->head = 0;
   for (Line *line = self->lines; line < self->lines + 2; line++) {
     memset (line->has_sound, 0, self->n_blocks);
@@ -107,125 +139,125 @@ wopr_hum_echo_tail_s (const WoprHumSettings *settings, gdouble peak)
           1 / settings->echo_damping_hz);
 }
 
-/* Returns FALSE, and writes nothing, for silence. */
-static gboolean
-read_delayed (const WoprHumEcho *self, const Line *line, guint delay_frames, gfloat *out)
+static const gfloat *
+stored_block (const Line *line, gsize block)
+{
+  return line->has_sound[block] ? line->samples + block * BLOCK : silence;
+}
+
+/* Returns a block of frames: `silence`, or in the line, or joined up in `scratch`, of two blocks.
+ */
+static const gfloat *
+read_delayed (const WoprHumEcho *self, const Line *line, guint delay_frames, gfloat *scratch)
 {
   guint head = self->head * BLOCK;
   guint from = head - delay_frames + (head < delay_frames ? self->n_blocks * BLOCK : 0);
-  guint blocks[2] = {from / BLOCK, from / BLOCK + 1 < self->n_blocks ? from / BLOCK + 1 : 0};
-  gfloat both[2 * BLOCK];
+  guint block = from / BLOCK;
+  const gfloat *first = stored_block (line, block);
+  const gfloat *second = stored_block (line, block + 1 < self->n_blocks ? block + 1 : 0);
 
-  if (!line->has_sound[blocks[0]] && !line->has_sound[blocks[1]])
-    return FALSE;
-  for (gsize i = 0; i < 2; i++) {
-    if (line->has_sound[blocks[i]])
-      memcpy (both + i * BLOCK, line->samples + (gsize) blocks[i] * BLOCK, sizeof both / 2);
-    else
-      memset (both + i * BLOCK, 0, sizeof both / 2);
-  }
-  memcpy (out, both + from % BLOCK, sizeof both / 2);
-  return TRUE;
+  if (first == silence && second == silence)
+    return silence;
+  if (first != silence && second == first + BLOCK)
+    return first + from % BLOCK;
+  memcpy (scratch, first, sizeof silence);
+  memcpy (scratch + BLOCK, second, sizeof silence);
+  return scratch + from % BLOCK;
 }
 
-static void
+static const gfloat *
 read_crossfaded (const WoprHumEcho *self, Line *line, gfloat *out)
 {
-  gfloat old[BLOCK] = {0}, new[BLOCK] = {0};
-  gdouble blocks_done = self->fade_blocks - line->fade_blocks_left--;
+  gfloat scratch[2][2 * BLOCK];
+  const gfloat *before = read_delayed (self, line, line->old_delay_frames, scratch[0]);
+  const gfloat *after = read_delayed (self, line, line->delay_frames, scratch[1]);
+  gdouble blocks_left = line->fade_blocks_left--;
 
-  read_delayed (self, line, line->old_delay_frames, old);
-  read_delayed (self, line, line->delay_frames, new);
-  for (guint i = 0; i < BLOCK; i++) {
-    out[i] = new[i];
-    if (old[i] != new[i])
-      out[i] += (old[i] - new[i]) *
-          (gfloat) wopr_raised_cosine (1 - (blocks_done + (gdouble) i / BLOCK) / self->fade_blocks);
-  }
+  if (before == silence && after == silence)
+    return silence;
+  for (guint i = 0; i < BLOCK; i++)
+    out[i] = after[i] +
+        (before[i] - after[i]) *
+            (gfloat) wopr_raised_cosine ((blocks_left - (gdouble) i / BLOCK) / self->fade_blocks);
+  return out;
 }
 
-static gboolean
-read_repeat (const WoprHumEcho *self, Line *line, gfloat *out)
+static const gfloat *
+read_repeat (const WoprHumEcho *self, Line *line, gfloat *scratch)
 {
   if (line->fade_blocks_left == 0 && line->wanted_frames != line->delay_frames) {
     line->old_delay_frames = line->delay_frames;
     line->delay_frames = line->wanted_frames;
     line->fade_blocks_left = self->fade_blocks;
   }
-  if (line->fade_blocks_left == 0)
-    return read_delayed (self, line, line->delay_frames, out);
-  read_crossfaded (self, line, out);
-  return TRUE;
+  return line->fade_blocks_left == 0 ? read_delayed (self, line, line->delay_frames, scratch)
+                                     : read_crossfaded (self, line, scratch);
 }
 
 static void
-damp (WoprHumEcho *self, const WoprHumPlanes *restrict repeat, WoprHumPlanes *restrict damped)
+damp (
+    const Damping *restrict damping, gfloat state, const gfloat *restrict in, gfloat *restrict out)
 {
-  const gfloat *share = self->damping_share.at;
-  gfloat left = self->lines[0].damped, right = self->lines[1].damped;
+  const Quad *weights = damping->from_input;
 
-  for (guint i = 0; i < BLOCK; i++) {
-    damped->channel[0][i] = left = (1 - share[i]) * left + share[i] * repeat->channel[0][i];
-    damped->channel[1][i] = right = (1 - share[i]) * right + share[i] * repeat->channel[1][i];
+  for (guint i = 0; i < BLOCK; i += QUAD) {
+    Quad damped = (weights[0] * in[i] + weights[1] * in[i + 1]) +
+        (weights[2] * in[i + 2] + weights[3] * in[i + 3]) + damping->from_state * state;
+
+    memcpy (out + i, &damped, sizeof damped);
+    state = damped[QUAD - 1];
   }
-  self->lines[0].damped = fabsf (left) < SILENT ? 0 : left;
-  self->lines[1].damped = fabsf (right) < SILENT ? 0 : right;
 }
 
 static void
-write_line (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *damped)
+feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repeat)
 {
   gfloat sum[BLOCK];
   gint has_sound = 0;
 
-  for (guint i = 0; i < BLOCK; i++) {
-    sum[i] = dry[i] + self->feedback.at[i] * damped[i];
-    has_sound |= fabsf (sum[i]) >= SILENT;
+  if (dry != silence || repeat != silence || line->damped != 0) {
+    damp (&self->damping, line->damped, repeat, sum);
+    line->damped = fabsf (sum[BLOCK - 1]) < SILENT ? 0 : sum[BLOCK - 1];
+    for (guint i = 0; i < BLOCK; i++) {
+      sum[i] = dry[i] + self->feedback.at[i] * sum[i];
+      has_sound |= -(fabsf (sum[i]) >= SILENT);
+    }
   }
-  line->has_sound[self->head] = has_sound;
+  line->has_sound[self->head] = has_sound != 0;
   if (has_sound)
     memcpy (line->samples + (gsize) self->head * BLOCK, sum, sizeof sum);
 }
 
 static void
-add_narrowed (
-    const WoprHumEcho *self, const WoprHumPlanes *restrict repeat, WoprHumPlanes *restrict out)
+mix (const WoprHumEcho *self, const WoprHumPlanes *dry, const gfloat *left, const gfloat *right,
+    WoprHumPlanes *restrict out)
 {
   for (guint i = 0; i < BLOCK; i++) {
     gfloat other = self->gain.at[i] * self->crosstalk.at[i], own = self->gain.at[i] - other;
 
-    out->channel[0][i] += own * repeat->channel[0][i] + other * repeat->channel[1][i];
-    out->channel[1][i] += own * repeat->channel[1][i] + other * repeat->channel[0][i];
+    out->channel[0][i] = dry->channel[0][i] + (own * left[i] + other * right[i]);
+    out->channel[1][i] = dry->channel[1][i] + (own * right[i] + other * left[i]);
   }
 }
 
-gboolean
-wopr_hum_echo_process (WoprHumEcho *self, WoprHumPlanes *block, gboolean has_sound)
+const WoprHumPlanes *
+wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
 {
-  WoprHumPlanes repeat, damped;
-  gboolean repeats[2], is_busy = has_sound;
+  gfloat scratch[2][2 * BLOCK];
+  const gfloat *repeats[2];
 
   wopr_hum_ramp_next (&self->gain);
   wopr_hum_ramp_next (&self->crosstalk);
   wopr_hum_ramp_next (&self->feedback);
-  wopr_hum_ramp_next (&self->damping_share);
+  if (self->damping_share.value != self->damping_share.target)
+    self->damping = design_damping (wopr_hum_glide_next (&self->damping_share));
   for (guint c = 0; c < 2; c++) {
-    repeats[c] = read_repeat (self, &self->lines[c], repeat.channel[c]);
-    is_busy = is_busy || repeats[c] || self->lines[c].damped != 0;
-    self->lines[c].has_sound[self->head] = FALSE;
-  }
-  if (is_busy) {
-    for (guint c = 0; c < 2; c++) {
-      if (!repeats[c])
-        memset (repeat.channel[c], 0, sizeof repeat.channel[c]);
-      if (!has_sound)
-        memset (block->channel[c], 0, sizeof block->channel[c]);
-    }
-    damp (self, &repeat, &damped);
-    for (guint c = 0; c < 2; c++)
-      write_line (self, &self->lines[c], block->channel[c], damped.channel[c]);
-    add_narrowed (self, &repeat, block);
+    repeats[c] = read_repeat (self, &self->lines[c], scratch[c]);
+    feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c]);
   }
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
-  return is_busy;
+  if ((repeats[0] == silence && repeats[1] == silence) || wopr_hum_ramp_is_zero (&self->gain))
+    return dry;
+  mix (self, dry, repeats[0], repeats[1], &self->out);
+  return &self->out;
 }

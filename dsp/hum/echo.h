@@ -18,6 +18,5 @@ void wopr_hum_echo_start (WoprHumEcho *echo);
 /* How long the echo of a sound that peaks at `peak` takes to be forgotten. */
 gdouble wopr_hum_echo_tail_s (const WoprHumSettings *settings, gdouble peak);
 
-/* Adds the echo to the next block, in place. A silent block need not be filled in: `has_sound`
- * says whether it is on the way in, and the result whether it is on the way out. */
-gboolean wopr_hum_echo_process (WoprHumEcho *echo, WoprHumPlanes *block, gboolean has_sound);
+/* Returns the next block with its echo, valid until the next call. */
+const WoprHumPlanes *wopr_hum_echo_process (WoprHumEcho *echo, const WoprHumPlanes *dry);

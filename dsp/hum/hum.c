@@ -179,10 +179,10 @@ render_drone (WoprHum *self)
   self->drone_blocks_used = 0;
 }
 
-static gboolean
-render_bursts (WoprHum *self, WoprHumPlanes *out)
+static const WoprHumPlanes *
+render_bursts (WoprHum *self)
 {
-  return wopr_hum_echo_process (self->echo, out, wopr_hum_bursts_render (self->bursts, out));
+  return wopr_hum_echo_process (self->echo, wopr_hum_bursts_render (self->bursts));
 }
 
 static void
@@ -199,8 +199,6 @@ mix (const gfloat *restrict drone, const WoprHumPlanes *restrict bursts,
 static void
 render_block (WoprHum *self, gfloat *out)
 {
-  static const WoprHumPlanes silence;
-  WoprHumPlanes bursts;
   gfloat *drone;
 
   if (self->drone_blocks_used == self->low_to_middle.factor)
@@ -208,7 +206,7 @@ render_block (WoprHum *self, gfloat *out)
   drone = self->drone + (gsize) 2 * BLOCK * self->drone_blocks_used++;
   wopr_hum_floor_add (self->hiss, drone);
   wopr_hum_ramp_next (&self->level);
-  mix (drone, render_bursts (self, &bursts) ? &bursts : &silence, self->level.at,
+  mix (drone, render_bursts (self), self->level.at,
       wopr_hum_upsampler_input (&self->middle_to_output));
   wopr_hum_upsampler_run (&self->middle_to_output, out);
 }
@@ -235,14 +233,13 @@ static void
 start_bursts (WoprHum *self, gint64 block)
 {
   gint64 from = block - wopr_hum_bus_run_up_blocks (&self->middle_bus, burst_memory_s (self));
-  WoprHumPlanes unheard;
 
   /* No burst comes before frame 0. */
   from = MAX (from, MIN (block, 0));
   wopr_hum_bursts_start (self->bursts, from);
   wopr_hum_echo_start (self->echo);
   for (; from < block; from++)
-    render_bursts (self, &unheard);
+    render_bursts (self);
 }
 
 /* `block` is of the middle bus, from -1. */

@@ -1,6 +1,7 @@
 dsp_sources += files(
   'burst.c',
   'bursts.c',
+  'bus.c',
   'echo.c',
   'floor.c',
   'glide.c',

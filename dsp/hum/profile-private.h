@@ -7,7 +7,7 @@
 #define WOPR_HUM_MAX_BURST_KINDS 64
 #define WOPR_HUM_MAX_BURST_PARTIALS 32
 
-/* Every normal deviate in the hum is cut off here, so that what it moves is bounded. */
+/* How far out a wander or a detune is allowed for, in standard deviations. */
 #define WOPR_HUM_MAX_SIGMAS 4.0
 #define WOPR_HUM_BURST_DETUNE 0.004
 

@@ -6,9 +6,9 @@
 #define TAPS WOPR_INTERPOLATE_TAPS
 #define LOOK_AHEAD (TAPS / 2)
 
-/* Images are 90 dB down for sound up to 0.24 of the slower rate, and 65 dB down at TOP_SHARE, which
+/* Images are 95 dB down for sound up to 0.23 of the slower rate, and 55 dB down at TOP_SHARE, which
  * only the skirts of a burst and the extremes of drift reach. */
-#define KAISER_BETA 9.2
+#define KAISER_BETA 10.0
 #define TOP_SHARE 0.27
 
 static gdouble

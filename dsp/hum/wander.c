@@ -17,7 +17,7 @@ typedef struct {
   guint64 key;
   gdouble knot_spacing, offset, gain;
   gint64 piece;
-  gfloat *knots; /* ORDER rows of n_curves, in a ring */
+  gfloat *knots; /* a ring of ORDER rows, each with a knot for every curve */
 } Term;
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 /* The curves share their knots' times. So from one knot of any term to the next, each whole curve
  * is a single cubic, and reading it costs three multiplications. */
 struct WoprHumWander {
-  guint n_curves, n_terms;
+  guint n_curves, n_groups, n_terms;
   Term terms[MAX_TERMS];
   gdouble valid_from, valid_until;
   Cubics *cubics; /* in time - valid_from */
@@ -39,7 +39,8 @@ wander_new (guint n_curves)
   WoprHumWander *wander = g_new0 (WoprHumWander, 1);
 
   wander->n_curves = n_curves;
-  wander->cubics = g_new0 (Cubics, wopr_phasor_groups (n_curves));
+  wander->n_groups = wopr_phasor_groups (n_curves);
+  wander->cubics = g_new0 (Cubics, wander->n_groups);
   return wander;
 }
 
@@ -54,7 +55,7 @@ add_term (WoprHumWander *wander, guint64 key, gdouble knot_spacing, gdouble gain
       .offset = wopr_hash_uniform (term_key, 1),
       .gain = gain,
       .piece = G_MININT64,
-      .knots = g_new0 (gfloat, (gsize) ORDER * wander->n_curves),
+      .knots = g_new0 (gfloat, (gsize) ORDER * wander->n_groups * WOPR_PHASOR_GROUP),
   };
 }
 
@@ -89,21 +90,21 @@ wopr_hum_wander_free (WoprHumWander *wander)
 }
 
 static gfloat *
-knot_row (const Term *term, gint64 knot, guint n_curves)
+knot_row (const WoprHumWander *wander, const Term *term, gint64 knot)
 {
-  return term->knots + (guint64) knot % ORDER * n_curves;
+  return term->knots + (guint64) knot % ORDER * wander->n_groups * WOPR_PHASOR_GROUP;
 }
 
 static void
-move_to_piece (Term *term, gint64 piece, guint n_curves)
+move_to_piece (const WoprHumWander *wander, Term *term, gint64 piece)
 {
   for (gint64 knot = piece; knot < piece + ORDER; knot++) {
     guint64 key = wopr_hash (term->key, knot);
-    gfloat *row = knot_row (term, knot, n_curves);
+    gfloat *row = knot_row (wander, term, knot);
 
     if (knot >= term->piece && knot < term->piece + ORDER)
       continue;
-    for (guint curve = 0; curve < n_curves; curve++)
+    for (guint curve = 0; curve < wander->n_curves; curve++)
       row[curve] = (gfloat) wopr_hum_bounded_normal (key, curve);
   }
   term->piece = piece;
@@ -122,7 +123,7 @@ add_knot (WoprHumWander *wander, const Term *term, guint knot)
   static const gdouble basis[ORDER][ORDER] = {
       {1, -3, 3, -1}, {4, 0, -6, 3}, {1, 3, 3, -3}, {0, 0, 0, 1}};
   const gdouble *b = basis[knot];
-  const gfloat *row = knot_row (term, term->piece + knot, wander->n_curves);
+  const gfloat *row = knot_row (wander, term, term->piece + knot);
   gdouble pace = 1 / term->knot_spacing, gain = term->gain / 6;
   gdouble x = (wander->valid_from - piece_start (term, term->piece)) * pace;
   gdouble shifted[ORDER] = {
@@ -132,12 +133,11 @@ add_knot (WoprHumWander *wander, const Term *term, guint knot)
       gain * pace * pace * pace * b[3],
   };
 
-  for (guint curve = 0; curve < wander->n_curves; curve++) {
-    Cubics *cubics = &wander->cubics[curve / WOPR_PHASOR_GROUP];
-
+  for (gsize group = 0; group < wander->n_groups; group++)
     for (guint power = 0; power < ORDER; power++)
-      cubics->coefficient[power][curve % WOPR_PHASOR_GROUP] += shifted[power] * row[curve];
-  }
+      for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
+        wander->cubics[group].coefficient[power][i] +=
+            shifted[power] * row[group * WOPR_PHASOR_GROUP + i];
 }
 
 static void
@@ -146,12 +146,11 @@ fit_cubics (WoprHumWander *wander, gdouble time)
   wander->valid_from = -G_MAXDOUBLE;
   wander->valid_until = G_MAXDOUBLE;
   for (Term *term = wander->terms; term < wander->terms + wander->n_terms; term++) {
-    move_to_piece (
-        term, (gint64) floor (time / term->knot_spacing + term->offset), wander->n_curves);
+    move_to_piece (wander, term, (gint64) floor (time / term->knot_spacing + term->offset));
     wander->valid_from = fmax (wander->valid_from, piece_start (term, term->piece));
     wander->valid_until = fmin (wander->valid_until, piece_start (term, term->piece + 1));
   }
-  memset (wander->cubics, 0, wopr_phasor_groups (wander->n_curves) * sizeof (Cubics));
+  memset (wander->cubics, 0, wander->n_groups * sizeof (Cubics));
   for (guint i = 0; i < wander->n_terms; i++)
     for (guint knot = 0; knot < ORDER; knot++)
       add_knot (wander, &wander->terms[i], knot);
@@ -171,7 +170,7 @@ wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values)
 {
   if (time < wander->valid_from || time >= wander->valid_until)
     fit_cubics (wander, time);
-  for (guint group = 0; group < wopr_phasor_groups (wander->n_curves); group++)
+  for (guint group = 0; group < wander->n_groups; group++)
     evaluate (
         &wander->cubics[group], time - wander->valid_from, values + group * WOPR_PHASOR_GROUP);
 }

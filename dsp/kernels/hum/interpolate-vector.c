@@ -25,6 +25,7 @@ filter_batch (const gfloat *weights, gsize row, const gfloat *in, guint frames, 
 {
   WoprVec sums[BATCH] = {{0}};
 
+#pragma GCC unroll 12
   for (gsize tap = 0; tap < WOPR_INTERPOLATE_TAPS; tap++) {
     WoprVec weight = wopr_vec_load (weights + tap * row);
 
