@@ -1,0 +1,3 @@
+foreach topic : ['bursts', 'changes', 'drone', 'kernels', 'profile', 'reference', 'seek']
+  dsp_tests += {'hum-' + topic: files(topic + '.c', 'take.c')}
+endforeach

@@ -1,0 +1,264 @@
+/* Settings that change while the hum plays. */
+#include "dsp/core/biquad.h"
+#include "dsp/core/random.h"
+#include "tests/dsp/hum/take.h"
+
+#define HOUR_1000 (G_GUINT64_CONSTANT (3600000) * 48000)
+
+/* Holds a burst and its echo through the change, with edges too soft to pass for clicks. */
+#define LONG_BURST \
+  "bursts: {long: {partials: [[600, 1]], level: -6, attack: 0.05, hold: 2, release: 0.05}}"
+
+/* The peak of what is above `cutoff_hz`, relative to the peak of the whole, after 0.1 s. */
+static gdouble
+click_db (Signal signal, gdouble cutoff_hz)
+{
+  WoprBiquad filter =
+      wopr_biquad_design (WOPR_FILTER_HIGHPASS, cutoff_hz, 1 / G_SQRT2, signal.rate);
+  WoprBiquadState states[4] = {0};
+  gdouble peak = 0;
+
+  for (gsize i = 0; i < signal.frames; i++) {
+    gdouble sample = signal_at (signal, i);
+
+    for (guint pass = 0; pass < G_N_ELEMENTS (states); pass++)
+      sample = wopr_biquad_step (&filter, &states[pass], sample);
+    if (i > signal.rate / 10)
+      peak = MAX (peak, fabs (sample));
+  }
+  return to_db (peak / signal_peak (signal));
+}
+
+static void
+step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble limit_db)
+{
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    const WoprHumOption *option = &wopr_hum_options[i];
+    const gdouble values[] = {
+        option->initial, option->max, option->min, option->max, option->initial};
+    g_autoptr (Take) take = take_new (setup);
+    gdouble worst_db;
+
+    /* Where the hum is alone, noise and bursts have a right to be above its band. */
+    if (setup.profile == NULL &&
+        (g_str_has_prefix (option->name, "hiss") || g_str_has_prefix (option->name, "burst") ||
+            g_str_has_prefix (option->name, "rumble")))
+      continue;
+    take_seek (take, from_frame);
+    if (setup.profile != NULL)
+      wopr_hum_fire_burst (take->hum, 0);
+    for (guint step = 0; step < G_N_ELEMENTS (values); step++) {
+      if (step > 0 || !option->is_switch)
+        *wopr_hum_setting (&take->settings, option) = values[step];
+      wopr_hum_set (take->hum, &take->settings);
+      take_run (take, step == 0 ? 0.5 : 0.2013);
+    }
+    worst_db = fmax (
+        click_db (take_channel (take, 0), cutoff_hz), click_db (take_channel (take, 1), cutoff_hz));
+    g_test_message ("%s: %.1f dB", option->name, worst_db);
+    g_assert_cmpfloat (worst_db, <, limit_db);
+  }
+}
+
+/* The low bus ends at 750 Hz, so that is where a break in a partial would show. */
+static void
+test_no_step_breaks_a_partial (void)
+{
+  const Setup setup = {.options = "bursts=0 rumble-level=-120"};
+
+  step_each_option (setup, 0, 900, -70);
+  step_each_option (setup, HOUR_1000, 900, -70);
+}
+
+static void
+test_no_step_clicks_in_bursts_echo_or_noise (void)
+{
+  const Setup setup = {.profile = LONG_BURST "\nhiss: {cutoff: 300}", .options = "hiss=1"};
+
+  step_each_option (setup, 0, 3000, -70);
+  step_each_option (setup, HOUR_1000, 3000, -70);
+}
+
+static void
+test_the_click_meter_hears_a_splice (void)
+{
+  g_autoptr (Take) take = take_record ((Setup){.options = "bursts=0 rumble-level=-120"}, 0.5);
+
+  wopr_hum_seek (take->hum, take->position + 5);
+  take_run (take, 0.1);
+  g_assert_cmpfloat (click_db (take_channel (take, 0), 900), >, -50);
+  g_assert_cmpfloat (click_db (take_channel (take, 0), 3000), >, -50);
+}
+
+static void
+test_a_change_arrives (void)
+{
+  const gchar *changed =
+      "level=-9 width=1 spacing=0.002 hiss=1 hiss-level=-9 rumble-level=-9 shimmer=5 "
+      "burst-level=6 burst-stray=1 echo-level=-2 echo-feedback=0.4 echo-damping=900 "
+      "echo-delay-left=0.1 echo-delay-right=0.3";
+  g_autoptr (Take) fresh = take_record ((Setup){.options = changed}, 12);
+  g_autoptr (Take) take = take_record ((Setup){0}, 1);
+
+  take_set (take, changed);
+  take_run (take, 6);
+  g_array_set_size (take->samples, 0);
+  take_run (take, 5);
+  g_assert_cmpfloat (take_difference (take, fresh, (gsize) 7 * take->rate), <, 1e-5);
+}
+
+static void
+test_pitch_stays_true_while_drift_keeps_changing (void)
+{
+  g_autoptr (Take) take = take_new (
+      (Setup){.profile = "partials: [[100, 1]]", .options = "bursts=0 rumble-level=-120"});
+
+  take_seek (take, HOUR_1000);
+  for (guint i = 0; i < 1000; i++) {
+    take->settings.drift = 0.004 + 0.004 * sin (i * 0.05);
+    take->settings.voice_drift = i % 2 * 0.001;
+    take->settings.drift_time_s = 20 + 19.9 * sin (i * 0.03);
+    wopr_hum_set (take->hum, &take->settings);
+    take_run (take, 0.01);
+  }
+  for (guint i = 0; i < 100; i++)
+    assert_near (signal_crossing_hz (signal_slice (take_channel (take, 0), i * 0.1, i * 0.1 + 0.1)),
+        100, 100 * 4 * 0.009);
+}
+
+static void
+test_a_partial_that_drifts_past_nyquist_fades_out (void)
+{
+  g_autoptr (Take) take =
+      take_record ((Setup){.profile = "partials: [[3900, 1]]",
+                       .options = "shimmer=0 bursts=0 rumble-level=-120 drift-time=1",
+                       .rate = 8000},
+          1);
+  gdouble quietest_db = 0;
+
+  take_set (take, "drift=0.05");
+  take_run (take, 20);
+  for (guint i = 0; i < 200; i++)
+    quietest_db = fmin (quietest_db,
+        to_db (signal_rms (signal_slice (take_channel (take, 0), i * 0.1, i * 0.1 + 0.1))));
+  g_assert_cmpfloat (quietest_db, <, -100);
+  assert_near (to_db (signal_peak (take_channel (take, 0))), -15, 0.1);
+}
+
+/* Mostly the ends of the range. */
+static void
+scramble (WoprHumSettings *settings, WoprRandom *random)
+{
+  for (const WoprHumOption *option = wopr_hum_options;
+       option < wopr_hum_options + WOPR_HUM_N_OPTIONS; option++) {
+    gdouble share = wopr_random_between (random, -1, 2);
+
+    share = option->is_switch ? share > 0 : CLAMP (share, 0, 1);
+    *wopr_hum_setting (settings, option) = option->min + share * (option->max - option->min);
+  }
+}
+
+static Take *
+play_scrambled (Setup setup, guint frames_per_call)
+{
+  Take *take = take_new (setup);
+  WoprRandom random = wopr_random_from_seed (setup.seed + 99);
+
+  for (guint change = 0; change < 8; change++) {
+    guint left = (guint) wopr_random_between (&random, 1, take->rate / 4.0);
+
+    for (; left > frames_per_call; left -= frames_per_call)
+      take_run_frames (take, frames_per_call);
+    take_run_frames (take, left);
+    scramble (&take->settings, &random);
+    wopr_hum_set (take->hum, &take->settings);
+    wopr_hum_fire_burst (take->hum, WOPR_HUM_ANY_BURST);
+  }
+  return take;
+}
+
+static void
+test_division_into_calls_never_changes_the_bytes (void)
+{
+  static const Setup setups[] = {
+      {.seed = 1}, {.seed = 2, .rate = 8000}, {.seed = 3, .rate = 44100, .channels = 1}};
+  static const guint sizes[] = {1, 37, 4096};
+
+  for (guint i = 0; i < G_N_ELEMENTS (setups); i++) {
+    g_autoptr (Take) whole = play_scrambled (setups[i], G_MAXUINT);
+
+    for (guint size = 0; size < G_N_ELEMENTS (sizes); size++) {
+      g_autoptr (Take) take = play_scrambled (setups[i], sizes[size]);
+
+      g_assert_cmpmem (take->samples->data, take->samples->len * sizeof (gfloat),
+          whole->samples->data, whole->samples->len * sizeof (gfloat));
+      g_assert_cmpmem (take->bursts->data, take->bursts->len * sizeof (Burst), whole->bursts->data,
+          whole->bursts->len * sizeof (Burst));
+    }
+  }
+}
+
+static void
+test_any_settings_profile_and_position_stay_bounded (void)
+{
+  static const gchar *const profiles[] = {NULL,
+      "partials: [[1e-300, 1e-300], [192000, 1e-310]]\n"
+      "bursts: {a: {partials: [[192000, 1], [1e-9, 100]], attack: 0, hold: 0, release: 0}}\n"
+      "timing: {gap: [0.01, 0.01], rest: [3600, 3600]}\n"
+      "hiss: {highpass: 192000, tilt: 1e-9, cutoff: 1e-9}",
+      "partials: [[1, 1e6]]\n"
+      "bursts: {a: {partials: [[9, 1]], attack: 10, hold: 10, release: 10, spread: 1, weight: 1e-320}}\n"
+      "timing: {gap: [0.01, 3600], rest: [0.01, 0.01]}\n"
+      "rumble: {highpass: 1e-9, tilt: 192000, cutoff: 192000}"};
+  static const guint64 frames[] = {0, 77777, HOUR_1000, G_MAXUINT64 / 4096, G_MAXINT64 / 1024};
+  WoprRandom random = wopr_random_from_seed (7);
+
+  for (guint i = 0; i < 45; i++) {
+    g_autoptr (Take) take =
+        take_new ((Setup){.profile = profiles[i % 3], .seed = i, .rate = i % 4 ? 8000 : 22050});
+
+    take_seek (take, frames[i % 5] - (i % 5 == 4 ? 100000 : 0));
+    for (guint change = 0; change < 6; change++) {
+      scramble (&take->settings, &random);
+      wopr_hum_set (take->hum, &take->settings);
+      wopr_hum_fire_burst (take->hum, WOPR_HUM_ANY_BURST);
+      take_run (take, 0.2);
+    }
+    /* Eight bursts at +24 dB with a partial at +40 dB, into an echo that gains 32 dB. */
+    g_assert_cmpfloat (signal_peak (take_channel (take, i % 2)), <, i % 3 == 1 ? 1e5 : 1e3);
+  }
+}
+
+static void
+test_values_out_of_range_are_clamped (void)
+{
+  g_autoptr (Take) wild =
+      take_record ((Setup){.options = "level=99 width=nan echo-delay-left=inf drift-time=0"}, 0.5);
+  g_autoptr (Take) tame =
+      take_record ((Setup){.options = "level=0 width=0 echo-delay-left=4 drift-time=0.1"}, 0.5);
+
+  g_assert_cmpfloat (take_difference (wild, tame, 0), ==, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/hum/changes/no-step-breaks-a-partial", test_no_step_breaks_a_partial);
+  g_test_add_func ("/hum/changes/no-step-clicks-in-bursts-echo-or-noise",
+      test_no_step_clicks_in_bursts_echo_or_noise);
+  g_test_add_func (
+      "/hum/changes/the-click-meter-hears-a-splice", test_the_click_meter_hears_a_splice);
+  g_test_add_func ("/hum/changes/a-change-arrives", test_a_change_arrives);
+  g_test_add_func ("/hum/changes/pitch-stays-true-while-drift-keeps-changing",
+      test_pitch_stays_true_while_drift_keeps_changing);
+  g_test_add_func ("/hum/changes/a-partial-that-drifts-past-nyquist-fades-out",
+      test_a_partial_that_drifts_past_nyquist_fades_out);
+  g_test_add_func ("/hum/changes/division-into-calls-never-changes-the-bytes",
+      test_division_into_calls_never_changes_the_bytes);
+  g_test_add_func ("/hum/changes/any-settings-profile-and-position-stay-bounded",
+      test_any_settings_profile_and_position_stay_bounded);
+  g_test_add_func (
+      "/hum/changes/values-out-of-range-are-clamped", test_values_out_of_range_are_clamped);
+  return g_test_run ();
+}

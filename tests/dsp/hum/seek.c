@@ -1,0 +1,171 @@
+/* The hum is a function of the frame number. */
+#include "tests/dsp/hum/take.h"
+
+#define HOUR_1000_S G_GUINT64_CONSTANT (3600000)
+
+/* Seeks to points within a straight render, which itself starts at `from_s`. */
+static void
+assert_seeks_match (Setup setup, guint64 from_s, gdouble length_s)
+{
+  g_autoptr (Take) straight = take_new (setup);
+  g_autoptr (Take) take = take_new (setup);
+  guint64 first = from_s * take->rate;
+
+  take_seek (straight, first);
+  take_run (straight, length_s + 1);
+  g_assert_cmpuint (straight->bursts->len, >, 0);
+  for (guint i = 8; i-- > 0;) {
+    gsize offset = (gsize) (length_s * take->rate * i * i / 49) + i % 3;
+    guint n_bursts = 0;
+
+    take_seek (take, first + offset);
+    take_run (take, 0.9);
+    g_assert_cmpfloat (take_difference (take, straight, offset), <, 1e-5);
+
+    for (guint b = 0; b < straight->bursts->len; b++) {
+      const Burst *burst = &g_array_index (straight->bursts, Burst, b);
+
+      if (burst->frame >= first + offset && burst->frame < take->position) {
+        g_assert_cmpuint (n_bursts, <, take->bursts->len);
+        g_assert_cmpmem (
+            burst, sizeof *burst, &g_array_index (take->bursts, Burst, n_bursts), sizeof *burst);
+        n_bursts++;
+      }
+    }
+    g_assert_cmpuint (take->bursts->len, ==, n_bursts);
+  }
+}
+
+static void
+test_a_seek_equals_a_slice_at_every_rate (void)
+{
+  static const guint rates[] = {8000, 22050, 44100, 48000, 384000};
+
+  for (guint i = 0; i < G_N_ELEMENTS (rates); i++)
+    assert_seeks_match (
+        (Setup){.options = "level=0 hiss=1 hiss-level=0 rumble-level=0 burst-rate=200",
+            .seed = i,
+            .rate = rates[i],
+            .channels = 1 + i % 2},
+        0, 8);
+}
+
+static void
+test_a_seek_equals_a_slice_with_long_echoes (void)
+{
+  assert_seeks_match (
+      (Setup){
+          .options =
+              "burst-level=20 echo-feedback=0.9 echo-damping=20000 echo-delay-left=0.1 echo-delay-right=0.005",
+          .rate = 8000},
+      0, 60);
+  assert_seeks_match (
+      (Setup){.options = "echo-feedback=0.05 echo-delay-left=4 echo-damping=20", .rate = 8000}, 0,
+      60);
+}
+
+static void
+test_a_seek_equals_a_slice_across_epochs_of_crowded_bursts (void)
+{
+  assert_seeks_match ((Setup){.profile = "bursts: {ping: {hold: 0.8}, pong: {}}",
+                          .options = "burst-rate=1200 burst-flurry=1.7",
+                          .rate = 8000},
+      0, 50);
+}
+
+static void
+test_a_seek_equals_a_slice_of_high_restless_partials (void)
+{
+  const Setup setup = {
+      .profile = "partials: [[50, 1], [7000.1, 1], [15000.7, 1]]\nrumble: {highpass: 5}",
+      .options =
+          "drift=0.05 voice-drift=0.05 drift-time=0.1 shimmer=6 shimmer-time=0.1 rumble-level=0"};
+
+  assert_seeks_match (setup, 0, 5);
+  assert_seeks_match (setup, HOUR_1000_S, 5);
+}
+
+static void
+test_a_seek_equals_the_end_of_an_hour (void)
+{
+  g_autoptr (Take) straight = take_new ((Setup){.rate = 8000});
+  g_autoptr (Take) take = take_new ((Setup){.rate = 8000});
+
+  for (guint i = 0; i < 720; i++) {
+    g_array_set_size (straight->samples, 0);
+    take_run (straight, 5);
+  }
+  take_seek (take, G_GUINT64_CONSTANT (3595) * take->rate);
+  take_run (take, 5);
+  g_assert_cmpfloat (take_difference (take, straight, 0), <, 1e-5);
+}
+
+/* Were a seek to render its way there, this would run for an hour. */
+static void
+test_hour_1000_is_in_tune (void)
+{
+  g_autoptr (Take) take = take_new ((Setup){.options = "drift=0 voice-drift=0 shimmer=0 bursts=0"});
+
+  take_seek (take, HOUR_1000_S * take->rate);
+  take_run (take, 10);
+  assert_near (
+      signal_strongest_hz (signal_thinned (take_channel (take, 0), 48), 20, 300), 124.942, 0.01);
+  assert_near (to_db (signal_rms (take_channel (take, 0))), -18, 0.1);
+  g_assert_cmpfloat (signal_band_db (take_channel (take, 0), 8192, 700, INFINITY), <, -100);
+  assert_seeks_match ((Setup){.options = "hiss=1"}, HOUR_1000_S, 10);
+}
+
+static void
+test_a_burst_is_reported_only_from_its_first_frame_back (void)
+{
+  g_autoptr (Take) take = take_record ((Setup){0}, 4);
+  guint64 frame = g_array_index (take->bursts, Burst, 0).frame;
+
+  take_seek (take, frame);
+  take_run_frames (take, 1);
+  g_assert_cmpuint (take->bursts->len, ==, 1);
+  take_seek (take, frame + 1);
+  take_run (take, 0.05);
+  g_assert_cmpuint (take->bursts->len, ==, 0);
+}
+
+static void
+test_a_seek_forgets_changes_and_fired_bursts (void)
+{
+  const gchar *changed =
+      "drift=0.01 drift-time=1 shimmer-time=1 burst-rate=200 burst-flurry=2 level=-9";
+  g_autoptr (Take) fresh = take_record ((Setup){.options = changed}, 4);
+  g_autoptr (Take) take = take_record ((Setup){0}, 1);
+
+  take_set (take, "drift=0.03 drift-time=9 burst-rate=900 hiss=1");
+  wopr_hum_fire_burst (take->hum, 0);
+  take_run (take, 1);
+  wopr_hum_fire_burst (take->hum, 0);
+  take_seek (take, 0);
+  take_set (take, "hiss=0");
+  take_set (take, changed);
+  take_run (take, 4);
+  g_assert_cmpfloat (take_difference (take, fresh, 0), ==, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func (
+      "/hum/seek/a-seek-equals-a-slice-at-every-rate", test_a_seek_equals_a_slice_at_every_rate);
+  g_test_add_func ("/hum/seek/a-seek-equals-a-slice-with-long-echoes",
+      test_a_seek_equals_a_slice_with_long_echoes);
+  g_test_add_func ("/hum/seek/a-seek-equals-a-slice-across-epochs-of-crowded-bursts",
+      test_a_seek_equals_a_slice_across_epochs_of_crowded_bursts);
+  g_test_add_func ("/hum/seek/a-seek-equals-a-slice-of-high-restless-partials",
+      test_a_seek_equals_a_slice_of_high_restless_partials);
+  g_test_add_func (
+      "/hum/seek/a-seek-equals-the-end-of-an-hour", test_a_seek_equals_the_end_of_an_hour);
+  g_test_add_func ("/hum/seek/hour-1000-is-in-tune", test_hour_1000_is_in_tune);
+  g_test_add_func ("/hum/seek/a-burst-is-reported-only-from-its-first-frame-back",
+      test_a_burst_is_reported_only_from_its_first_frame_back);
+  g_test_add_func ("/hum/seek/a-seek-forgets-changes-and-fired-bursts",
+      test_a_seek_forgets_changes_and_fired_bursts);
+  return g_test_run ();
+}
