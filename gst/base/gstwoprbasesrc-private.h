@@ -44,6 +44,7 @@ typedef struct {
   gboolean needs_configure;
   gboolean needs_position;
   gboolean needs_subclass_seek;
+  gboolean needs_begin;
   gboolean needs_segment;
   gboolean needs_tags;
   gboolean needs_discont;

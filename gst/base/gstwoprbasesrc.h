@@ -36,6 +36,11 @@ struct _GstWoprBaseSrcClass {
    * is then called again before any render. */
   GstFlowReturn (*seek) (GstWoprBaseSrc *src, guint64 frame);
 
+  /* Optional. Once a run, just before its first frame: after configure and any seek, and if live,
+   * in PLAYING but before the first timestamp is taken, so it may be slow. If it returns
+   * GST_FLOW_FLUSHING it is called again. */
+  GstFlowReturn (*begin) (GstWoprBaseSrc *src);
+
   /* Live, and too late: carry on from `frame`, which is ahead. */
   void (*skip) (GstWoprBaseSrc *src, guint64 frame);
 

@@ -97,6 +97,7 @@ gst_wopr_stream_start (GstWoprBaseSrc *src)
       .is_live = GST_BASE_SRC (src)->is_live,
       .announced_latency = gst_wopr_settings_latency (&priv->settings, 0),
       .natural_end_frame = GST_WOPR_FRAME_NONE,
+      .needs_begin = gst_wopr_class_of (src)->begin != NULL,
       .needs_tags = TRUE,
   };
   GST_OBJECT_UNLOCK (src);
@@ -270,5 +271,10 @@ gst_wopr_stream_catch_up (GstWoprBaseSrc *src)
   if (stream->needs_subclass_seek &&
       (stream->settings.duration_s == 0 || stream->timeline.frame < stream->last_frame))
     flow = seek_subclass (src);
+
+  if (flow == GST_FLOW_OK && stream->needs_begin && !stream->needs_subclass_seek) {
+    flow = gst_wopr_class_of (src)->begin (src);
+    stream->needs_begin = flow != GST_FLOW_OK;
+  }
   return flow;
 }

@@ -1,1 +1,2 @@
 dsp_tests += {'core': files('core.c')}
+dsp_tests += {'fade': files('fade.c')}

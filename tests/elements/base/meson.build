@@ -1,0 +1,4 @@
+# The contract that both elements keep. Each test runs for every row of subjects.h.
+foreach topic : ['format', 'live', 'presets', 'seek', 'time', 'uri']
+  element_tests += {'base-' + topic: files(topic + '.c')}
+endforeach

@@ -1,0 +1,3 @@
+foreach topic : ['bursts', 'changes', 'loop']
+  element_tests += {'woprhumsrc-' + topic: files(topic + '.c')}
+endforeach

@@ -1,0 +1,171 @@
+/* Presets, saved under a home of the test's own. */
+#include <glib/gstdio.h>
+
+#include "tests/elements/base/subjects.h"
+
+static GParamSpec *
+find (Rig *rig, const gchar *property)
+{
+  return g_object_class_find_property (G_OBJECT_GET_CLASS (rig->src), property);
+}
+
+static void
+assert_same_properties (Rig *a, Rig *b)
+{
+  g_auto (GStrv) names = gst_preset_get_property_names (GST_PRESET (a->src));
+
+  for (guint i = 0; names[i] != NULL; i++) {
+    g_auto (GValue) of_a = G_VALUE_INIT;
+    g_auto (GValue) of_b = G_VALUE_INIT;
+
+    g_object_get_property (G_OBJECT (a->src), names[i], &of_a);
+    g_object_get_property (G_OBJECT (b->src), names[i], &of_b);
+    fail_unless (g_param_values_cmp (find (a, names[i]), &of_a, &of_b) == 0, "%s", names[i]);
+  }
+}
+
+/* Every string to `text`, and every other to something not its default. */
+static void
+disturb (Rig *rig, const gchar *text)
+{
+  g_auto (GStrv) names = gst_preset_get_property_names (GST_PRESET (rig->src));
+
+  for (guint i = 0; names[i] != NULL; i++) {
+    GParamSpec *pspec = find (rig, names[i]);
+
+    if (G_IS_PARAM_SPEC_STRING (pspec))
+      g_object_set (rig->src, names[i], text, NULL);
+    else if (G_IS_PARAM_SPEC_BOOLEAN (pspec))
+      g_object_set (rig->src, names[i], !G_PARAM_SPEC_BOOLEAN (pspec)->default_value, NULL);
+    else if (G_IS_PARAM_SPEC_DOUBLE (pspec))
+      g_object_set (rig->src, names[i],
+          (G_PARAM_SPEC_DOUBLE (pspec)->minimum + 2 * G_PARAM_SPEC_DOUBLE (pspec)->maximum) / 3,
+          NULL);
+    else
+      gst_util_set_object_arg (G_OBJECT (rig->src), names[i], "77");
+  }
+}
+
+GST_START_TEST (a_preset_leaves_out_what_is_not_the_sound)
+{
+  static const gchar *const left_out[] = {"name", "parent", "blocksize", "num-buffers", "stats"};
+  g_autoptr (Rig) rig = rig_new ("%s", SUBJECT->factory);
+  g_auto (GStrv) names = gst_preset_get_property_names (GST_PRESET (rig->src));
+
+  fail_unless (g_strv_contains ((const gchar *const *) names, "seed"));
+  for (guint i = 0; i < G_N_ELEMENTS (left_out); i++)
+    fail_if (g_strv_contains ((const gchar *const *) names, left_out[i]));
+}
+GST_END_TEST
+
+GST_START_TEST (a_saved_preset_gives_back_every_value_exactly)
+{
+  static const gchar *const texts[] = {"plain.yaml", NULL,
+      "my \"best\" d\303\251j\303\240\\n\n  vu; #1", "", "NULL", "\xff", "again"};
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
+    g_autoptr (Rig) saved = rig_new ("%s", SUBJECT->factory);
+    g_autoptr (Rig) loaded = rig_new ("%s", SUBJECT->factory);
+
+    disturb (saved, texts[i]);
+    fail_unless (gst_preset_save_preset (GST_PRESET (saved->src), "mine"));
+    g_object_set (loaded->src, find (loaded, "profile") ? "profile" : "design", "other", NULL);
+    fail_unless (gst_preset_load_preset (GST_PRESET (loaded->src), "mine"));
+    assert_same_properties (saved, loaded);
+    fail_if (gst_preset_load_preset (GST_PRESET (loaded->src), "nonesuch"));
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (a_shipped_preset_sounds_the_same_whatever_came_before)
+{
+  static const gchar *const shipped[] = {"busy-room", "default", "quiet-bed", "recording"};
+  g_autoptr (Rig) plain = rig_run (rig_new ("woprhumsrc duration=2"));
+  g_auto (GStrv) names = gst_preset_get_preset_names (GST_PRESET (plain->src));
+
+  for (guint i = 0; i < G_N_ELEMENTS (shipped); i++) {
+    g_autoptr (Rig) fresh = rig_new ("woprhumsrc duration=2");
+    g_autoptr (Rig) used = rig_new ("woprhumsrc duration=2 profile=other.yaml");
+    g_auto (GStrv) properties = gst_preset_get_property_names (GST_PRESET (used->src));
+    g_autofree gchar *comment = NULL;
+
+    for (guint p = 0; properties[p] != NULL; p++) {
+      GParamSpec *pspec = find (used, properties[p]);
+
+      if ((pspec->flags & GST_PARAM_CONTROLLABLE) && G_IS_PARAM_SPEC_DOUBLE (pspec))
+        g_object_set (used->src, pspec->name, G_PARAM_SPEC_DOUBLE (pspec)->maximum, NULL);
+      else if (pspec->flags & GST_PARAM_CONTROLLABLE)
+        g_object_set (used->src, pspec->name, !G_PARAM_SPEC_BOOLEAN (pspec)->default_value, NULL);
+    }
+    fail_unless (g_strv_contains ((const gchar *const *) names, shipped[i]));
+    fail_unless (gst_preset_load_preset (GST_PRESET (fresh->src), shipped[i]));
+    fail_unless (gst_preset_load_preset (GST_PRESET (used->src), shipped[i]));
+    assert_same_properties (fresh, used);
+    g_assert_cmpint (
+        rig_same_bytes (rig_run (used), plain), ==, g_str_equal (shipped[i], "default"));
+
+    fail_unless (gst_preset_get_meta (GST_PRESET (used->src), shipped[i], "comment", &comment));
+    g_assert_nonnull (comment);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (a_saved_preset_hides_the_shipped_one_until_deleted)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc level=-3");
+  GstPreset *preset = GST_PRESET (rig->src);
+  gdouble level_db;
+
+  fail_unless (gst_preset_save_preset (preset, "quiet-bed"));
+  fail_unless (gst_preset_load_preset (preset, "default"));
+  fail_unless (gst_preset_load_preset (preset, "quiet-bed"));
+  g_object_get (preset, "level", &level_db, NULL);
+  g_assert_cmpfloat (level_db, ==, -3);
+
+  fail_unless (gst_preset_delete_preset (preset, "quiet-bed"));
+  fail_unless (gst_preset_load_preset (preset, "quiet-bed"));
+  g_object_get (preset, "level", &level_db, NULL);
+  g_assert_cmpfloat (level_db, ==, -32);
+}
+GST_END_TEST
+
+static Suite *
+presets_suite (void)
+{
+  Suite *suite = suite_create ("presets");
+  TCase *tcase = tcase_create ("general");
+
+  suite_add_tcase (suite, tcase);
+  add_for_each_subject (tcase, a_preset_leaves_out_what_is_not_the_sound);
+  add_for_each_subject (tcase, a_saved_preset_gives_back_every_value_exactly);
+  tcase_add_test (tcase, a_shipped_preset_sounds_the_same_whatever_came_before);
+  tcase_add_test (tcase, a_saved_preset_hides_the_shipped_one_until_deleted);
+  return suite;
+}
+
+static void
+remove_tree (const gchar *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+
+  for (const gchar *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;) {
+    g_autofree gchar *child = g_build_filename (path, name, NULL);
+
+    remove_tree (child);
+  }
+  g_remove (path);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree gchar *data_home = g_dir_make_tmp ("wopr-XXXXXX", NULL);
+
+  g_setenv ("XDG_DATA_HOME", data_home, TRUE);
+  gst_check_init (&argc, &argv);
+
+  int failures = gst_check_run_suite (presets_suite (), "presets", __FILE__);
+
+  remove_tree (data_home);
+  return failures;
+}

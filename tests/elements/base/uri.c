@@ -1,0 +1,155 @@
+/* URIs. */
+#include "tests/elements/base/subjects.h"
+
+/* The error's text, or NULL. */
+static gchar *
+set_uri (Rig *rig, const gchar *base, const gchar *rest)
+{
+  g_autofree gchar *uri = g_strconcat (base, rest, NULL);
+  g_autoptr (GError) error = NULL;
+  gboolean accepted = gst_uri_handler_set_uri (GST_URI_HANDLER (rig->src), uri, &error);
+
+  g_assert_cmpint (accepted, ==, error == NULL);
+  return accepted ? NULL : g_strdup (error->message);
+}
+
+static gdouble
+get_number (Rig *rig, const gchar *property)
+{
+  GValue value = G_VALUE_INIT;
+
+  g_object_get_property (G_OBJECT (rig->src), property, g_value_init (&value, G_TYPE_DOUBLE));
+  return g_value_get_double (&value);
+}
+
+GST_START_TEST (keys_set_properties_and_the_source_is_not_live)
+{
+  const gchar *query = "?seed=010&level=%2D24.5&fade_out=1e-1&&post-messages=Yes&";
+  g_autoptr (Rig) rig = rig_new ("%s is-live=true", SUBJECT->factory);
+  gboolean is_live;
+  gboolean posts;
+
+  g_assert_null (set_uri (rig, SUBJECT->uri, query));
+  g_assert_cmpfloat (get_number (rig, "seed"), ==, 10);
+  g_assert_cmpfloat (get_number (rig, "level"), ==, -24.5);
+  g_assert_cmpfloat (get_number (rig, "fade-out"), ==, 0.1);
+  g_object_get (rig->src, "is-live", &is_live, "post-messages", &posts, NULL);
+  fail_unless (!is_live && posts);
+
+  g_autofree gchar *uri = gst_uri_handler_get_uri (GST_URI_HANDLER (rig->src));
+
+  fail_unless (g_str_has_prefix (uri, SUBJECT->uri) && g_str_has_suffix (uri, query));
+}
+GST_END_TEST
+
+GST_START_TEST (a_second_uri_inherits_nothing_from_the_first)
+{
+  g_autoptr (Rig) rig = rig_new ("%s duration=4", SUBJECT->factory);
+
+  g_assert_null (set_uri (rig, SUBJECT->uri, "?seed=7&fade-in=3"));
+  g_assert_null (set_uri (rig, SUBJECT->uri, ""));
+  g_assert_cmpfloat (get_number (rig, "seed"), ==, 0);
+  g_assert_cmpfloat (get_number (rig, "fade-in"), ==, SUBJECT->fade_in_s);
+  g_assert_cmpfloat (get_number (rig, "duration"), ==, 4);
+}
+GST_END_TEST
+
+GST_START_TEST (a_bad_uri_names_its_fault_and_changes_nothing)
+{
+  static const gchar *const cases[][2] = {
+      {"?seed=1&wibble=2", "wibble"},
+      {"?seed=1&duration=-1", "duration must be a number from 0 to"},
+      {"?seed=1&duration=nan", "not 'nan'"},
+      {"?seed=1&duration=1,5", "not '1,5'"},
+      {"?seed=1&duration=", "not ''"},
+      {"?seed=-1", "seed must be a whole number from 0"},
+      {"?seed=1&samplesperbuffer=2000000000", "to 1048576"},
+      {"?seed=1&is-live=maybe", "true or false"},
+      {"?seed=1&seed=2", "twice"},
+      {"?seed", "'seed' is not key=value"},
+      {"?seed=1&name=x", "cannot set 'name'"},
+      {"?seed=1&parent=x", "cannot set 'parent'"},
+      {"?seed=1&profile=a.yaml", "profile"},
+      {"?seed=1&design=a.yaml", "design"},
+      {"?seed=%ff", "UTF-8"},
+      {"?seed=1%00", "UTF-8"},
+      {"?seed=%1b%25s", "not '?%s'"},
+      {"/a.yaml?seed=1", "path"},
+      {"?seed=1#t=3", "fragment"},
+      {"nonesuch?seed=1", "nonesuch"},
+  };
+  g_autoptr (Rig) rig = rig_new ("%s", SUBJECT->factory);
+  g_autofree gchar *padding = g_strnfill (5000, '&');
+  g_autofree gchar *long_query = g_strconcat ("?seed=1", padding, NULL);
+
+  g_assert_null (set_uri (rig, SUBJECT->uri, "?seed=7"));
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *error = set_uri (rig, SUBJECT->uri, cases[i][0]);
+
+    fail_unless (error && strstr (error, cases[i][1]), "%s gave: %s", cases[i][0], error);
+  }
+
+  g_autofree gchar *too_long = set_uri (rig, SUBJECT->uri, long_query);
+
+  g_assert_nonnull (strstr (too_long, "4096 bytes"));
+  g_assert_cmpfloat (get_number (rig, "seed"), ==, 7);
+}
+GST_END_TEST
+
+GST_START_TEST (the_uri_cannot_change_while_playing)
+{
+  g_autoptr (Rig) rig = sounding_rig ("");
+
+  rig_preroll (rig);
+
+  g_autofree gchar *error = set_uri (rig, SUBJECT->uri, "?seed=1");
+
+  g_assert_nonnull (strstr (error, "READY"));
+}
+GST_END_TEST
+
+static GstMessage *
+play (const gchar *player, const gchar *base, const gchar *query)
+{
+  g_autofree gchar *uri = g_strconcat (base, query, NULL);
+  g_autoptr (GstElement) playbin = gst_object_ref_sink (gst_element_factory_make (player, NULL));
+
+  g_object_set (
+      playbin, "uri", uri, "audio-sink", gst_element_factory_make ("fakesink", NULL), NULL);
+  gst_element_set_state (playbin, GST_STATE_PLAYING);
+
+  GstMessage *message = gst_bus_timed_pop_filtered (
+      GST_ELEMENT_BUS (playbin), NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+
+  gst_element_set_state (playbin, GST_STATE_NULL);
+  return message;
+}
+
+GST_START_TEST (playbin_plays_a_uri_or_says_what_is_wrong_with_it)
+{
+  g_autoptr (GstMessage) good = play ("playbin", SUBJECT->uri, "?duration=0.1");
+  g_autoptr (GstMessage) bad = play ("playbin", SUBJECT->uri, "?duration=long");
+  g_autoptr (GError) error = NULL;
+
+  g_assert_cmpint (GST_MESSAGE_TYPE (good), ==, GST_MESSAGE_EOS);
+  gst_message_parse_error (bad, &error, NULL);
+  g_assert_nonnull (strstr (error->message, "duration must be a number"));
+}
+GST_END_TEST
+
+static Suite *
+uri_suite (void)
+{
+  Suite *suite = suite_create ("uri");
+  TCase *tcase = tcase_create ("general");
+
+  suite_add_tcase (suite, tcase);
+  add_for_each_subject (tcase, keys_set_properties_and_the_source_is_not_live);
+  add_for_each_subject (tcase, a_second_uri_inherits_nothing_from_the_first);
+  add_for_each_subject (tcase, a_bad_uri_names_its_fault_and_changes_nothing);
+  add_for_each_subject (tcase, the_uri_cannot_change_while_playing);
+  add_for_each_subject (tcase, playbin_plays_a_uri_or_says_what_is_wrong_with_it);
+  return suite;
+}
+
+GST_CHECK_MAIN (uri)

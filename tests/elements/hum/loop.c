@@ -1,0 +1,71 @@
+/* loop-crossfade. */
+#include <math.h>
+
+#include "tests/elements/base/rig.h"
+
+#define HUM "woprhumsrc burst-rate=600 "
+
+GST_START_TEST (what_follows_the_end_is_crossfaded_into_the_start)
+{
+  g_autoptr (Rig) straight = rig_run (rig_new (HUM "duration=2 fade-in=0 fade-out=0"));
+  g_autoptr (Rig) loop = rig_run (rig_new (HUM "duration=1.5 loop-crossfade=0.5"));
+  Signal hum = rig_signal (straight, 1);
+
+  g_assert_cmpuint (rig_frames (loop), ==, 72000);
+  for (guint i = 0; i < 72000; i++) {
+    gdouble expected = signal_at (hum, i);
+
+    if (i < 24000)
+      expected = expected * sin (G_PI_2 * i / 24000) +
+          signal_at (hum, 72000 + i) * cos (G_PI_2 * i / 24000);
+    assert_near (signal_at (rig_signal (loop, 1), i), expected, 1e-5);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (a_loop_seeks_and_is_the_same_at_any_buffer_size)
+{
+  g_autoptr (Rig) whole = rig_run (rig_new (HUM "duration=1 loop-crossfade=0.5"));
+  g_autoptr (Rig) rig = rig_run (rig_new (HUM "duration=1 loop-crossfade=0.5 samplesperbuffer=37"));
+
+  fail_unless (rig_same_bytes (rig, whole));
+  for (guint start_ms = 100; start_ms < 1000; start_ms += 300) {
+    fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, start_ms * GST_MSECOND, GST_CLOCK_TIME_NONE));
+    g_assert_cmpfloat (rig_slice_error (rig_run (rig), whole, start_ms * 48), <, 1e-5);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (the_crossfade_is_no_longer_than_the_loop)
+{
+  g_autoptr (Rig) whole = rig_run (rig_new (HUM "duration=0.2 loop-crossfade=0.2"));
+  g_autoptr (Rig) longer = rig_run (rig_new (HUM "duration=0.2 loop-crossfade=9"));
+
+  fail_unless (rig_same_bytes (longer, whole));
+}
+GST_END_TEST
+
+GST_START_TEST (with_no_duration_there_is_no_loop)
+{
+  g_autoptr (Rig) plain = rig_run (rig_new (HUM "num-buffers=20"));
+  g_autoptr (Rig) rig = rig_run (rig_new (HUM "num-buffers=20 loop-crossfade=1"));
+
+  fail_unless (rig_same_bytes (rig, plain));
+}
+GST_END_TEST
+
+static Suite *
+loop_suite (void)
+{
+  Suite *suite = suite_create ("loop");
+  TCase *tcase = tcase_create ("general");
+
+  suite_add_tcase (suite, tcase);
+  tcase_add_test (tcase, what_follows_the_end_is_crossfaded_into_the_start);
+  tcase_add_test (tcase, a_loop_seeks_and_is_the_same_at_any_buffer_size);
+  tcase_add_test (tcase, the_crossfade_is_no_longer_than_the_loop);
+  tcase_add_test (tcase, with_no_duration_there_is_no_loop);
+  return suite;
+}
+
+GST_CHECK_MAIN (loop)
