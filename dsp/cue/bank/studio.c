@@ -141,18 +141,29 @@ keep_block (Channel *channel, guint at, const gfloat *restrict voices, const gfl
     wet[i] = voices[i] + sends[i];
 }
 
-/* Fills the channels' inputs, with silence after `frames`. A block of a thousand voices is slow, so
- * each one looks for a cancel. */
+/* The convolver's rounding spreads over its whole chunk, so a voice that starts after the end
+ * would show in the take. */
+static void
+silence_from (WoprBlock *block, guint frame)
+{
+  for (guint i = frame; i < BLOCK_FRAMES; i++)
+    block->left[i] = block->right[i] = block->send[i] = 0;
+}
+
+/* Fills the channels' inputs. A block of a thousand voices is slow, so each one looks for a cancel.
+ */
 static gboolean
-record_chunk (Session *session, guint frames)
+record_chunk (Session *session, guint start)
 {
   for (guint at = 0; at < session->chunk_frames; at += BLOCK_FRAMES) {
     WoprBlock block = {0};
 
     if (g_atomic_int_get (session->cancelled))
       return FALSE;
-    if (at < frames && !wopr_voice_group_is_done (session->voices))
+    if (start + at < session->rough.frames && !wopr_voice_group_is_done (session->voices)) {
       wopr_voice_pool_render (session->pool, &block);
+      silence_from (&block, session->rough.frames - (start + at));
+    }
     for (guint c = 0; c < session->sound->channels; c++)
       keep_block (&session->channels[c], at, c == 0 ? block.left : block.right, block.send);
   }
@@ -181,7 +192,7 @@ record (const WoprStudio *self, Session *session)
     guint frames = MIN (end - at, session->chunk_frames);
     gboolean voices_ended = wopr_voice_group_is_done (session->voices);
 
-    if (!record_chunk (session, frames))
+    if (!record_chunk (session, at))
       return FALSE;
     for (guint c = 0; c < session->sound->channels; c++) {
       Channel *channel = &session->channels[c];

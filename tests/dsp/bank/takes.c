@@ -58,6 +58,12 @@ lowpass_at (gdouble freq_hz, gdouble corner_hz)
   return 1 / (s * s + s / 1.06 + 1);
 }
 
+static double complex
+highpass_at (gdouble freq_hz, gdouble corner_hz)
+{
+  return conj (lowpass_at (corner_hz, freq_hz));
+}
+
 static void
 test_dry_path_is_filtered (void)
 {
@@ -71,10 +77,10 @@ test_dry_path_is_filtered (void)
   g_assert_null (take.samples[1]);
   g_assert_cmpuint (take.frames, ==, 1.5 * RATE);
   for (guint i = 0; i < G_N_ELEMENTS (freqs_hz); i++) {
-    gdouble hz = freqs_hz[i], highpass = cabs (lowpass_at (hz, 35)) * pow (hz / 35, 2);
+    gdouble hz = freqs_hz[i];
 
     assert_near (to_db (signal_amplitude_at (steady, hz) / unity),
-        to_db (MIN (highpass, 2) * cabs (lowpass_at (hz, 8000))), 0.05);
+        to_db (cabs (highpass_at (hz, 35) * lowpass_at (hz, 8000))), 0.05);
   }
 }
 
@@ -128,8 +134,7 @@ test_wet_path_takes_the_clean_signal_and_the_sends (void)
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (tones); i++) {
     gdouble hz = tones[i / 2].freq_hz;
-    double complex dry = 4 / tanh (4) * lowpass_at (hz, 8000) * lowpass_at (hz, 35) *
-        -pow (tan (G_PI * hz / RATE) / tan (G_PI * 35 / RATE), 2);
+    double complex dry = 4 / tanh (4) * lowpass_at (hz, 8000) * highpass_at (hz, 35);
     double complex wet =
         3 * (1 + tones[i / 2].send) * room_at (design, i % 2, hz) * lowpass_at (hz, 5000);
     gdouble measured =
