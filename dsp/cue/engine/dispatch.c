@@ -28,8 +28,8 @@ issue (WoprEngine *engine, WoprCommand *play)
   g_queue_push_tail_link (&engine->waiting, &play->link);
 }
 
-void
-wopr_engine_cancel_waiting (WoprEngine *engine, WoprCommand *play)
+static void
+cancel_play (WoprEngine *engine, WoprCommand *play)
 {
   if (!is_waiting (play))
     issue (engine, play);
@@ -60,12 +60,12 @@ run_stop (WoprEngine *engine, const WoprCommand *command, guint64 frame)
 
     next = link->next;
     if (reaches (command, play->id, play->tag, play->cue_name))
-      wopr_engine_cancel_waiting (engine, play);
+      cancel_play (engine, play);
   }
 }
 
 static void
-cancel_scripted_plays (WoprEngine *engine)
+cancel_every_play (WoprEngine *engine)
 {
   g_autoptr (GPtrArray) commands = g_ptr_array_copy (engine->timeline.heap, NULL, NULL);
 
@@ -73,7 +73,22 @@ cancel_scripted_plays (WoprEngine *engine)
     WoprCommand *command = g_ptr_array_index (commands, i);
 
     if (command->kind == WOPR_COMMAND_PLAY)
-      wopr_engine_cancel_waiting (engine, command);
+      cancel_play (engine, command);
+  }
+}
+
+void
+wopr_engine_cancel_outstanding (WoprEngine *engine)
+{
+  g_autoptr (GPtrArray) commands = g_ptr_array_copy (engine->timeline.heap, NULL, NULL);
+
+  for (guint i = 0; i < commands->len; i++) {
+    WoprCommand *command = g_ptr_array_index (commands, i);
+
+    if (is_waiting (command))
+      cancel_play (engine, command);
+    else if (command->origin == WOPR_ORIGIN_EVENT)
+      spend (engine, command);
   }
 }
 
@@ -235,7 +250,7 @@ run_action_at_once (WoprEngine *engine, WoprCommand *command)
 {
   run (engine, command, wopr_engine_seconds (engine, engine->block_start), engine->block_start);
   if (command->kind == WOPR_COMMAND_STOP && command->id == 0)
-    cancel_scripted_plays (engine);
+    cancel_every_play (engine);
   g_queue_push_tail_link (&engine->spent, &command->link);
 }
 

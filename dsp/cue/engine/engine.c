@@ -95,7 +95,7 @@ wopr_engine_new (const WoprEngineSetup *setup)
   engine->rate = setup->rate;
   engine->block_frames = block_frames_for_rate (setup->rate);
   engine->cancelled = setup->cancelled;
-  engine->last_id = setup->last_id;
+  engine->last_id = setup->last_id != NULL ? setup->last_id : &engine->own_last_id;
   engine->on_notice = setup->on_notice;
   engine->user_data = setup->user_data;
   wopr_engine_set_seed (engine, setup->seed);
@@ -214,11 +214,20 @@ wopr_engine_get_stats (const WoprEngine *engine)
       engine->n_played, engine->n_dropped};
 }
 
-static void
-cancel_all_waiting (WoprEngine *engine)
+gboolean
+wopr_engine_wait_for_sounds (WoprEngine *engine)
 {
-  while (engine->waiting.length > 0)
-    wopr_engine_cancel_waiting (engine, g_queue_peek_head (&engine->waiting));
+  const GPtrArray *commands = engine->timeline.heap;
+
+  for (guint i = 0; i < commands->len; i++) {
+    const WoprCommand *command = g_ptr_array_index (commands, i);
+    const WoprCue *cue = command->kind == WOPR_COMMAND_PLAY ? command->cue : NULL;
+
+    for (guint s = 0; cue != NULL && s < cue->n_sounds; s++)
+      if (!wopr_bank_wait (engine->stage->bank, cue->sounds[s], engine->cancelled))
+        return FALSE;
+  }
+  return TRUE;
 }
 
 void
@@ -227,7 +236,7 @@ wopr_engine_forget_plays (WoprEngine *engine)
   WoprNoticeFunc on_notice = engine->on_notice;
 
   engine->on_notice = NULL;
-  cancel_all_waiting (engine);
+  wopr_engine_cancel_outstanding (engine);
   engine->on_notice = on_notice;
   for (GList *link = engine->plays.head; link != NULL; link = link->next) {
     WoprPlay *play = link->data;
@@ -240,7 +249,7 @@ wopr_engine_forget_plays (WoprEngine *engine)
 void
 wopr_engine_settle_plays (WoprEngine *engine)
 {
-  cancel_all_waiting (engine);
+  wopr_engine_cancel_outstanding (engine);
   while (engine->plays.length > 0)
     wopr_engine_end_play (engine, g_queue_peek_head (&engine->plays), engine->block_start);
 }

@@ -35,7 +35,7 @@ typedef struct {
   const gdouble *controls; /* WOPR_N_CONTROLS of them, or NULL for the defaults */
   gboolean waits_for_bank; /* rather than drop a play as not ready */
   const gint *cancelled;   /* set atomically, it ends a replay or a wait for the bank */
-  gint *last_id;           /* shared with whoever else hands out ids */
+  gint *last_id;           /* shared with whoever else hands out ids, or NULL */
   WoprNoticeFunc on_notice;
   gpointer user_data;
 } WoprEngineSetup;
@@ -66,6 +66,9 @@ void wopr_engine_set_seed (WoprEngine *engine, guint64 seed);
 /* Whether the sound winds down and ends once a script's commands have all run. */
 void wopr_engine_set_finite (WoprEngine *engine, gboolean finite);
 
+/* How long such a stream must stay under -80 dBFS before it ends. */
+gdouble wopr_engine_quiet_before_end_s (const WoprDesign *design);
+
 void wopr_engine_swap_design (WoprEngine *engine, WoprDesign *design, WoprBank *bank);
 
 /* `frame` is the next one, at the new rate. */
@@ -79,16 +82,20 @@ void wopr_engine_skip (WoprEngine *engine, guint64 frame);
 guint wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channels);
 
 /* Renders unheard, and with no notice of the plays that start on the way, up to `frame` or the end.
- * FALSE if it is cancelled. */
-gboolean wopr_engine_replay (WoprEngine *engine, guint64 frame);
+ * FALSE if it is cancelled, or the monotonic clock reaches `deadline_us`. */
+gboolean wopr_engine_replay (WoprEngine *engine, guint64 frame, gint64 deadline_us);
+
+/* Waits for the bank sounds of every play that is submitted. FALSE if it is cancelled. */
+gboolean wopr_engine_wait_for_sounds (WoprEngine *engine);
 
 guint64 wopr_engine_get_frame (const WoprEngine *engine);
 WoprEngineStats wopr_engine_get_stats (const WoprEngine *engine);
 
-/* Stops every play that has an id and tells nobody, as after a flush. */
+/* These two also cancel what events asked for. The first stops every play that has an id and tells
+ * nobody, as after a flush. */
 void wopr_engine_forget_plays (WoprEngine *engine);
 
-/* Gives every outstanding id its last notice, because the stream ends here. */
+/* The second gives every outstanding id its last notice, because the stream ends here. */
 void wopr_engine_settle_plays (WoprEngine *engine);
 
 /* What rendering is done with, for the caller to free: each gives NULL when there is no more. */

@@ -124,19 +124,25 @@ retire_silent_stages (WoprEngine *engine)
   }
 }
 
+gdouble
+wopr_engine_quiet_before_end_s (const WoprDesign *design)
+{
+  gdouble quiet_s = MIN_QUIET_S;
+
+  for (guint i = 0; i < design->space.n_taps; i++)
+    quiet_s = MAX (quiet_s, design->space.taps[i].delay_s);
+  return quiet_s;
+}
+
 static void
 look_for_end (WoprEngine *engine, gfloat peak)
 {
-  gdouble quiet_s;
-
   if (peak >= END_LEVEL)
     engine->quiet_since = engine->block_start;
-  if (!wopr_engine_is_winding_down (engine) || engine->plays.length > 0 ||
-      wopr_timeline_first (&engine->timeline) != NULL)
-    return;
-  quiet_s = wopr_space_longest_tap_s (&engine->stage->design->space);
-  engine->has_ended = wopr_engine_seconds (engine, engine->block_start - engine->quiet_since) >=
-      MAX (quiet_s, MIN_QUIET_S);
+  engine->has_ended = wopr_engine_is_winding_down (engine) && engine->plays.length == 0 &&
+      wopr_timeline_first (&engine->timeline) == NULL &&
+      wopr_engine_seconds (engine, engine->block_start - engine->quiet_since) >=
+          wopr_engine_quiet_before_end_s (engine->stage->design);
 }
 
 static gboolean
@@ -258,7 +264,7 @@ wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channel
 }
 
 gboolean
-wopr_engine_replay (WoprEngine *engine, guint64 frame)
+wopr_engine_replay (WoprEngine *engine, guint64 frame, gint64 deadline_us)
 {
   engine->announce_from = frame;
   while (engine->frame < frame) {
@@ -269,7 +275,7 @@ wopr_engine_replay (WoprEngine *engine, guint64 frame)
       break;
     if (engine->frame == engine->block_start)
       pass_idle_blocks (engine, frame - engine->frame);
-    if (g_atomic_int_get (engine->cancelled))
+    if (g_atomic_int_get (engine->cancelled) || g_get_monotonic_time () >= deadline_us)
       return FALSE;
   }
   return TRUE;

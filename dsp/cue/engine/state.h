@@ -47,7 +47,7 @@ struct WoprEngine {
   guint64 quiet_since;
 
   const gint *cancelled;
-  gint *last_id;
+  gint *last_id, own_last_id;
   guint64 announce_from;
   WoprNoticeFunc on_notice;
   gpointer user_data;
@@ -83,7 +83,7 @@ void wopr_engine_notify (WoprEngine *engine, WoprNotice notice);
 
 /* dispatch.c */
 void wopr_engine_run_due_commands (WoprEngine *engine);
-void wopr_engine_cancel_waiting (WoprEngine *engine, WoprCommand *play);
+void wopr_engine_cancel_outstanding (WoprEngine *engine);
 
 /* admission.c */
 void wopr_engine_admit (WoprEngine *engine, const WoprPlayRequest *request);

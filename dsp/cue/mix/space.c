@@ -25,16 +25,6 @@ struct WoprSpace {
   guint quiet_frames; /* since anything above silence entered a line */
 };
 
-gdouble
-wopr_space_longest_tap_s (const WoprSpaceSpec *spec)
-{
-  gdouble longest_s = 0;
-
-  for (guint i = 0; i < spec->n_taps; i++)
-    longest_s = MAX (longest_s, spec->taps[i].delay_s);
-  return longest_s;
-}
-
 WoprSpace *
 wopr_space_new (const WoprSpaceSpec *spec, guint rate)
 {

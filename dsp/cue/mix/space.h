@@ -18,5 +18,3 @@ void wopr_space_render (
     WoprSpace *space, WoprBlock *block, guint frames, WoprRamp input, WoprRamp output);
 
 gboolean wopr_space_is_ringing (const WoprSpace *space);
-
-gdouble wopr_space_longest_tap_s (const WoprSpaceSpec *spec);

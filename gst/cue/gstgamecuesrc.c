@@ -1,0 +1,313 @@
+/**
+ * SECTION:element-gamecuesrc
+ * @title: gamecuesrc
+ *
+ * A game's whole sound engine, with no sound files: cues, a mixer, a bank of sounds rendered ahead
+ * and music that follows the game. One YAML file describes the sounds. An app plays them with
+ * action signals, and a pipeline with a script. Idle, the element streams silence.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 gamecuesrc script="start; coin,at=0.5; crash,at=1" ! autoaudiosink
+ * ]| Plays three cues of the built-in design, and exits.
+ */
+#include "gst/cue/gstgamecuesrc-private.h"
+
+#define DEFAULT_IS_LIVE TRUE
+#define DEFAULT_FADE_IN_S 0.0
+
+GST_DEBUG_CATEGORY (gst_game_cue_src_debug);
+
+enum {
+  PROP_DESIGN = 1,
+  PROP_DESIGN_TEXT,
+  PROP_SCRIPT,
+  PROP_CUES,
+  PROP_STATS,
+  PROP_FIRST_CONTROL,
+};
+
+#define gst_game_cue_src_parent_class parent_class
+G_DEFINE_TYPE_WITH_CODE (GstGameCueSrc, gst_game_cue_src, GST_TYPE_WOPR_BASE_SRC,
+    G_IMPLEMENT_INTERFACE (GST_TYPE_URI_HANDLER, gst_game_cue_uri_handler_init))
+
+/* playbin takes a source for a URI only if it has a rank. */
+GST_ELEMENT_REGISTER_DEFINE (gamecuesrc, "gamecuesrc", GST_RANK_MARGINAL, GST_TYPE_GAME_CUE_SRC);
+
+static gboolean
+is_control (guint prop_id)
+{
+  return prop_id >= PROP_FIRST_CONTROL && prop_id < PROP_FIRST_CONTROL + WOPR_N_CONTROLS;
+}
+
+static GstGameCueSource
+source_of (guint prop_id)
+{
+  return prop_id == PROP_DESIGN ? GST_GAME_CUE_SOURCE_PATH : GST_GAME_CUE_SOURCE_TEXT;
+}
+
+static void
+set_design (GstGameCueSrc *self, GstGameCueSource source, const gchar *value)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (gst_game_cue_library_set_source (&self->library, source, value, &error))
+    gst_game_cue_src_wake (self);
+  else
+    GST_ELEMENT_WARNING (
+        self, RESOURCE, SETTINGS, ("%s", error->message), ("The design that was playing stays."));
+}
+
+static void
+gst_game_cue_src_set_property (
+    GObject *object, guint prop_id, const GValue *value, GParamSpec *pspec)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
+
+  if (prop_id == PROP_DESIGN || prop_id == PROP_DESIGN_TEXT) {
+    set_design (self, source_of (prop_id), g_value_get_string (value));
+  } else if (prop_id == PROP_SCRIPT) {
+    GST_OBJECT_LOCK (self);
+    g_free (self->script);
+    self->script = g_value_dup_string (value);
+    GST_OBJECT_UNLOCK (self);
+  } else if (is_control (prop_id)) {
+    GST_OBJECT_LOCK (self);
+    self->controls[prop_id - PROP_FIRST_CONTROL] = g_value_get_double (value);
+    self->changed_controls |= 1U << (prop_id - PROP_FIRST_CONTROL);
+    GST_OBJECT_UNLOCK (self);
+    gst_game_cue_src_wake (self);
+  } else {
+    G_OBJECT_CLASS (parent_class)->set_property (object, prop_id, value, pspec);
+  }
+}
+
+static GStrv
+list_cues (GstGameCueSrc *self)
+{
+  g_autoptr (WoprDesign) design = gst_game_cue_library_ref_design (&self->library);
+  guint n_cues = design != NULL ? design->n_cues : 0;
+  GStrv names = g_new0 (gchar *, n_cues + 1);
+
+  for (guint i = 0; i < n_cues; i++)
+    names[i] = g_strdup (design->cues[i].name);
+  return names;
+}
+
+static GstStructure *
+describe_stats (GstGameCueSrc *self)
+{
+  WoprBankStats bank = gst_game_cue_library_get_bank_stats (&self->library);
+  WoprEngineStats engine;
+
+  GST_OBJECT_LOCK (self);
+  engine = self->stats;
+  GST_OBJECT_UNLOCK (self);
+
+  return gst_structure_new ("stats", "cues", G_TYPE_UINT, engine.cues, "voices", G_TYPE_UINT,
+      engine.voices, "played", G_TYPE_UINT64, engine.played, "dropped", G_TYPE_UINT64,
+      engine.dropped, "bank-done", G_TYPE_UINT, bank.done, "bank-total", G_TYPE_UINT, bank.total,
+      "bank-bytes", G_TYPE_UINT64, bank.bytes, "bank-ms", G_TYPE_DOUBLE, bank.render_ms, NULL);
+}
+
+static void
+gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GParamSpec *pspec)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
+
+  if (prop_id == PROP_DESIGN || prop_id == PROP_DESIGN_TEXT) {
+    g_value_take_string (
+        value, gst_game_cue_library_dup_source (&self->library, source_of (prop_id)));
+  } else if (prop_id == PROP_SCRIPT) {
+    GST_OBJECT_LOCK (self);
+    g_value_set_string (value, self->script);
+    GST_OBJECT_UNLOCK (self);
+  } else if (prop_id == PROP_CUES) {
+    g_value_take_boxed (value, list_cues (self));
+  } else if (prop_id == PROP_STATS) {
+    g_value_take_boxed (value, describe_stats (self));
+  } else if (is_control (prop_id)) {
+    GST_OBJECT_LOCK (self);
+    g_value_set_double (value, self->controls[prop_id - PROP_FIRST_CONTROL]);
+    GST_OBJECT_UNLOCK (self);
+  } else {
+    G_OBJECT_CLASS (parent_class)->get_property (object, prop_id, value, pspec);
+  }
+}
+
+static gboolean
+gst_game_cue_src_start (GstBaseSrc *base)
+{
+  return gst_game_cue_stream_start (GST_GAME_CUE_SRC (base)) &&
+      GST_BASE_SRC_CLASS (parent_class)->start (base);
+}
+
+static gboolean
+gst_game_cue_src_stop (GstBaseSrc *base)
+{
+  gst_game_cue_stream_stop (GST_GAME_CUE_SRC (base));
+  return GST_BASE_SRC_CLASS (parent_class)->stop (base);
+}
+
+static gboolean
+gst_game_cue_src_unlock (GstBaseSrc *base)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (base);
+
+  g_atomic_int_set (&self->cancelled, TRUE);
+  GST_OBJECT_LOCK (self);
+  if (self->stream.kit.bank != NULL)
+    wopr_bank_wake (self->stream.kit.bank);
+  GST_OBJECT_UNLOCK (self);
+  return GST_BASE_SRC_CLASS (parent_class)->unlock (base);
+}
+
+static gboolean
+gst_game_cue_src_unlock_stop (GstBaseSrc *base)
+{
+  g_atomic_int_set (&GST_GAME_CUE_SRC (base)->cancelled, FALSE);
+  return GST_BASE_SRC_CLASS (parent_class)->unlock_stop (base);
+}
+
+static void
+forget_plays (GstGameCueSrc *self)
+{
+  gst_game_cue_inbox_flush (&self->inbox);
+  gst_game_cue_src_wake (self);
+}
+
+static gboolean
+gst_game_cue_src_event (GstBaseSrc *base, GstEvent *event)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (base);
+
+  if (gst_event_has_name (event, "gamecue"))
+    return gst_game_cue_actions_run_event (self, gst_event_get_structure (event));
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    forget_plays (self);
+  return GST_BASE_SRC_CLASS (parent_class)->event (base, event);
+}
+
+/* GstBaseSrc would drop an upstream event that is sent to the element itself. */
+static gboolean
+gst_game_cue_src_send_event (GstElement *element, GstEvent *event)
+{
+  gboolean handled;
+
+  if (!GST_EVENT_IS_UPSTREAM (event) || !gst_event_has_name (event, "gamecue"))
+    return GST_ELEMENT_CLASS (parent_class)->send_event (element, event);
+  handled = gst_game_cue_src_event (GST_BASE_SRC (element), event);
+  gst_event_unref (event);
+  return handled;
+}
+
+/* GstBaseSrc has no method for either, and pushes both with the stream lock held. */
+static GstPadProbeReturn
+watch_for_eos_and_flush (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
+{
+  GstGameCueSrc *self = user_data;
+  GstEventType type = GST_EVENT_TYPE (GST_PAD_PROBE_INFO_EVENT (info));
+
+  if (type == GST_EVENT_EOS && self->stream.taken != NULL)
+    gst_game_cue_stream_end (self);
+  else if (type == GST_EVENT_FLUSH_STOP)
+    forget_plays (self);
+  return GST_PAD_PROBE_OK;
+}
+
+static void
+gst_game_cue_src_finalize (GObject *object)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
+
+  gst_game_cue_inbox_clear (&self->inbox);
+  gst_game_cue_library_clear (&self->library);
+  g_free (self->script);
+  g_free (self->uri_play);
+  G_OBJECT_CLASS (parent_class)->finalize (object);
+}
+
+static void
+install_properties (GObjectClass *object_class)
+{
+  const GParamFlags readable = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  const GParamFlags playing = readable | G_PARAM_WRITABLE | GST_PARAM_MUTABLE_PLAYING;
+
+  g_object_class_install_property (object_class, PROP_DESIGN,
+      g_param_spec_string ("design", "Design",
+          "Path of a sound design (YAML) that replaces the built-in one; set while playing, it is "
+          "swapped in with no gap",
+          NULL, playing));
+  g_object_class_install_property (object_class, PROP_DESIGN_TEXT,
+      g_param_spec_string ("design-text", "Design text",
+          "A sound design as YAML text, which wins over design", NULL, playing));
+  g_object_class_install_property (object_class, PROP_SCRIPT,
+      g_param_spec_string ("script", "Script",
+          "Timed commands, with times in seconds, as in \"start; coin,at=0.5\"; with no duration, "
+          "the stream ends when their sound does",
+          NULL, readable | G_PARAM_WRITABLE | GST_PARAM_MUTABLE_READY));
+  g_object_class_install_property (object_class, PROP_CUES,
+      g_param_spec_boxed ("cues", "Cues", "The names of the design's cues", G_TYPE_STRV, readable));
+  g_object_class_install_property (object_class, PROP_STATS,
+      g_param_spec_boxed ("stats", "Statistics",
+          "Counts of cues and voices sounding, and of cues played and dropped; the bank's "
+          "variants done and in total, bytes, and milliseconds of rendering",
+          GST_TYPE_STRUCTURE, readable));
+
+  for (guint i = 0; i < WOPR_N_CONTROLS; i++) {
+    const WoprControlSpec *control = &wopr_controls[i];
+
+    g_object_class_install_property (object_class, PROP_FIRST_CONTROL + i,
+        g_param_spec_double (control->name, control->nick, control->blurb, control->min,
+            control->max, control->initial, playing | GST_PARAM_CONTROLLABLE));
+  }
+}
+
+static void
+gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS (klass);
+  GstWoprBaseSrcClass *wopr_class = GST_WOPR_BASE_SRC_CLASS (klass);
+
+  GST_DEBUG_CATEGORY_INIT (gst_game_cue_src_debug, "gamecuesrc", 0, "Game cue source");
+
+  object_class->set_property = gst_game_cue_src_set_property;
+  object_class->get_property = gst_game_cue_src_get_property;
+  object_class->finalize = gst_game_cue_src_finalize;
+  gst_wopr_base_src_class_set_defaults (wopr_class, DEFAULT_IS_LIVE, DEFAULT_FADE_IN_S);
+  install_properties (object_class);
+  gst_game_cue_actions_install (klass);
+  gst_game_cue_notices_install (klass);
+
+  gst_element_class_set_static_metadata (element_class, "Game cue source", "Source/Audio",
+      "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
+  element_class->send_event = GST_DEBUG_FUNCPTR (gst_game_cue_src_send_event);
+
+  base_class->start = GST_DEBUG_FUNCPTR (gst_game_cue_src_start);
+  base_class->stop = GST_DEBUG_FUNCPTR (gst_game_cue_src_stop);
+  base_class->unlock = GST_DEBUG_FUNCPTR (gst_game_cue_src_unlock);
+  base_class->unlock_stop = GST_DEBUG_FUNCPTR (gst_game_cue_src_unlock_stop);
+  base_class->event = GST_DEBUG_FUNCPTR (gst_game_cue_src_event);
+
+  wopr_class->title = "Game cues";
+  wopr_class->description = "Sound effects and music, synthesised from a sound design";
+  wopr_class->configure = gst_game_cue_stream_configure;
+  wopr_class->seek = gst_game_cue_stream_seek;
+  wopr_class->skip = gst_game_cue_stream_skip;
+  wopr_class->render = gst_game_cue_stream_render;
+  wopr_class->get_natural_length = gst_game_cue_rehearsal_get_length;
+}
+
+static void
+gst_game_cue_src_init (GstGameCueSrc *self)
+{
+  for (guint i = 0; i < WOPR_N_CONTROLS; i++)
+    self->controls[i] = wopr_controls[i].initial;
+  gst_game_cue_library_init (&self->library);
+  gst_game_cue_inbox_init (&self->inbox);
+  gst_pad_add_probe (GST_BASE_SRC_PAD (self),
+      GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_FLUSH, watch_for_eos_and_flush,
+      self, NULL);
+}
