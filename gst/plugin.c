@@ -1,5 +1,6 @@
 #include <gst/gst.h>
 
+#include "gst/cue/gstgamecuesrc.h"
 #include "gst/hum/gstwoprhumsrc.h"
 
 static gboolean
@@ -8,6 +9,7 @@ plugin_init (GstPlugin *plugin)
   gboolean registered = TRUE;
 
   registered &= GST_ELEMENT_REGISTER (woprhumsrc, plugin);
+  registered &= GST_ELEMENT_REGISTER (gamecuesrc, plugin);
   return registered;
 }
 

@@ -32,7 +32,7 @@ G_DEFINE_TYPE_WITH_CODE (GstGameCueSrc, gst_game_cue_src, GST_TYPE_WOPR_BASE_SRC
     G_IMPLEMENT_INTERFACE (GST_TYPE_URI_HANDLER, gst_game_cue_uri_handler_init))
 
 /* playbin takes a source for a URI only if it has a rank. */
-GST_ELEMENT_REGISTER_DEFINE (gamecuesrc, "gamecuesrc", GST_RANK_MARGINAL, GST_TYPE_GAME_CUE_SRC);
+GST_ELEMENT_REGISTER_DEFINE (gamecuesrc, "gamecuesrc", GST_RANK_PRIMARY, GST_TYPE_GAME_CUE_SRC);
 
 static gboolean
 is_control (guint prop_id)
@@ -135,9 +135,20 @@ gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GP
   }
 }
 
+static GstStateChangeReturn
+gst_game_cue_src_change_state (GstElement *element, GstStateChange transition)
+{
+  /* If it were start that failed, GstBaseSrc would add an error that says we gave no reason. */
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED &&
+      !gst_game_cue_stream_start (GST_GAME_CUE_SRC (element)))
+    return GST_STATE_CHANGE_FAILURE;
+  return GST_ELEMENT_CLASS (parent_class)->change_state (element, transition);
+}
+
 static gboolean
 gst_game_cue_src_start (GstBaseSrc *base)
 {
+  /* Activating the pad starts the source too, with no change of state. */
   return gst_game_cue_stream_start (GST_GAME_CUE_SRC (base)) &&
       GST_BASE_SRC_CLASS (parent_class)->start (base);
 }
@@ -208,7 +219,7 @@ watch_for_eos_and_flush (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
   GstGameCueSrc *self = user_data;
   GstEventType type = GST_EVENT_TYPE (GST_PAD_PROBE_INFO_EVENT (info));
 
-  if (type == GST_EVENT_EOS && self->stream.taken != NULL)
+  if (type == GST_EVENT_EOS && self->stream.is_running)
     gst_game_cue_stream_end (self);
   else if (type == GST_EVENT_FLUSH_STOP)
     forget_plays (self);
@@ -220,6 +231,7 @@ gst_game_cue_src_finalize (GObject *object)
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
 
+  gst_game_cue_stream_stop (self);
   gst_game_cue_inbox_clear (&self->inbox);
   gst_game_cue_library_clear (&self->library);
   g_free (self->script);
@@ -283,6 +295,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
 
   gst_element_class_set_static_metadata (element_class, "Game cue source", "Source/Audio",
       "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
+  element_class->change_state = GST_DEBUG_FUNCPTR (gst_game_cue_src_change_state);
   element_class->send_event = GST_DEBUG_FUNCPTR (gst_game_cue_src_send_event);
 
   base_class->start = GST_DEBUG_FUNCPTR (gst_game_cue_src_start);

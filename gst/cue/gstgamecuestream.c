@@ -80,11 +80,14 @@ gst_game_cue_stream_start (GstGameCueSrc *self)
   GstGameCueStream *stream = &self->stream;
   g_autoptr (GError) error = NULL;
 
+  if (stream->is_running)
+    return TRUE;
   if (!gst_game_cue_library_start (&self->library, &error) || !adopt_script (self, &error)) {
     gst_game_cue_library_stop (&self->library);
     post_error (self, error);
     return FALSE;
   }
+  stream->is_running = TRUE;
   stream->taken = gst_game_cue_commands_new ();
   stream->spent = gst_game_cue_commands_new ();
   stream->notices = g_array_sized_new (FALSE, FALSE, sizeof (WoprNotice), 256);
@@ -97,6 +100,8 @@ gst_game_cue_stream_stop (GstGameCueSrc *self)
 {
   GstGameCueStream stream;
 
+  if (!self->stream.is_running)
+    return;
   GST_OBJECT_LOCK (self);
   stream = self->stream;
   self->stream = (GstGameCueStream){0};

@@ -1,0 +1,151 @@
+/* gamecuesrc on the clock, alone and beside other elements. */
+#include "tests/elements/cue/game.h"
+
+static Rig *
+live_game (guint rate)
+{
+  g_autofree gchar *caps = g_strdup_printf ("rate=%u", rate);
+  Rig *rig = game_new (NULL, NULL, 0);
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_set_caps (rig, caps);
+  rig_play_live (rig);
+  rig_tick (rig, 3);
+  rig_awaited_time (rig);
+  return rig;
+}
+
+static const guint rates[] = {8000, 44100, 48000, 192000};
+
+GST_START_TEST (test_a_play_during_the_wait_opens_the_very_next_buffer)
+{
+  g_autoptr (Rig) rig = live_game (rates[__i__]);
+
+  game_play (rig, "coin", NULL);
+  rig_tick (rig, 1);
+  g_assert_cmpuint (signal_onset (rig_signal (rig, 0), 0), ==, rig_buffer (rig, -1)->offset + 1);
+  g_assert_cmpuint (game_find (rig, "started", 0)->running_time, ==,
+      rig_buffer (rig, -1)->running_time);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue)
+{
+  for (guint n_cues = 0; n_cues < 2; n_cues++) {
+    g_autoptr (Rig) rig = live_game (48000);
+
+    if (n_cues > 0)
+      game_play (rig, "crash", NULL);
+    rig_tick (rig, 2);
+    fail_unless (gst_element_send_event (rig->pipeline, gst_event_new_eos ()));
+    rig_wait_for (rig, GST_MESSAGE_EOS);
+    g_assert_cmpuint (game_count (rig, "finished"), ==, n_cues);
+  }
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_pause_takes_nothing_out_of_a_cue)
+{
+  g_autoptr (Rig) paused = live_game (48000);
+  g_autoptr (Rig) straight = game_render (NULL, "crash,at=0.03; coin,at=0.05", 0.2);
+
+  game_play (paused, "crash", NULL);
+  rig_tick (paused, 2);
+  rig_awaited_time (paused);
+  rig_set_state (paused, GST_STATE_PAUSED);
+  game_play (paused, "coin", NULL);
+  rig_play_live (paused);
+  rig_tick (paused, 10);
+  g_assert_cmpfloat (rig_slice_error (paused, straight, 0), ==, 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_after_a_skip_what_was_due_plays_and_later_times_still_hold)
+{
+  g_autoptr (Rig) rig = live_game (48000);
+
+  game_play (rig, "lane", "at=0.5");
+  game_play (rig, "coin", "at=1.05");
+  rig_tick (rig, 1);
+  rig_awaited_time (rig);
+  gst_test_clock_set_time (rig->clock, GST_SECOND);
+  rig_tick (rig, 8);
+  g_assert_cmpuint (game_find (rig, "started", 0)->running_time, ==, GST_SECOND);
+  g_assert_cmpuint (game_find (rig, "started", 1)->running_time, ==, 1050 * GST_MSECOND);
+}
+GST_END_TEST;
+
+static void
+keep_bytes (GstElement *sink, GstBuffer *buffer, GstPad *pad, GByteArray *bytes)
+{
+  guint at = bytes->len;
+
+  g_byte_array_set_size (bytes, at + gst_buffer_get_size (buffer));
+  gst_buffer_extract (buffer, 0, bytes->data + at, bytes->len - at);
+}
+
+static GByteArray *
+run_to_end (const gchar *line)
+{
+  g_autoptr (GstElement) pipeline = gst_parse_launch (line, NULL);
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstMessage) end = NULL;
+  GByteArray *bytes = g_byte_array_new ();
+
+  g_object_set (sink, "signal-handoffs", TRUE, NULL);
+  g_signal_connect (sink, "handoff", G_CALLBACK (keep_bytes), bytes);
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  end = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE,
+      GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  g_assert_cmpint (GST_MESSAGE_TYPE (end), ==, GST_MESSAGE_EOS);
+  return bytes;
+}
+
+GST_START_TEST (test_untriggered_it_keeps_a_mixer_and_a_muxer_flowing)
+{
+  g_autoptr (GByteArray) file = run_to_end (
+      "matroskamux name=mux ! fakesink name=sink  gamecuesrc is-live=false duration=1 ! mux. "
+      "audiomixer name=mix ! mux.  gamecuesrc is-live=false duration=1 ! mix. "
+      "woprhumsrc duration=1 ! mix.");
+
+  assert_near (file->len, 2 * 48000 * 8, 20000);
+}
+GST_END_TEST;
+
+/* On the real clock. The mixer's long latency keeps a busy machine from making buffers late. */
+GST_START_TEST (test_mixed_live_with_the_hum_no_cue_is_chopped)
+{
+  g_autoptr (Rig) alone = game_render (NULL, "start; coin,at=0.3", 0.5);
+  g_autoptr (GByteArray) bytes = run_to_end (
+      "audiomixer name=mix latency=30000000000 ! audio/x-raw,rate=48000,channels=2 ! "
+      "fakesink name=sink  woprhumsrc is-live=true level=-100 duration=0.8 max-lateness=0 ! mix. "
+      "gamecuesrc script=\"start,at=0.1; coin,at=0.4\" duration=0.8 max-lateness=0 ! mix.");
+  Signal mixed = {(const gfloat *) bytes->data, bytes->len / 8, 2, 48000};
+  Signal cues = rig_signal (alone, 0);
+  gsize start = signal_onset (mixed, 0.01) - signal_onset (cues, 0.01);
+
+  g_assert_cmpuint (start + cues.frames, <=, mixed.frames);
+  mixed.samples += 2 * start;
+  mixed.frames = cues.frames;
+  g_assert_cmpfloat (signal_max_difference (mixed, cues), <, 1e-4);
+}
+GST_END_TEST;
+
+static Suite *
+cue_live_suite (void)
+{
+  Suite *suite = suite_create ("cue_live");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_loop_test (tests, test_a_play_during_the_wait_opens_the_very_next_buffer, 0, G_N_ELEMENTS (rates));
+  tcase_add_test (tests, test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue);
+  tcase_add_test (tests, test_a_pause_takes_nothing_out_of_a_cue);
+  tcase_add_test (tests, test_after_a_skip_what_was_due_plays_and_later_times_still_hold);
+  tcase_add_test (tests, test_untriggered_it_keeps_a_mixer_and_a_muxer_flowing);
+  tcase_add_test (tests, test_mixed_live_with_the_hum_no_cue_is_chopped);
+  return suite;
+}
+
+GST_CHECK_MAIN (cue_live)

@@ -1,0 +1,156 @@
+/* Loading a design, and swapping it or the rate while playing. */
+#include "tests/elements/cue/game.h"
+
+#define OLD \
+  PLAIN "params: {note: 100, spare: 1}\n" \
+        "cues:\n" \
+        "  beam: {held: true, gain: 0.3, steps: [{tone: {freq: note, decay: 0.01, send: 1}}]}\n" \
+        "  blip: {steps: [{tone: {freq: 2000, decay: 0.01}}]}\n" \
+        "  gone: {" SHORT_TONE "}\n"
+#define NEW \
+  PLAIN "params: {extra: 1, note: 5}\n" \
+        "cues: {blip: {steps: [{tone: {freq: 40 * note, decay: 0.01}}]}}\n"
+
+static void
+raise_note (Rig *rig, gpointer user_data)
+{
+  fail_unless (game_set_param (rig, "note", 200));
+}
+
+GST_START_TEST (test_sounding_plays_keep_the_old_design_and_waiting_ones_take_the_new)
+{
+  g_autoptr (Rig) rig = game_new (OLD, "beam; blip,at=0.3; gone,at=0.3; stop,at=1,cue=beam", 1.2);
+  g_autoptr (Rig) unswapped = game_render (OLD, "beam", 0.3);
+
+  g_object_set (rig->src, "post-messages", TRUE, NULL);
+  rig_set_at (rig, 0.1, "design-text", NEW);
+  rig_call_at (rig, 0.5, raise_note, NULL);
+  rig_run (rig);
+
+  g_assert_cmpfloat (signal_max_difference (signal_slice (rig_signal (rig, 0), 0, 0.28),
+                         signal_slice (rig_signal (unswapped, 0), 0, 0.28)),
+      ==, 0);
+  g_assert_cmpstr (game_fates (rig), ==, "started started invalid");
+  g_assert_cmpfloat (game_amplitude (rig, 0, 4000, 0.31), >, 0.1);
+  assert_near (signal_crossing_hz (signal_slice (rig_signal (rig, 0), 0.9, 1)), 200, 0.1);
+  assert_near (game_find (rig, "finished", 1)->time, 1.06e9, 0.003e9);
+  g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_ELEMENT), ==, 2 + 5);
+  rig_assert_unbroken (rig);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_bad_design_set_while_playing_warns_and_the_old_one_stays)
+{
+  g_autoptr (Rig) rig = game_new (OLD, "beam; blip,at=0.2", 0.4);
+  g_autoptr (Rig) untouched = game_render (OLD, "beam; blip,at=0.2", 0.4);
+  g_autoptr (GError) warning = NULL;
+  g_autofree gchar *text = NULL;
+
+  rig_set_at (rig, 0.1, "design-text", "cues:\n  blip: {gian: 1}");
+  fail_unless (rig_same_bytes (rig_run (rig), untouched));
+  gst_message_parse_warning (rig_find_message (rig, GST_MESSAGE_WARNING, 0), &warning, NULL);
+  assert_contains (warning->message, "design-text:2:10: ");
+  g_object_get (rig->src, "design-text", &text, NULL);
+  g_assert_cmpstr (text, ==, OLD);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_bad_file_is_an_error_until_it_is_mended_and_text_wins)
+{
+  g_autoptr (Rig) rig = game_new (NULL, "blip", 0.1);
+  const gchar *path = rig_write_file (rig, "game.yaml", "cues:\n  blip: {gian: 1}");
+  g_autofree gchar *error = NULL;
+
+  g_object_set (rig->src, "design", path, NULL);
+  g_assert_cmpuint (game_play (rig, "coin", NULL), ==, 0);
+  error = rig_run_to_error (rig);
+  assert_contains (error, "game.yaml:2:10: ");
+
+  rig_stop (rig);
+  fail_unless (g_file_set_contents (path, OLD, -1, NULL));
+  assert_near (signal_crossing_hz (rig_signal (rig_run (rig), 0)), 2000, 2);
+  rig_stop (rig);
+  g_object_set (rig->src, "design-text", NEW, "design", "/no/such/file", NULL);
+  assert_near (signal_crossing_hz (rig_signal (rig_run (rig), 0)), 200, 2);
+}
+GST_END_TEST;
+
+#define ECHOING(more) \
+  "cues: {beam: {held: true, steps: [{tone: {freq: 103, attack: 0.05, send: 1}}]}}\n" more
+
+static const gchar *const other_mixes[] = {ECHOING ("chain: false"), ECHOING ("space: false"),
+    ECHOING ("space: {taps: [[0.0517, 0]]}"), ECHOING ("mix: {master: 0.1, sfx: 0.1, space: 0}"),
+    ECHOING ("chain: {highpass: 400, threshold: -40}")};
+
+GST_START_TEST (test_a_new_mix_space_or_chain_comes_in_with_no_click)
+{
+  g_autoptr (Rig) rig = game_new (ECHOING (""), "beam", 2);
+  g_autoptr (Rig) unswapped = game_render (ECHOING (""), "beam", 2);
+
+  rig_set_at (rig, 0.6, "design-text", other_mixes[__i__]);
+  rig_set_at (rig, 1.2, "design-text", ECHOING (""));
+  g_assert_cmpfloat (rig_slice_error (rig_run (rig), unswapped, 0), >, 0.02);
+  g_assert_cmpfloat (game_roughness (rig, 0.55, 1.9), <, 0.001);
+}
+GST_END_TEST;
+
+#define DRONE(semitones) \
+  "chain: false\nmix: {root: 1000, master: 1, music: 1}\n" \
+  "music: {layers: {bed: {drone: {notes: [[" semitones ", 0]], wave: sine}, gain: 0.2, smooth: 0.3}}}"
+
+GST_START_TEST (test_the_music_crossfades)
+{
+  g_autoptr (Rig) rig = game_new (DRONE ("0"), NULL, 9);
+
+  rig_set_at (rig, 2, "design-text", DRONE ("12"));
+  rig_run (rig);
+  assert_near (game_amplitude (rig, 0, 1000, 2.3), 0.12, 0.04);
+  assert_near (game_amplitude (rig, 0, 2000, 2.3), 0.12, 0.04);
+  assert_near (game_amplitude (rig, 0, 1000, 8.5), 0, 1e-5);
+  assert_near (game_amplitude (rig, 0, 2000, 8.5), 0.2, 0.002);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate)
+{
+  const gchar *design =
+      PLAIN_MIX_WITH ("space: 1") "chain: false\nspace: {taps: [[0.4, 0]], lowpass: 9000}\n"
+                                  "cues: {beam: {held: true, " STEADY_TONE "}, ping: {steps:"
+                                  " [{tone: {freq: 500, hold: 0.05, decay: 0.005, send: 1}}]}}";
+  g_autoptr (Rig) rig = game_new (design, "beam; ping; ping,at=0.5", 0.6);
+  const RigBuffer *change = NULL;
+  Signal after;
+
+  rig_set_caps (rig, "rate=48000");
+  rig_set_caps_at (rig, 0.2, "rate=32000");
+  rig_run (rig);
+  for (gint i = 0; change == NULL || change->size != 320 * 8; i++)
+    change = rig_buffer (rig, i);
+  after = (Signal){(const gfloat *) (rig->bytes->data + change->first_byte),
+      (rig->bytes->len - change->first_byte) / 8, 2, 32000};
+  after = signal_slice (after, 0.41 - change->pts / 1e9, 0.45 - change->pts / 1e9);
+
+  assert_near (signal_amplitude_at (after, 1000), 0.3, 0.002);
+  assert_near (signal_amplitude_at (after, 500), 0.3, 0.005);
+  assert_near (game_find (rig, "started", 2)->time, 0.5e9, 32000);
+  g_assert_cmpuint (game_count (rig, "finished"), ==, 3);
+}
+GST_END_TEST;
+
+static Suite *
+cue_swap_suite (void)
+{
+  Suite *suite = suite_create ("cue_swap");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_test (tests, test_sounding_plays_keep_the_old_design_and_waiting_ones_take_the_new);
+  tcase_add_test (tests, test_a_bad_design_set_while_playing_warns_and_the_old_one_stays);
+  tcase_add_test (tests, test_a_bad_file_is_an_error_until_it_is_mended_and_text_wins);
+  tcase_add_loop_test (tests, test_a_new_mix_space_or_chain_comes_in_with_no_click, 0, G_N_ELEMENTS (other_mixes));
+  tcase_add_test (tests, test_the_music_crossfades);
+  tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
+  return suite;
+}
+
+GST_CHECK_MAIN (cue_swap)
