@@ -1,12 +1,12 @@
 /* The action signals, the notifications and the upstream event. */
 #include "tests/elements/cue/game.h"
 
-static const gchar design[] =
-    PLAIN "params: {note: 1000}\n"
-          "cues:\n"
-          "  soft-blip: {" SHORT_TONE "}\n"
-          "  sing: {args: {kind: plain}, steps: [{tone: {freq: note, decay: 0.01}}]}\n"
-          "  beam: {held: true, gain: 0.5, args: {f: 1000}, steps: [{tone: {freq: f, decay: 0.01}}]}\n";
+static const gchar design[] = PLAIN
+    "params: {note: 1000}\n"
+    "cues:\n"
+    "  soft-blip: {" SHORT_TONE "}\n"
+    "  sing: {args: {kind: plain}, steps: [{tone: {freq: note, decay: 0.01}}]}\n"
+    "  beam: {held: true, gain: 0.5, args: {f: 1000}, steps: [{tone: {freq: f, decay: 0.01}}]}\n";
 
 GST_START_TEST (test_a_play_sent_in_any_state_before_playing_sounds_at_the_start)
 {
@@ -209,7 +209,8 @@ GST_START_TEST (test_notifications_are_posted_as_messages_too)
       "running-time=(guint64)600000000;",
       "cue-dropped, id=(uint)2, name=(string)sing, reason=(string)distance;", "cue-finished, id="};
 
-  g_object_set (rig->src, "post-messages", TRUE, "timestamp-offset", (gint64) GST_SECOND / 10, NULL);
+  g_object_set (
+      rig->src, "post-messages", TRUE, "timestamp-offset", (gint64) GST_SECOND / 10, NULL);
   rig_run (rig);
   g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_ELEMENT), ==, G_N_ELEMENTS (expected));
   for (guint i = 0; i < G_N_ELEMENTS (expected); i++) {
@@ -235,8 +236,8 @@ GST_START_TEST (test_cues_and_stats_say_what_there_is)
   g_auto (GStrv) cues = NULL;
 
   g_object_get (own->src, "cues", &cues, NULL);
-  fail_unless (g_strv_equal ((const gchar *const *) cues,
-      (const gchar *const[]){"soft-blip", "sing", "beam", NULL}));
+  fail_unless (g_strv_equal (
+      (const gchar *const *) cues, (const gchar *const[]){"soft-blip", "sing", "beam", NULL}));
   fail_unless (game_ask (own, "can-play", "soft_blip"));
   fail_if (game_ask (own, "can-play", "coin"));
 
@@ -280,7 +281,8 @@ cue_actions_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, test_a_play_sent_in_any_state_before_playing_sounds_at_the_start);
-  tcase_add_loop_test (tests, test_a_bad_play_returns_zero_and_is_not_notified, 0, G_N_ELEMENTS (refusals));
+  tcase_add_loop_test (
+      tests, test_a_bad_play_returns_zero_and_is_not_notified, 0, G_N_ELEMENTS (refusals));
   tcase_add_test (tests, test_4096_plays_can_wait_and_eos_settles_them_and_refuses_more);
   tcase_add_test (tests, test_at_counts_from_the_first_frame_and_delay_from_now);
   tcase_add_test (tests, test_stop_releases_what_sounds_and_cancels_what_waits);

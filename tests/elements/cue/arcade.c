@@ -84,7 +84,8 @@ GST_START_TEST (test_four_coins_overlap_and_a_fifth_takes_the_oldest_with_no_cli
   /* What is left of the oldest, as a share of how it would have gone on, only ever slides down. */
   for (gsize i = 900; i < 1400; i++) {
     gdouble whole = signal_at (rig_signal (oldest, 0), i);
-    gdouble share = (signal_at (rig_signal (five, 0), i) - signal_at (rig_signal (rest, 0), i)) / whole;
+    gdouble share =
+        (signal_at (rig_signal (five, 0), i) - signal_at (rig_signal (rest, 0), i)) / whole;
 
     if (fabs (whole) > 0.01) {
       assert_near (share, last_share - 0.02, 0.021);
@@ -102,7 +103,8 @@ cue_arcade_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, test_each_starts_and_ends_softly_and_keeps_off_the_rail, 0, G_N_ELEMENTS (rates));
+  tcase_add_loop_test (
+      tests, test_each_starts_and_ends_softly_and_keeps_off_the_rail, 0, G_N_ELEMENTS (rates));
   tcase_add_loop_test (tests, test_they_stand_in_their_arrangement, 0, G_N_ELEMENTS (rates));
   tcase_add_test (tests, test_combo_8_is_half_an_octave_up);
   tcase_add_test (tests, test_four_coins_overlap_and_a_fifth_takes_the_oldest_with_no_click);

@@ -81,7 +81,8 @@ GST_START_TEST (test_each_play_has_its_own_lowpass_within_the_range)
   gdouble lowest = 1, highest = 0;
 
   for (guint i = 0; i < 30; i++) {
-    gdouble gain = game_amplitude (rig, 0, 1000, i * 0.1 + 0.02) / game_amplitude (open, 0, 1000, 0.02);
+    gdouble gain =
+        game_amplitude (rig, 0, 1000, i * 0.1 + 0.02) / game_amplitude (open, 0, 1000, 0.02);
 
     lowest = MIN (lowest, gain);
     highest = MAX (highest, gain);

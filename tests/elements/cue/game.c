@@ -15,8 +15,8 @@ log_notice (GstElement *src, Notice notice)
 }
 
 static void
-on_timed (GstElement *src, guint id, const gchar *name, guint64 time, guint64 running_time,
-    gpointer what)
+on_timed (
+    GstElement *src, guint id, const gchar *name, guint64 time, guint64 running_time, gpointer what)
 {
   log_notice (src, (Notice){id, name, what, time, running_time});
 }
@@ -156,8 +156,8 @@ game_fates (Rig *rig)
 gdouble
 game_amplitude (Rig *rig, guint channel, gdouble freq_hz, gdouble time_s)
 {
-  return signal_amplitude_at (signal_slice (rig_signal (rig, channel), time_s - 0.01, time_s + 0.01),
-      freq_hz);
+  return signal_amplitude_at (
+      signal_slice (rig_signal (rig, channel), time_s - 0.01, time_s + 0.01), freq_hz);
 }
 
 gdouble

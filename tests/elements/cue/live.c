@@ -24,8 +24,8 @@ GST_START_TEST (test_a_play_during_the_wait_opens_the_very_next_buffer)
   game_play (rig, "coin", NULL);
   rig_tick (rig, 1);
   g_assert_cmpuint (signal_onset (rig_signal (rig, 0), 0), ==, rig_buffer (rig, -1)->offset + 1);
-  g_assert_cmpuint (game_find (rig, "started", 0)->running_time, ==,
-      rig_buffer (rig, -1)->running_time);
+  g_assert_cmpuint (
+      game_find (rig, "started", 0)->running_time, ==, rig_buffer (rig, -1)->running_time);
 }
 GST_END_TEST;
 
@@ -95,8 +95,8 @@ run_to_end (const gchar *line)
   g_object_set (sink, "signal-handoffs", TRUE, NULL);
   g_signal_connect (sink, "handoff", G_CALLBACK (keep_bytes), bytes);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
-  end = gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE,
-      GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  end = gst_bus_timed_pop_filtered (
+      GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   g_assert_cmpint (GST_MESSAGE_TYPE (end), ==, GST_MESSAGE_EOS);
   return bytes;
@@ -139,7 +139,8 @@ cue_live_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, test_a_play_during_the_wait_opens_the_very_next_buffer, 0, G_N_ELEMENTS (rates));
+  tcase_add_loop_test (
+      tests, test_a_play_during_the_wait_opens_the_very_next_buffer, 0, G_N_ELEMENTS (rates));
   tcase_add_test (tests, test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue);
   tcase_add_test (tests, test_a_pause_takes_nothing_out_of_a_cue);
   tcase_add_test (tests, test_after_a_skip_what_was_due_plays_and_later_times_still_hold);

@@ -129,7 +129,8 @@ GST_START_TEST (test_the_chain_filters_have_their_corners_and_q)
 }
 GST_END_TEST;
 
-#define LIMITER_ONLY WITH_CHAIN "chain: {highpass: 10, lowpass: 20000, highpass_q: 0.7, lowpass_q: 0.7"
+#define LIMITER_ONLY \
+  WITH_CHAIN "chain: {highpass: 10, lowpass: 20000, highpass_q: 0.7, lowpass_q: 0.7"
 
 /* In and out, in dB: below the threshold of -10, in the knee of 6, and above it at 10 to 1. */
 static const gdouble curve[][2] = {{-12, -12}, {-7, -7.675}, {-4, -6.7}, {6, -5.7}, {20, -4.3}};
@@ -158,8 +159,8 @@ GST_START_TEST (test_the_limiter_links_channels_and_has_its_attack_and_release)
 
   assert_near (to_db (game_amplitude (rig, 1, 3000, 0.15) / faint), full_db * (1 - 1 / G_E), 0.1);
   assert_near (to_db (game_amplitude (rig, 1, 3000, 0.9) / faint), full_db, 0.05);
-  assert_near (to_db (game_amplitude (rig, 1, 3000, 1.25) / faint), full_db * left_after_release,
-      0.1);
+  assert_near (
+      to_db (game_amplitude (rig, 1, 3000, 1.25) / faint), full_db * left_after_release, 0.1);
 }
 GST_END_TEST;
 
@@ -203,8 +204,8 @@ GST_START_TEST (test_width_scales_the_image_and_mono_is_the_middle)
   rig_set_caps (mono, "channels=1");
   rig_run (narrow);
   g_assert_cmpfloat (signal_max_difference (rig_signal (narrow, 0), rig_signal (narrow, 1)), ==, 0);
-  g_assert_cmpfloat (signal_max_difference (rig_signal (narrow, 0), rig_signal (rig_run (mono), 0)),
-      ==, 0);
+  g_assert_cmpfloat (
+      signal_max_difference (rig_signal (narrow, 0), rig_signal (rig_run (mono), 0)), ==, 0);
   assert_near (game_amplitude (rig_run (half), 1, 1000, 0.05), 0.25 * 0.1 * G_SQRT2, 1e-5);
 }
 GST_END_TEST;
@@ -218,11 +219,13 @@ cue_mix_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, test_the_default_mix_is_master_times_bus);
   tcase_add_test (tests, test_volumes_glide_with_their_time_constants);
-  tcase_add_loop_test (tests, test_a_volume_of_zero_silences_its_bus_and_echoes_alone, 0, G_N_ELEMENTS (volumes));
+  tcase_add_loop_test (
+      tests, test_a_volume_of_zero_silences_its_bus_and_echoes_alone, 0, G_N_ELEMENTS (volumes));
   tcase_add_test (tests, test_cues_keep_time_while_both_volumes_are_zero);
   tcase_add_test (tests, test_each_tap_comes_at_its_time_and_pan_and_repeats);
   tcase_add_test (tests, test_sixteen_short_taps_at_full_feedback_die_away);
-  tcase_add_loop_test (tests, test_the_chain_filters_have_their_corners_and_q, 0, G_N_ELEMENTS (frequencies_hz));
+  tcase_add_loop_test (
+      tests, test_the_chain_filters_have_their_corners_and_q, 0, G_N_ELEMENTS (frequencies_hz));
   tcase_add_loop_test (tests, test_the_limiter_follows_its_curve, 0, G_N_ELEMENTS (curve));
   tcase_add_test (tests, test_the_limiter_links_channels_and_has_its_attack_and_release);
   tcase_add_test (tests, test_the_ceiling_is_transparent_to_0_9_then_smooth_and_below_full_scale);

@@ -46,8 +46,8 @@ GST_START_TEST (test_events_are_on_the_beat_to_the_frame_after_an_hour)
   rig_run (rig);
   g_assert_cmpuint (game_count (rig, "started"), ==, 3);
   for (guint i = 0; i < 3; i++)
-    assert_near (game_find (rig, "started", i)->time * 48e-6, round ((3991 + i) * frames_per_event),
-        0.001);
+    assert_near (
+        game_find (rig, "started", i)->time * 48e-6, round ((3991 + i) * frames_per_event), 0.001);
   g_assert_cmpuint (signal_onset (rig_signal (rig, 0), 0), ==, lround (frames_per_event) + 1);
   g_assert_cmpfloat (game_amplitude (rig, 0, 2000, 0.91), >, 0.05);
 }
@@ -83,7 +83,8 @@ cue_music_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, test_a_duck_dips_the_music_alone_with_its_time_constants, 0, G_N_ELEMENTS (ducks));
+  tcase_add_loop_test (
+      tests, test_a_duck_dips_the_music_alone_with_its_time_constants, 0, G_N_ELEMENTS (ducks));
   tcase_add_test (tests, test_events_are_on_the_beat_to_the_frame_after_an_hour);
   tcase_add_test (tests, test_events_play_on_the_music_bus_whatever_the_effects_do);
   tcase_add_test (tests, test_the_music_fades_after_the_last_command_of_a_script);

@@ -32,7 +32,8 @@ static const gchar *const cases[][2] = {
     {"swarm,size=1025; swarm,size=1", "invalid started"},
     {"blip,delay=0.2; stop,at=0.1", "cancelled"},
     /* The first reason that holds is the one given. */
-    {"free; blip; blip,x=999; free,x=999; set,sfx-volume=0; blip", "started started gap voices muted"},
+    {"free; blip; blip,x=999; free,x=999; set,sfx-volume=0; blip",
+        "started started gap voices muted"},
 };
 
 GST_START_TEST (test_each_play_meets_the_fate_that_the_rules_give)
@@ -49,9 +50,10 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_ladder_climbs_to_its_top_and_starts_again)
 {
-  g_autoptr (Rig) rig = game_render (PLAIN "cues: {step: {ladder: {within: 0.2, max: 2},"
-                                           " steps: [{tone: {freq: 1000 + 500 * rung, decay: 0.02}}]}}",
-      "step; step,at=0.2; step,at=0.4; step,at=0.6; step,at=1", 1.2);
+  g_autoptr (Rig) rig =
+      game_render (PLAIN "cues: {step: {ladder: {within: 0.2, max: 2},"
+                         " steps: [{tone: {freq: 1000 + 500 * rung, decay: 0.02}}]}}",
+          "step; step,at=0.2; step,at=0.4; step,at=0.6; step,at=1", 1.2);
   const gdouble at_s[] = {0, 0.2, 0.4, 0.6, 1}, freq_hz[] = {1000, 1500, 2000, 2000, 1000};
 
   for (guint i = 0; i < G_N_ELEMENTS (at_s); i++)
@@ -62,10 +64,9 @@ GST_END_TEST;
 
 GST_START_TEST (test_past_its_polyphony_the_oldest_fades_in_5_ms)
 {
-  g_autoptr (Rig) rig =
-      game_render (PLAIN "cues: {bell: {polyphony: 2, gain: 0.2, args: {f: 1},"
-                         " steps: [{tone: {freq: f, attack: 0.01, hold: 1}}]}}",
-          "bell,f=203; bell,f=1000,at=0.1; bell,f=500,at=0.2", 0.3);
+  g_autoptr (Rig) rig = game_render (PLAIN "cues: {bell: {polyphony: 2, gain: 0.2, args: {f: 1},"
+                                           " steps: [{tone: {freq: f, attack: 0.01, hold: 1}}]}}",
+      "bell,f=203; bell,f=1000,at=0.1; bell,f=500,at=0.2", 0.3);
 
   g_assert_cmpuint (game_find (rig, "finished", 0)->id, ==, game_find (rig, "started", 0)->id);
   assert_near (game_find (rig, "finished", 0)->time, 0.205e9, 0.0013e9);
@@ -77,9 +78,9 @@ GST_END_TEST;
 
 GST_START_TEST (test_expressions_draw_the_documented_stream_whatever_is_dropped)
 {
-  g_autoptr (Rig) rig = game_render (
-      PLAIN "cues: {dice: {steps: [{tone: {freq: 'rand(1000, 2000)', decay: 0.02}}]}}",
-      "dice; dice,at=0.1,x=999; dice,at=0.2", 0.4);
+  g_autoptr (Rig) rig =
+      game_render (PLAIN "cues: {dice: {steps: [{tone: {freq: 'rand(1000, 2000)', decay: 0.02}}]}}",
+          "dice; dice,at=0.1,x=999; dice,at=0.2", 0.4);
 
   assert_near (signal_crossing_hz (signal_slice (rig_signal (rig, 0), 0, 0.1)),
       1000 + 1000 * (3777279546.0 / 4294967296.0), 0.5);
@@ -108,7 +109,8 @@ cue_rules_suite (void)
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
-  tcase_add_loop_test (tests, test_each_play_meets_the_fate_that_the_rules_give, 0, G_N_ELEMENTS (cases));
+  tcase_add_loop_test (
+      tests, test_each_play_meets_the_fate_that_the_rules_give, 0, G_N_ELEMENTS (cases));
   tcase_add_test (tests, test_a_ladder_climbs_to_its_top_and_starts_again);
   tcase_add_test (tests, test_past_its_polyphony_the_oldest_fades_in_5_ms);
   tcase_add_test (tests, test_expressions_draw_the_documented_stream_whatever_is_dropped);

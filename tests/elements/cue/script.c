@@ -143,8 +143,8 @@ GST_START_TEST (test_it_waits_for_a_late_step_and_lets_a_held_cue_be_heard)
 {
   g_autoptr (Rig) late =
       game_render (PLAIN "cues: {late: {steps: [{at: 2, tone: {freq: 500}}]}}", "late", 0);
-  g_autoptr (Rig) held = game_render (
-      PLAIN "cues: {beam: {held: true, gain: 0.5, steps: [{tone: {freq: 500, attack: 0.2}}]}}",
+  g_autoptr (Rig) held = game_render (PLAIN
+      "cues: {beam: {held: true, gain: 0.5, steps: [{tone: {freq: 500, attack: 0.2}}]}}",
       "beam", 0);
 
   g_assert_cmpuint (signal_onset (rig_signal (late, 0), 0), ==, 96001);
@@ -298,8 +298,10 @@ cue_script_suite (void)
   tcase_add_test (tests, test_a_long_fade_out_leads_into_the_end_of_the_script);
   tcase_add_test (tests, test_stop_and_update_reach_plays_by_cue_or_tag_and_not_later_ones);
   tcase_add_test (tests, test_values_are_typed_by_what_they_set);
-  tcase_add_loop_test (tests, test_a_script_as_people_type_it_sounds_the_same, 0, G_N_ELEMENTS (spellings));
-  tcase_add_loop_test (tests, test_a_mistake_is_an_error_with_its_place_and_cause, 0, G_N_ELEMENTS (mistakes));
+  tcase_add_loop_test (
+      tests, test_a_script_as_people_type_it_sounds_the_same, 0, G_N_ELEMENTS (spellings));
+  tcase_add_loop_test (
+      tests, test_a_mistake_is_an_error_with_its_place_and_cause, 0, G_N_ELEMENTS (mistakes));
   tcase_add_test (tests, test_a_script_past_its_limit_is_refused);
   tcase_add_test (tests, test_a_uri_is_a_script_of_one_play);
   return suite;

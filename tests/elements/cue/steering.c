@@ -137,7 +137,8 @@ cue_steering_suite (void)
   tcase_add_test (tests, test_a_held_cue_follows_its_arguments_with_its_first_draws_and_steps);
   tcase_add_test (tests, test_a_held_cue_follows_a_param_with_its_smooth_then_decays);
   tcase_add_loop_test (tests, test_no_change_clicks, 0, G_N_ELEMENTS (changes));
-  tcase_add_loop_test (tests, test_stepping_a_property_moves_the_sound_with_no_click, 0, G_N_ELEMENTS (steps));
+  tcase_add_loop_test (
+      tests, test_stepping_a_property_moves_the_sound_with_no_click, 0, G_N_ELEMENTS (steps));
   return suite;
 }
 

@@ -96,7 +96,8 @@ GST_END_TEST;
 
 #define DRONE(semitones) \
   "chain: false\nmix: {root: 1000, master: 1, music: 1}\n" \
-  "music: {layers: {bed: {drone: {notes: [[" semitones ", 0]], wave: sine}, gain: 0.2, smooth: 0.3}}}"
+  "music: {layers: {bed: {drone: {notes: [[" semitones \
+  ", 0]], wave: sine}, gain: 0.2, smooth: 0.3}}}"
 
 GST_START_TEST (test_the_music_crossfades)
 {
@@ -147,7 +148,8 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_sounding_plays_keep_the_old_design_and_waiting_ones_take_the_new);
   tcase_add_test (tests, test_a_bad_design_set_while_playing_warns_and_the_old_one_stays);
   tcase_add_test (tests, test_a_bad_file_is_an_error_until_it_is_mended_and_text_wins);
-  tcase_add_loop_test (tests, test_a_new_mix_space_or_chain_comes_in_with_no_click, 0, G_N_ELEMENTS (other_mixes));
+  tcase_add_loop_test (
+      tests, test_a_new_mix_space_or_chain_comes_in_with_no_click, 0, G_N_ELEMENTS (other_mixes));
   tcase_add_test (tests, test_the_music_crossfades);
   tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
   return suite;

@@ -58,8 +58,8 @@ act_at_random (Crowd *crowd, GRand *random, guint last_id)
 static gpointer
 play_thousands (gpointer data)
 {
-  static const gchar *const plays[][2] = {{"blip", NULL}, {"tap", NULL}, {"beam", "f=400"},
-      {"blip", "delay=0.02"}, {"blip", "x=999"}};
+  static const gchar *const plays[][2] = {
+      {"blip", NULL}, {"tap", NULL}, {"beam", "f=400"}, {"blip", "delay=0.02"}, {"blip", "x=999"}};
   Crowd *crowd = data;
   g_autoptr (GRand) random = g_rand_new_with_seed (g_atomic_int_add (&crowd->next_seed, 1));
 
@@ -76,8 +76,8 @@ play_thousands (gpointer data)
 }
 
 static void
-play_from_notification (GstElement *src, guint id, const gchar *name, guint64 time,
-    guint64 running_time, Crowd *crowd)
+play_from_notification (
+    GstElement *src, guint id, const gchar *name, guint64 time, guint64 running_time, Crowd *crowd)
 {
   if (id % 3 == 0) {
     g_signal_emit_by_name (src, "stop", id);
@@ -102,7 +102,8 @@ assert_every_id_is_settled_once (Crowd *crowd)
     const Notice *notice = &g_array_index (notices, Notice, i);
 
     id = GUINT_TO_POINTER (notice->id);
-    g_assert_true (g_hash_table_remove (g_str_equal (notice->what, "finished") ? sounding : waiting, id));
+    g_assert_true (
+        g_hash_table_remove (g_str_equal (notice->what, "finished") ? sounding : waiting, id));
     if (g_str_equal (notice->what, "started"))
       g_hash_table_add (sounding, id);
   }
