@@ -307,6 +307,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
   wopr_class->title = "Game cues";
   wopr_class->description = "Sound effects and music, synthesised from a sound design";
   wopr_class->configure = gst_game_cue_stream_configure;
+  wopr_class->begin = gst_game_cue_stream_begin;
   wopr_class->seek = gst_game_cue_stream_seek;
   wopr_class->skip = gst_game_cue_stream_skip;
   wopr_class->render = gst_game_cue_stream_render;
