@@ -3,9 +3,9 @@
 #include "dsp/core/units.h"
 #include "dsp/hum/chance.h"
 
-#define GROUP WOPR_PHASOR_GROUP
 #define PAN_SPREAD_RADIANS 0.45
 #define FADE_OUT_S 0.01
+#define N_EDGES 3
 
 enum {
   DRAW_DETUNE,
@@ -18,9 +18,7 @@ void
 wopr_hum_burst_init (
     WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 key, gdouble rate, gint64 start)
 {
-  const WoprHumPartial *partials = kind->partials.at;
   gdouble hold_s = kind->hold_s * (1 + kind->spread * (2 * wopr_hash_uniform (key, DRAW_HOLD) - 1));
-  gdouble gain = wopr_db_to_gain (kind->level_db) / partials[0].amplitude;
 
   *self = (WoprHumBurst){
       .kind = kind,
@@ -33,11 +31,11 @@ wopr_hum_burst_init (
       .turns_per_hz =
           (1 + WOPR_HUM_BURST_DETUNE * wopr_hum_bounded_normal (key, DRAW_DETUNE)) / rate,
       .pan = PAN_SPREAD_RADIANS / G_PI_4 * wopr_hum_bounded_normal (key, DRAW_PAN),
+      .gain = wopr_db_to_gain (kind->level_db) / kind->partials.at[0].amplitude,
+      .left = 1,
+      .right = 1,
   };
   self->length_frames = self->attack_frames + hold_s * rate + self->release_frames;
-  for (guint i = 0; i < kind->partials.n; i++)
-    if (partials[i].freq_hz * self->turns_per_hz < 0.5)
-      self->mix[i / GROUP].left[i % GROUP] = (gfloat) (gain * partials[i].amplitude);
 }
 
 void
@@ -60,62 +58,77 @@ wopr_hum_burst_is_held (const WoprHumBurst *self, gint64 frame)
   return isinf (self->fade_from) && !wopr_hum_burst_is_over (self, frame);
 }
 
-/* Scales a block by a raised cosine, whose progress starts at `from` and moves by `step`. */
-static void
-apply_edge (gfloat *sound, gdouble from, gdouble step)
+/* Leaves out any that its detune takes past Nyquist. */
+static guint
+find_partials (const WoprHumBurst *self, gdouble age, WoprTonePartial *partials)
 {
-  if (from >= 1 && from + WOPR_HUM_BLOCK * step >= 1)
-    return;
-  for (guint i = 0; i < WOPR_HUM_BLOCK; i++)
-    sound[i] *= (gfloat) wopr_raised_cosine (from + i * step);
-}
+  const WoprHumPartialTable *table = &self->kind->partials;
+  guint n = 0;
 
-static void
-render_tone (const WoprHumBurst *self, WoprPhasorsFunc *sum_phasors, gdouble age, gfloat *stereo)
-{
-  const WoprHumPartialTable *partials = &self->kind->partials;
-  WoprPhasors phasors[G_N_ELEMENTS (self->mix)] = {0};
-
-  for (guint i = 0; i < partials->n; i++) {
-    gdouble step = partials->at[i].freq_hz * self->turns_per_hz;
+  for (guint i = 0; i < table->n; i++) {
+    gdouble step = table->at[i].freq_hz * self->turns_per_hz;
     gdouble phase = wopr_hash_uniform (self->key, DRAW_PHASES + i) + step * age;
 
-    phasors[i / GROUP].phase_turns[i % GROUP] = (gfloat) wopr_wrap_turns (phase);
-    phasors[i / GROUP].step_turns[i % GROUP] = (gfloat) step;
+    if (step < 0.5)
+      partials[n++] = (WoprTonePartial){(gfloat) wopr_wrap_turns (phase), (gfloat) step,
+          (gfloat) (self->gain * table->at[i].amplitude)};
   }
-  sum_phasors (phasors, self->mix, wopr_phasor_groups (partials->n), stereo);
+  return n;
+}
+
+/* Those of attack, release and fade-out that reach into the block. */
+static guint
+find_edges (const WoprHumBurst *self, gdouble age, WoprToneEdge edges[N_EDGES])
+{
+  gdouble fade_frames = FADE_OUT_S * self->rate;
+  const struct {
+    gdouble zero_at, frames;
+  } all[N_EDGES] = {{0, self->attack_frames}, {self->length_frames, -self->release_frames},
+      {self->fade_from + fade_frames, -fade_frames}};
+  guint n = 0;
+
+  for (guint i = 0; i < N_EDGES; i++) {
+    gdouble step = 1 / all[i].frames, progress = (age - all[i].zero_at) * step;
+
+    if (progress < 1 || progress + WOPR_HUM_BLOCK * step < 1)
+      edges[n++] = (WoprToneEdge){(gfloat) progress, (gfloat) step};
+  }
+  return n;
 }
 
 static void
-add_panned (const WoprHumBurst *self, const gfloat *sound, gfloat width, guint from, guint to,
-    WoprHumPlanes *out)
+pan_for_width (WoprHumBurst *self, gdouble width)
 {
   gdouble left, right;
 
+  if (width == self->panned_for_width)
+    return;
   wopr_pan_gains (CLAMP (self->pan * width, -1, 1), &left, &right);
-  for (guint i = from; i < to; i++) {
-    out->channel[0][i] += (gfloat) left * sound[i];
-    out->channel[1][i] += (gfloat) right * sound[i];
-  }
+  self->panned_for_width = width;
+  self->left = (gfloat) left;
+  self->right = (gfloat) right;
 }
 
 void
-wopr_hum_burst_add (const WoprHumBurst *self, WoprPhasorsFunc *sum_phasors, gint64 frame,
-    const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *out)
+wopr_hum_burst_add (WoprHumBurst *self, WoprToneFunc *render_tone, gint64 frame,
+    const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *restrict out)
 {
-  gdouble age = (gdouble) (frame - self->start), fade_frames = FADE_OUT_S * self->rate;
-  gfloat stereo[2 * WOPR_HUM_BLOCK], sound[WOPR_HUM_BLOCK];
+  gdouble age = (gdouble) (frame - self->start);
+  WoprTonePartial partials[WOPR_HUM_MAX_BURST_PARTIALS];
+  WoprToneEdge edges[N_EDGES];
+  gfloat tone[WOPR_HUM_BLOCK], left, right, left_step, right_step;
 
-  render_tone (self, sum_phasors, age, stereo);
-  for (gsize i = 0; i < WOPR_HUM_BLOCK; i++)
-    sound[i] = stereo[2 * i] * gain->at[i];
-  apply_edge (sound, age / self->attack_frames, 1 / self->attack_frames);
-  apply_edge (sound, (self->length_frames - age) / self->release_frames, -1 / self->release_frames);
-  apply_edge (sound, 1 + (self->fade_from - age) / fade_frames, -1 / fade_frames);
-
-  if (width->is_flat)
-    add_panned (self, sound, width->at[0], 0, WOPR_HUM_BLOCK, out);
-  else
-    for (guint i = 0; i < WOPR_HUM_BLOCK; i++)
-      add_panned (self, sound, width->at[i], i, i + 1, out);
+  render_tone (
+      partials, find_partials (self, age, partials), edges, find_edges (self, age, edges), tone);
+  if (age <= 0)
+    pan_for_width (self, width->at[0]);
+  left = self->left;
+  right = self->right;
+  pan_for_width (self, width->at[WOPR_HUM_BLOCK - 1]);
+  left_step = (self->left - left) / WOPR_HUM_BLOCK;
+  right_step = (self->right - right) / WOPR_HUM_BLOCK;
+  for (gint i = 0; i < WOPR_HUM_BLOCK; i++) {
+    out->channel[0][i] += tone[i] * gain->at[i] * (left + left_step * (gfloat) i);
+    out->channel[1][i] += tone[i] * gain->at[i] * (right + right_step * (gfloat) i);
+  }
 }

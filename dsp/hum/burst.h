@@ -3,6 +3,7 @@
 
 #include "dsp/hum/glide.h"
 #include "dsp/hum/profile-private.h"
+#include "dsp/kernels/hum/tone.h"
 
 typedef struct {
   const WoprHumBurstKind *kind;
@@ -13,7 +14,9 @@ typedef struct {
   gdouble fade_from; /* frames after the start, or infinite */
   gdouble turns_per_hz;
   gdouble pan; /* at full width */
-  WoprPhasorMix mix[WOPR_HUM_MAX_BURST_PARTIALS / WOPR_PHASOR_GROUP];
+  gdouble gain;
+  gdouble panned_for_width;
+  gfloat left, right;
 } WoprHumBurst;
 
 void wopr_hum_burst_init (
@@ -28,5 +31,5 @@ gboolean wopr_hum_burst_is_over (const WoprHumBurst *burst, gint64 frame);
 gboolean wopr_hum_burst_is_held (const WoprHumBurst *burst, gint64 frame);
 
 /* Adds the block that starts at `frame`. */
-void wopr_hum_burst_add (const WoprHumBurst *burst, WoprPhasorsFunc *sum_phasors, gint64 frame,
+void wopr_hum_burst_add (WoprHumBurst *burst, WoprToneFunc *render_tone, gint64 frame,
     const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *out);

@@ -25,7 +25,7 @@ struct WoprHumBursts {
   const WoprHumProfile *profile;
   WoprHumBus bus;
   guint64 key;
-  WoprPhasorsFunc *sum_phasors;
+  WoprToneFunc *render_tone;
 
   gboolean follows_schedule;
   WoprHumRamp gain, width;
@@ -49,7 +49,7 @@ wopr_hum_bursts_new (const WoprHumProfile *profile, const WoprHumBus *bus, guint
   self->profile = profile;
   self->bus = *bus;
   self->key = key;
-  self->sum_phasors = wopr_phasors_select ();
+  self->render_tone = wopr_tone_select ();
   wopr_hum_schedule_init (&self->schedule, profile, bus, wopr_hash (key, STREAM_SCHEDULE));
   return self;
 }
@@ -171,7 +171,7 @@ wopr_hum_bursts_render (WoprHumBursts *self)
     self->out = wopr_hum_silence;
   for (guint i = 0; i < self->n_sounding; i++)
     wopr_hum_burst_add (
-        &self->sounding[i], self->sum_phasors, self->frame, &self->gain, &self->width, &self->out);
+        &self->sounding[i], self->render_tone, self->frame, &self->gain, &self->width, &self->out);
   self->frame += WOPR_HUM_BLOCK;
   return self->n_sounding > 0 ? &self->out : &wopr_hum_silence;
 }

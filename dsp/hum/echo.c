@@ -5,6 +5,7 @@
 #include "dsp/core/biquad.h"
 #include "dsp/core/units.h"
 #include "dsp/hum/glide.h"
+#include "dsp/kernels/hum/feedback.h"
 
 #define BLOCK WOPR_HUM_BLOCK
 
@@ -14,23 +15,12 @@
 /* A new delay is crossfaded in, because sliding to it would bend the pitch. */
 #define DELAY_FADE_S 0.03
 
-/* A block whose samples all stay under this is silence: 120 dB below the hum. */
+/* Anything fainter is silence: 120 dB below the hum. */
 #define SILENT 1e-6F
-
-#define QUAD 4
-
-typedef gfloat Quad
-    __attribute__ ((vector_size (QUAD * sizeof (gfloat)), aligned (sizeof (gfloat))));
-
-/* The one-pole low-pass, unrolled to give four frames at once: one by one, each waits for the last.
- */
-typedef struct {
-  Quad from_state, from_input[QUAD];
-} Damping;
 
 static const gfloat silence[BLOCK];
 
-/* Silent blocks are only marked as such: never written, read or filtered. */
+/* Silent blocks are only marked as such: never read or filtered. */
 typedef struct {
   gfloat *samples;
   guint8 *has_sound;
@@ -45,7 +35,8 @@ struct WoprHumEcho {
   guint n_blocks, fade_blocks;
   WoprHumRamp gain, crosstalk, feedback;
   WoprHumGlide damping_share;
-  Damping damping;
+  WoprDamping damping;
+  WoprFeedbackFunc *feed_back;
   guint head; /* the block to write next */
   Line lines[2];
   WoprHumPlanes out;
@@ -59,6 +50,7 @@ wopr_hum_echo_new (const WoprHumBus *bus, gboolean is_mono)
 
   self->bus = *bus;
   self->is_mono = is_mono;
+  self->feed_back = wopr_feedback_select ();
   self->n_blocks = (guint) (WOPR_HUM_MAX_ECHO_DELAY_S * blocks_per_s) + 2;
   self->fade_blocks = (guint) ceil (DELAY_FADE_S * blocks_per_s);
   for (guint c = 0; c < 2; c++) {
@@ -94,21 +86,6 @@ wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings)
     self->lines[c].wanted_frames = (guint) MAX (BLOCK, delays_s[c] * rate + 0.5);
 }
 
-static Damping
-design_damping (gdouble share)
-{
-  Damping damping = {0};
-  gdouble kept = 1;
-
-  for (guint age = 0; age < QUAD; age++) {
-    for (guint input = 0; input + age < QUAD; input++)
-      damping.from_input[input][input + age] = (gfloat) (share * kept);
-    kept *= 1 - share;
-    damping.from_state[age] = (gfloat) kept;
-  }
-  return damping;
-}
-
 void
 wopr_hum_echo_start (WoprHumEcho *self)
 {
@@ -116,7 +93,7 @@ wopr_hum_echo_start (WoprHumEcho *self)
   wopr_hum_ramp_start (&self->crosstalk, &self->bus);
   wopr_hum_ramp_start (&self->feedback, &self->bus);
   wopr_hum_glide_start (&self->damping_share, &self->bus);
-  self->damping = design_damping (self->damping_share.value);
+  wopr_damping_design (&self->damping, self->damping_share.value);
   self->head = 0;
   for (Line *line = self->lines; line < self->lines + 2; line++) {
     memset (line->has_sound, 0, self->n_blocks);
@@ -195,37 +172,16 @@ read_repeat (const WoprHumEcho *self, Line *line, gfloat *scratch)
 }
 
 static void
-damp (
-    const Damping *restrict damping, gfloat state, const gfloat *restrict in, gfloat *restrict out)
-{
-  const Quad *weights = damping->from_input;
-
-  for (guint i = 0; i < BLOCK; i += QUAD) {
-    Quad damped = (weights[0] * in[i] + weights[1] * in[i + 1]) +
-        (weights[2] * in[i + 2] + weights[3] * in[i + 3]) + damping->from_state * state;
-
-    memcpy (out + i, &damped, sizeof damped);
-    state = damped[QUAD - 1];
-  }
-}
-
-static void
 feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repeat)
 {
-  gfloat sum[BLOCK];
-  gint has_sound = 0;
+  gfloat energy = 0;
 
-  if (dry != silence || repeat != silence || line->damped != 0) {
-    damp (&self->damping, line->damped, repeat, sum);
-    line->damped = fabsf (sum[BLOCK - 1]) < SILENT ? 0 : sum[BLOCK - 1];
-    for (guint i = 0; i < BLOCK; i++) {
-      sum[i] = dry[i] + self->feedback.at[i] * sum[i];
-      has_sound |= -(fabsf (sum[i]) >= SILENT);
-    }
-  }
-  line->has_sound[self->head] = has_sound != 0;
-  if (has_sound)
-    memcpy (line->samples + (gsize) self->head * BLOCK, sum, sizeof sum);
+  if (dry != silence || repeat != silence || fabsf (line->damped) >= SILENT)
+    energy = self->feed_back (&self->damping, &line->damped, dry, repeat, self->feedback.at,
+        line->samples + (gsize) self->head * BLOCK);
+  else
+    line->damped = 0;
+  line->has_sound[self->head] = energy >= BLOCK * SILENT * SILENT;
 }
 
 static void
@@ -250,7 +206,7 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   wopr_hum_ramp_next (&self->crosstalk);
   wopr_hum_ramp_next (&self->feedback);
   if (self->damping_share.value != self->damping_share.target)
-    self->damping = design_damping (wopr_hum_glide_next (&self->damping_share));
+    wopr_damping_design (&self->damping, wopr_hum_glide_next (&self->damping_share));
   for (guint c = 0; c < 2; c++) {
     repeats[c] = read_repeat (self, &self->lines[c], scratch[c]);
     feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c]);

@@ -36,15 +36,16 @@ struct WoprHumFloor {
   State state;
 };
 
-/* Of one of each filter. The band has two. */
+/* Of one of each filter, as make_block () runs them: with no constant factors, since the band is
+ * scaled as a whole. */
 static gdouble
 gain_at (const WoprHumFloor *self, gdouble radians)
 {
   const WoprBiquad *f = &self->lowpass;
   double complex z = cexp (-I * radians);
-  double complex highpass = 1 - self->highpass_share / (1 - (1 - self->highpass_share) * z);
-  double complex tilt = self->tilt_share / (1 - (1 - self->tilt_share) * z);
-  double complex lowpass = (f->b0 + z * (f->b1 + z * f->b2)) / (1 + z * (f->a1 + z * f->a2));
+  double complex highpass = (1 - z) / (1 - (1 - self->highpass_share) * z);
+  double complex tilt = 1 / (1 - (1 - self->tilt_share) * z);
+  double complex lowpass = (1 + z) * (1 + z) / (1 + z * (f->a1 + z * f->a2));
 
   return cabs (highpass * tilt * lowpass);
 }
@@ -104,46 +105,33 @@ source (guint64 bits, guint index)
   return (gdouble) ((gint64) (bits << index * SOURCE_BITS) >> (64 - SOURCE_BITS));
 }
 
+/* One loop, so that the hash and each filter work while the others wait for their last result. */
 static void
-make_white (const WoprHumFloor *self, Pair *noise)
-{
-  gdouble shared = sqrt (1 - self->width * self->width) * self->to_unit_rms;
-  gdouble own = self->width * self->to_unit_rms;
-
-  for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
-    guint64 bits = wopr_hash (self->key, self->block * WOPR_HUM_BLOCK + i);
-
-    noise[i] = shared * source (bits, 0) + own * (Pair){source (bits, 1), source (bits, 2)};
-  }
-}
-
-static void
-filter (WoprHumFloor *self, Pair *noise)
+make_block (WoprHumFloor *self, Pair *restrict noise)
 {
   const gdouble highpass = self->highpass_share, tilt = self->tilt_share;
+  const gdouble shared = sqrt (1 - self->width * self->width) * self->to_unit_rms;
+  const gdouble own = self->width * self->to_unit_rms;
   const WoprBiquad f = self->lowpass;
   State s = self->state;
 
   for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
-    Pair x = noise[i];
+    guint64 bits = wopr_hash (self->key, self->block * WOPR_HUM_BLOCK + i);
+    Pair x = shared * source (bits, 0) + own * (Pair){source (bits, 1), source (bits, 2)};
 
 #pragma GCC unroll 2
     for (guint pass = 0; pass < 2; pass++) {
-      s.below[pass] = (1 - highpass) * s.below[pass] + highpass * x;
-      x = s.tilted[pass] = (1 - tilt) * s.tilted[pass] + tilt * (x - s.below[pass]);
-    }
-    noise[i] = x;
-  }
-  for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
-#pragma GCC unroll 2
-    for (guint pass = 0; pass < 2; pass++) {
-      /* A low-pass's numerator is b0 × (1, 2, 1). */
-      Pair x = f.b0 * noise[i], y = x + s.z1[pass];
+      Pair above = x - s.below[pass], y;
 
+      s.below[pass] += highpass * above;
+      s.tilted[pass] = (1 - tilt) * s.tilted[pass] + above;
+      x = s.tilted[pass];
+      y = x + s.z1[pass];
       s.z1[pass] = (x + x + s.z2[pass]) - f.a1 * y;
       s.z2[pass] = x - f.a2 * y;
-      noise[i] = y;
+      x = y;
     }
+    noise[i] = x;
   }
   self->state = s;
 }
@@ -158,10 +146,8 @@ wopr_hum_floor_start (WoprHumFloor *self, gint64 block)
   self->block = block;
   if (!wopr_hum_ramp_is_zero (&self->rms))
     self->block -= wopr_hum_bus_run_up_blocks (&self->bus, self->settling_s);
-  for (; self->block < block; self->block++) {
-    make_white (self, noise);
-    filter (self, noise);
-  }
+  for (; self->block < block; self->block++)
+    make_block (self, noise);
 }
 
 void
@@ -171,8 +157,7 @@ wopr_hum_floor_add (WoprHumFloor *self, gfloat *out)
   if (!wopr_hum_ramp_is_zero (&self->rms)) {
     Pair noise[WOPR_HUM_BLOCK];
 
-    make_white (self, noise);
-    filter (self, noise);
+    make_block (self, noise);
     for (gsize i = 0; i < WOPR_HUM_BLOCK; i++) {
       gfloat rms = self->rms.at[i];
 

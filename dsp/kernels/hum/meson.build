@@ -1,2 +1,4 @@
-dsp_sources += files('interpolate.c', 'phasors.c')
-vector_sources += files('interpolate-vector.c', 'phasors-vector.c')
+foreach kernel : ['feedback', 'interpolate', 'phasors', 'tone']
+  dsp_sources += files(kernel + '.c')
+  vector_sources += files(kernel + '-vector.c')
+endforeach

@@ -1,14 +1,7 @@
 #include "dsp/kernels/hum/phasors.h"
-#include "dsp/kernels/vector.h"
+#include "dsp/kernels/hum/polar.h"
 
 #define N_SAMPLES (2 * WOPR_PHASOR_FRAMES)
-
-/* Adding this rounds a float to a whole number, which is left in the low bits. */
-#define ROUNDER 0x1.8p23F
-
-typedef struct {
-  WoprVec sine, cosine;
-} Point;
 
 typedef struct {
   Point at, step;
@@ -25,24 +18,6 @@ exponential (WoprVec level)
   WoprVec near = 1 + x * (1 + x * (1 / 2.F + x * (1 / 6.F + x * tail)));
 
   return (WoprVec) ((WoprVecBits) near + ((WoprVecBits) octaves << 23));
-}
-
-/* Taylor's series, within an eighth of a turn of an axis. */
-WOPR_INLINE Point
-polar (WoprVec radius, WoprVec turns)
-{
-  WoprVec quarters = turns * 4 + ROUNDER;
-  WoprVecBits axis = (WoprVecBits) quarters;
-  WoprVec x = (turns * 4 - (quarters - ROUNDER)) * (gfloat) G_PI_2, xx = x * x;
-  WoprVec sine =
-      x + x * xx * (-1 / 6.F + xx * (1 / 120.F + xx * (-1 / 5040.F + xx * (1 / 362880.F))));
-  WoprVec cosine = 1 + xx * (-1 / 2.F + xx * (1 / 24.F + xx * (-1 / 720.F + xx * (1 / 40320.F))));
-  WoprVecInt upright = (axis & 1) == 0;
-
-  return (Point){
-      wopr_vec_select (upright, sine, cosine) * (WoprVec) ((WoprVecBits) radius ^ (axis & 2) << 30),
-      wopr_vec_select (upright, cosine, sine) *
-          (WoprVec) ((WoprVecBits) radius ^ ((axis + 1) & 2) << 30)};
 }
 
 WOPR_INLINE Rotor

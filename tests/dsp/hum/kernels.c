@@ -1,7 +1,8 @@
 /* Each vector build of the hum's kernels, against the C reference and libm. */
 #include "dsp/core/random.h"
+#include "dsp/kernels/hum/feedback.h"
 #include "dsp/kernels/hum/interpolate.h"
-#include "dsp/kernels/hum/phasors.h"
+#include "dsp/kernels/hum/tone.h"
 #include "tests/dsp/hum/take.h"
 
 #define N_SAMPLES (2 * WOPR_PHASOR_FRAMES)
@@ -115,6 +116,52 @@ test_interpolation_matches_the_reference (void)
   }
 }
 
+static void
+test_tones_match_the_reference (void)
+{
+  WoprRandom random = wopr_random_from_seed (3);
+  const WoprToneEdge edges[] = {{-0.2F, 0.11F}, {1.3F, -0.05F}, {0.6F, -0.001F}};
+  WoprTonePartial partials[9];
+  gfloat expected[WOPR_PHASOR_FRAMES], out[WOPR_PHASOR_FRAMES + 1];
+
+  for (guint i = 0; i < G_N_ELEMENTS (partials); i++)
+    partials[i] = (WoprTonePartial){(gfloat) wopr_random_between (&random, -0.5, 0.5),
+        (gfloat) wopr_random_between (&random, 0, 0.5), 0.3F};
+  FOR_EACH_VECTOR_BUILD
+  {
+    for (guint n = 0; n <= G_N_ELEMENTS (partials); n++) {
+      wopr_tone_c (partials, n, edges, n % 4, expected);
+      wopr_tone_select () (partials, n, edges, n % 4, out + 1);
+      g_assert_cmpfloat (difference (out + 1, expected, WOPR_PHASOR_FRAMES), <, 1e-5);
+    }
+  }
+}
+
+static void
+test_feedback_matches_the_reference (void)
+{
+  static const gdouble shares[] = {0.0003, 0.1, 0.94};
+  WoprRandom random = wopr_random_from_seed (4);
+  gfloat in[3][WOPR_PHASOR_FRAMES + 1], expected[WOPR_PHASOR_FRAMES], out[WOPR_PHASOR_FRAMES + 1];
+  WoprDamping damping;
+
+  FOR_EACH_VECTOR_BUILD
+  {
+    for (guint i = 0; i < G_N_ELEMENTS (shares); i++) {
+      gfloat expected_state = 0.7F, state = 0.7F, energy;
+
+      for (guint row = 0; row < G_N_ELEMENTS (in); row++)
+        fill (in[row], G_N_ELEMENTS (in[row]), 1, &random);
+      wopr_damping_design (&damping, shares[i]);
+      energy = wopr_feedback_c (&damping, &expected_state, in[0] + 1, in[1], in[2], expected);
+      assert_near (wopr_feedback_select () (&damping, &state, in[0] + 1, in[1], in[2], out + 1),
+          energy, 1e-4);
+      assert_near (state, expected_state, 1e-6);
+      g_assert_cmpfloat (difference (out + 1, expected, WOPR_PHASOR_FRAMES), <, 1e-6);
+    }
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -125,5 +172,8 @@ main (int argc, char **argv)
   g_test_add_func ("/hum/kernels/exp-is-within-3e-6-of-libm", test_exp_is_within_3e_6_of_libm);
   g_test_add_func (
       "/hum/kernels/interpolation-matches-the-reference", test_interpolation_matches_the_reference);
+  g_test_add_func ("/hum/kernels/tones-match-the-reference", test_tones_match_the_reference);
+  g_test_add_func (
+      "/hum/kernels/feedback-matches-the-reference", test_feedback_matches_the_reference);
   return g_test_run ();
 }
