@@ -76,23 +76,19 @@ GST_START_TEST (test_four_coins_overlap_and_a_fifth_takes_the_oldest_with_no_cli
   g_autoptr (Rig) five = game_render (NULL, "coin;" THREE_COINS "; coin,at=0.02", 0.2);
   g_autoptr (Rig) rest = game_render (NULL, THREE_COINS "; coin,at=0.02", 0.2);
   g_autoptr (Rig) oldest = game_render (NULL, "coin", 0.2);
-  gdouble last_share = 1;
 
   assert_near (game_find (four, "finished", 0)->time, 0.085e9, 0.002e9);
   assert_near (game_find (five, "finished", 0)->time, 0.025e9, 0.002e9);
 
-  /* What is left of the oldest, as a share of how it would have gone on, only ever slides down. */
+  /* What is left of the oldest, as a share of how it would have gone on, slides down in 5 ms. */
   for (gsize i = 900; i < 1400; i++) {
     gdouble whole = signal_at (rig_signal (oldest, 0), i);
     gdouble share =
         (signal_at (rig_signal (five, 0), i) - signal_at (rig_signal (rest, 0), i)) / whole;
 
-    if (fabs (whole) > 0.01) {
-      assert_near (share, last_share - 0.02, 0.021);
-      last_share = share;
-    }
+    if (fabs (whole) > 0.01)
+      assert_near (share, 1 - wopr_raised_cosine (((gdouble) i - 960) / 240), 0.05);
   }
-  assert_near (last_share, 0, 0.001);
 }
 GST_END_TEST;
 

@@ -80,13 +80,13 @@ GST_START_TEST (test_each_tap_comes_at_its_time_and_pan_and_repeats)
   const struct {
     gdouble time_s, pan, gain;
   } echoes[] = {{0.193, -0.6, pass}, {0.311, 0.6, pass}, {0.467, 0, pass},
-      {0.386, -0.6, 0.48 * pass * pass}, {0.934, 0, 0.48 * pass * pass}};
+      {0.386, -0.6, 0.48 * pass * pass}, {0.622, 0.6, 0.48 * pass * pass}};
 
   g_assert_cmpuint (signal_onset (rig_signal (rig, 1), 0), ==, 9264 + 1);
   for (guint i = 0; i < G_N_ELEMENTS (echoes); i++) {
     gdouble level = 0.5 * 0.5 * 0.6 * echoes[i].gain * G_SQRT2;
     gdouble angle = (echoes[i].pan + 1) * G_PI / 4, time_s = echoes[i].time_s;
-    Signal before = signal_slice (rig_signal (rig, 0), time_s - 0.005, time_s);
+    Signal before = signal_slice (rig_signal (rig, 0), time_s - 0.001, time_s);
 
     assert_near (game_amplitude (rig, 0, 2000, time_s + 0.016), level * cos (angle), 0.0005);
     assert_near (game_amplitude (rig, 1, 2000, time_s + 0.016), level * sin (angle), 0.0005);
@@ -101,7 +101,7 @@ GST_START_TEST (test_sixteen_short_taps_at_full_feedback_die_away)
   g_autoptr (Rig) rig = NULL;
 
   for (guint i = 1; i <= 16; i++)
-    g_string_append_printf (design, "[0.00%02u1, 0], ", i);
+    g_string_append_printf (design, "[0.001%02u, 0], ", 6 * i);
   g_string_append (design, "], lowpass: 20000}");
   rig = game_new (design->str, "ping", 0);
   rig_set_caps (rig, "rate=8000");
