@@ -45,7 +45,6 @@ wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file, const
     return wopr_yaml_fail (&place, error, "YAML does not allow a tab here; indent with spaces");
 
   if (parser->error == YAML_PARSER_ERROR && latest != NULL && latest->line == place.line &&
-      latest->column + strlen (latest->text) == place.column &&
       parser->tokens.head != parser->tokens.tail &&
       parser->tokens.head->type == YAML_FLOW_SEQUENCE_START_TOKEN)
     return fail_unquoted (latest, "bracket", error);

@@ -5,7 +5,7 @@
 
 #include <yaml.h>
 
-/* `latest` is the last scalar read, or NULL. Returns FALSE. */
+/* `latest` is the scalar that was read just before, or NULL. Returns FALSE. */
 gboolean wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file,
     const gchar *text, gsize length, const WoprYamlNode *latest, GError **error);
 

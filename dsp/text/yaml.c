@@ -53,10 +53,13 @@ wopr_yaml_fail (const WoprYamlNode *node, GError **error, const gchar *format, .
 static gboolean
 advance (Reader *reader)
 {
+  const WoprYamlNode *latest =
+      reader->event.type == YAML_SCALAR_EVENT ? reader->latest_scalar : NULL;
+
   yaml_event_delete (&reader->event);
   return yaml_parser_parse (&reader->parser, &reader->event) ||
-      wopr_yaml_explain_failure (&reader->parser, reader->file, reader->text, reader->length,
-          reader->latest_scalar, reader->error);
+      wopr_yaml_explain_failure (
+          &reader->parser, reader->file, reader->text, reader->length, latest, reader->error);
 }
 
 static WoprYamlNode
