@@ -20,16 +20,16 @@ typedef struct {
 } WoprHumBurst;
 
 void wopr_hum_burst_init (
-    WoprHumBurst *burst, const WoprHumBurstKind *kind, guint64 key, gdouble rate, gint64 start);
+    WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 key, gdouble rate, gint64 start);
 
 /* Cuts it short, with no click. */
-void wopr_hum_burst_fade_out (WoprHumBurst *burst, gint64 frame);
+void wopr_hum_burst_fade_out (WoprHumBurst *self, gint64 frame);
 
-gboolean wopr_hum_burst_is_over (const WoprHumBurst *burst, gint64 frame);
+gboolean wopr_hum_burst_is_over (const WoprHumBurst *self, gint64 frame);
 
 /* Neither over nor fading out. */
-gboolean wopr_hum_burst_is_held (const WoprHumBurst *burst, gint64 frame);
+gboolean wopr_hum_burst_is_held (const WoprHumBurst *self, gint64 frame);
 
 /* Adds the block that starts at `frame`. */
-void wopr_hum_burst_add (WoprHumBurst *burst, WoprToneFunc *render_tone, gint64 frame,
+void wopr_hum_burst_add (WoprHumBurst *self, WoprToneFunc *render_tone, gint64 frame,
     const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *out);

@@ -15,22 +15,22 @@ typedef struct {
 /* Borrows `profile`. */
 WoprHumBursts *wopr_hum_bursts_new (
     const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key);
-void wopr_hum_bursts_free (WoprHumBursts *bursts);
+void wopr_hum_bursts_free (WoprHumBursts *self);
 
-void wopr_hum_bursts_set (WoprHumBursts *bursts, const WoprHumSettings *settings);
+void wopr_hum_bursts_set (WoprHumBursts *self, const WoprHumSettings *settings);
 
 /* Forgets every burst. None is reported or fired before `output_frame`. */
-void wopr_hum_bursts_clear (WoprHumBursts *bursts, gint64 output_frame);
+void wopr_hum_bursts_clear (WoprHumBursts *self, gint64 output_frame);
 
 /* Jumps to the settings, and to a block. Bursts that began before it stay silent. */
-void wopr_hum_bursts_start (WoprHumBursts *bursts, gint64 block);
+void wopr_hum_bursts_start (WoprHumBursts *self, gint64 block);
 
 /* An index in the profile, or negative for a weighted pick. */
-void wopr_hum_bursts_fire (WoprHumBursts *bursts, gint kind);
+void wopr_hum_bursts_fire (WoprHumBursts *self, gint kind);
 
 /* Returns the next block, valid until the next call. */
-const WoprHumPlanes *wopr_hum_bursts_render (WoprHumBursts *bursts);
+const WoprHumPlanes *wopr_hum_bursts_render (WoprHumBursts *self);
 
 /* Takes the earliest burst not yet reported, if it starts before `output_frame`. */
 gboolean wopr_hum_bursts_pop_report (
-    WoprHumBursts *bursts, gint64 output_frame, WoprHumBurstReport *report);
+    WoprHumBursts *self, gint64 output_frame, WoprHumBurstReport *report);

@@ -8,15 +8,15 @@ typedef struct WoprHumEcho WoprHumEcho;
 
 /* In mono, the left channel keeps its own echo whatever the width. */
 WoprHumEcho *wopr_hum_echo_new (const WoprHumBus *bus, gboolean is_mono);
-void wopr_hum_echo_free (WoprHumEcho *echo);
+void wopr_hum_echo_free (WoprHumEcho *self);
 
-void wopr_hum_echo_set (WoprHumEcho *echo, const WoprHumSettings *settings);
+void wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings);
 
 /* Jumps to the settings, and falls silent. */
-void wopr_hum_echo_start (WoprHumEcho *echo);
+void wopr_hum_echo_start (WoprHumEcho *self);
 
 /* How long the echo of a sound that peaks at `peak` takes to be forgotten. */
 gdouble wopr_hum_echo_tail_s (const WoprHumSettings *settings, gdouble peak);
 
 /* Returns the next block with its echo, valid until the next call. */
-const WoprHumPlanes *wopr_hum_echo_process (WoprHumEcho *echo, const WoprHumPlanes *dry);
+const WoprHumPlanes *wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry);

@@ -7,13 +7,13 @@
 typedef struct WoprHumFloor WoprHumFloor;
 
 WoprHumFloor *wopr_hum_floor_new (const WoprHumBand *band, const WoprHumBus *bus, guint64 key);
-void wopr_hum_floor_free (WoprHumFloor *noise);
+void wopr_hum_floor_free (WoprHumFloor *self);
 
 /* At an RMS of 0 it costs nothing. */
-void wopr_hum_floor_set (WoprHumFloor *noise, gdouble rms, gdouble width);
+void wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width);
 
 /* Jumps to the settings, and to a block. */
-void wopr_hum_floor_start (WoprHumFloor *noise, gint64 block);
+void wopr_hum_floor_start (WoprHumFloor *self, gint64 block);
 
 /* Adds the next block to interleaved stereo. */
-void wopr_hum_floor_add (WoprHumFloor *noise, gfloat *out);
+void wopr_hum_floor_add (WoprHumFloor *self, gfloat *out);

@@ -28,6 +28,8 @@ enum {
   STREAM_BURSTS
 };
 
+typedef gfloat Quad __attribute__ ((vector_size (4 * sizeof (gfloat))));
+
 struct WoprHum {
   WoprHumProfile *profile;
   WoprHumSettings settings;
@@ -87,102 +89,102 @@ WoprHum *
 wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, guint rate,
     guint channels)
 {
-  WoprHum *self = g_new0 (WoprHum, 1);
+  WoprHum *hum = g_new0 (WoprHum, 1);
   const WoprHumBus output = {.output_rate = rate, .factor = 1};
   guint64 key = wopr_hash (seed, 0);
 
-  self->profile = wopr_hum_profile_ref (profile);
-  self->channels = channels;
-  self->middle_bus =
-      wopr_hum_upsampler_init (&self->middle_to_output, &output, middle_top_hz (profile));
-  self->low_bus =
-      wopr_hum_upsampler_init (&self->low_to_middle, &self->middle_bus, low_top_hz (profile));
-  self->block_frames = BLOCK * self->middle_bus.factor;
-  self->drone = g_new0 (gfloat, (gsize) 2 * BLOCK * self->low_to_middle.factor);
-  self->spare = g_new0 (gfloat, (gsize) 2 * self->block_frames);
+  hum->profile = wopr_hum_profile_ref (profile);
+  hum->channels = channels;
+  hum->middle_bus =
+      wopr_hum_upsampler_init (&hum->middle_to_output, &output, middle_top_hz (profile));
+  hum->low_bus =
+      wopr_hum_upsampler_init (&hum->low_to_middle, &hum->middle_bus, low_top_hz (profile));
+  hum->block_frames = BLOCK * hum->middle_bus.factor;
+  hum->drone = g_new0 (gfloat, (gsize) 2 * BLOCK * hum->low_to_middle.factor);
+  hum->spare = g_new0 (gfloat, (gsize) 2 * hum->block_frames);
 
-  self->partials =
-      wopr_hum_partials_new (&profile->partials, &self->low_bus, wopr_hash (key, STREAM_PARTIALS));
-  self->rumble =
-      wopr_hum_floor_new (&profile->rumble, &self->low_bus, wopr_hash (key, STREAM_RUMBLE));
-  self->hiss = wopr_hum_floor_new (&profile->hiss, &self->middle_bus, wopr_hash (key, STREAM_HISS));
-  self->bursts = wopr_hum_bursts_new (profile, &self->middle_bus, wopr_hash (key, STREAM_BURSTS));
-  self->echo = wopr_hum_echo_new (&self->middle_bus, channels == 1);
-  wopr_hum_set (self, settings);
-  return self;
+  hum->partials =
+      wopr_hum_partials_new (&profile->partials, &hum->low_bus, wopr_hash (key, STREAM_PARTIALS));
+  hum->rumble =
+      wopr_hum_floor_new (&profile->rumble, &hum->low_bus, wopr_hash (key, STREAM_RUMBLE));
+  hum->hiss = wopr_hum_floor_new (&profile->hiss, &hum->middle_bus, wopr_hash (key, STREAM_HISS));
+  hum->bursts = wopr_hum_bursts_new (profile, &hum->middle_bus, wopr_hash (key, STREAM_BURSTS));
+  hum->echo = wopr_hum_echo_new (&hum->middle_bus, channels == 1);
+  wopr_hum_set (hum, settings);
+  return hum;
 }
 
 void
-wopr_hum_free (WoprHum *self)
+wopr_hum_free (WoprHum *hum)
 {
-  if (self == NULL)
+  if (hum == NULL)
     return;
-  wopr_hum_partials_free (self->partials);
-  wopr_hum_floor_free (self->rumble);
-  wopr_hum_floor_free (self->hiss);
-  wopr_hum_bursts_free (self->bursts);
-  wopr_hum_echo_free (self->echo);
-  wopr_hum_upsampler_clear (&self->low_to_middle);
-  wopr_hum_upsampler_clear (&self->middle_to_output);
-  wopr_hum_profile_unref (self->profile);
-  g_free (self->drone);
-  g_free (self->spare);
-  g_free (self);
+  wopr_hum_partials_free (hum->partials);
+  wopr_hum_floor_free (hum->rumble);
+  wopr_hum_floor_free (hum->hiss);
+  wopr_hum_bursts_free (hum->bursts);
+  wopr_hum_echo_free (hum->echo);
+  wopr_hum_upsampler_clear (&hum->low_to_middle);
+  wopr_hum_upsampler_clear (&hum->middle_to_output);
+  wopr_hum_profile_unref (hum->profile);
+  g_free (hum->drone);
+  g_free (hum->spare);
+  g_free (hum);
 }
 
 void
-wopr_hum_watch_bursts (WoprHum *self, WoprHumBurstFunc func, gpointer user_data)
+wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_data)
 {
-  self->on_burst = func;
-  self->user_data = user_data;
+  hum->on_burst = func;
+  hum->user_data = user_data;
 }
 
 void
-wopr_hum_set (WoprHum *self, const WoprHumSettings *settings)
+wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
 {
-  WoprHumSettings *s = &self->settings;
+  WoprHumSettings *s = &hum->settings;
 
   *s = wopr_hum_settings_clamp (settings);
   /* Mono is the left channel of a hum with no width. */
-  if (self->channels == 1)
+  if (hum->channels == 1)
     s->width = 0;
-  wopr_hum_ramp_aim (&self->level, wopr_db_to_gain (s->level_db));
-  wopr_hum_partials_set (self->partials, s);
-  wopr_hum_floor_set (self->rumble, wopr_db_to_gain (s->rumble_level_db), s->width);
-  wopr_hum_floor_set (self->hiss, s->hiss != 0 ? wopr_db_to_gain (s->hiss_level_db) : 0, s->width);
-  wopr_hum_bursts_set (self->bursts, s);
-  wopr_hum_echo_set (self->echo, s);
+  wopr_hum_ramp_aim (&hum->level, wopr_db_to_gain (s->level_db));
+  wopr_hum_partials_set (hum->partials, s);
+  wopr_hum_floor_set (hum->rumble, wopr_db_to_gain (s->rumble_level_db), s->width);
+  wopr_hum_floor_set (hum->hiss, s->hiss != 0 ? wopr_db_to_gain (s->hiss_level_db) : 0, s->width);
+  wopr_hum_bursts_set (hum->bursts, s);
+  wopr_hum_echo_set (hum->echo, s);
 }
 
 void
-wopr_hum_seek (WoprHum *self, guint64 frame)
+wopr_hum_seek (WoprHum *hum, guint64 frame)
 {
-  self->frame = (gint64) (frame % FRAME_LIMIT);
-  self->is_started = FALSE;
-  wopr_hum_bursts_clear (self->bursts, self->frame);
+  hum->frame = (gint64) (frame % FRAME_LIMIT);
+  hum->is_started = FALSE;
+  wopr_hum_bursts_clear (hum->bursts, hum->frame);
 }
 
 void
-wopr_hum_fire_burst (WoprHum *self, gint kind)
+wopr_hum_fire_burst (WoprHum *hum, gint kind)
 {
-  wopr_hum_bursts_fire (self->bursts, kind);
+  wopr_hum_bursts_fire (hum->bursts, kind);
 }
 
 static void
-render_drone (WoprHum *self)
+render_drone (WoprHum *hum)
 {
-  gfloat *low = wopr_hum_upsampler_input (&self->low_to_middle);
+  gfloat *low = wopr_hum_upsampler_input (&hum->low_to_middle);
 
-  wopr_hum_partials_render (self->partials, low);
-  wopr_hum_floor_add (self->rumble, low);
-  wopr_hum_upsampler_run (&self->low_to_middle, self->drone);
-  self->drone_blocks_used = 0;
+  wopr_hum_partials_render (hum->partials, low);
+  wopr_hum_floor_add (hum->rumble, low);
+  wopr_hum_upsampler_run (&hum->low_to_middle, hum->drone);
+  hum->drone_blocks_used = 0;
 }
 
 static const WoprHumPlanes *
-render_bursts (WoprHum *self)
+render_bursts (WoprHum *hum)
 {
-  return wopr_hum_echo_process (self->echo, wopr_hum_bursts_render (self->bursts));
+  return wopr_hum_echo_process (hum->echo, wopr_hum_bursts_render (hum->bursts));
 }
 
 static void
@@ -197,127 +199,143 @@ mix (const gfloat *restrict drone, const WoprHumPlanes *restrict bursts,
 
 /* Writes block_frames of stereo. */
 static void
-render_block (WoprHum *self, gfloat *out)
+render_block (WoprHum *hum, gfloat *out)
 {
   gfloat *drone;
 
-  if (self->drone_blocks_used == self->low_to_middle.factor)
-    render_drone (self);
-  drone = self->drone + (gsize) 2 * BLOCK * self->drone_blocks_used++;
-  wopr_hum_floor_add (self->hiss, drone);
-  wopr_hum_ramp_next (&self->level);
-  mix (drone, render_bursts (self), self->level.at,
-      wopr_hum_upsampler_input (&self->middle_to_output));
-  wopr_hum_upsampler_run (&self->middle_to_output, out);
+  if (hum->drone_blocks_used == hum->low_to_middle.factor)
+    render_drone (hum);
+  drone = hum->drone + (gsize) 2 * BLOCK * hum->drone_blocks_used++;
+  wopr_hum_floor_add (hum->hiss, drone);
+  wopr_hum_ramp_next (&hum->level);
+  mix (
+      drone, render_bursts (hum), hum->level.at, wopr_hum_upsampler_input (&hum->middle_to_output));
+  wopr_hum_upsampler_run (&hum->middle_to_output, out);
 }
 
 /* How long a burst can still be heard after it starts. */
 static gdouble
-burst_memory_s (const WoprHum *self)
+burst_memory_s (const WoprHum *hum)
 {
   gdouble longest_s = 0, peak = 0;
 
-  for (guint i = 0; i < self->profile->n_kinds; i++) {
-    const WoprHumBurstKind *kind = &self->profile->kinds[i];
+  for (guint i = 0; i < hum->profile->n_kinds; i++) {
+    const WoprHumBurstKind *kind = &hum->profile->kinds[i];
 
     longest_s =
         fmax (longest_s, kind->attack_s + kind->hold_s * (1 + kind->spread) + kind->release_s);
     peak = fmax (peak,
-        wopr_db_to_gain (self->settings.level_db + self->settings.burst_level_db + kind->level_db) *
+        wopr_db_to_gain (hum->settings.level_db + hum->settings.burst_level_db + kind->level_db) *
             kind->partials.n / kind->partials.at[0].amplitude);
   }
-  return longest_s + wopr_hum_echo_tail_s (&self->settings, peak);
+  return longest_s + wopr_hum_echo_tail_s (&hum->settings, peak);
 }
 
 static void
-start_bursts (WoprHum *self, gint64 block)
+start_bursts (WoprHum *hum, gint64 block)
 {
-  gint64 from = block - wopr_hum_bus_run_up_blocks (&self->middle_bus, burst_memory_s (self));
+  gint64 from = block - wopr_hum_bus_run_up_blocks (&hum->middle_bus, burst_memory_s (hum));
 
   /* No burst comes before frame 0. */
   from = MAX (from, MIN (block, 0));
-  wopr_hum_bursts_start (self->bursts, from);
-  wopr_hum_echo_start (self->echo);
+  wopr_hum_bursts_start (hum->bursts, from);
+  wopr_hum_echo_start (hum->echo);
   for (; from < block; from++)
-    render_bursts (self);
+    render_bursts (hum);
 }
 
 /* `block` is of the middle bus, from -1. */
 static void
-start_drone (WoprHum *self, gint64 block)
+start_drone (WoprHum *hum, gint64 block)
 {
-  gint64 factor = self->low_to_middle.factor, low_block = (block + factor) / factor - 1;
+  gint64 factor = hum->low_to_middle.factor, low_block = (block + factor) / factor - 1;
 
-  wopr_hum_partials_start (self->partials, low_block - 1);
-  wopr_hum_floor_start (self->rumble, low_block - 1);
-  render_drone (self);
-  render_drone (self);
-  self->drone_blocks_used = block - low_block * factor;
+  wopr_hum_partials_start (hum->partials, low_block - 1);
+  wopr_hum_floor_start (hum->rumble, low_block - 1);
+  render_drone (hum);
+  render_drone (hum);
+  hum->drone_blocks_used = block - low_block * factor;
 }
 
 /* Each bus starts a block early, to fill its upsampler. */
 static void
-start (WoprHum *self)
+start (WoprHum *hum)
 {
-  gint64 block = self->frame / self->block_frames - 1;
-  guint frames_into_block = self->frame % self->block_frames;
+  gint64 block = hum->frame / hum->block_frames - 1;
+  guint frames_into_block = hum->frame % hum->block_frames;
 
-  start_drone (self, block);
-  start_bursts (self, block);
-  wopr_hum_floor_start (self->hiss, block);
-  wopr_hum_ramp_start (&self->level, &self->middle_bus);
-  render_block (self, self->spare);
-  self->spare_frames_used = self->block_frames;
+  start_drone (hum, block);
+  start_bursts (hum, block);
+  wopr_hum_floor_start (hum->hiss, block);
+  wopr_hum_ramp_start (&hum->level, &hum->middle_bus);
+  render_block (hum, hum->spare);
+  hum->spare_frames_used = hum->block_frames;
   if (frames_into_block > 0) {
-    render_block (self, self->spare);
-    self->spare_frames_used = frames_into_block;
+    render_block (hum, hum->spare);
+    hum->spare_frames_used = frames_into_block;
   }
-  self->is_started = TRUE;
+  hum->is_started = TRUE;
+}
+
+static void
+copy_left (const gfloat *restrict stereo, gfloat *restrict out, gsize frames)
+{
+  gsize frame = 0;
+
+  /* Spelt out, because GCC will not vectorise a loop that reads every other value. */
+  for (; frame + 4 <= frames; frame += 4) {
+    Quad in[2], left;
+
+    memcpy (in, stereo + 2 * frame, sizeof in);
+    left = (Quad){in[0][0], in[0][2], in[1][0], in[1][2]};
+    memcpy (out + frame, &left, sizeof left);
+  }
+  for (; frame < frames; frame++)
+    out[frame] = stereo[2 * frame];
 }
 
 /* Writes up to the end of a block, and returns how many frames that was. */
 static guint
-render_some (WoprHum *self, gfloat *out, guint frames)
+render_some (WoprHum *hum, gfloat *out, guint frames)
 {
   const gfloat *spare;
 
-  if (!self->is_started)
-    start (self);
-  if (self->spare_frames_used == self->block_frames) {
-    if (self->channels == 2 && frames >= self->block_frames) {
-      render_block (self, out);
-      return self->block_frames;
+  if (!hum->is_started)
+    start (hum);
+  if (hum->spare_frames_used == hum->block_frames) {
+    if (hum->channels == 2 && frames >= hum->block_frames) {
+      render_block (hum, out);
+      return hum->block_frames;
     }
-    render_block (self, self->spare);
-    self->spare_frames_used = 0;
+    render_block (hum, hum->spare);
+    hum->spare_frames_used = 0;
   }
-  spare = self->spare + (gsize) 2 * self->spare_frames_used;
-  frames = MIN (frames, self->block_frames - self->spare_frames_used);
-  if (self->channels == 2)
+  spare = hum->spare + (gsize) 2 * hum->spare_frames_used;
+  frames = MIN (frames, hum->block_frames - hum->spare_frames_used);
+  if (hum->channels == 2)
     memcpy (out, spare, frames * sizeof (gfloat[2]));
   else
-    for (gsize i = 0; i < frames; i++)
-      out[i] = spare[2 * i];
-  self->spare_frames_used += frames;
+    copy_left (spare, out, frames);
+  hum->spare_frames_used += frames;
   return frames;
 }
 
 void
-wopr_hum_render (WoprHum *self, gfloat *out, guint frames)
+wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
 {
   WoprFloatMode callers_mode = wopr_denormals_flush ();
   WoprHumBurstReport report;
 
   while (frames > 0) {
-    guint done = render_some (self, out, frames);
+    guint done = render_some (hum, out, frames);
 
-    out += (gsize) done * self->channels;
+    out += (gsize) done * hum->channels;
     frames -= done;
-    self->frame += done;
-    while (wopr_hum_bursts_pop_report (self->bursts, self->frame, &report)) {
+    hum->frame += done;
+    while (wopr_hum_bursts_pop_report (hum->bursts, hum->frame, &report)) {
       wopr_denormals_restore (callers_mode);
-      if (self->on_burst != NULL)
-        self->on_burst (report.kind, report.frame, report.duration_s, self->user_data);
+      if (hum->on_burst != NULL)
+        hum->on_burst (report.kind, report.frame, report.duration_s, hum->user_data);
       wopr_denormals_flush ();
     }
   }

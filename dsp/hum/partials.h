@@ -9,12 +9,12 @@ typedef struct WoprHumPartials WoprHumPartials;
 /* Borrows `table`. */
 WoprHumPartials *wopr_hum_partials_new (
     const WoprHumPartialTable *table, const WoprHumBus *bus, guint64 key);
-void wopr_hum_partials_free (WoprHumPartials *partials);
+void wopr_hum_partials_free (WoprHumPartials *self);
 
-void wopr_hum_partials_set (WoprHumPartials *partials, const WoprHumSettings *settings);
+void wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings);
 
 /* Jumps to the settings, and to a block. */
-void wopr_hum_partials_start (WoprHumPartials *partials, gint64 block);
+void wopr_hum_partials_start (WoprHumPartials *self, gint64 block);
 
 /* Writes the next block, in interleaved stereo. */
-void wopr_hum_partials_render (WoprHumPartials *partials, gfloat *out);
+void wopr_hum_partials_render (WoprHumPartials *self, gfloat *out);

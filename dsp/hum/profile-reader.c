@@ -61,14 +61,14 @@ read_partials (const WoprYamlNode *node, guint limit, const WoprHumPartialTable 
   }
   if (!wopr_yaml_expect_list (node, "partials", error))
     return FALSE;
+  table->n = node->n_items;
+  table->at = g_new0 (WoprHumPartial, table->n);
   if (node->n_items == 0)
     return wopr_yaml_fail (node, error, "partials is empty; list at least one [Hz, amplitude]");
   if (node->n_items > limit)
     return wopr_yaml_fail (node->items[limit], error,
         "there are %u partials; keep to the limit of %u", node->n_items, limit);
 
-  table->n = node->n_items;
-  table->at = g_new0 (WoprHumPartial, table->n);
   for (guint i = 0; i < table->n; i++) {
     if (!read_partial (node->items[i], &table->at[i], error))
       return FALSE;

@@ -22,17 +22,16 @@ typedef struct {
 } WoprHumSchedule;
 
 void wopr_hum_schedule_init (
-    WoprHumSchedule *schedule, const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key);
+    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key);
 
 /* Changes the pace from `frame` on. */
-void wopr_hum_schedule_set (
-    WoprHumSchedule *schedule, const WoprHumSettings *settings, gint64 frame);
+void wopr_hum_schedule_set (WoprHumSchedule *self, const WoprHumSettings *settings, gint64 frame);
 
 /* Finds the first burst from `frame` on, as if the settings had never changed. */
-void wopr_hum_schedule_start (WoprHumSchedule *schedule, gint64 frame);
+void wopr_hum_schedule_start (WoprHumSchedule *self, gint64 frame);
 
 /* Takes the burst at due_frame. `key` is for what else is random about it. */
-const WoprHumBurstKind *wopr_hum_schedule_pop (WoprHumSchedule *schedule, guint64 *key);
+const WoprHumBurstKind *wopr_hum_schedule_pop (WoprHumSchedule *self, guint64 *key);
 
 /* Picks by weight, given a number in [0, 1). */
 const WoprHumBurstKind *wopr_hum_pick_burst_kind (const WoprHumProfile *profile, gdouble chance);

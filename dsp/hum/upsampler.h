@@ -16,15 +16,15 @@ typedef struct {
 /* Readies an upsampler into `above` for sound up to `top_hz`, and returns the slowest bus that
  * carries it. */
 WoprHumBus wopr_hum_upsampler_init (
-    WoprHumUpsampler *upsampler, const WoprHumBus *above, gdouble top_hz);
-void wopr_hum_upsampler_clear (WoprHumUpsampler *upsampler);
+    WoprHumUpsampler *self, const WoprHumBus *above, gdouble top_hz);
+void wopr_hum_upsampler_clear (WoprHumUpsampler *self);
 
 /* Where to put the next block. */
 static inline gfloat *
-wopr_hum_upsampler_input (WoprHumUpsampler *upsampler)
+wopr_hum_upsampler_input (WoprHumUpsampler *self)
 {
-  return upsampler->frames + 2 * WOPR_HUM_UPSAMPLER_HISTORY;
+  return self->frames + 2 * WOPR_HUM_UPSAMPLER_HISTORY;
 }
 
 /* Writes `factor` blocks. They depend on this input block and the one before, and on no other. */
-void wopr_hum_upsampler_run (WoprHumUpsampler *upsampler, gfloat *out);
+void wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out);

@@ -89,6 +89,24 @@ test_exp_is_within_3e_6_of_libm (void)
 }
 
 static void
+fill_filter (gfloat *weights, guint factor, WoprRandom *random)
+{
+  const guint last = WOPR_INTERPOLATE_TAPS - 1;
+
+  for (guint tap = 0; tap <= last; tap++) {
+    for (guint phase = 0; phase < factor; phase++) {
+      gfloat weight =
+          phase == 0 ? tap == last / 2 : (gfloat) wopr_random_between (random, -0.5, 0.5);
+      gsize at = tap * factor + phase,
+            mirror = phase == 0 ? at : (last - tap) * factor + factor - phase;
+
+      weights[2 * at] = weights[2 * at + 1] = weights[2 * mirror] = weights[2 * mirror + 1] =
+          weight;
+    }
+  }
+}
+
+static void
 test_interpolation_matches_the_reference (void)
 {
   enum {
@@ -100,11 +118,11 @@ test_interpolation_matches_the_reference (void)
   gfloat weights[2 * WOPR_INTERPOLATE_TAPS * MAX_FACTOR + 1];
   gfloat in[2 * (MAX_FRAMES + WOPR_INTERPOLATE_TAPS)];
 
-  fill (weights, G_N_ELEMENTS (weights), 0.5, &random);
   fill (in, G_N_ELEMENTS (in), 1, &random);
   FOR_EACH_VECTOR_BUILD
   {
     for (guint factor = 2; factor <= MAX_FACTOR; factor *= 2) {
+      fill_filter (weights + 1, factor, &random);
       for (guint frames = 1; frames <= MAX_FRAMES; frames += 3) {
         gfloat expected[N_OUT] = {0}, out[N_OUT] = {0};
 
