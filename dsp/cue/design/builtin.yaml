@@ -1,10 +1,95 @@
-# The sound design that gamecuesrc plays when it is given none. docs/sound-design.md has the format.
+# The sound design that gamecuesrc plays when it is given none, and a good one to copy from.
+# docs/built-in-cues.md shows the cues, and docs/sound-design.md has the format.
+#
+# Apps play these cues by name, so a name or an argument, once here, stays. Each cue's gain is set
+# by measurement, to about the loudness of the coin. Pitched cues are in the score's key, D.
 version: 1
 
 mix: {master: 1, sfx: 0.55}
 chain: false  # its high-pass would take the crash's bass
 
+params:
+  intensity: 0  # of the score: 0 is silence and 1 is all of it
+
+waves:
+  hollow: [1, 0, 0.3, 0, 0.12, 0, 0.05]  # a square wave with its edge taken off
+  warm: {harmonics: 12, amplitude: 1 / k ^ 1.5}
+  # Two turns of a four-stroke engine. Four equal firings would give only every fourth harmonic;
+  # the rest are the differences between the cylinders, which make it throb.
+  exhaust: {harmonics: 64, amplitude: "if(k % 4 == 0, 1, if(k % 2 == 0, 0.4, 0.22)) / (k + 3)"}
+
+# Semitones above D, for hz().
+tables:
+  major: [0, 4, 7, 12, 16, 19]
+  pentatonic: [0, 2, 4, 7, 9, 12, 14, 16]
+  open: [0, 2, 5, 7, 12, 14]  # no third, so these suit every chord of the score
+  bass: [0, -4, -2, -5]
+
+instruments:
+  # A struck wooden bar. Its overtones are not harmonics, and die sooner than its note.
+  knock:
+    args: {f: 800, ring: 0.02, level: 1}
+    steps:
+      - tone: {freq: f, attack: 0.001, decay: ring, gain: level}
+      - tone: {freq: f * 2.76, attack: 0.001, decay: ring / 2.5, gain: level * 0.35}
+      - noise: {freq: f * 4, attack: 0.0005, decay: 0.003, gain: level * 0.6}
+
+  # A small bell: bright as it is struck, and a pure note as it fades.
+  chime:
+    args: {f: 880, ring: 0.1, level: 1, echo: 0}
+    steps:
+      - fm: {freq: f, ratio: 3.5, index: 2.2, index_decay: ring / 3, decay: ring, gain: level,
+             send: echo}
+      - tone: {freq: f * 2, attack: 0.002, decay: ring / 2, gain: level * 0.2, send: echo}
+
+  # A brass note, whose filter opens as the breath arrives.
+  horn:
+    args: {f: 440, length: 0.08, bend: 1, level: 1}
+    steps:
+      - stack: {wave: sawtooth, freq: f, to: f * bend, glide: length + 0.1, count: 2, spread: 7,
+                lowpass: f * 1.5, lowpass_to: f * 5, sweep: 0.05,
+                attack: 0.015, hold: length, decay: 0.02 + length / 6, gain: level}
+
+  # Something heavy meets something soft: a pitch that falls at once, and a puff of low noise.
+  thump:
+    args: {f: 80, ring: 0.04, level: 1}
+    steps:
+      - tone: {freq: f * 2.2, to: f, glide: ring, attack: 0.002, decay: ring, gain: level}
+      - noise: {filter: lowpass, freq: f * 7, q: 0.7, attack: 0.002, decay: ring / 2,
+                gain: level * 2}
+
+  # Many tiny breakages, thickest and loudest at the start.
+  crunch:
+    args: {grains: 12, over: 0.1, low: 1500, high: 5000, level: 1}
+    steps:
+      - repeat: grains
+        let: {late: "((i + rand(0, 1)) / n) ^ 1.5"}
+        at: late * over
+        noise: {freq: "rand(low, high)", q: 3, attack: 0.0005, decay: "rand(0.003, 0.008)",
+                gain: "level * rand(0.5, 1) * (1 - 0.7 * late)"}
+
+  # A bubble rings at a pitch set by its size, and goes sharp as it nears the surface.
+  bubbles:
+    args: {count: 6, over: 0.2, low: 500, high: 1500, level: 1}
+    steps:
+      - repeat: count
+        let: {f: "rand(low, high)"}
+        at: "over * (i + rand(0, 1)) / n"
+        tone: {freq: f, to: f * 1.7, glide: 50 / f, attack: 0.002, decay: 14 / f,
+               gain: level * (1 - 0.7 * i / n)}
+
+  # A steel plate: many modes that are not harmonics, of which the high ones die first.
+  clang:
+    args: {f: 300, ring: 0.1, level: 1}
+    steps:
+      - each: [1, 1.59, 2.3, 2.92, 4.15, 5.4, 7.1]
+        tone: {freq: "f * it * rand(0.99, 1.01)", attack: 0.001, decay: ring / sqrt(it),
+               gain: level / (2 + i)}
+      - noise: {freq: f * 8, attack: 0.0005, decay: 0.006, gain: level}
+
 cues:
+  # ---- The arcade: five cues made only of layers ----
+
   coin:
     <<: &arcade {soft_clip: true, priority: true, gap: 0}
     args: {combo: 1}
@@ -51,3 +136,337 @@ cues:
       - layer: {wave: triangle, freq: 523, duration: 0.09, gain: 0.4}
       - {at: 0.075, layer: {wave: triangle, freq: 659, duration: 0.09, gain: 0.4}}
       - {at: 0.15, layer: {wave: triangle, freq: 784, duration: 0.16, gain: 0.45}}
+
+  # ---- An app's interface ----
+
+  tap:
+    gain: 0.52
+    steps:
+      - {use: knock, with: {f: "1175 * rand(0.98, 1.02)", ring: 0.009}}
+
+  # A switch's two clicks, which rise for on and fall for off.
+  toggle:
+    args: {state: 1}
+    gain: 0.44
+    steps:
+      - {use: knock, with: {f: hz(19), ring: 0.007, level: 0.6}}
+      - {at: 0.045, use: knock, with: {f: "hz(if(state, 26, 12))", ring: 0.01}}
+
+  swipe:
+    gain: 0.37
+    steps:
+      - noise: {freq: 500, to: 3000, glide: 0.2, q: 1.8, attack: 0.09, decay: 0.035, gain: 3}
+
+  confirm:
+    gain: 0.24
+    steps:
+      - {each: [12, 19], at: i * 0.08, use: chime, with: {f: hz(it), ring: 0.04 + 0.04 * i}}
+
+  cancel:
+    gain: 0.27
+    steps:
+      - {each: [12, 5], at: i * 0.08, use: knock, with: {f: hz(it), ring: 0.03 + 0.015 * i}}
+
+  # Two low buzzes. Notes a semitone apart beat against each other, which is heard as roughness.
+  error:
+    gain: 0.12
+    polyphony: 1
+    steps:
+      - repeat: 2
+        at: i * 0.15
+        stack: {wave: square, freq: hz(-7), count: 2, spread: 100, lowpass: 1600,
+                attack: 0.005, hold: 0.07 + 0.06 * i, decay: 0.012}
+
+  notify:
+    gain: 0.16
+    gap: 0.25  # a burst of messages rings once
+    duck: {to: 0.6, hold: 0.5}
+    steps:
+      - each: [19, 16, 24]
+        at: i * 0.12
+        use: chime
+        with: {f: hz(it), ring: "if(i == n - 1, 0.2, 0.1)", echo: 0.12}
+
+  # Play it with the seconds that are left: 3, 2, 1, and a long high note at 0.
+  countdown:
+    args: {left: 1}
+    gain: 0.14
+    steps:
+      - {if: left > 0, tone: {wave: hollow, freq: hz(12), hold: 0.1, decay: 0.015}}
+      - {if: left <= 0, tone: {wave: hollow, freq: hz(24), hold: 0.35, decay: 0.06, gain: 0.7}}
+
+  # One round of a two-note siren. Play it every second to keep it going.
+  alarm:
+    gain: 0.11
+    priority: true
+    polyphony: 1
+    duck: {to: 0.4, hold: 1}
+    steps:
+      - repeat: 4
+        at: i * 0.25
+        let: {f: "hz(if(i % 2, 13, 19))"}
+        tone: {wave: square, freq: f, vibrato: [30, f / 60], lowpass: 3500,
+               attack: 0.008, hold: 0.2, decay: 0.008}
+
+  # ---- Moving about ----
+
+  jump:
+    gain: 0.16
+    pitch: rand(0.97, 1.03)
+    steps:
+      - tone: {wave: hollow, freq: 220, to: 660, glide: 0.16, hold: 0.07, decay: 0.04}
+      - noise: {freq: 900, to: 2000, decay: 0.02, gain: 0.8}
+
+  # Both feet, one just after the other, under the body's weight.
+  land:
+    args: {ground: stone}
+    gain: 0.27
+    steps:
+      - {use: thump, with: {f: "rand(62, 72)", ring: 0.05, level: 1.2}}
+      - {repeat: 2, at: i * 0.025, use: footstep, with: {ground: ground}}
+
+  # The heel, then the toe, softer. No two steps are alike.
+  footstep:
+    args: {ground: stone}
+    gain: 0.43
+    polyphony: 4
+    steps:
+      - each: [1, 0.5]
+        at: i * rand(0.06, 0.08)
+        let: {force: "it * rand(0.9, 1.1)", tune: "rand(0.92, 1.08) + 0.15 * i"}
+        steps:
+          - {use: thump, with: {f: 85 * tune, ring: 0.014, level: 0.4 * force}}
+          - switch: ground
+            cases:
+              wood:
+                - {use: knock, with: {f: 190 * tune, ring: 0.028, level: 0.6 * force}}
+                - noise: {freq: 750 * tune, q: 3, decay: 0.02, gain: 3 * force}
+              metal:
+                - {use: clang, with: {f: 340 * tune, ring: 0.07, level: 0.7 * force}}
+              grass:
+                - noise: {freq: 3200 * tune, q: 0.7, attack: 0.025, decay: 0.03, gain: 0.5 * force}
+                - {use: crunch, with: {grains: 5, low: 3000, high: 7000, level: force}}
+              gravel:
+                - {use: crunch, with: {grains: 14, low: 900, high: 4500, level: 3 * force}}
+              snow:
+                - {use: crunch, with: {grains: 16, over: 0.16, low: 500, high: 1500, level: 4 * force}}
+              water:
+                - noise: {freq: 1200, to: 3000, attack: 0.012, decay: 0.035, gain: force}
+                - {use: bubbles, with: {count: 4, over: 0.12, level: 0.4 * force}}
+            else:  # stone, and any ground that is not listed
+              - noise: {freq: 1700 * tune, q: 1.5, attack: 0.001, decay: 0.01, gain: 4 * force}
+              - noise: {freq: 4500, attack: 0.004, decay: 0.02, gain: 0.5 * force}
+
+  # The slap on the surface, the hollow closing behind it, then spray and bubbles.
+  splash:
+    gain: 0.33
+    steps:
+      - noise: {freq: 1400, q: 0.7, attack: 0.002, decay: 0.025, gain: 2}
+      - {at: 0.04, tone: {freq: 160, to: 420, glide: 0.1, attack: 0.01, decay: 0.04, gain: 0.6}}
+      - {at: 0.04, noise: {freq: 2000, to: 4500, glide: 0.4, attack: 0.06, decay: 0.12}}
+      - {at: 0.08, use: bubbles, with: {count: 16, over: 0.6, high: 2200, level: 0.4}}
+
+  # Sounds until it is stopped, and follows `rpm`.
+  engine:
+    args: {rpm: 2000}
+    let:
+      cycle: clamp(rpm, 300, 12000) / 120
+      effort: clamp(rpm / 8000, 0, 1)
+    held: true
+    smooth: 0.12  # the flywheel
+    gain: 0.3
+    steps:
+      - tone: {wave: exhaust, freq: cycle, vibrato: [5.3, cycle / 120], lowpass: cycle * 24 + 200,
+               q: 1.6, attack: 0.12, decay: 0.12}
+      - tone: {wave: warm, freq: cycle * 4, detune: 9, attack: 0.12, decay: 0.12, gain: 0.12}
+      - noise: {freq: 500 + 1800 * effort, q: 0.8, attack: 0.2, gain: 0.12 + 0.2 * effort}
+      - {held: false, use: thump, with: {f: 55, level: 0.5}}  # it catches, once
+
+  # ---- Fighting ----
+
+  hit:
+    gain: 0.33
+    pitch: rand(0.9, 1.1)
+    soft_clip: true  # squashes the parts into one blow
+    steps:
+      - {use: thump, with: {f: 95, ring: 0.045, level: 1.5}}
+      - noise: {freq: 2200, to: 700, glide: 0.06, attack: 0.001, decay: 0.025, gain: 5}
+
+  laser:
+    gain: 0.22
+    pitch: rand(0.95, 1.05)
+    polyphony: 4
+    steps:
+      - fm: {freq: 2400, to: 240, glide: 0.2, ratio: 0.5, index: 1.2, index_to: 0.2,
+             hold: 0.03, decay: 0.04, send: 0.08}
+
+  # Sounds until it is stopped, and follows `power`, from 0 to 1.
+  beam:
+    args: {power: 0.5}
+    let: {f: "110 * 2 ^ clamp(power, 0, 1)"}
+    held: true
+    smooth: 0.08
+    gain: 0.1
+    steps:
+      - stack: {wave: sawtooth, freq: f, count: 4, spread: 30, lowpass: f * 9, q: 3,
+                attack: 0.06, decay: 0.06}
+      - fm: {freq: f * 8, ratio: 0.26, index: 0.4, index_to: 0.4, tremolo: [17, 0.7],
+             attack: 0.1, decay: 0.05, gain: 0.4}
+      - layer: {wave: sine, freq: f * 2, to: f * 8, duration: 0.12}  # a layer is never held
+
+  # ---- Rewards ----
+
+  # Each one that follows quickly on the last is a step higher.
+  pickup:
+    ladder: {within: 0.6, max: 7}
+    let: {f: "hz(12 + pentatonic[rung])"}
+    gain: 0.31
+    steps:
+      - {use: bubbles, with: {count: 1, over: 0, low: f * 0.6, high: f * 0.6, level: 0.6}}
+      - {at: 0.035, use: chime, with: {f: f, ring: 0.06}}
+
+  power_up:
+    gain: 0.14
+    steps:
+      - each: major
+        at: i * 0.06
+        tone: {wave: hollow, freq: hz(it), hold: 0.03, decay: 0.03, gain: 0.6 + 0.05 * i}
+      - stack: {wave: sawtooth, freq: hz(-12), to: hz(12), glide: 0.36, lowpass: 400,
+                lowpass_to: 5000, sweep: 0.36, attack: 0.34, decay: 0.05, gain: 0.4}
+      - {at: 0.36, use: chime, with: {f: hz(24), ring: 0.14, level: 0.8, echo: 0.15}}
+
+  power_down:
+    gain: 0.12
+    steps:
+      - stack: {wave: sawtooth, freq: hz(7), to: hz(-29), glide: 0.8, spread: 25, lowpass: 4000,
+                lowpass_to: 150, sweep: 0.8, q: 3, hold: 0.35, decay: 0.13}
+
+  win:
+    <<: &jingle {priority: true, polyphony: 1, duck: {to: 0.25, hold: 1.2}}
+    gain: 0.18
+    steps:
+      - {repeat: 3, at: i * 0.12, use: horn, with: {f: "hz(major[i])", length: 0.06}}
+      - at: 0.36
+        steps:
+          - {each: [4, 7, 12], use: horn, with: {f: hz(it), length: 0.4, level: 0.35 + 0.15 * i}}
+          - {use: chime, with: {f: hz(24), ring: 0.2, level: 0.4, echo: 0.2}}
+
+  lose:
+    <<: *jingle
+    gain: 0.16
+    steps:
+      - {repeat: 3, at: i * 0.26, use: horn, with: {f: hz(-2 - i), length: 0.15}}
+      - {at: 0.78, use: horn, with: {f: hz(-5), length: 0.45, bend: 0.93}}
+
+  # ---- From the bank, below ----
+
+  explosion:
+    gain: 0.32
+    priority: true
+    polyphony: 3
+    near: [150, 900]  # it carries
+    spread: 0.1
+    lowpass: [4500, 8000]
+    duck: {to: 0.3, hold: 0.8}
+    steps:
+      - bank: blast
+
+  door:
+    gain: 0.42
+    polyphony: 2
+    steps:
+      - bank: slam
+
+  # ---- The score's instruments ----
+
+  music_bell:
+    args: {note: 12}
+    music: true
+    gain: 0.054
+    pan: rand(-0.5, 0.5)
+    steps:
+      - {use: chime, with: {f: hz(note), ring: 0.35, echo: 0.6}}
+
+  music_drum:
+    args: {force: 1}
+    music: true
+    gain: 0.11
+    steps:
+      - {use: thump, with: {f: hz(-24), ring: 0.08, level: "clamp(force, 0, 1)"}}
+
+# Sounds with too many parts, and too much room, to make as they play.
+bank:
+  sounds:
+    blast:
+      duration: 2.2
+      reverb: hall
+      drive: 2.5
+      wet: 0.5
+      steps:
+        # The crack of the shock wave.
+        - noise: {filter: highpass, freq: 900, attack: 0.0005, decay: 0.012, gain: 1.2}
+        # The blow to the chest.
+        - tone: {freq: 120 + 12 * variant, to: 38, glide: 0.25, attack: 0.003, decay: 0.2, gain: 0.7}
+        # The fireball, darker as it spreads.
+        - noise: {filter: lowpass, freq: 3500, to: 220, glide: 0.6, q: 0.7, decay: 0.22, gain: 2}
+        # The rumble, which comes back in waves.
+        - repeat: 3
+          at: 0.1 + i * rand(0.2, 0.28)
+          noise: {filter: lowpass, freq: 170 - 25 * i, attack: 0.1, decay: 0.22, gain: 2.2 / (1 + i)}
+        # What went up comes down.
+        - {at: 0.35, use: crunch, with: {grains: 24, over: 1.1, low: 700, high: 4000, level: 0.3}}
+
+    slam:
+      duration: 1.1
+      reverb: room
+      drive: 1.8
+      wet: 0.6
+      steps:
+        # The latch meets its plate, just before the door meets its frame.
+        - {use: clang, with: {f: 900, ring: 0.012, level: 0.25}}
+        - at: 0.04
+          steps:
+            # The weight, and the panels that ring with it.
+            - {use: thump, with: {f: 52 + 5 * variant, ring: 0.1, level: 0.8}}
+            - each: [118, 187, 271, 409]
+              use: knock
+              with: {f: "it * rand(0.95, 1.05)", ring: 0.07 - 0.012 * i, level: 0.3}
+            # The hinges rattle.
+            - {at: 0.02, use: crunch, with: {grains: 7, over: 0.13, low: 800, high: 2500, level: 0.7}}
+        # The bolt drops home.
+        - {at: "rand(0.24, 0.27)", use: clang, with: {f: 420, ring: 0.045, level: 0.35}}
+
+# The score. Every gain and every `if` is 0 while intensity is, and reads no clock, so until then
+# the engine does no work for it. The chord changes every 16 beats.
+music:
+  layers:
+    floor:
+      drone:
+        notes: [[-24, 0], [-12, -5], [-12, 5], [-5, 0]]
+        wave: warm
+        lowpass: 250 + 650 * clamp(intensity, 0, 1)
+        lfo: [0.07, 80]
+      gain: 0.02 * sqrt(clamp(intensity, 0, 1))
+    air:
+      band: {freq: "600 + 900 * clamp(intensity, 0, 1)", q: 1.5}
+      gain: 0.03 * clamp(intensity, 0, 1)
+    chords:
+      drone:
+        notes:
+          - ["bass[beat / 16 % 4]", -4]
+          - ["bass[beat / 16 % 4] + 7", 4]
+        wave: warm
+        lowpass: 1200
+        tremolo: [4, "0.7 * presence(intensity, 0.75, 0.4)"]  # twice a beat
+      gain: 0.012 * presence(intensity, 0.4, 0.4)
+      send: 0.3
+      smooth: 0.15
+  events:
+    - cue: music_bell
+      every: ["4 - 3 * clamp(intensity, 0, 1)", "8 - 5 * clamp(intensity, 0, 1)"]
+      if: intensity > 0.1
+      with: {note: 12 + pick(open)}
+    - cue: music_drum
+      beats: 1
+      if: intensity > 0.8 or (intensity > 0.55 and beat % 2 == 0)
+      with: {force: "intensity * if(beat % 4 == 0, 1, 0.6)"}
