@@ -59,10 +59,25 @@ wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file, const
 }
 
 gboolean
+wopr_yaml_check_scalar (const WoprYamlNode *scalar, gsize length, GError **error)
+{
+  if (strlen (scalar->text) != length)
+    return wopr_yaml_fail (scalar, error, "this text has a NUL character; remove it");
+  /* It comes with text that is pasted from the web, and looks like any other space. */
+  if (strstr (scalar->text, "\u00a0") != NULL) {
+    return wopr_yaml_fail (
+        scalar, error, "\"%.64s\" has a no-break space; type an ordinary one", scalar->text);
+  }
+  return TRUE;
+}
+
+gboolean
 wopr_yaml_check_flow_scalar (const WoprYamlNode *scalar, GError **error)
 {
   gint open = 0;
 
+  if (g_str_has_prefix (scalar->text, "//"))
+    return wopr_yaml_fail (scalar, error, "// does not start a comment here; use #");
   for (const gchar *c = scalar->text; *c != '\0'; c++)
     open += (*c == '(') - (*c == ')');
   return open <= 0 || fail_unquoted (scalar, "comma", error);

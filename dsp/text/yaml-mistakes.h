@@ -9,6 +9,9 @@
 gboolean wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file,
     const gchar *text, gsize length, const WoprYamlNode *latest, GError **error);
 
+/* Characters that cannot be seen. `length` is what libyaml read. */
+gboolean wopr_yaml_check_scalar (const WoprYamlNode *scalar, gsize length, GError **error);
+
 /* Inside braces and brackets every comma ends a value, be it in `rand(1, 2)` or in `0,5`. */
 gboolean wopr_yaml_check_flow_scalar (const WoprYamlNode *scalar, GError **error);
 gboolean wopr_yaml_check_flow_list (const WoprYamlNode *list, GError **error);

@@ -125,15 +125,13 @@ read_scalar (Reader *reader, WoprYamlNode *node, gboolean in_flow)
   gboolean is_null = is_plain &&
       (text[0] == '\0' || g_str_equal (text, "~") || g_ascii_strcasecmp (text, "null") == 0);
 
-  if (strlen (text) != reader->event.data.scalar.length)
-    return wopr_yaml_fail (node, reader->error, "this text has a NUL character; remove it");
-
   node->kind = is_null ? WOPR_YAML_NULL : WOPR_YAML_SCALAR;
   node->text = g_string_chunk_insert (reader->yaml->texts, text);
   node->after_tight_comma =
       in_flow && is_plain && follows_tight_comma (node, reader->latest_scalar);
   reader->latest_scalar = node;
-  return !in_flow || !is_plain || wopr_yaml_check_flow_scalar (node, reader->error);
+  return wopr_yaml_check_scalar (node, reader->event.data.scalar.length, reader->error) &&
+      (!in_flow || !is_plain || wopr_yaml_check_flow_scalar (node, reader->error));
 }
 
 static gboolean

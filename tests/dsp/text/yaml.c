@@ -88,6 +88,8 @@ static const Mistake syntax_mistakes[] = {
     {"bad-indent", "a: 1\n  b@: 2", "check the indentation"},
     {"latin-1", "a: 1\n# caf\xe9 noir", "save the file as UTF-8"},
     {"nul", "a: @\"x\\0y\"", "NUL"},
+    {"no-break-space", "a: 1\nb:\n  @c:\u00a0{d: 1}", "no-break space"},
+    {"json-comment", "{\n  @// a note\n  \"a\": 1}", "use #"},
     {"no-anchor", "a: @*b", "put &b"},
     {"alias-of-itself", "a: &b [@*b]", "has no anchor"},
     {"merge-of-a-number", "{@<<: 1}", "merges maps"},
