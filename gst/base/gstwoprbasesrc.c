@@ -52,8 +52,8 @@ gst_wopr_base_src_unlock_stop (GstBaseSrc *base)
 
   gst_wopr_pacer_set_flushing (&priv->pacer, base, FALSE);
 
-  /* GstBaseSrc has just dropped the events that it had not yet pushed. */
-  priv->stream.needs_tags = TRUE;
+  /* GstBaseSrc has just dropped the events, and any buffer, that it had not yet pushed. */
+  priv->stream.needs_tags = priv->stream.needs_discont = TRUE;
   return TRUE;
 }
 

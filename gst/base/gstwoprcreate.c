@@ -16,7 +16,10 @@ wait_until_due (GstWoprBaseSrc *src)
     GstFlowReturn flow =
         gst_wopr_pacer_wait (&priv->pacer, GST_BASE_SRC (src), timeline, max_lateness_ns, &pace);
 
-    stream->needs_discont |= pace.time_jumped;
+    if (pace.time_jumped) {
+      stream->needs_discont = TRUE;
+      stream->next_control_frame = 0;
+    }
     if (flow != GST_FLOW_OK)
       return flow;
 
