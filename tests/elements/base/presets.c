@@ -1,5 +1,6 @@
 /* Presets, saved under a home of the test's own. */
 #include <glib/gstdio.h>
+#include <locale.h>
 
 #include "tests/elements/base/subjects.h"
 
@@ -163,6 +164,7 @@ main (int argc, char **argv)
 
   g_setenv ("XDG_DATA_HOME", data_home, TRUE);
   gst_check_init (&argc, &argv);
+  setlocale (LC_ALL, "");
 
   int failures = gst_check_run_suite (presets_suite (), "presets", __FILE__);
 

@@ -15,6 +15,8 @@ typedef struct {
 
 static const Subject subjects[] = {
     {"woprhumsrc", "woprhumsrc fade-in=0", "woprhum://", FALSE, 0.01},
+    {"gamecuesrc", "gamecuesrc is-live=false script=\"engine; stop,at=30,cue=engine\"",
+        "gamecue://coin", TRUE, 0},
 };
 
 /* Within a test that add_for_each_subject () added. */

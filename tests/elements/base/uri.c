@@ -1,4 +1,6 @@
 /* URIs. */
+#include <locale.h>
+
 #include "tests/elements/base/subjects.h"
 
 /* The error's text, or NULL. */
@@ -57,7 +59,6 @@ GST_END_TEST
 GST_START_TEST (a_bad_uri_names_its_fault_and_changes_nothing)
 {
   static const gchar *const cases[][2] = {
-      {"?seed=1&wibble=2", "wibble"},
       {"?seed=1&duration=-1", "duration must be a number from 0 to"},
       {"?seed=1&duration=nan", "not 'nan'"},
       {"?seed=1&duration=1,5", "not '1,5'"},
@@ -69,14 +70,11 @@ GST_START_TEST (a_bad_uri_names_its_fault_and_changes_nothing)
       {"?seed", "'seed' is not key=value"},
       {"?seed=1&name=x", "cannot set 'name'"},
       {"?seed=1&parent=x", "cannot set 'parent'"},
-      {"?seed=1&profile=a.yaml", "profile"},
-      {"?seed=1&design=a.yaml", "design"},
       {"?seed=%ff", "UTF-8"},
       {"?seed=1%00", "UTF-8"},
       {"?seed=%1b%25s", "not '?%s'"},
       {"/a.yaml?seed=1", "path"},
       {"?seed=1#t=3", "fragment"},
-      {"nonesuch?seed=1", "nonesuch"},
   };
   g_autoptr (Rig) rig = rig_new ("%s", SUBJECT->factory);
   g_autofree gchar *padding = g_strnfill (5000, '&');
@@ -93,6 +91,23 @@ GST_START_TEST (a_bad_uri_names_its_fault_and_changes_nothing)
 
   g_assert_nonnull (strstr (too_long, "4096 bytes"));
   g_assert_cmpfloat (get_number (rig, "seed"), ==, 7);
+}
+GST_END_TEST
+
+/* Cues and their arguments depend on the design, so they may be refused only at the start. */
+GST_START_TEST (an_unknown_name_or_a_file_is_an_error_that_names_it)
+{
+  static const gchar *const cases[][2] = {{"?wibble=2", "wibble"}, {"nonesuch", "nonesuch"},
+      {"?profile=1", "profile"}, {"?design=1", "design"}};
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = rig_new ("%s duration=0.1", SUBJECT->factory);
+    g_autofree gchar *error = set_uri (rig, SUBJECT->uri, cases[i][0]);
+
+    if (error == NULL)
+      error = rig_run_to_error (rig);
+    fail_unless (strstr (error, cases[i][1]) && strstr (error, "URI"), "%s", error);
+  }
 }
 GST_END_TEST
 
@@ -143,10 +158,12 @@ uri_suite (void)
   Suite *suite = suite_create ("uri");
   TCase *tcase = tcase_create ("general");
 
+  setlocale (LC_ALL, "");
   suite_add_tcase (suite, tcase);
   add_for_each_subject (tcase, keys_set_properties_and_the_source_is_not_live);
   add_for_each_subject (tcase, a_second_uri_inherits_nothing_from_the_first);
   add_for_each_subject (tcase, a_bad_uri_names_its_fault_and_changes_nothing);
+  add_for_each_subject (tcase, an_unknown_name_or_a_file_is_an_error_that_names_it);
   add_for_each_subject (tcase, the_uri_cannot_change_while_playing);
   add_for_each_subject (tcase, playbin_plays_a_uri_or_says_what_is_wrong_with_it);
   return suite;
