@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/kernels/bank/saturate.h"
+#include "dsp/kernels/voice/fold.h"
 #include "dsp/kernels/voice/modulate.h"
 #include "dsp/kernels/voice/noise.h"
 #include "dsp/kernels/voice/oscillate.h"
@@ -19,4 +20,15 @@ typedef struct {
   WoprVoiceShape *shape;
   WoprVoicePan *pan;
   WoprSaturateFunc *saturate;
+  WoprLanesRun *lanes;
+  WoprLanesFold *fold;
 } WoprVoiceKernels;
+
+static inline WoprVoiceKernels
+wopr_voice_kernels_select (void)
+{
+  return (WoprVoiceKernels){wopr_oscillate_select (), wopr_modulate_select (),
+      wopr_voice_noise_select (), wopr_voice_resample_select (), wopr_svf_run_select (),
+      wopr_voice_shape_select (), wopr_voice_pan_select (), wopr_saturate_select (),
+      wopr_lanes_run_select (), wopr_lanes_fold_select ()};
+}

@@ -1,11 +1,12 @@
 dsp_sources += files(
-  'batch.c',
   'envelope.c',
   'filter.c',
   'knobs.c',
   'pool.c',
+  'rows.c',
   'sinc.c',
   'source.c',
+  'steady.c',
   'voice.c',
   'wave.c',
 )

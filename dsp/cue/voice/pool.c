@@ -4,7 +4,9 @@
 
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
-#include "dsp/cue/voice/batch.h"
+#include "dsp/cue/voice/rows.h"
+#include "dsp/cue/voice/sinc.h"
+#include "dsp/cue/voice/steady.h"
 
 struct WoprVoiceGroup {
   GList link; /* in the pool's open or spare groups */
@@ -19,7 +21,9 @@ struct WoprVoiceGroup {
 /* Voices and groups are handed out from the front and reused, so the rest is never touched, and
  * takes no memory. */
 struct WoprVoicePool {
-  WoprBatch batch;
+  WoprSteady steady;
+  WoprRows rows;
+  WoprVoiceKernels kernels;
   guint capacity, rate, block_frames;
   guint n_voices, n_voices_touched, n_groups_touched;
   WoprVoice *voices, *spare_voices;
@@ -37,7 +41,10 @@ wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
   *pool = (WoprVoicePool){.capacity = capacity, .rate = rate, .block_frames = block_frames};
   pool->voices = g_new (WoprVoice, capacity);
   pool->groups = g_new (WoprVoiceGroup, capacity);
-  wopr_batch_init (&pool->batch);
+  pool->kernels = wopr_voice_kernels_select ();
+  wopr_steady_init (&pool->steady, &pool->kernels);
+  wopr_rows_init (&pool->rows, &pool->kernels);
+  wopr_sinc_prepare ();
   return pool;
 }
 
@@ -167,10 +174,33 @@ wopr_voice_pool_count (const WoprVoicePool *pool)
   return pool->n_voices;
 }
 
-static gboolean
-gains_equal (WoprGains a, WoprGains b)
+/* Moves a voice on by a block, which it joins at `first_frame`. With no fader it goes unheard.
+ * FALSE if it has ended. */
+static inline gboolean
+run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprTape *tape, const WoprFader *fader,
+    guint first_frame)
 {
-  return a.left == b.left && a.right == b.right && a.send == b.send;
+  WoprEnvelope *envelope = &voice->envelope;
+  guint frames = tape->block_frames - first_frame;
+  gdouble next_age_s = voice->age_s + frames * tape->step_s;
+  gboolean is_smooth = next_age_s <= envelope->smooth_until_s ||
+      wopr_envelope_find_smooth (envelope, voice->age_s, tape);
+  WoprLanes *lanes;
+
+  if (voice->is_moving)
+    wopr_voice_tune (voice, tape, frames);
+  if (fader == NULL)
+    wopr_source_play (&voice->source, &pool->kernels, NULL, frames);
+  else if (is_smooth && !fader->soft_clip && (lanes = wopr_steady_lanes_for (&pool->steady, voice)))
+    wopr_steady_add (&pool->steady, lanes, voice, fader, frames);
+  else
+    wopr_rows_add (&pool->rows, voice, tape, fader, first_frame, is_smooth);
+
+  envelope->level *= envelope->block_decay;
+  voice->tremolo.ramp.phase += voice->tremolo.advance;
+  voice->age_s = next_age_s;
+  /* Its last frame is one at or past the end, which is zero. */
+  return is_smooth || next_age_s - tape->step_s < envelope->end_s;
 }
 
 static void
@@ -180,8 +210,8 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
 
   fader->from = fader->to;
   fader->to = group->next_gains;
-  fader->moves = !gains_equal (fader->from, fader->to);
-  if (!is_heard || (!fader->moves && gains_equal (fader->to, (WoprGains){0})))
+  fader->moves = !wopr_gains_equal (fader->from, fader->to);
+  if (!is_heard || (!fader->moves && wopr_gains_equal (fader->to, (WoprGains){0})))
     fader = NULL;
 
   for (WoprVoice **place = &group->voices; *place != NULL;) {
@@ -196,7 +226,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
       }
       first_frame = (guint) MAX (voice->wait_frames + 0.5, 0);
     }
-    if (wopr_batch_add (&pool->batch, voice, &group->tape, fader, first_frame))
+    if (run_voice (pool, voice, &group->tape, fader, first_frame))
       place = &voice->next;
     else
       drop_voice (pool, place);
@@ -208,10 +238,11 @@ wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *out)
 {
   if (pool->n_voices == 0)
     return;
-  wopr_batch_begin (&pool->batch, pool->block_frames);
+  wopr_rows_begin (&pool->rows, out, pool->block_frames);
   for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
     run_group (pool, link->data, TRUE);
-  wopr_batch_end (&pool->batch, out);
+  wopr_rows_end (&pool->rows);
+  wopr_steady_end (&pool->steady, out, pool->block_frames);
 }
 
 void

@@ -65,8 +65,8 @@ wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key)
 
   if (spec->kind == WOPR_VOICE_NOISE || (is_layer && spec->wave == NULL)) {
     source->kind = WOPR_SOURCE_NOISE;
-    source->noise.place = (guint32) key;
-    source->noise.own_rate = is_layer ? LAYER_NOISE_RATE : NOISE_RATE;
+    source->carrier.ramp = (WoprPhaseRamp){.phase = (guint32) key, .step = 1};
+    source->noise_rate = is_layer ? LAYER_NOISE_RATE : NOISE_RATE;
   } else if (spec->kind == WOPR_VOICE_BANK) {
     init_take (source, spec->bank.take, spec->bank.speed);
   } else if (spec->kind == WOPR_VOICE_STACK && spec->stack.count > 1) {
@@ -207,7 +207,7 @@ wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *p
       tune_stack (source, knobs->now[WOPR_KNOB_SPREAD_CENTS], pitch);
       break;
     case WOPR_SOURCE_NOISE:
-      source->noise.peak = 1 / sqrt (source->noise.own_rate * step_s);
+      source->carrier.advance = pitch->frames;
       break;
     case WOPR_SOURCE_TAKE:
       tune_take (source, step_s);
@@ -327,8 +327,8 @@ wopr_source_play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *r
       break;
     case WOPR_SOURCE_NOISE:
       if (row != NULL)
-        kernels->noise (source->noise.place, source->noise.peak, row, frames);
-      source->noise.place += frames;
+        kernels->noise (source->carrier.ramp.phase, row, frames);
+      source->carrier.ramp.phase += frames;
       break;
     case WOPR_SOURCE_TAKE:
       play_take (source, kernels, row, frames);

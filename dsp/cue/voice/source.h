@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
   WoprSourceKind kind;
-  WoprPhasor carrier;
+  WoprPhasor carrier;                      /* for noise, its place */
   const WoprWaveTable *table, *last_table; /* a block fades from the last to this; NULL is silent */
   const WoprWave *wave;
   gboolean is_tuned;
@@ -49,11 +49,7 @@ typedef struct {
       guint32 phases[WOPR_STACK_MAX_COUNT];
       guint8 editions[WOPR_STACK_MAX_COUNT];
     } stack;
-    struct {
-      guint32 place;
-      gfloat peak;
-      gdouble own_rate; /* it has the density of samples of ±1 at this rate, and their band */
-    } noise;
+    gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
     struct {
       const WoprTake *take;
       WoprResampling resampling;

@@ -1,6 +1,7 @@
 #include "dsp/cue/voice/voice.h"
 
 #include "dsp/core/units.h"
+#include "dsp/cue/voice/fader.h"
 
 /* The two sections of a fourth-order Butterworth low-pass. */
 static const gdouble band_qs[] = {0.5411961001461970, 1.3065629648763766};
@@ -32,9 +33,13 @@ glide_hz (const WoprVoice *voice, const WoprGlide *glide, WoprKnob from, gdouble
 }
 
 static WoprGains
-own_gains (const WoprVoice *voice)
+own_gains (const WoprVoice *voice, gdouble step_s)
 {
   gdouble gain = voice->knobs.now[WOPR_KNOB_GAIN];
+
+  /* More frames a second spread the same density over a wider band. */
+  if (voice->source.kind == WOPR_SOURCE_NOISE)
+    gain /= sqrt (voice->source.noise_rate * step_s);
 
   return (WoprGains){
       gain * voice->pan_left, gain * voice->pan_right, gain * voice->knobs.now[WOPR_KNOB_SEND]};
@@ -45,7 +50,6 @@ settle_on_knobs (WoprVoice *voice)
 {
   measure_glides (voice);
   voice->freq_hz = glide_hz (voice, &voice->pitch_glide, WOPR_KNOB_FREQ_HZ, 0);
-  voice->gains = own_gains (voice);
 }
 
 void
@@ -128,7 +132,7 @@ tune_own_filter (WoprVoice *voice, gdouble step_s, guint frames)
 static void
 tune_noise_band (WoprVoice *voice, gdouble step_s)
 {
-  gdouble cycles = voice->source.noise.own_rate / 2 * step_s, last = voice->band_cycles;
+  gdouble cycles = voice->source.noise_rate / 2 * step_s, last = voice->band_cycles;
 
   voice->band_cycles = cycles < WOPR_FILTER_MAX_SHARE ? cycles : 0;
   for (guint i = 0; voice->band_cycles > 0 && i < G_N_ELEMENTS (band_qs); i++) {
@@ -163,8 +167,11 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
   if (is_turning) {
     wopr_knobs_turn (&voice->knobs, (gdouble) frames / tape->rate);
     measure_glides (voice);
-    voice->gains = own_gains (voice);
   }
+  voice->gains = own_gains (voice, step_s);
+  if (!voice->has_started)
+    voice->last_gains = voice->gains;
+  voice->gains_move = !wopr_gains_equal (voice->gains, voice->last_gains);
   pitch = next_pitch (voice, step_s, frames_to_fit (voice, step_s, frames));
   voice->is_moving = wopr_source_tune (&voice->source, &voice->knobs, &pitch, voice->age_s, step_s);
 
@@ -181,8 +188,8 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
     tune_noise_band (voice, step_s);
 
   /* What moved in this block is brought to rest in the next. */
-  voice->is_moving |= is_turning || voice->filters_sweep || frames != tape->block_frames ||
-      is_gliding (&voice->pitch_glide, voice->age_s) ||
+  voice->is_moving |= is_turning || voice->gains_move || voice->filters_sweep ||
+      frames != tape->block_frames || is_gliding (&voice->pitch_glide, voice->age_s) ||
       is_gliding (&voice->filter_glide, voice->age_s);
   voice->has_started = TRUE;
 }

@@ -23,7 +23,8 @@ struct WoprVoice {
   gdouble age_s;
   gboolean has_started;
   gboolean is_moving; /* the next block needs wopr_voice_tune () */
-  gboolean is_held, is_stereo, has_own_filter, filters_sweep;
+  gboolean is_held, is_stereo, has_own_filter;
+  gboolean filters_sweep, gains_move; /* in this block */
   guint n_filters;
   WoprGains last_gains, gains; /* at the start and the end of the block */
   gfloat tremolo_depth;

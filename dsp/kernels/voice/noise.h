@@ -1,4 +1,4 @@
-/* Uniform white noise of ± `peak`. Each sample is a hash of its place in one long sequence. */
+/* Uniform white noise of ±1. Each sample is a hash of its place in one long sequence. */
 #pragma once
 
 #include "dsp/kernels/simd.h"
@@ -7,5 +7,5 @@
 #define WOPR_NOISE_FIRST_FACTOR 0x7feb352dU
 #define WOPR_NOISE_SECOND_FACTOR 0x846ca68bU
 
-typedef void WoprVoiceNoise (guint32 place, gfloat peak, gfloat *out, guint frames);
+typedef void WoprVoiceNoise (guint32 place, gfloat *out, guint frames);
 WOPR_KERNEL_DECLARE (WoprVoiceNoise, wopr_voice_noise);

@@ -1,41 +1,6 @@
 #include "dsp/kernels/voice/oscillate.h"
 
-#include "dsp/kernels/voice/transpose.h"
-#include "dsp/kernels/voice/vector-math.h"
-
-typedef gdouble Pairs __attribute__ ((vector_size (4 * WOPR_LANES)));
-
-WOPR_INLINE gdouble
-load_pair (const gfloat *samples, guint32 index)
-{
-  gdouble pair;
-
-  memcpy (&pair, samples + index, sizeof pair);
-  return pair;
-}
-
-/* Two neighbouring samples for each of two lanes in every four. This beats a gather. */
-WOPR_INLINE WoprVec
-load_pairs (const gfloat *samples, const guint32 *indexes)
-{
-  return (WoprVec) (Pairs)
-  {
-    load_pair (samples, indexes[0]), load_pair (samples, indexes[1]),
-#if WOPR_LANES == 8
-        load_pair (samples, indexes[4]), load_pair (samples, indexes[5])
-#endif
-  };
-}
-
-WOPR_INLINE WoprVec
-interpolate (const gfloat *samples, const guint32 *indexes, WoprVec fraction)
-{
-  WoprVec first = load_pairs (samples, indexes), second = load_pairs (samples, indexes + 2);
-  WoprVec before = SHUFFLE_QUADS (first, second, 0, 2, 4, 6);
-  WoprVec after = SHUFFLE_QUADS (first, second, 1, 3, 5, 7);
-
-  return before + (after - before) * fraction;
-}
+#include "dsp/kernels/voice/vector-table.h"
 
 WOPR_INLINE WoprVecBits
 next_phase (VecRamp *ramp, const guint32 *offsets, gsize frame)
@@ -71,10 +36,11 @@ oscillate (const WoprOscillation *oscillation, const guint32 *offsets, gboolean 
     WoprVecBits phase = next_phase (&ramp, offsets, frame), index = phase >> (32 - bits);
 
     memcpy (indexes + frame, &index, sizeof index);
-    wopr_vec_store (fractions + frame, vec_from_int ((WoprVecInt) (phase << bits >> 1)) * 0x1p-31F);
+    wopr_vec_store (fractions + frame, vec_fraction (phase << bits));
   }
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES, gain += gain_step) {
-    WoprVec value = interpolate (samples, indexes + frame, wopr_vec_load (fractions + frame));
+    WoprVec value =
+        vec_interpolate (&samples, 0, indexes + frame, wopr_vec_load (fractions + frame));
 
     wopr_vec_store (out + frame, adds ? wopr_vec_load (out + frame) + value * gain : value);
   }

@@ -1,40 +1,42 @@
-#include "dsp/kernels/voice/svf.h"
-
-#include "dsp/kernels/voice/transpose.h"
+#include "dsp/kernels/voice/vector-svf.h"
 
 /* Each frame waits for the last, so two vectors of filters take turns. */
 #define MAX_VECTORS 2
 
-/* WoprSvf, a filter to a lane. */
-typedef union {
-  struct {
-    WoprVec band, low, factors[WOPR_SVF_N_FACTORS], changes[WOPR_SVF_N_FACTORS];
-  };
-  WoprVec tiles[4][4];
-} Lanes;
+typedef struct {
+  VecSvf svf;
+  WoprVec first[WOPR_SVF_N_FACTORS], steps[8], frame; /* in a sweep */
+} Filters;
 
-WOPR_INLINE WoprVec
-factor (const Lanes *lanes, guint which, gboolean sweeps, gfloat progress)
+WOPR_INLINE void
+begin_sweep (Filters *filters, WoprSvf *const *from, guint frames)
 {
-  return sweeps ? lanes->factors[which] + progress * lanes->changes[which] : lanes->factors[which];
+  gsize changes = G_STRUCT_OFFSET (WoprSvf, changes) / sizeof (gfloat);
+
+  load_tile (filters->steps, (gfloat *const *) from, changes);
+  load_tile (filters->steps + 4, (gfloat *const *) from, changes + 4);
+  filters->frame = (WoprVec){0};
+#pragma GCC unroll 6
+  for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++) {
+    filters->first[i] = filters->svf.factors[i];
+    filters->steps[i] *= 1.0F / (gfloat) frames;
+  }
 }
 
 WOPR_INLINE WoprVec
-step (Lanes *lanes, WoprVec in, gboolean sweeps, gfloat progress)
+step (Filters *filters, WoprVec in, gboolean sweeps)
 {
-  WoprVec band = lanes->band, low = lanes->low, rise = in - low;
-  WoprVec turn = factor (lanes, WOPR_SVF_TURN, sweeps, progress);
-
-  lanes->band = (band - factor (lanes, WOPR_SVF_LEAK, sweeps, progress) * band) + turn * rise;
-  lanes->low = (low + turn * band) + factor (lanes, WOPR_SVF_PULL, sweeps, progress) * rise;
-  return factor (lanes, WOPR_SVF_LOW_OUT, sweeps, progress) * low +
-      factor (lanes, WOPR_SVF_BAND_OUT, sweeps, progress) * band +
-      factor (lanes, WOPR_SVF_RISE_OUT, sweeps, progress) * rise;
+  if (sweeps) {
+#pragma GCC unroll 6
+    for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++)
+      filters->svf.factors[i] = filters->first[i] + filters->frame * filters->steps[i];
+    filters->frame += 1;
+  }
+  return vec_svf_step (&filters->svf, in);
 }
 
 WOPR_INLINE void
-run_tile (
-    Lanes *lanes, gfloat *const *rows, gsize frame, guint length, gboolean sweeps, gfloat per_frame)
+run_tile (Filters *filters, gfloat *const *rows, gsize frame, guint length, gboolean sweeps)
 {
   WoprVec tile[4];
 
@@ -42,36 +44,34 @@ run_tile (
 #pragma GCC unroll 4
   for (guint i = 0; i < 4; i++)
     if (i < length)
-      tile[i] = step (lanes, tile[i], sweeps, (gfloat) (gint) (frame + i) * per_frame);
+      tile[i] = step (filters, tile[i], sweeps);
   store_tile (tile, rows, frame);
 }
 
 WOPR_INLINE void
 run_vectors (WoprSvfBatch *batch, guint first, guint n_vectors, gboolean sweeps, guint frames)
 {
-  gfloat *const *numbers = (gfloat *const *) batch->filters + first;
+  WoprSvf *const *svfs = batch->filters + first;
   gfloat *const *rows = batch->rows + first;
-  gfloat per_frame = 1.0F / (gfloat) frames;
-  guint n_tiles = sweeps ? 4 : 2;
-  Lanes lanes[MAX_VECTORS];
+  Filters filters[MAX_VECTORS];
   gsize frame = 0;
 
 #pragma GCC unroll 2
-  for (guint v = 0; v < n_vectors; v++)
-#pragma GCC unroll 4
-    for (guint tile = 0; tile < n_tiles; tile++)
-      load_tile (lanes[v].tiles[tile], numbers + v * WOPR_LANES, 4 * tile);
-
-  for (; frame + 4 <= frames; frame += 4)
+  for (guint v = 0; v < n_vectors; v++) {
+    filters[v].svf = vec_svf_load (svfs + v * WOPR_LANES);
+    if (sweeps)
+      begin_sweep (&filters[v], svfs + v * WOPR_LANES, frames);
+  }
+  for (; frame + 4 <= frames; frame += 4) {
 #pragma GCC unroll 2
     for (guint v = 0; v < n_vectors; v++)
-      run_tile (&lanes[v], rows + v * WOPR_LANES, frame, 4, sweeps, per_frame);
-
+      run_tile (&filters[v], rows + v * WOPR_LANES, frame, 4, sweeps);
+  }
 #pragma GCC unroll 2
   for (guint v = 0; v < n_vectors; v++) {
     if (frame < frames)
-      run_tile (&lanes[v], rows + v * WOPR_LANES, frame, frames - frame, sweeps, per_frame);
-    store_tile (lanes[v].tiles[0], numbers + v * WOPR_LANES, 0);
+      run_tile (&filters[v], rows + v * WOPR_LANES, frame, frames - frame, sweeps);
+    vec_svf_store_state (&filters[v].svf, svfs + v * WOPR_LANES);
   }
 }
 

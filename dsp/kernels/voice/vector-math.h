@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/kernels/vector.h"
+#include "dsp/kernels/voice/noise.h"
 #include "dsp/kernels/voice/phase.h"
 
 WOPR_INLINE WoprVec
@@ -73,6 +74,14 @@ vec_sine (WoprVecBits phase)
   WoprVec x = vec_triangle (phase), square = x * x;
 
   return x * (((terms[0] * square + terms[1]) * square + terms[2]) * square + terms[3]);
+}
+
+WOPR_INLINE WoprVec
+vec_noise (WoprVecBits place)
+{
+  WoprVecBits bits = (place ^ (place >> 16)) * WOPR_NOISE_FIRST_FACTOR;
+
+  return vec_from_int ((WoprVecInt) ((bits ^ (bits >> 15)) * WOPR_NOISE_SECOND_FACTOR)) * 0x1p-31F;
 }
 
 /* For x ≤ 0, to within 2e-7. It is exactly 1 at 0, and stops falling at 2^-100. */

@@ -1,0 +1,41 @@
+/* The way to render any voice. Each plays into a row of its own, with frames across the vector's
+ * lanes. Filters cannot do that, so they wait until there are enough to take a lane each. */
+#pragma once
+
+#include "dsp/cue/voice/fader.h"
+#include "dsp/cue/voice/voice.h"
+
+#define WOPR_N_ROWS 32
+
+/* What is left to do to a row once it is filtered. */
+typedef struct {
+  WoprPanning panning;
+  const WoprFader *clipper; /* the group, if it has a soft clip */
+  guint first_frame;
+  gboolean is_shaped;
+  WoprShape shape;
+  gfloat tremolo_depth;
+  WoprPhaseRamp tremolo;
+} WoprRowFinish;
+
+typedef struct {
+  _Alignas(32) gfloat samples[WOPR_N_ROWS][WOPR_ROW_FRAMES];
+  _Alignas(32) WoprBlock unclipped;
+  const WoprFader *clipper; /* whose voices `unclipped` holds */
+  const WoprVoiceKernels *kernels;
+  WoprBlock *out;
+  guint frames, n_rows;
+  WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS];
+  WoprRowFinish finishes[WOPR_N_ROWS];
+} WoprRows;
+
+void wopr_rows_init (WoprRows *rows, const WoprVoiceKernels *kernels);
+void wopr_rows_begin (WoprRows *rows, WoprBlock *out, guint frames);
+
+/* Takes the voice's source through the block, which it joins at `first_frame`. A group's voices
+ * come together, and they and its fader are in use until wopr_rows_end (). */
+void wopr_rows_add (WoprRows *rows, WoprVoice *voice, const WoprTape *tape, const WoprFader *fader,
+    guint first_frame, gboolean is_smooth);
+
+/* All the voices have then been added to `out`. */
+void wopr_rows_end (WoprRows *rows);

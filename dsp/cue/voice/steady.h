@@ -1,0 +1,73 @@
+/* The short way to render a voice, for a block in which little happens to it: its envelope has no
+ * corner, and its wave and filter stay as they are. Such voices are dealt into lanes afresh for
+ * each block, so the lanes are full however voices come and go. */
+#pragma once
+
+#include "dsp/cue/voice/fader.h"
+#include "dsp/cue/voice/voice.h"
+
+typedef struct {
+  _Alignas(32) WoprLaneSums sums;
+  WoprLanes waiting[WOPR_LANES_N_SOURCES][2]; /* by source, and whether they are filtered */
+  guint n_outputs;                            /* that `sums` has anything in */
+  const WoprVoiceKernels *kernels;
+} WoprSteady;
+
+void wopr_steady_init (WoprSteady *steady, const WoprVoiceKernels *kernels);
+
+/* Runs the lanes, which must have a voice, and empties them. */
+void wopr_steady_flush (WoprSteady *steady, WoprLanes *lanes, guint frames);
+
+/* Adds all the voices to `out`. */
+void wopr_steady_end (WoprSteady *steady, WoprBlock *out, guint frames);
+
+/* The lanes that a voice with a smooth envelope can join for this block, or NULL. */
+static inline WoprLanes *
+wopr_steady_lanes_for (WoprSteady *steady, const WoprVoice *voice)
+{
+  const WoprSource *source = &voice->source;
+
+  if (voice->n_filters > 1 || voice->filters_sweep)
+    return NULL;
+  if (source->kind == WOPR_SOURCE_NOISE)
+    return &steady->waiting[WOPR_LANES_NOISE][voice->n_filters];
+  if (source->kind != WOPR_SOURCE_OSCILLATOR || source->table != source->last_table ||
+      source->table == NULL)
+    return NULL;
+  return &steady->waiting[source->table->samples != NULL ? WOPR_LANES_TABLE : WOPR_LANES_SINE]
+                         [voice->n_filters];
+}
+
+/* Takes the voice's source through the block. Inline, as it is most of what such a voice costs
+ * outside the kernel. */
+static inline void
+wopr_steady_add (
+    WoprSteady *steady, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
+{
+  WoprSource *source = &voice->source;
+  WoprGains from = wopr_gains_times (voice->last_gains, fader->from);
+  WoprGains to = wopr_gains_times (voice->gains, fader->to);
+  guint lane = lanes->n_voices++;
+
+  lanes->phase[lane] = source->carrier.ramp.phase;
+  lanes->step[lane] = source->carrier.ramp.step;
+  lanes->bend[lane] = source->carrier.ramp.bend;
+  source->carrier.ramp.phase += source->carrier.advance;
+  if (lanes->source == WOPR_LANES_TABLE) {
+    lanes->samples[lane] = source->table->samples;
+    lanes->bits[lane] = source->table->bits;
+  }
+  lanes->filters[lane] = &voice->filters[0].svf;
+  lanes->level[lane] = voice->envelope.level;
+  lanes->fall[lane] = voice->envelope.decay.after[1];
+  lanes->from[0][lane] = from.left;
+  lanes->from[1][lane] = from.right;
+  lanes->from[2][lane] = from.send;
+  lanes->to[0][lane] = to.left;
+  lanes->to[1][lane] = to.right;
+  lanes->to[2][lane] = to.send;
+  if (fader->moves || voice->gains_move || to.send != 0)
+    lanes->is_plain = FALSE;
+  if (lanes->n_voices == WOPR_N_LANES)
+    wopr_steady_flush (steady, lanes, frames);
+}

@@ -1,0 +1,42 @@
+#include "dsp/kernels/voice/lanes.h"
+
+#include "dsp/kernels/voice/noise.h"
+#include "dsp/kernels/voice/oscillate.h"
+
+static void
+play_source (const WoprLanes *voices, guint lane, gfloat *row, guint frames)
+{
+  WoprOscillation oscillation = {
+      .ramp = {voices->phase[lane], voices->step[lane], voices->bend[lane]}};
+  WoprWaveTable table = {0};
+
+  if (voices->source == WOPR_LANES_TABLE)
+    table = (WoprWaveTable){voices->samples[lane], voices->bits[lane]};
+  oscillation.table = &table;
+  if (voices->source == WOPR_LANES_NOISE)
+    wopr_voice_noise_c (voices->phase[lane], row, frames);
+  else
+    wopr_oscillate_c (&oscillation, row, frames);
+}
+
+void
+wopr_lanes_run_c (const WoprLanes *voices, WoprLaneSums *sums, guint frames)
+{
+  for (guint lane = 0; lane < voices->n_voices; lane++) {
+    gfloat row[WOPR_LANES_MAX_FRAMES], level = voices->level[lane];
+
+    play_source (voices, lane, row, frames);
+    if (voices->is_filtered)
+      wopr_svf_run_c (&(WoprSvfBatch){1, FALSE, {voices->filters[lane]}, {row}}, frames);
+    for (guint frame = 0; frame < frames; frame++, level *= voices->fall[lane]) {
+      for (guint i = 0; i < WOPR_PAN_OUTPUTS; i++) {
+        gfloat from = voices->from[i][lane], to = voices->to[i][lane];
+
+        sums->lanes[i][frame][lane] +=
+            row[frame] * level * (from + (to - from) * (frame + 1) / frames);
+      }
+    }
+  }
+}
+
+WOPR_KERNEL_TABLE (WoprLanesRun, wopr_lanes_run)

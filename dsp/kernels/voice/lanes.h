@@ -1,0 +1,38 @@
+/* Whole voices in one pass, each in a lane: source → steady filter → decay → gains. It does for
+ * the commonest block what the other kernels do in turn, without moving samples between them. */
+#pragma once
+
+#include "dsp/kernels/voice/pan.h"
+#include "dsp/kernels/voice/svf.h"
+
+#define WOPR_N_LANES 8
+#define WOPR_LANES_MAX_FRAMES 64
+
+typedef enum {
+  WOPR_LANES_TABLE,
+  WOPR_LANES_SINE,
+  WOPR_LANES_NOISE, /* the phase is its place, and the step 1 */
+  WOPR_LANES_N_SOURCES,
+} WoprLanesSource;
+
+/* The fields mean what they do in a WoprOscillation and a WoprPanning. */
+typedef struct {
+  guint32 phase[WOPR_N_LANES], step[WOPR_N_LANES], bend[WOPR_N_LANES], bits[WOPR_N_LANES];
+  gfloat level[WOPR_N_LANES], fall[WOPR_N_LANES]; /* each frame multiplies the one by the other */
+  gfloat from[WOPR_PAN_OUTPUTS][WOPR_N_LANES], to[WOPR_PAN_OUTPUTS][WOPR_N_LANES];
+  const gfloat *samples[WOPR_N_LANES];
+  WoprSvf *filters[WOPR_N_LANES];
+  WoprLanesSource source;
+  guint n_voices;
+  gboolean is_filtered;
+  gboolean is_plain; /* promises that gains do not move, and that there is no send */
+} WoprLanes;
+
+/* An output's frame is the sum of its lanes. Adding those up waits for the end of the block. */
+typedef struct {
+  gfloat lanes[WOPR_PAN_OUTPUTS][WOPR_LANES_MAX_FRAMES][WOPR_N_LANES];
+} WoprLaneSums;
+
+/* Adds to `sums`. Lanes past n_voices repeat the last voice, at level 0. */
+typedef void WoprLanesRun (const WoprLanes *voices, WoprLaneSums *sums, guint frames);
+WOPR_KERNEL_DECLARE (WoprLanesRun, wopr_lanes_run);

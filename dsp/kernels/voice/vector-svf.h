@@ -1,0 +1,42 @@
+/* WoprSvf, a filter to a lane. */
+#pragma once
+
+#include "dsp/kernels/voice/svf.h"
+#include "dsp/kernels/voice/transpose.h"
+
+typedef struct {
+  WoprVec band, low, factors[WOPR_SVF_N_FACTORS];
+} VecSvf;
+
+WOPR_INLINE VecSvf
+vec_svf_load (WoprSvf *const *filters)
+{
+  WoprVec first[4], second[4];
+
+  load_tile (first, (gfloat *const *) filters, 0);
+  load_tile (second, (gfloat *const *) filters, 4);
+  return (VecSvf){
+      first[0], first[1], {first[2], first[3], second[0], second[1], second[2], second[3]}};
+}
+
+WOPR_INLINE void
+vec_svf_store_state (const VecSvf *svf, WoprSvf *const *filters)
+{
+#pragma GCC unroll 8
+  for (guint lane = 0; lane < WOPR_LANES; lane++) {
+    filters[lane]->band = svf->band[lane];
+    filters[lane]->low = svf->low[lane];
+  }
+}
+
+WOPR_INLINE WoprVec
+vec_svf_step (VecSvf *svf, WoprVec in)
+{
+  const WoprVec *factors = svf->factors;
+  WoprVec band = svf->band, low = svf->low, rise = in - low;
+
+  svf->band = (band - factors[WOPR_SVF_LEAK] * band) + factors[WOPR_SVF_TURN] * rise;
+  svf->low = (low + factors[WOPR_SVF_TURN] * band) + factors[WOPR_SVF_PULL] * rise;
+  return factors[WOPR_SVF_LOW_OUT] * low + factors[WOPR_SVF_BAND_OUT] * band +
+      factors[WOPR_SVF_RISE_OUT] * rise;
+}
