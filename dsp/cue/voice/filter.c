@@ -31,9 +31,10 @@ wopr_svf_tuning_one_pole (gdouble cycles)
 }
 
 void
-wopr_voice_filter_init (WoprVoiceFilter *filter, WoprSvfTuning tuning)
+wopr_voice_filter_jump (WoprVoiceFilter *filter, WoprSvfTuning tuning)
 {
-  *filter = (WoprVoiceFilter){.reached = tuning};
+  filter->reached = tuning;
+  memset (filter->svf.changes, 0, sizeof filter->svf.changes);
   memcpy (filter->svf.factors, tuning.factors, sizeof tuning.factors);
 }
 

@@ -16,8 +16,8 @@ typedef struct {
   WoprSvfTuning reached; /* by the end of the block */
 } WoprVoiceFilter;
 
-/* At rest, with nowhere to go. */
-void wopr_voice_filter_init (WoprVoiceFilter *filter, WoprSvfTuning tuning);
+/* Takes `tuning` at once, and keeps what is ringing. */
+void wopr_voice_filter_jump (WoprVoiceFilter *filter, WoprSvfTuning tuning);
 
 /* Goes from the end of the last block to `tuning`, over the next. FALSE if it is there already. */
 gboolean wopr_voice_filter_sweep (WoprVoiceFilter *filter, WoprSvfTuning tuning);

@@ -16,6 +16,7 @@ struct WoprVoiceGroup {
   gdouble speed;
   WoprFader fader;
   WoprGains next_gains;
+  gboolean has_next_gains, is_silent;
 };
 
 /* Voices and groups are handed out from the front and reused, so the rest is never touched, and
@@ -70,7 +71,7 @@ change_tape (WoprVoiceGroup *group)
   WoprTape tape = tape_at_speed (group->pool, group->speed);
 
   for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
-    wopr_voice_change_tape (voice, tape.step_s / group->tape.step_s);
+    wopr_voice_change_tape (voice, tape.step_s / group->tape.step_s, tape.rate != group->tape.rate);
   group->tape = tape;
 }
 
@@ -120,6 +121,7 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
       .speed = setup->speed,
       .fader = {.to = setup->gains, .soft_clip = setup->soft_clip},
       .next_gains = setup->gains,
+      .has_next_gains = TRUE,
   };
   g_queue_push_tail_link (&pool->open_groups, &group->link);
   return group;
@@ -174,6 +176,18 @@ wopr_voice_pool_count (const WoprVoicePool *pool)
   return pool->n_voices;
 }
 
+static inline void
+prefetch_voice (const WoprVoice *voice)
+{
+  if (voice == NULL)
+    return;
+  __builtin_prefetch (voice);
+  __builtin_prefetch (&voice->tremolo);
+  __builtin_prefetch (&voice->envelope.decay);
+  __builtin_prefetch (&voice->source);
+  __builtin_prefetch (&voice->filters[0]);
+}
+
 /* Moves a voice on by a block, which it joins at `first_frame`. With no fader it goes unheard.
  * FALSE if it has ended. */
 static inline gboolean
@@ -204,19 +218,34 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprTape *tape, const Wo
 }
 
 static void
-run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
+step_fader (WoprVoiceGroup *group)
 {
   WoprFader *fader = &group->fader;
 
+  fader->moves = !wopr_gains_equal (fader->to, group->next_gains);
   fader->from = fader->to;
   fader->to = group->next_gains;
-  fader->moves = !wopr_gains_equal (fader->from, fader->to);
-  if (!is_heard || (!fader->moves && wopr_gains_equal (fader->to, (WoprGains){0})))
+  group->is_silent = !fader->moves && wopr_gains_equal (group->next_gains, (WoprGains){0});
+  group->has_next_gains = FALSE;
+}
+
+static inline void
+run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
+{
+  WoprFader *fader = &group->fader;
+  const WoprVoice *following =
+      group->link.next != NULL ? ((WoprVoiceGroup *) group->link.next)->voices : NULL;
+
+  if (group->has_next_gains || fader->moves)
+    step_fader (group);
+  if (!is_heard || group->is_silent)
     fader = NULL;
 
   for (WoprVoice **place = &group->voices; *place != NULL;) {
     WoprVoice *voice = *place;
     guint first_frame = 0;
+
+    prefetch_voice (voice->next != NULL ? voice->next : following);
 
     if (!voice->has_started) {
       if (voice->wait_frames + 0.5 >= pool->block_frames) {
@@ -256,6 +285,7 @@ void
 wopr_voice_group_set_gains (WoprVoiceGroup *group, WoprGains gains)
 {
   group->next_gains = gains;
+  group->has_next_gains = TRUE;
 }
 
 void

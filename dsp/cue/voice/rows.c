@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_SHAPE_MAX_FRAMES);
+
 static const WoprDecay no_decay = {{1, 1, 1, 1, 1, 1, 1, 1, 1}};
 
 void
@@ -36,28 +38,32 @@ pan_row (const WoprRows *rows, const WoprPanning *panning, const gfloat *row, Wo
 }
 
 static void
-add_scaled (
-    gfloat *restrict to, const gfloat *restrict row, gfloat from_gain, gfloat to_gain, guint frames)
+pan_clipped (const WoprRows *rows, const gfloat *row, WoprGains share)
 {
-  gfloat step = (to_gain - from_gain) / (gfloat) frames;
+  WoprPanning panning = {.moves = rows->clipper->moves, .decay = &no_decay};
 
-  /* A constant count lets the compiler make vectors of this. */
-  for (gint frame = 0; frame < WOPR_BLOCK_MAX_FRAMES; frame++)
-    to[frame] += row[frame] * (from_gain + step * (gfloat) (frame + 1));
+  set_panning (&panning, rows->clipper->from, rows->clipper->to, share);
+  pan_row (rows, &panning, row, rows->out);
 }
 
 static void
 finish_clipping (WoprRows *rows)
 {
-  WoprGains from = rows->clipper->from, to = rows->clipper->to;
   WoprBlock *sum = &rows->unclipped;
 
   rows->kernels->saturate (sum->left, sum->left, WOPR_BLOCK_MAX_FRAMES, 1, 1);
-  rows->kernels->saturate (sum->right, sum->right, WOPR_BLOCK_MAX_FRAMES, 1, 1);
-  add_scaled (rows->out->left, sum->left, from.left, to.left, rows->frames);
-  add_scaled (rows->out->right, sum->right, from.right, to.right, rows->frames);
-  add_scaled (rows->out->send, sum->send, from.send, to.send, rows->frames);
-  memset (sum, 0, sizeof *sum);
+  pan_clipped (rows, sum->left, (WoprGains){1, rows->unclipped_is_stereo ? 0 : 1, 0});
+  if (rows->unclipped_is_stereo) {
+    rows->kernels->saturate (sum->right, sum->right, WOPR_BLOCK_MAX_FRAMES, 1, 1);
+    pan_clipped (rows, sum->right, (WoprGains){0, 1, 0});
+  }
+  if (rows->unclipped_has_send) {
+    pan_clipped (rows, sum->send, (WoprGains){0, 0, 1});
+    memset (sum->send, 0, sizeof sum->send);
+  }
+  memset (sum->left, 0, sizeof sum->left);
+  memset (sum->right, 0, sizeof sum->right);
+  rows->unclipped_is_stereo = rows->unclipped_has_send = FALSE;
   rows->clipper = NULL;
 }
 
@@ -78,7 +84,13 @@ finish_row (WoprRows *rows, const WoprRowFinish *finish, gfloat *row)
 {
   if (rows->clipper != NULL && rows->clipper != finish->clipper)
     finish_clipping (rows);
-  rows->clipper = finish->clipper;
+  if (finish->clipper != NULL) {
+    const gfloat *from = finish->panning.from, *to = finish->panning.to;
+
+    rows->clipper = finish->clipper;
+    rows->unclipped_is_stereo |= from[0] != from[1] || to[0] != to[1];
+    rows->unclipped_has_send |= from[2] != 0 || to[2] != 0;
+  }
   if (finish->tremolo_depth != 0)
     apply_tremolo (rows, finish, row);
   if (finish->is_shaped)

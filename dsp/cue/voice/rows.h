@@ -22,6 +22,7 @@ typedef struct {
   _Alignas(32) gfloat samples[WOPR_N_ROWS][WOPR_ROW_FRAMES];
   _Alignas(32) WoprBlock unclipped;
   const WoprFader *clipper; /* whose voices `unclipped` holds */
+  gboolean unclipped_is_stereo, unclipped_has_send;
   const WoprVoiceKernels *kernels;
   WoprBlock *out;
   guint frames, n_rows;

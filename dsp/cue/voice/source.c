@@ -16,8 +16,6 @@
 #define MIN_INDEX_DECAY_S 1e-9
 /* Frames of a take to a frame of output. It keeps positions far from overflow. */
 #define MAX_TAKE_STEP 65536.0
-/* In a stack, an oscillator that has not played yet. */
-#define NO_EDITION G_MAXUINT8
 
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_OSCILLATE_MAX_FRAMES);
 G_STATIC_ASSERT (WOPR_RESAMPLE_TAPS <= WOPR_TAKE_MARGIN_FRAMES);
@@ -27,11 +25,9 @@ init_stack (WoprSource *source, guint count, guint64 key)
 {
   source->kind = WOPR_SOURCE_STACK;
   source->stack.count = count;
-  for (guint i = 0; i < count; i++) {
-    /* In step, they would start √count too loud, and then sweep like a flanger. */
+  /* In step, they would start √count too loud, and then sweep like a flanger. */
+  for (guint i = 0; i < count; i++)
     source->stack.phases[i] = (guint32) wopr_hash (key, i);
-    source->stack.editions[i] = NO_EDITION;
-  }
 }
 
 static void
@@ -60,8 +56,8 @@ wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key)
 
   source->kind = WOPR_SOURCE_OSCILLATOR;
   source->carrier = (WoprPhasor){0};
+  source->table = NULL;
   source->wave = spec->kind == WOPR_VOICE_FM ? wopr_wave_standard (WOPR_WAVE_SINE) : spec->wave;
-  source->is_tuned = FALSE;
 
   if (spec->kind == WOPR_VOICE_NOISE || (is_layer && spec->wave == NULL)) {
     source->kind = WOPR_SOURCE_NOISE;
@@ -109,8 +105,6 @@ tune_carrier (WoprSource *source, const WoprPitch *pitch, gdouble top_cycles)
 {
   wopr_phasor_tune (&source->carrier, pitch, 1);
   source->table = wopr_wave_table (source->wave, wopr_wave_edition (source->wave, top_cycles));
-  if (!source->is_tuned)
-    source->last_table = source->table;
 }
 
 /* Returns the factor from a deviation in Hz to the kernel's depth. */
@@ -213,8 +207,24 @@ wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *p
       tune_take (source, step_s);
       break;
   }
-  source->is_tuned = TRUE;
   return is_moving;
+}
+
+static guint
+stack_edition (const WoprSource *source, gdouble ratio)
+{
+  return wopr_wave_edition (source->wave, highest (&source->stack.lowest) * ratio);
+}
+
+void
+wopr_source_jump (WoprSource *source)
+{
+  gdouble ratio = 1;
+
+  source->last_table = source->table;
+  if (source->kind == WOPR_SOURCE_STACK)
+    for (guint i = 0; i < source->stack.count; i++, ratio *= source->stack.interval)
+      source->stack.editions[i] = stack_edition (source, ratio);
 }
 
 /* Harmonics that come or go do it over a block, which makes no click. */
@@ -286,8 +296,7 @@ play_stack (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *row, gu
   if (row != NULL)
     clear_row (row, frames);
   for (guint i = 0; i < source->stack.count; i++, ratio *= source->stack.interval) {
-    guint edition = wopr_wave_edition (source->wave, highest (lowest) * ratio);
-    guint last = source->stack.editions[i] == NO_EDITION ? edition : source->stack.editions[i];
+    guint edition = stack_edition (source, ratio), last = source->stack.editions[i];
     WoprPhasor phasor = {.ramp.phase = source->stack.phases[i]};
 
     wopr_phasor_tune (&phasor, lowest, ratio);

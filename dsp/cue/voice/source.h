@@ -33,7 +33,6 @@ typedef struct {
   WoprPhasor carrier;                      /* for noise, its place */
   const WoprWaveTable *table, *last_table; /* a block fades from the last to this; NULL is silent */
   const WoprWave *wave;
-  gboolean is_tuned;
 
   union {
     struct {
@@ -63,6 +62,9 @@ void wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 ke
 /* Sets up the block at `age_s`. Unless it returns TRUE, blocks of the same pitch need no more. */
 gboolean wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *pitch,
     gdouble age_s, gdouble step_s);
+
+/* Starts the block with the harmonics that it was tuned to, and no fade. */
+void wopr_source_jump (WoprSource *source);
 
 /* Writes one row, or two that are WOPR_ROW_FRAMES apart for a stereo take. With `row` NULL it only
  * moves on. */

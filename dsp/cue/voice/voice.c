@@ -3,24 +3,33 @@
 #include "dsp/core/units.h"
 #include "dsp/cue/voice/fader.h"
 
+/* Anything quicker is a jump. */
+#define MIN_GLIDE_S 1e-9
+
 /* The two sections of a fourth-order Butterworth low-pass. */
 static const gdouble band_qs[] = {0.5411961001461970, 1.3065629648763766};
+
+static void
+measure_glide (WoprGlide *glide, gdouble from_hz, gdouble to_hz)
+{
+  gboolean glides = from_hz != to_hz && glide->duration_s > MIN_GLIDE_S;
+
+  glide->nepers_a_second = glides ? log (to_hz / from_hz) / glide->duration_s : 0;
+}
 
 static void
 measure_glides (WoprVoice *voice)
 {
   const gdouble *knobs = voice->knobs.now;
-  gdouble pitch = knobs[WOPR_KNOB_TO_HZ] / knobs[WOPR_KNOB_FREQ_HZ];
-  gdouble filter = knobs[WOPR_KNOB_FILTER_TO_HZ] / knobs[WOPR_KNOB_FILTER_HZ];
 
-  voice->pitch_glide.nepers = pitch == 1 ? 0 : log (pitch);
-  voice->filter_glide.nepers = filter == 1 ? 0 : log (filter);
+  measure_glide (&voice->pitch_glide, knobs[WOPR_KNOB_FREQ_HZ], knobs[WOPR_KNOB_TO_HZ]);
+  measure_glide (&voice->filter_glide, knobs[WOPR_KNOB_FILTER_HZ], knobs[WOPR_KNOB_FILTER_TO_HZ]);
 }
 
 static gboolean
 is_gliding (const WoprGlide *glide, gdouble age_s)
 {
-  return glide->nepers != 0 && age_s < glide->duration_s;
+  return glide->nepers_a_second != 0 && age_s < glide->duration_s;
 }
 
 /* `from` is the knob that it starts at. */
@@ -29,7 +38,7 @@ glide_hz (const WoprVoice *voice, const WoprGlide *glide, WoprKnob from, gdouble
 {
   if (!is_gliding (glide, age_s))
     return voice->knobs.now[from + 1];
-  return voice->knobs.now[from] * exp (glide->nepers * age_s / glide->duration_s);
+  return voice->knobs.now[from] * exp (glide->nepers_a_second * age_s);
 }
 
 static WoprGains
@@ -90,7 +99,7 @@ next_pitch (WoprVoice *voice, gdouble step_s, guint frames)
     return (WoprPitch){first * step_s, first * step_s, first * step_s, frames};
 
   /* Simpson's rule, over the part of the block that glides. */
-  mean = (first + 4 * sqrt (first * last) + last) / 6;
+  mean = (first + 4 * sqrt (first * last) + last) * (1.0 / 6);
   if (is_gliding (glide, voice->age_s) && !is_gliding (glide, voice->age_s + span_s))
     mean = last + (mean - last) * (glide->duration_s - voice->age_s) / span_s;
   return (WoprPitch){first * step_s, last * step_s, mean * step_s, frames};
@@ -105,7 +114,7 @@ own_tuning (const WoprVoice *voice, gdouble cycles)
 }
 
 static void
-tune_own_filter (WoprVoice *voice, gdouble step_s, guint frames)
+tune_own_filter (WoprVoice *voice, gdouble step_s, guint frames, gboolean swept)
 {
   const WoprGlide *glide = &voice->filter_glide;
   gdouble q = voice->knobs.now[WOPR_KNOB_Q];
@@ -114,14 +123,15 @@ tune_own_filter (WoprVoice *voice, gdouble step_s, guint frames)
   WoprSvfTuning tuning;
 
   voice->n_filters = voice->is_stereo ? 2 : 1;
-  if (!voice->has_started) {
-    voice->filter_cycles = step_s * glide_hz (voice, glide, WOPR_KNOB_FILTER_HZ, 0);
+  if (!voice->is_tuned) {
+    voice->filter_cycles = step_s * glide_hz (voice, glide, WOPR_KNOB_FILTER_HZ, voice->age_s);
     voice->filter_q = q;
-    wopr_voice_filter_init (&voice->filters[0], own_tuning (voice, voice->filter_cycles));
-    voice->filters[1] = voice->filters[0];
+    for (guint i = 0; i < voice->n_filters; i++)
+      wopr_voice_filter_jump (&voice->filters[i], own_tuning (voice, voice->filter_cycles));
   }
-  tuning = cycles == voice->filter_cycles && q == voice->filter_q ? voice->filters[0].reached
-                                                                  : own_tuning (voice, cycles);
+  if (cycles == voice->filter_cycles && q == voice->filter_q && !swept)
+    return;
+  tuning = own_tuning (voice, cycles);
   voice->filter_cycles = cycles;
   voice->filter_q = q;
   for (guint i = 0; i < voice->n_filters; i++)
@@ -141,8 +151,8 @@ tune_noise_band (WoprVoice *voice, gdouble step_s)
         ? filter->reached
         : wopr_svf_tuning (WOPR_FILTER_LOWPASS, cycles, band_qs[i]);
 
-    if (last == 0)
-      wopr_voice_filter_init (filter, tuning);
+    if (last == 0 || !voice->is_tuned)
+      wopr_voice_filter_jump (filter, tuning);
     voice->filters_sweep |= wopr_voice_filter_sweep (filter, tuning);
   }
 }
@@ -159,7 +169,7 @@ frames_to_fit (const WoprVoice *voice, gdouble step_s, guint frames)
 void
 wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
 {
-  gboolean is_turning = voice->knobs.remaining > 0;
+  gboolean is_turning = voice->knobs.remaining > 0, swept = voice->filters_sweep;
   gdouble step_s = tape->step_s;
   WoprPitch pitch;
 
@@ -169,11 +179,13 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
     measure_glides (voice);
   }
   voice->gains = own_gains (voice, step_s);
-  if (!voice->has_started)
+  if (!voice->is_tuned)
     voice->last_gains = voice->gains;
   voice->gains_move = !wopr_gains_equal (voice->gains, voice->last_gains);
   pitch = next_pitch (voice, step_s, frames_to_fit (voice, step_s, frames));
   voice->is_moving = wopr_source_tune (&voice->source, &voice->knobs, &pitch, voice->age_s, step_s);
+  if (!voice->is_tuned)
+    wopr_source_jump (&voice->source);
 
   if (voice->tremolo_depth != 0) {
     gdouble rate = voice->knobs.now[WOPR_KNOB_WOBBLE_RATE_HZ] * step_s;
@@ -183,7 +195,7 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
   voice->n_filters = 0;
   voice->filters_sweep = FALSE;
   if (voice->has_own_filter)
-    tune_own_filter (voice, step_s, frames);
+    tune_own_filter (voice, step_s, frames, swept);
   if (voice->source.kind == WOPR_SOURCE_NOISE)
     tune_noise_band (voice, step_s);
 
@@ -191,7 +203,7 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
   voice->is_moving |= is_turning || voice->gains_move || voice->filters_sweep ||
       frames != tape->block_frames || is_gliding (&voice->pitch_glide, voice->age_s) ||
       is_gliding (&voice->filter_glide, voice->age_s);
-  voice->has_started = TRUE;
+  voice->has_started = voice->is_tuned = TRUE;
 }
 
 void
@@ -207,8 +219,11 @@ wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s
 }
 
 void
-wopr_voice_change_tape (WoprVoice *voice, gdouble stretch)
+wopr_voice_change_tape (WoprVoice *voice, gdouble stretch, gboolean is_new_rate)
 {
+  /* What suited the old rate would be out of tune at the new, so nothing fades from it. */
+  if (is_new_rate)
+    voice->is_tuned = FALSE;
   voice->wait_frames /= stretch;
   voice->is_moving = TRUE;
   voice->envelope.smooth_until_s = 0;

@@ -12,7 +12,7 @@
 
 /* A frequency that glides from one knob to the next. */
 typedef struct {
-  gdouble duration_s, nepers;
+  gdouble duration_s, nepers_a_second;
 } WoprGlide;
 
 typedef struct WoprVoice WoprVoice;
@@ -32,7 +32,8 @@ struct WoprVoice {
   WoprEnvelope envelope;
   WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
 
-  guint index; /* in the list that its group started with */
+  guint index;       /* in the list that its group started with */
+  gboolean is_tuned; /* for this rate */
   gboolean is_one_pole;
   WoprFilterKind filter_kind;
   gdouble freq_hz; /* at age_s */
@@ -51,4 +52,4 @@ void wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames);
 void wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s);
 
 /* After a change of speed or rate that multiplied the length of a frame by `stretch`. */
-void wopr_voice_change_tape (WoprVoice *voice, gdouble stretch);
+void wopr_voice_change_tape (WoprVoice *voice, gdouble stretch, gboolean is_new_rate);

@@ -3,35 +3,55 @@
 #include "dsp/kernels/voice/vector-svf.h"
 #include "dsp/kernels/voice/vector-table.h"
 
-/* Where each frame reads its tables. Indexes come out of memory faster than out of a vector. */
+/* Frames that the table reader works ahead, so that the filter never waits for memory. */
+#define LEAD_FRAMES 4
+
 typedef struct {
-  guint32 indexes[WOPR_LANES_MAX_FRAMES][WOPR_LANES];
-  WoprVec fractions[WOPR_LANES_MAX_FRAMES];
-} Readings;
+  VecRamp ramp;
+  WoprVecBits drop, fraction_mask;
+  WoprVec per_phase;
+  const gfloat *samples[WOPR_LANES];
+} Reader;
+
+/* Indexes come out of memory faster than out of a vector. */
+typedef struct {
+  guint32 indexes[WOPR_LANES];
+  WoprVec value; /* the fraction at first */
+} Reading;
+
+WOPR_INLINE Reader
+reader_begin (const WoprLanes *voices, guint first, VecRamp ramp)
+{
+  WoprVecBits bits = vec_load_bits (voices->bits + first);
+  Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
+      vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, {NULL}};
+
+#pragma GCC unroll 8
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    reader.samples[lane] = voices->samples[first + lane];
+  return reader;
+}
 
 WOPR_INLINE void
-plan_readings (Readings *readings, VecRamp ramp, WoprVecBits bits, guint frames)
+plan_reading (Reader *reader, Reading *reading)
 {
-#if defined(__x86_64__) && WOPR_LANES == 4
-  /* SSE2 cannot shift each lane by its own count. A product has both results, in its halves. */
-  __m128i even_length = (__m128i) (1 << bits), odd_length = _mm_srli_epi64 (even_length, 32);
-#endif
-
-  for (gsize frame = 0; frame < frames; frame++) {
-    WoprVecBits phase = vec_ramp_next (&ramp);
-#if defined(__x86_64__) && WOPR_LANES == 4
-    WoprVecBits even = (WoprVecBits) _mm_mul_epu32 ((__m128i) phase, even_length);
-    WoprVecBits odd =
-        (WoprVecBits) _mm_mul_epu32 (_mm_srli_epi64 ((__m128i) phase, 32), odd_length);
-    WoprVecBits index = WOPR_SHUFFLE (even, odd, 1, 5, 3, 7),
-                rest = WOPR_SHUFFLE (even, odd, 0, 4, 2, 6);
+  WoprVecBits phase = vec_ramp_next (&reader->ramp);
+#if defined(__x86_64__) && !defined(__AVX2__)
+  /* SSE2 cannot shift each lane by its own count, but it can scale a float. */
+  WoprVecInt index = __builtin_convertvector(
+      vec_from_int ((WoprVecInt) (phase >> 16)) * (reader->per_phase * 0x1p16F), WoprVecInt);
 #else
-    WoprVecBits index = phase >> (32 - bits), rest = phase << bits;
+  WoprVecBits index = phase >> reader->drop;
 #endif
 
-    memcpy (readings->indexes[frame], &index, sizeof index);
-    readings->fractions[frame] = vec_fraction (rest);
-  }
+  memcpy (reading->indexes, &index, sizeof index);
+  reading->value = vec_from_int ((WoprVecInt) (phase & reader->fraction_mask)) * reader->per_phase;
+}
+
+WOPR_INLINE void
+finish_reading (const Reader *reader, Reading *reading)
+{
+  reading->value = vec_interpolate (reader->samples, 1, reading->indexes, reading->value);
 }
 
 WOPR_INLINE void
@@ -44,33 +64,41 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   WoprVec level = wopr_vec_load (voices->level + first),
           fall = wopr_vec_load (voices->fall + first);
   WoprVec gains[WOPR_PAN_OUTPUTS], steps[WOPR_PAN_OUTPUTS];
-  const gfloat *samples[WOPR_LANES];
-  Readings readings;
+  Reading readings[WOPR_LANES_MAX_FRAMES + LEAD_FRAMES];
+  Reader reader = {0};
   VecSvf svf = {0};
+  gboolean is_lowpass = is_filtered && source != WOPR_LANES_NOISE;
 
-#pragma GCC unroll 8
-  for (guint lane = 0; lane < WOPR_LANES; lane++)
-    samples[lane] = voices->samples[first + lane];
 #pragma GCC unroll 3
   for (guint i = 0; i < n_outputs; i++) {
     gains[i] = wopr_vec_load (voices->from[i] + first);
     steps[i] = (wopr_vec_load (voices->to[i] + first) - gains[i]) * (1.0F / (gfloat) frames);
   }
-  if (source == WOPR_LANES_TABLE)
-    plan_readings (&readings, ramp, vec_load_bits (voices->bits + first), frames);
+  if (source == WOPR_LANES_TABLE) {
+    reader = reader_begin (voices, first, ramp);
+    for (gsize frame = 0; frame < frames + LEAD_FRAMES; frame++)
+      plan_reading (&reader, &readings[frame]);
+    for (gsize frame = 0; frame < LEAD_FRAMES; frame++)
+      finish_reading (&reader, &readings[frame]);
+  }
   if (is_filtered)
     svf = vec_svf_load (voices->filters + first);
+  if (is_lowpass)
+    level *= 0.5F;
 
   for (gsize frame = 0; frame < frames; frame++, level *= fall) {
     WoprVec value;
 
-    if (source == WOPR_LANES_TABLE)
-      value = vec_interpolate (samples, 1, readings.indexes[frame], readings.fractions[frame]);
-    else if (source == WOPR_LANES_SINE)
+    if (source == WOPR_LANES_TABLE) {
+      finish_reading (&reader, &readings[frame + LEAD_FRAMES]);
+      value = readings[frame].value;
+    } else if (source == WOPR_LANES_SINE)
       value = vec_sine (vec_ramp_next (&ramp));
     else
       value = vec_noise (vec_ramp_next (&ramp));
-    value = (is_filtered ? vec_svf_step (&svf, value) : value) * level;
+    if (is_filtered)
+      value = is_lowpass ? vec_svf_step_lowpass_doubled (&svf, value) : vec_svf_step (&svf, value);
+    value *= level;
 #pragma GCC unroll 3
     for (guint i = 0; i < n_outputs; i++) {
       gfloat *sum = sums->lanes[i][frame] + first;

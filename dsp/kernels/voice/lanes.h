@@ -21,7 +21,7 @@ typedef struct {
   gfloat level[WOPR_N_LANES], fall[WOPR_N_LANES]; /* each frame multiplies the one by the other */
   gfloat from[WOPR_PAN_OUTPUTS][WOPR_N_LANES], to[WOPR_PAN_OUTPUTS][WOPR_N_LANES];
   const gfloat *samples[WOPR_N_LANES];
-  WoprSvf *filters[WOPR_N_LANES];
+  WoprSvf *filters[WOPR_N_LANES]; /* two-pole low-passes, unless the source is noise */
   WoprLanesSource source;
   guint n_voices;
   gboolean is_filtered;

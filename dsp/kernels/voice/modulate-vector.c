@@ -56,12 +56,17 @@ WOPR_VECTOR_NAME (wopr_modulate) (const WoprModulation *modulation, guint32 *off
       WoprVec depth = own.steady + rounded (passing * wopr_vec_load (own.decay.after + part));
       WoprVec swing =
           vec_clamp (depth, -own.limit, own.limit) * unfused_sine (vec_ramp_next (&ramp));
-      WoprVecBits steps = (WoprVecBits) __builtin_convertvector(swing, WoprVecInt);
-      WoprVecBits sums = running_sum (steps), before = total + sums - steps;
+      WoprVecInt steps = __builtin_convertvector(swing, WoprVecInt);
 
-      memcpy (offsets + frame + part, &before, sizeof before);
-      total += sums[WOPR_LANES - 1];
+      memcpy (offsets + frame + part, &steps, sizeof steps);
     }
     passing *= own.decay.after[WOPR_DECAY_STRIDE];
+  }
+  for (gsize frame = 0; frame <= frames; frame += WOPR_LANES) {
+    WoprVecBits steps = vec_load_bits (offsets + frame), sums = running_sum (steps);
+    WoprVecBits before = total + sums - steps;
+
+    memcpy (offsets + frame, &before, sizeof before);
+    total += sums[WOPR_LANES - 1];
   }
 }

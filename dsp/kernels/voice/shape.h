@@ -3,6 +3,8 @@
 
 #include "dsp/kernels/simd.h"
 
+#define WOPR_SHAPE_MAX_FRAMES 64
+
 /* The product of a rise, a fall and a fade. Times are in frames from the first. */
 typedef struct {
   gfloat start, rise_slope, top;

@@ -92,10 +92,11 @@ vec_exp2 (WoprVec x)
   const gfloat rounder = 0x1.8p23F;
   WoprVec bounded = wopr_vec_max (x, wopr_vec_splat (-100.0F)), whole = bounded + rounder;
   WoprVec part = bounded - (whole - rounder);
-  WoprVec power = 0.00132647242F * part + 0.00967151324F;
+  WoprVec square = part * part;
+  WoprVec high =
+      (0.00132647242F * part + 0.00967151324F) * square + (0.0555073376F * part + 0.240222421F);
+  WoprVec power = high * square + (0.693146978F * part + 1.0F);
 
-  power = ((power * part + 0.0555073376F) * part + 0.240222421F) * part + 0.693146978F;
-  power = power * part + 1.0F;
   return (WoprVec) ((WoprVecBits) power + ((WoprVecBits) whole << 23));
 }
 

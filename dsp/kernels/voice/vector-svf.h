@@ -40,3 +40,13 @@ vec_svf_step (VecSvf *svf, WoprVec in)
   return factors[WOPR_SVF_LOW_OUT] * low + factors[WOPR_SVF_BAND_OUT] * band +
       factors[WOPR_SVF_RISE_OUT] * rise;
 }
+
+/* Twice the output of a two-pole low-pass, which is the mean of `low` before and after a step. */
+WOPR_INLINE WoprVec
+vec_svf_step_lowpass_doubled (VecSvf *svf, WoprVec in)
+{
+  WoprVec low = svf->low;
+
+  vec_svf_step (svf, in);
+  return low + svf->low;
+}

@@ -1,0 +1,294 @@
+/* Each vector kernel against its C reference, which calls libm where the vectors approximate. */
+#include "dsp/cue/voice/kernels.h"
+#include "dsp/cue/voice/filter.h"
+#include "dsp/cue/voice/sinc.h"
+#include "tests/dsp/voice/rig.h"
+
+#define MAX_FRAMES 64
+/* Odd, so that rows lie at every alignment. */
+#define ROW_FRAMES 73
+#define N_ROWS WOPR_SVF_MAX_FILTERS
+
+typedef struct {
+  gfloat rows[N_ROWS][ROW_FRAMES];
+} Rows;
+
+/* Runs a kernel on rows that start as noise of ±1. */
+typedef void Trial (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames);
+
+static WoprPhaseRamp
+random_ramp (GRand *rand)
+{
+  guint32 phase = g_rand_int (rand), step = g_rand_int (rand);
+
+  return (WoprPhaseRamp){phase, step, g_rand_int (rand)};
+}
+
+static void
+run_trial (Trial *trial, guint seed, guint frames, Rows *rows)
+{
+  WoprVoiceKernels kernels = wopr_voice_kernels_select ();
+  g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+
+  for (guint row = 0; row < N_ROWS; row++)
+    wopr_voice_noise_c (g_rand_int (rand), rows->rows[row], ROW_FRAMES);
+  trial (&kernels, rand, rows, frames);
+}
+
+static void
+assert_paths_agree (Trial *trial, gdouble tolerance)
+{
+  for (guint seed = 0; seed < 10 * MAX_FRAMES; seed++) {
+    guint frames = 1 + seed % MAX_FRAMES;
+    Rows expected, rows;
+
+    wopr_simd_set_cap (WOPR_SIMD_C);
+    run_trial (trial, seed, frames, &expected);
+    for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
+         simd++) {
+      run_trial (trial, seed, frames, &rows);
+      for (guint row = 0; row < N_ROWS; row++)
+        g_assert_cmpfloat (signal_max_difference ((Signal){rows.rows[row], frames, 1, 1},
+                               (Signal){expected.rows[row], frames, 1, 1}),
+            <=, tolerance);
+    }
+  }
+}
+
+static const WoprWaveTable *
+random_table (GRand *rand)
+{
+  return wopr_wave_table (wopr_wave_standard (WOPR_WAVE_SAWTOOTH), g_rand_int_range (rand, 1, 37));
+}
+
+static void
+try_sine (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  for (guint row = 0; row < N_ROWS; row++)
+    kernels->oscillate (
+        &(WoprOscillation){.ramp = random_ramp (rand), .table = &(WoprWaveTable){0}},
+        rows->rows[row], frames);
+}
+
+static void
+test_sine_is_within_a_millionth_of_libm (void)
+{
+  assert_paths_agree (try_sine, 1e-6);
+}
+
+static void
+try_oscillate (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  guint32 offsets[ROW_FRAMES];
+
+  for (guint i = 0; i < ROW_FRAMES; i++)
+    offsets[i] = g_rand_int (rand);
+  for (guint row = 0; row < 8; row++) {
+    WoprOscillation oscillation = {random_ramp (rand), &(WoprWaveTable){0},
+        row & 1 ? offsets + 1 : NULL, row & 2, 0.7F, -0.01F};
+
+    if (row & 4)
+      oscillation.table = random_table (rand);
+    kernels->oscillate (&oscillation, rows->rows[row], frames);
+  }
+}
+
+static void
+test_oscillate_matches_its_reference (void)
+{
+  assert_paths_agree (try_oscillate, 2e-6);
+}
+
+static void
+try_modulate (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  WoprModulation modulation = {.ramp = random_ramp (rand), .passing = 3e9F, .limit = 2e9F};
+  guint32 offsets[ROW_FRAMES];
+
+  modulation.steady = g_rand_double_range (rand, -1e9, 1e9);
+  wopr_decay_init (&modulation.decay, g_rand_double_range (rand, 0.9, 1), 0);
+  kernels->modulate (&modulation, offsets + 1, frames);
+  g_assert_cmpuint (offsets[1], ==, 0);
+  for (guint i = 0; i < frames; i++) {
+    rows->rows[0][i] = offsets[i + 2] >> 16;
+    rows->rows[1][i] = offsets[i + 2] & 0xffff;
+  }
+}
+
+static void
+test_modulate_gives_the_same_bits (void)
+{
+  assert_paths_agree (try_modulate, 0);
+}
+
+static void
+try_noise (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  kernels->noise (g_rand_int (rand), rows->rows[1], frames);
+  kernels->noise (G_MAXUINT32 - 9, rows->rows[2], frames);
+}
+
+static void
+test_noise_gives_the_same_bits (void)
+{
+  assert_paths_agree (try_noise, 0);
+}
+
+static void
+try_resample (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  gdouble step = g_rand_double_range (rand, 0.1, 3);
+  WoprResampling resampling = {NULL, g_rand_int (rand), step * 0x1p32, (guint64) 50 << 32};
+
+  wopr_sinc_prepare ();
+  resampling.phases = wopr_sinc_for_step (step);
+  kernels->resample (&resampling, rows->rows[0] + WOPR_RESAMPLE_TAPS_BEFORE, rows->rows[1], frames);
+}
+
+static void
+test_resample_matches_its_reference (void)
+{
+  assert_paths_agree (try_resample, 1e-6);
+}
+
+static WoprSvfTuning
+random_tuning (GRand *rand, WoprFilterKind kind)
+{
+  return wopr_svf_tuning (kind, g_rand_double_range (rand, 0.001, 0.3), 1.5);
+}
+
+static void
+try_filter (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  WoprSvfBatch batch = {.n_filters = g_rand_int_range (rand, 1, N_ROWS + 1)};
+  WoprVoiceFilter filters[N_ROWS] = {0};
+
+  batch.sweeps = g_rand_boolean (rand);
+  for (guint i = 0; i < batch.n_filters; i++) {
+    wopr_voice_filter_jump (&filters[i], random_tuning (rand, i % 3));
+    if (batch.sweeps)
+      wopr_voice_filter_sweep (&filters[i], random_tuning (rand, i % 3));
+    batch.filters[i] = &filters[i].svf;
+    batch.rows[i] = rows->rows[i];
+  }
+  /* The second run shows the state that the first left. */
+  kernels->filter (&batch, frames);
+  kernels->filter (&batch, frames);
+}
+
+static void
+test_filter_matches_its_reference (void)
+{
+  assert_paths_agree (try_filter, 5e-6);
+}
+
+static void
+try_shape (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  for (guint row = 0; row < N_ROWS; row++) {
+    WoprShape shape = {.rise_slope = 0.1F, .top = 0.9F, .fade_curve = 1};
+
+    shape.start = g_rand_double_range (rand, -20, 0);
+    shape.fall_start = g_rand_double_range (rand, -50, 100);
+    shape.halvings = exp2 (g_rand_double_range (rand, -12, 4));
+    shape.end = exp2 (g_rand_double_range (rand, 0, 10));
+    shape.fade_slope = exp2 (g_rand_double_range (rand, -12, 0));
+    if (row % 2 == 1)
+      shape.fade_curve = exp2 (g_rand_double_range (rand, -4, 6));
+    kernels->shape (&shape, rows->rows[row], frames);
+  }
+}
+
+static void
+test_shape_is_within_a_millionth_of_libm (void)
+{
+  assert_paths_agree (try_shape, 1e-6);
+}
+
+static void
+try_pan (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  WoprDecay decay;
+  const WoprPanning pannings[] = {{{1, 0.5F, 0}, {1, 0.5F, 0}, FALSE, &decay},
+      {{0.2F, -1, 0.3F}, {0.2F, -1, 0.3F}, FALSE, &decay},
+      {{1, 0, 0.5F}, {0.3F, 1, 0}, TRUE, &decay}};
+
+  wopr_decay_init (&decay, g_rand_double_range (rand, 0.9, 1), 0);
+  for (guint i = 0; i < G_N_ELEMENTS (pannings); i++)
+    kernels->pan (&pannings[i], rows->rows[0],
+        (gfloat *[]){rows->rows[1], rows->rows[2], rows->rows[3]}, frames);
+}
+
+static void
+test_pan_matches_its_reference (void)
+{
+  assert_paths_agree (try_pan, 2e-6);
+}
+
+static void
+fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
+{
+  WoprPhaseRamp ramp = random_ramp (rand);
+  const WoprWaveTable *table = random_table (rand);
+  gboolean is_noise = lanes->source == WOPR_LANES_NOISE;
+
+  wopr_voice_filter_jump (filter, random_tuning (rand, is_noise ? lane % 3 : WOPR_FILTER_LOWPASS));
+  lanes->filters[lane] = &filter->svf;
+  lanes->phase[lane] = ramp.phase;
+  lanes->step[lane] = is_noise ? 1 : ramp.step;
+  lanes->bend[lane] = is_noise ? 0 : ramp.bend;
+  lanes->samples[lane] = table->samples;
+  lanes->bits[lane] = table->bits;
+  lanes->level[lane] = lane < lanes->n_voices ? 0.3F : 0;
+  lanes->fall[lane] = g_rand_double_range (rand, 0.9, 1);
+  for (guint i = 0; i < (lanes->is_plain ? 2U : 3U); i++) {
+    lanes->from[i][lane] = g_rand_double (rand);
+    lanes->to[i][lane] = lanes->is_plain ? lanes->from[i][lane] : g_rand_double (rand);
+  }
+}
+
+static void
+try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+{
+  guint choice = g_rand_int (rand);
+  WoprLanes lanes = {.source = choice % 3,
+      .n_voices = 1 + choice / 3 % WOPR_N_LANES,
+      .is_filtered = choice / 24 % 2,
+      .is_plain = choice / 48 % 2};
+  WoprVoiceFilter filters[WOPR_N_LANES] = {0};
+  WoprLaneSums sums = {0};
+
+  for (guint lane = 0; lane < WOPR_N_LANES; lane++)
+    fill_lane (&lanes, lane, &filters[lane], rand);
+  /* The second round shows the state of the filters, and that folding cleared the sums. */
+  for (guint round = 0; round < 2; round++) {
+    kernels->lanes (&lanes, &sums, frames);
+    for (guint i = 0; i < WOPR_PAN_OUTPUTS; i++)
+      kernels->fold (sums.lanes[i], rows->rows[round * WOPR_PAN_OUTPUTS + i], frames);
+  }
+}
+
+static void
+test_lanes_match_their_reference (void)
+{
+  assert_paths_agree (try_lanes, 5e-6);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func (
+      "/kernels/sine-is-within-a-millionth-of-libm", test_sine_is_within_a_millionth_of_libm);
+  g_test_add_func (
+      "/kernels/oscillate-matches-its-reference", test_oscillate_matches_its_reference);
+  g_test_add_func ("/kernels/modulate-gives-the-same-bits", test_modulate_gives_the_same_bits);
+  g_test_add_func ("/kernels/noise-gives-the-same-bits", test_noise_gives_the_same_bits);
+  g_test_add_func ("/kernels/resample-matches-its-reference", test_resample_matches_its_reference);
+  g_test_add_func ("/kernels/filter-matches-its-reference", test_filter_matches_its_reference);
+  g_test_add_func (
+      "/kernels/shape-is-within-a-millionth-of-libm", test_shape_is_within_a_millionth_of_libm);
+  g_test_add_func ("/kernels/pan-matches-its-reference", test_pan_matches_its_reference);
+  g_test_add_func ("/kernels/lanes-match-their-reference", test_lanes_match_their_reference);
+  return g_test_run ();
+}
