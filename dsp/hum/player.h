@@ -22,16 +22,16 @@ typedef struct {
 
 WoprHumPlayer *wopr_hum_player_new (const WoprHumPlayerSetup *setup, WoprHumProfile *profile,
     guint64 seed, const WoprHumSettings *settings, guint64 frame);
-void wopr_hum_player_free (WoprHumPlayer *player);
+void wopr_hum_player_free (WoprHumPlayer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHumPlayer, wopr_hum_player_free)
 
-void wopr_hum_player_set (WoprHumPlayer *player, const WoprHumSettings *settings);
+void wopr_hum_player_set (WoprHumPlayer *self, const WoprHumSettings *settings);
 
 /* Crossfades to another hum, unless it is the same. During a crossfade, the latest to be asked for
  * waits its turn. */
-void wopr_hum_player_switch (WoprHumPlayer *player, WoprHumProfile *profile, guint64 seed);
+void wopr_hum_player_switch (WoprHumPlayer *self, WoprHumProfile *profile, guint64 seed);
 
 /* NULL is any kind. FALSE if only a hum that is still waiting its turn could have this one. */
-gboolean wopr_hum_player_fire_burst (WoprHumPlayer *player, const gchar *kind);
+gboolean wopr_hum_player_fire_burst (WoprHumPlayer *self, const gchar *kind);
 
-void wopr_hum_player_render (WoprHumPlayer *player, gfloat *out, guint frames);
+void wopr_hum_player_render (WoprHumPlayer *self, gfloat *out, guint frames);

@@ -63,7 +63,8 @@ typedef struct {
   gchar *uri;
   GstStructure *uri_properties; /* those that it set */
 
-  gint cookie; /* atomic */
+  gboolean is_open; /* under the state lock */
+  gint cookie;      /* atomic */
   GstWoprPacer pacer;
   GstWoprStream stream;
 } GstWoprBaseSrcPrivate;

@@ -9,9 +9,35 @@ gint gst_wopr_base_src_private_offset;
 static GstBaseSrcClass *parent_class;
 
 static gboolean
+ensure_open (GstWoprBaseSrc *src)
+{
+  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
+  const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
+
+  if (!priv->is_open)
+    priv->is_open = klass->open == NULL || klass->open (src);
+  return priv->is_open;
+}
+
+static void
+ensure_closed (GstWoprBaseSrc *src)
+{
+  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
+  const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
+
+  if (priv->is_open && klass->close != NULL)
+    klass->close (src);
+  priv->is_open = FALSE;
+}
+
+static gboolean
 gst_wopr_base_src_start (GstBaseSrc *base)
 {
   GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
+
+  /* Activating the pad starts the source too, with no change of state. */
+  if (!ensure_open (GST_WOPR_BASE_SRC (base)))
+    return FALSE;
 
   GST_OBJECT_LOCK (base);
   priv->started = TRUE;
@@ -27,6 +53,7 @@ gst_wopr_base_src_stop (GstBaseSrc *base)
 {
   GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
 
+  ensure_closed (GST_WOPR_BASE_SRC (base));
   gst_wopr_output_clear (&priv->stream.output);
 
   GST_OBJECT_LOCK (base);
@@ -61,6 +88,9 @@ static GstStateChangeReturn
 gst_wopr_base_src_change_state (GstElement *element, GstStateChange transition)
 {
   GstWoprPacer *pacer = &gst_wopr_base_src_private (element)->pacer;
+
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !ensure_open (GST_WOPR_BASE_SRC (element)))
+    return GST_STATE_CHANGE_FAILURE;
 
   /* Both fall while GstBaseSrc holds the streaming thread back, so it wakes to the new base time.
    */

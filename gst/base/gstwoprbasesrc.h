@@ -28,6 +28,12 @@ struct _GstWoprBaseSrcClass {
   gboolean live_by_default;
   gdouble default_fade_in_s;
 
+  /* Optional; on the thread that changes state. `open` reads what a run needs, on the way to
+   * PAUSED. Unlike a failed start, a failed open gets no second error from GstBaseSrc that says
+   * there was no reason. `close` follows each open that succeeded, once streaming has stopped. */
+  gboolean (*open) (GstWoprBaseSrc *src);
+  void (*close) (GstWoprBaseSrc *src);
+
   /* Before the first frame, and when rate or channels change. `frame` is the next to be rendered,
    * at the new rate: 0 the first time, after which a seek may follow. */
   GstFlowReturn (*configure) (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame);

@@ -47,17 +47,17 @@ gst_wopr_hum_src_set_profile (GstWoprHumSrc *self, const gchar *path)
 
     GST_OBJECT_UNLOCK (self);
     profile = load (path, &error);
-    if (!profile || (rate > 0 && !wopr_hum_profile_check_rate (profile, &settings, rate, &error))) {
+    if (profile != NULL && rate > 0)
+      wopr_hum_profile_check_rate (profile, &settings, rate, &error);
+    if (error != NULL) {
       gst_wopr_hum_src_post_refusal (self, error);
       return;
     }
     GST_OBJECT_LOCK (self);
   }
 
-  WoprHumProfile *old = self->profile;
-
-  self->profile = profile;
-  profile = old;
+  g_clear_pointer (&self->profile, wopr_hum_profile_unref);
+  self->profile = g_steal_pointer (&profile);
   g_free (self->profile_path);
   self->profile_path = g_strdup (path);
   g_atomic_int_set (&self->changed, TRUE);

@@ -128,8 +128,10 @@ gst_wopr_hum_src_burst (GstWoprHumSrc *self, const gchar *kind)
 
 /* Forgets the profile too, so that the next start reads its file again. */
 static void
-forget_run (GstWoprHumSrc *self)
+gst_wopr_hum_src_close (GstWoprBaseSrc *src)
 {
+  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
+
   gst_wopr_hum_stream_clear (self);
 
   GST_OBJECT_LOCK (self);
@@ -141,8 +143,9 @@ forget_run (GstWoprHumSrc *self)
 }
 
 static gboolean
-begin_run (GstWoprHumSrc *self)
+gst_wopr_hum_src_open (GstWoprBaseSrc *src)
 {
+  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
   g_autoptr (GError) error = NULL;
 
   GST_OBJECT_LOCK (self);
@@ -153,34 +156,10 @@ begin_run (GstWoprHumSrc *self)
   g_autoptr (WoprHumProfile) profile = gst_wopr_hum_src_ensure_profile (self, &error);
 
   if (profile == NULL) {
-    forget_run (self);
+    gst_wopr_hum_src_close (src);
     gst_wopr_hum_src_post_error (self, error);
   }
   return profile != NULL;
-}
-
-static GstStateChangeReturn
-gst_wopr_hum_src_change_state (GstElement *element, GstStateChange transition)
-{
-  /* If it were start that failed, GstBaseSrc would add an error that says we gave no reason. */
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !begin_run (GST_WOPR_HUM_SRC (element)))
-    return GST_STATE_CHANGE_FAILURE;
-  return GST_ELEMENT_CLASS (gst_wopr_hum_src_parent_class)->change_state (element, transition);
-}
-
-static gboolean
-gst_wopr_hum_src_start (GstBaseSrc *base)
-{
-  /* Activating the pad starts the source too, with no change of state. */
-  return begin_run (GST_WOPR_HUM_SRC (base)) &&
-      GST_BASE_SRC_CLASS (gst_wopr_hum_src_parent_class)->start (base);
-}
-
-static gboolean
-gst_wopr_hum_src_stop (GstBaseSrc *base)
-{
-  forget_run (GST_WOPR_HUM_SRC (base));
-  return GST_BASE_SRC_CLASS (gst_wopr_hum_src_parent_class)->stop (base);
 }
 
 static void
@@ -188,7 +167,7 @@ gst_wopr_hum_src_finalize (GObject *object)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
 
-  forget_run (self);
+  gst_wopr_hum_src_close (&self->parent);
   g_free (self->profile_path);
   G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->finalize (object);
 }
@@ -252,7 +231,6 @@ static void
 gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS (klass);
   GstWoprBaseSrcClass *wopr_class = GST_WOPR_BASE_SRC_CLASS (klass);
 
   GST_DEBUG_CATEGORY_INIT (gst_wopr_hum_src_debug, "woprhumsrc", 0, "WOPR hum source");
@@ -260,10 +238,9 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
   object_class->set_property = gst_wopr_hum_src_set_property;
   object_class->get_property = gst_wopr_hum_src_get_property;
   object_class->finalize = gst_wopr_hum_src_finalize;
-  GST_ELEMENT_CLASS (klass)->change_state = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_change_state);
-  base_class->start = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_start);
-  base_class->stop = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_stop);
 
+  wopr_class->open = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_open);
+  wopr_class->close = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_close);
   wopr_class->title = "WOPR hum";
   wopr_class->description = "The hum of a machine room, synthesised";
   wopr_class->presets = (const gchar *) gst_wopr_hum_src_presets;

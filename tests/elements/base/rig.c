@@ -67,14 +67,14 @@ static GstPadProbeReturn
 on_data (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
 {
   Rig *rig = user_data;
-  GstBuffer *buffer = info->type & GST_PAD_PROBE_TYPE_BUFFER ? info->data : NULL;
+  gboolean is_buffer = (info->type & GST_PAD_PROBE_TYPE_BUFFER) != 0;
 
-  if (buffer != NULL)
-    run_hooks (rig, buffer->pts + buffer->duration);
+  if (is_buffer)
+    run_hooks (rig, GST_BUFFER_PTS (info->data) + GST_BUFFER_DURATION (info->data));
 
   g_mutex_lock (&rig->lock);
-  if (buffer != NULL)
-    record_buffer (rig, buffer);
+  if (is_buffer)
+    record_buffer (rig, info->data);
   else if (GST_EVENT_IS_DOWNSTREAM (info->data))
     record_event (rig, info->data);
   g_cond_broadcast (&rig->changed);
