@@ -41,7 +41,7 @@ take_new (Setup setup)
   take->rate = setup.rate != 0 ? setup.rate : 48000;
   take->channels = setup.channels != 0 ? setup.channels : 2;
   take->hum = wopr_hum_new (profile, &take->settings, setup.seed, take->rate, take->channels);
-  take->samples = g_array_new (FALSE, FALSE, sizeof (gfloat));
+  take->samples = g_array_sized_new (FALSE, FALSE, sizeof (gfloat), take->rate);
   take->bursts = g_array_new (FALSE, FALSE, sizeof (Burst));
   wopr_hum_watch_bursts (take->hum, note_burst, take);
   return take;
