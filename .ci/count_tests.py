@@ -1,11 +1,13 @@
-"""Prints how many test cases passed and failed in a folder of Meson's JSON logs.
+"""Prints how many test cases passed and failed in a folder of logs.
 
-Meson counts programs, so the cases are read from what each program printed.
+A log is Meson's testlog.json, or in a .txt file the output of pytest, Check or a TAP program.
+Meson counts only programs, so its cases too are read from what each program printed.
 """
 
 import json
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -20,19 +22,23 @@ def cases(output: str) -> tuple[int, int]:
             len(re.findall(r"^not ok ", output, re.M)))
 
 
+def programs(log: Path) -> Iterator[tuple[int, int]]:
+    text = log.read_text(encoding="utf-8", errors="replace")
+    if log.suffix == ".txt":
+        yield cases(text)
+        return
+    for program in map(json.loads, text.splitlines()):
+        passed, failed = cases(program.get("stdout", ""))
+        # A program may print no cases, or die between two.
+        if program["result"] == "OK":
+            yield max(passed, 1), failed
+        elif program["result"] != "SKIP":
+            yield passed, max(failed, 1)
+
+
 def main(folder: str) -> None:
-    total_passed = total_failed = 0
-    for log in Path(folder).iterdir():
-        for program in map(json.loads, log.read_text(encoding="utf-8").splitlines()):
-            passed, failed = cases(program.get("stdout", ""))
-            # A program may print no cases, or die between two.
-            if program["result"] == "OK":
-                passed = max(passed, 1)
-            elif program["result"] != "SKIP":
-                failed = max(failed, 1)
-            total_passed += passed
-            total_failed += failed
-    print(total_passed, total_failed)
+    counts = [count for log in Path(folder).iterdir() for count in programs(log)]
+    print(sum(passed for passed, _ in counts), sum(failed for _, failed in counts))
 
 
 if __name__ == "__main__":

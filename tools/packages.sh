@@ -7,10 +7,10 @@ packages_of() {
       libgstreamer-plugins-base1.0-dev ;;
     run) echo gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good ;;
     speakers) echo gstreamer1.0-alsa ;;
-    test) echo python3-pytest python3-numpy gstreamer1.0-plugins-base-apps ges1.0-tools \
-      pulseaudio pulseaudio-utils locales ;;
+    test) echo python3-pytest python3-numpy python3-gi gir1.2-gstreamer-1.0 ges1.0-tools \
+      gstreamer1.0-plugins-base-apps pulseaudio pulseaudio-utils locales sox ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy ;;
-    bench) echo python3-numpy csound pulseaudio pulseaudio-utils ;;
+    bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound pulseaudio pulseaudio-utils ;;
     package) echo build-essential debhelper ;;
     *) echo "$1" ;;
   esac

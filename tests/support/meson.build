@@ -9,6 +9,8 @@ plugin_env = environment({
   'GST_REGISTRY_1_0': meson.project_build_root() / 'test-registry.bin',
   'G_DEBUG': 'fatal-warnings',
   'CK_DEFAULT_TIMEOUT': '120',
+  # Tests read GLib's messages, and so need them in English.
+  'LC_ALL': 'C.UTF-8',
   # A test that calls ./dev uses this build, and leaves the system's packages alone.
   'WOPR_BUILD_DIR': meson.project_build_root(),
   'WOPR_INSTALL_PACKAGES': 'no',

@@ -1,0 +1,40 @@
+"""Measurements of stereo frames."""
+
+import numpy as np
+from pulse_server import RATE
+from pytest import approx
+
+
+def level_db(frames):
+    return 10 * np.log10(np.mean(np.square(frames, dtype=float)) + 1e-30)
+
+
+def error_db(frames, reference):
+    """The difference between two sounds, relative to the second."""
+    return level_db(frames - reference) - level_db(reference)
+
+
+def band_share(frames, low_hz, high_hz):
+    power = np.abs(np.fft.rfft(frames.mean(axis=1))) ** 2
+    hz = np.fft.rfftfreq(len(frames), 1 / RATE)
+    return power[(hz >= low_hz) & (hz <= high_hz)].sum() / power.sum()
+
+
+def audible(frames):
+    """Without the silence around a sound, or that a busy machine left inside it."""
+    return frames[np.abs(frames).max(axis=1) > 1e-4]
+
+
+def assert_hum(frames, level=-18):
+    """Its level over a second or two is loose: the partials beat."""
+    assert len(frames) > RATE / 2
+    assert level_db(frames) == approx(level, abs=3)
+    assert band_share(frames, 85, 170) > 0.9
+
+
+def assert_coin(frames):
+    """A triangle that sweeps from 900 to 1,350 Hz in 85 ms, as it fades."""
+    sound = audible(frames)
+    assert 0.06 < len(sound) / RATE < 0.1
+    assert 0.1 < np.abs(sound).max() < 0.5
+    assert band_share(sound, 800, 1400) > 0.7

@@ -1,0 +1,102 @@
+"""./dev on machines other than this one, played by stand-ins for the system's tools."""
+
+import os
+import shutil
+
+import pytest
+from launch import ROOT, run
+
+PRESENT = ("gcc libc6-dev meson ninja-build pkg-config libgstreamer1.0-dev"
+           " libgstreamer-plugins-base1.0-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good")
+
+
+class Machine:
+    """A copy of the scripts in a path with spaces, and a PATH on which nothing real can install."""
+
+    def __init__(self, folder):
+        self.home, self.bin, self.log = folder, folder / "bin", folder / "calls"
+        self.checkout = folder / "my projects" / "gst wopr"
+        shutil.copytree(ROOT / "tools", self.checkout / "tools")
+        shutil.copy(ROOT / "dev", self.checkout)
+        self.bin.mkdir()
+        self.log.touch()
+        for tool in ("bash", "cat", "dirname", "env", "grep", "printenv", "readlink", "true"):
+            (self.bin / tool).symlink_to(shutil.which(tool))
+        self.stand_in("meson")
+        self.stand_in("ninja", "echo compiling")
+
+    def stand_in(self, tool, body=""):
+        (self.bin / tool).write_text(f'#!/bin/sh\necho "{tool} $*" >>"$HOME/calls"\n{body}\n')
+        (self.bin / tool).chmod(0o755)
+
+    def be_debian(self, installed, user_id=1000, apt_status=0):
+        self.stand_in("id", f"echo {user_id}")
+        self.stand_in("sudo", 'exec "$@"')
+        self.stand_in("apt-get", f"exit {apt_status}")
+        self.stand_in("dpkg-query",
+                      f"printf 'installed %s\\n' {installed}; echo config-files libyaml-dev")
+
+    def dev(self, *arguments, **options):
+        return run(self.checkout / "dev", *arguments, cwd=self.home,
+                   env={"PATH": str(self.bin), "HOME": str(self.home)}, **options)
+
+    def calls(self, tool):
+        return [call for call in self.log.read_text().splitlines() if call.startswith(tool)]
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+@pytest.mark.parametrize("user_id, uses_sudo", [(0, False), (1000, True)])
+def test_it_installs_only_what_the_command_lacks(machine, user_id, uses_sudo):
+    machine.be_debian(PRESENT, user_id)
+    machine.dev("run", "true")
+    [call] = machine.calls("apt-get install")
+    assert [word for word in call.split()[2:] if word[0] != "-"] == [
+        "libyaml-dev", "gstreamer1.0-tools"]
+    assert bool(machine.calls("sudo")) == uses_sudo
+
+
+def test_it_leaves_apt_alone_when_nothing_is_missing(machine):
+    machine.be_debian(f"{PRESENT} libyaml-dev gstreamer1.0-tools")
+    machine.dev("run", "true")
+    assert machine.calls("apt-get") == machine.calls("sudo") == []
+
+
+def test_a_failed_install_stops_with_the_command_to_run(machine):
+    machine.be_debian(PRESENT, apt_status=100)
+    assert "apt-get install libyaml-dev" in machine.dev("run", "true", succeeds=False)
+    assert machine.calls("meson") == []
+
+
+def test_without_apt_it_lists_the_packages_and_carries_on(machine):
+    said = machine.dev("test")
+    assert "libgstreamer1.0-dev" in said and "python3-pytest" in said
+    assert machine.calls("meson test")
+
+
+def test_run_keeps_the_folder_and_shows_the_plugin(machine):
+    said = machine.dev("run", "printenv", "PWD", "GST_PLUGIN_PATH_1_0")
+    assert said.splitlines()[-2:] == [str(machine.home), f"{machine.checkout}/build/gst"]
+
+
+def test_run_leaves_stdout_and_the_exit_status_to_the_command(machine):
+    said = run("bash", "-c", '"$0" run bash -c "echo audio; exit 7" 2>/dev/null; echo $?',
+               machine.checkout / "dev", env={"PATH": str(machine.bin), "HOME": str(machine.home)})
+    assert said == "audio\n7\n"
+
+
+def test_an_unknown_command_shows_the_usage(machine):
+    said = machine.dev("paly", succeeds=False)
+    assert "Usage:" in said and "paly" in said
+
+
+def test_install_and_uninstall_for_one_user(tmp_path):
+    user = {name: value for name, value in os.environ.items() if not name.startswith("GST_")}
+    user.update(XDG_DATA_HOME=str(tmp_path / "data"), XDG_CACHE_HOME=str(tmp_path / "cache"))
+    run(ROOT / "dev", "install", env=user)
+    assert str(tmp_path) in run("gst-inspect-1.0", "woprhumsrc", env=user)
+    run(ROOT / "dev", "uninstall", env=user)
+    assert not [path for path in (tmp_path / "data").rglob("*") if path.is_file()]

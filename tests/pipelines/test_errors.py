@@ -1,0 +1,58 @@
+"""Bad input stops gst-launch-1.0 with the place and the cause."""
+
+import re
+
+import pytest
+from launch import launch, quoted
+
+SOURCES = {"profile": "woprhumsrc duration=1", "design": "gamecuesrc is-live=false duration=1"}
+
+
+def error_of(pipeline):
+    """The line that a user reads, without the debug text that follows it."""
+    return re.search(r"ERROR: from element .*", launch(pipeline, succeeds=False))[0]
+
+
+@pytest.mark.parametrize("kind, text, place, cause", [
+    ("profile", "version: 1\npartials:\n  - [-50, 1]\n", "3:6", "-50"),
+    ("profile", "version: 1\npartails: [[50, 1]]\n", "2:1", "partials"),
+    ("profile", "hiss:\n\ttilt: 200\n", "2:1", "tab"),
+    ("design", "cues:\n  beep:\n    steps:\n      - tone: {frq: 440}\n", "4:16", "freq"),
+    ("design", "cues:\n  beep:\n    steps:\n      - use: nothing\n", "4:14", "nothing"),
+    ("design", "cues:\n  a: {steps: [{tone: {freq: rand(1, 2)}}]}\n", "2:", "quote"),
+])
+def test_a_bad_file_is_refused_with_its_line(kind, text, place, cause, tmp_path):
+    path = tmp_path / "my sounds.yaml"
+    path.write_text(text)
+    error = error_of(f"{SOURCES[kind]} {kind}={quoted(path)} ! fakesink")
+    assert f"{path}:{place}" in error
+    assert cause in error.partition(str(path))[2]
+
+
+@pytest.mark.parametrize("kind", SOURCES)
+def test_a_missing_file_is_named(kind, tmp_path):
+    error = error_of(f"{SOURCES[kind]} {kind}={quoted(tmp_path / 'absent.yaml')} ! fakesink")
+    assert "absent.yaml" in error
+    assert "No such file" in error
+
+
+@pytest.mark.parametrize("script, cause", [
+    ("start; cion", "cion"),
+    ("start; coin,at=soon", "soon"),
+    ("start; coin,colour=2", "colour"),
+])
+def test_a_bad_script_is_refused_with_its_place(script, cause):
+    error = error_of(f"gamecuesrc script={quoted(script)} ! fakesink")
+    assert re.search(r"script:1:\d+", error)
+    assert cause in error
+
+
+@pytest.mark.parametrize("uri, cause", [
+    ("woprhum://?colour=red", "colour"),
+    ("woprhum://?profile=machine.yaml", "profile"),
+    ("gamecue://cion", "cion"),
+    ("gamecue://coin?design=sounds.yaml", "design"),
+])
+def test_a_bad_uri_is_refused_with_its_cause(uri, cause):
+    error = error_of(f"playbin uri={uri} audio-sink=fakesink")
+    assert cause in error.replace(uri, "")

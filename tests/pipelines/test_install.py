@@ -1,0 +1,92 @@
+"""Each way to install, from a clone of the last commit.
+
+Every test builds the plugin afresh, so these run from `.ci/run install` and not with the suite.
+"""
+
+import os
+import shlex
+import shutil
+from functools import partial
+from pathlib import Path
+
+import pytest
+from launch import FLOATS, ROOT, frames_of, run
+from sound import assert_coin, assert_hum
+
+CONSUMER = Path(__file__).with_name("consumer")
+build = partial(run, timeout=1800)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    run("git", "clone", ROOT.as_uri(), tmp_path / "my clone")
+    return tmp_path / "my clone"
+
+
+@pytest.fixture
+def stranger(tmp_path):
+    """An environment with an empty home, and so no plugin and no registry."""
+    (tmp_path / "home").mkdir()
+    return {"PATH": os.environ["PATH"], "HOME": str(tmp_path / "home")}
+
+
+def assert_sounds(environment, launcher="gst-launch-1.0"):
+    def render(source):
+        run(launcher, *f"{source} ! {FLOATS} ! filesink location=sound".split(),
+            env=environment, cwd=environment["HOME"])
+        return frames_of(Path(environment["HOME"], "sound").read_bytes())
+
+    assert_hum(render("woprhumsrc duration=2"))
+    assert_coin(render("gamecuesrc is-live=false script=coin"))
+
+
+def assert_not_installed(environment):
+    run("gst-inspect-1.0", "--exists", "woprhumsrc", env=environment, succeeds=False)
+
+
+def test_dev_install_outlives_the_clone_until_uninstalled(clone, stranger):
+    assert_not_installed(stranger)
+    build(clone / "dev", "install", env=stranger)
+    moved = clone.rename(clone.with_name("moved"))
+    assert_sounds(stranger)
+    run(moved / "dev", "uninstall", env=stranger)
+    assert_not_installed(stranger)
+
+
+def test_the_deb_puts_the_plugin_where_gstreamer_looks(clone, stranger, tmp_path):
+    build(clone / "dev", "package", env=stranger)
+    [package] = clone.glob("build/*.deb")
+    assert "libyaml" in run("dpkg-deb", "--field", package, "Depends")
+    run("dpkg-deb", "--extract", package, tmp_path / "root")
+    shutil.rmtree(clone)
+    scanned = run("pkg-config", "--variable=pluginsdir", "gstreamer-1.0").strip()
+    assert_sounds({**stranger, "GST_PLUGIN_PATH": f"{tmp_path}/root{scanned}"})
+
+
+def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tmp_path):
+    build("meson", "setup", "build", f"--prefix={tmp_path}/prefix", "--libdir=lib",
+          "-Ddefault_library=both", "-Dtests=disabled", "-Dexamples=disabled", cwd=clone)
+    build("meson", "install", "-C", "build", cwd=clone)
+    shutil.rmtree(clone)
+    plugins = tmp_path / "prefix/lib/gstreamer-1.0"
+    assert_sounds({**stranger, "GST_PLUGIN_PATH": str(plugins)})
+
+    (plugins / "libgstwopr.so").unlink()
+    flags = run("pkg-config", "--cflags", "--libs", "gstwopr",
+                env={**stranger, "PKG_CONFIG_PATH": str(plugins / "pkgconfig")})
+    build("cc", CONSUMER / "consumer.c", "-o", tmp_path / "consumer", *shlex.split(flags))
+    assert_sounds(stranger, tmp_path / "consumer")
+
+
+def test_the_release_tarball_works_as_a_static_subproject(clone, stranger, tmp_path):
+    build("meson", "setup", "build", cwd=clone)
+    build("meson", "dist", "-C", "build", "--no-tests", cwd=clone)
+    [tarball] = clone.glob("build/meson-dist/*.tar.xz")
+    project = shutil.copytree(CONSUMER, tmp_path / "consumer")
+    (project / "subprojects/gst-wopr").mkdir(parents=True)
+    run("tar", "--strip-components=1", "-xf", tarball, cwd=project / "subprojects/gst-wopr")
+    shutil.rmtree(clone)
+
+    build("meson", "setup", "build", cwd=project)
+    build("meson", "compile", "-C", "build", cwd=project)
+    assert_sounds(stranger, project / "build/consumer")

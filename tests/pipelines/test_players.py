@@ -1,0 +1,89 @@
+"""woprhum:// and gamecue:// in the programs that take a URI."""
+
+import re
+
+import numpy as np
+import pytest
+from launch import FLOATS, decode, frames_of, render, run
+from pulse_server import RATE
+from sound import assert_coin, assert_hum, error_db
+
+PLAYERS = {
+    "playbin": lambda uri, sink: ["gst-launch-1.0", "playbin", f"uri={uri}", f"audio-sink={sink}"],
+    "playbin3": lambda uri, sink: ["gst-launch-1.0", "playbin3", f"uri={uri}",
+                                   f"audio-sink={sink}"],
+    "gst-play": lambda uri, sink: ["gst-play-1.0", "--no-interactive", f"--audiosink={sink}", uri],
+}
+
+
+@pytest.fixture(params=PLAYERS)
+def play(request, tmp_path):
+    def frames_from(uri, most_buffers=-1):
+        sink = (f"identity eos-after={most_buffers} ! capsfilter caps={FLOATS}"
+                " ! filesink location=played")
+        run(*PLAYERS[request.param](uri, sink), cwd=tmp_path)
+        return frames_of((tmp_path / "played").read_bytes())
+    return frames_from
+
+
+def test_a_hum_uri_sets_properties(play):
+    played = play("woprhum://?seed=7&level=-24&duration=2")
+    assert_hum(played, level=-24)
+    np.testing.assert_array_equal(played, render("woprhumsrc seed=7 level=-24 duration=2"))
+
+
+def test_a_bare_hum_uri_plays_the_defaults(play):
+    # identity may let a stray buffer through after it has ended the stream.
+    played = play("woprhum://", most_buffers=220)[:2 * RATE]
+    assert_hum(played)
+    np.testing.assert_array_equal(played, render("woprhumsrc num-buffers=200"))
+
+
+def test_a_cue_uri_plays_once_and_ends(play):
+    assert_coin(play("gamecue://coin"))
+
+
+def test_a_cue_uri_passes_arguments(play):
+    played = play("gamecue://coin?combo=3")
+    np.testing.assert_array_equal(played, render("gamecuesrc is-live=false script=coin,combo=3"))
+    assert not np.array_equal(played, render("gamecuesrc is-live=false script=coin"))
+
+
+def discover(uri):
+    said = run("gst-discoverer-1.0", "--verbose", "--timeout=60", uri)
+    assert re.search(r"Channels: 2.*\n\s*Sample rate: 48000", said), said
+    assert "Seekable: yes" in said and "Live: no" in said
+    hours, minutes, seconds = re.search(r"Duration: (\d+):(\d+):([\d.]+)", said).groups()
+    return int(hours) * 3600 + int(minutes) * 60 + float(seconds)
+
+
+def test_the_discoverer_finds_the_hums_duration():
+    assert discover("woprhum://?duration=61.5") == 61.5
+
+
+def test_the_discoverer_finds_a_cues_duration():
+    rendered_s = len(render("gamecuesrc is-live=false script=coin")) / RATE
+    assert discover("gamecue://coin") == pytest.approx(rendered_s, abs=0.001)
+
+
+def edit(timeline, folder):
+    run("ges-launch-1.0", *timeline.split(), "--track-types=audio",
+        f"--format=audio/x-wav:{FLOATS}", f"--outputuri={(folder / 'edit.wav').as_uri()}")
+    return decode(folder / "edit.wav")
+
+
+@pytest.mark.system_gstreamer
+def test_ges_cuts_a_clip_from_the_hum(tmp_path):
+    edited = edit("+clip woprhum:// inpoint=10.0 duration=2.0", tmp_path)
+    # GES resamples, and loses a frame of any clip.
+    assert len(edited) == pytest.approx(2 * RATE, abs=1)
+    assert_hum(edited)
+    middle = slice(RATE // 2, 3 * RATE // 2)
+    assert error_db(edited[middle], render("woprhumsrc duration=12")[10 * RATE:][middle]) < -30
+
+
+@pytest.mark.system_gstreamer
+def test_ges_places_a_cue(tmp_path):
+    edited = edit("+clip gamecue://coin start=0.5", tmp_path)
+    assert not edited[:RATE // 2].any()
+    assert_coin(edited[RATE // 2:round(0.6 * RATE)])
