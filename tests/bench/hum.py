@@ -1,0 +1,27 @@
+"""woprhumsrc beside audiotestsrc."""
+
+from harness import FLOATS, simd_paths, source_cost, speed_table, write_yaml
+from pulse_server import RATE
+
+
+def profile(count):
+    """Partials over the WOPR's own range, so that only their number differs."""
+    partials = [[90 + 200 * index / count, 1] for index in range(count)]
+    return write_yaml(f"partials-{count}.yaml", {"partials": partials})
+
+
+def speed():
+    """The hum beside one sine."""
+    print("48 kHz stereo F32 in buffers of 1,024 frames, into fakesink, unless a row says.\n")
+    sine = source_cost("audiotestsrc")
+    speed_table({
+        "`audiotestsrc`, one sine": sine,
+        "`audiotestsrc wave=silence`": source_cost("audiotestsrc wave=silence"),
+        "`woprhumsrc`": source_cost("woprhumsrc"),
+        **{f"`WOPR_SIMD={path}`": source_cost("woprhumsrc", simd=path) for path in simd_paths()},
+        "`hiss=true`": source_cost("woprhumsrc hiss=true"),
+        "S16": source_cost("woprhumsrc", caps=FLOATS.replace("F32", "S16")),
+        "Default buffers of 10 ms": source_cost("woprhumsrc", frames=RATE // 100),
+        **{f"{count:,} partials": source_cost(f"woprhumsrc profile={profile(count)}")
+           for count in (56, 560, 4096)},
+    }, "one sine", sine)

@@ -1,0 +1,96 @@
+/* soak FRAMES-A-LINE CUES PIPELINE...
+ *
+ * Watches a long stream of stereo floats, and plays CUES cues into it. Each line has, so far: the
+ * frames, the end of the last buffer in nanoseconds, the breaks in the timestamps, and the cues
+ * finished and dropped. Then come the level since the line before, and the peak resident KiB. */
+#include "tests/bench/pipeline.h"
+
+#include <math.h>
+#include <sys/resource.h>
+
+#define CUES_A_BUFFER 4
+/* Measuring every sample would take longer than making it. */
+#define LEVEL_STRIDE 61
+
+typedef struct {
+  guint64 frames_a_line, cues_wanted;
+  guint64 frames, breaks, played, finished, dropped;
+  GstClockTime end;
+  gdouble sum_of_squares;
+  guint64 samples_summed;
+} Soak;
+
+static void
+print_line (Soak *soak)
+{
+  struct rusage usage;
+
+  getrusage (RUSAGE_SELF, &usage);
+  g_print ("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
+           " %" G_GUINT64_FORMAT " %.3f %ld\n",
+      soak->frames, soak->end, soak->breaks, soak->finished, soak->dropped,
+      10 * log10 (soak->sum_of_squares / (gdouble) soak->samples_summed), usage.ru_maxrss);
+  soak->sum_of_squares = 0;
+  soak->samples_summed = 0;
+}
+
+static void
+measure (Soak *soak, GstBuffer *buffer)
+{
+  GstMapInfo map;
+
+  gst_buffer_map (buffer, &map, GST_MAP_READ);
+  const gfloat *samples = (const gfloat *) map.data;
+  gsize n_samples = map.size / sizeof (gfloat);
+  for (gsize i = 0; i < n_samples; i += LEVEL_STRIDE, soak->samples_summed++)
+    soak->sum_of_squares += samples[i] * samples[i];
+  gst_buffer_unmap (buffer, &map);
+
+  soak->breaks += GST_BUFFER_PTS (buffer) != soak->end;
+  soak->end = GST_BUFFER_PTS (buffer) + GST_BUFFER_DURATION (buffer);
+  soak->frames += n_samples / 2;
+}
+
+static GstPadProbeReturn
+watch_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  static const gchar *const cues[] = {"coin", "lane", "near_miss"};
+  Soak *soak = data;
+  guint id;
+
+  measure (soak, GST_PAD_PROBE_INFO_BUFFER (info));
+  if (soak->frames % soak->frames_a_line == 0)
+    print_line (soak);
+  for (guint i = 0; i < CUES_A_BUFFER && soak->played < soak->cues_wanted; i++, soak->played++)
+    g_signal_emit_by_name (
+        GST_PAD_PARENT (pad), "play", cues[soak->played % G_N_ELEMENTS (cues)], &id);
+  return GST_PAD_PROBE_OK;
+}
+
+static void
+count (guint64 *counter)
+{
+  ++*counter;
+}
+
+int
+main (int argc, char **argv)
+{
+  gst_init (&argc, &argv);
+  if (argc < 4) {
+    g_printerr ("Usage: soak FRAMES-A-LINE CUES PIPELINE...\n");
+    return 2;
+  }
+
+  Soak soak = {.frames_a_line = g_ascii_strtoull (argv[1], NULL, 10),
+      .cues_wanted = g_ascii_strtoull (argv[2], NULL, 10)};
+  g_autoptr (GstElement) pipeline = pipeline_new_probed (argv + 3, watch_buffer, &soak);
+  g_autoptr (GstElement) source = gst_bin_get_by_name (GST_BIN (pipeline), "source");
+
+  if (soak.cues_wanted > 0) {
+    g_signal_connect_swapped (source, "cue-finished", G_CALLBACK (count), &soak.finished);
+    g_signal_connect_swapped (source, "cue-dropped", G_CALLBACK (count), &soak.dropped);
+  }
+  pipeline_run (pipeline);
+  return 0;
+}
