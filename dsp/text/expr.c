@@ -33,7 +33,7 @@ wopr_expr_new (const WoprOp *ops, guint n_ops)
 
   if (expr->needs != 0)
     return g_steal_pointer (&expr);
-  return wopr_expr_new_number (wopr_expr_evaluate (expr, NULL, NULL));
+  return wopr_expr_new_number (wopr_expr_evaluate (expr, &(WoprExprInputs){0}, &(WoprRandom){0}));
 }
 
 WoprExpr *

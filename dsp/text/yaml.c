@@ -1,5 +1,6 @@
 #include "dsp/text/yaml.h"
 
+#include "dsp/text/yaml-map.h"
 #include "dsp/text/yaml-mistakes.h"
 
 #include <errno.h>
@@ -166,94 +167,16 @@ read_list (Reader *reader, WoprYamlNode *node, guint depth)
 }
 
 static gboolean
-is_merge_key (const WoprYamlNode *key)
-{
-  return g_str_equal (key->text, "<<");
-}
-
-/* Fills `own` with each key's place among `pairs`, which are keys and values in turn. */
-static gboolean
-index_keys (const GPtrArray *pairs, GHashTable *own, GError **error)
-{
-  for (guint i = 0; i < pairs->len; i += 2) {
-    const WoprYamlNode *const *pair = (const WoprYamlNode *const *) &pairs->pdata[i];
-    const WoprYamlNode *const *first = g_hash_table_lookup (own, pair[0]->text);
-
-    if (pair[0]->kind == WOPR_YAML_LIST || pair[0]->kind == WOPR_YAML_MAP)
-      return wopr_yaml_fail (pair[0], error, "a key must be a name; remove the brackets");
-    if (i > 0 && pair[0]->after_tight_comma && pair[1]->kind == WOPR_YAML_NULL)
-      return wopr_yaml_fail_decimal_comma (pair[-1], pair[0], error);
-    if (first != NULL) {
-      return wopr_yaml_fail (pair[0], error,
-          "the key \"%.64s\" is repeated from line %u; remove or rename one", pair[0]->text,
-          first[0]->line);
-    }
-    g_hash_table_insert (own, (gpointer) pair[0]->text, (gpointer) pair);
-  }
-  return TRUE;
-}
-
-typedef struct {
-  GHashTable *own, *added;
-  GPtrArray *keys, *values;
-} MapBuilder;
-
-/* A map's own value wins over a merged one, and an earlier merge over a later. */
-static void
-add_pair (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value)
-{
-  if (map->added != NULL) {
-    const WoprYamlNode *const *own = g_hash_table_lookup (map->own, key->text);
-
-    if (!g_hash_table_add (map->added, (gpointer) key->text))
-      return;
-    if (own != NULL) {
-      key = own[0];
-      value = own[1];
-    }
-  }
-  g_ptr_array_add (map->keys, (gpointer) key);
-  g_ptr_array_add (map->values, (gpointer) value);
-}
-
-static gboolean
-merge (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value, GError **error)
-{
-  gboolean is_list = value->kind == WOPR_YAML_LIST;
-
-  for (guint i = 0; i < (is_list ? value->n_items : 1); i++) {
-    const WoprYamlNode *source = is_list ? value->items[i] : value;
-
-    if (source->kind != WOPR_YAML_MAP)
-      return wopr_yaml_fail (key, error, "<< merges maps; give it *name, or a list of those");
-    for (guint j = 0; j < source->n_items; j++)
-      add_pair (map, source->keys[j], source->items[j]);
-  }
-  return TRUE;
-}
-
-static gboolean
 read_map (Reader *reader, WoprYamlNode *node, guint depth)
 {
   gboolean is_flow = reader->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
   g_autoptr (GPtrArray) pairs = g_ptr_array_new ();
-  g_autoptr (GHashTable) own = g_hash_table_new (g_str_hash, g_str_equal);
-
-  if (!read_children (reader, pairs, depth, is_flow) || !index_keys (pairs, own, reader->error))
-    return FALSE;
-
-  g_autoptr (GHashTable) added =
-      g_hash_table_contains (own, "<<") ? g_hash_table_new (g_str_hash, g_str_equal) : NULL;
   g_autoptr (GPtrArray) keys = g_ptr_array_new ();
   g_autoptr (GPtrArray) values = g_ptr_array_new ();
-  MapBuilder map = {own, added, keys, values};
 
-  for (guint i = 0; i < pairs->len; i += 2) {
-    if (!is_merge_key (pairs->pdata[i]))
-      add_pair (&map, pairs->pdata[i], pairs->pdata[i + 1]);
-    else if (!merge (&map, pairs->pdata[i], pairs->pdata[i + 1], reader->error))
-      return FALSE;
-  }
+  if (!read_children (reader, pairs, depth, is_flow) ||
+      !wopr_yaml_build_map (pairs, keys, values, reader->error))
+    return FALSE;
   node->kind = WOPR_YAML_MAP;
   node->n_items = keys->len;
   node->keys = keep_nodes (reader, keys);

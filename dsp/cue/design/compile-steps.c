@@ -249,9 +249,11 @@ find_form (WoprCompiler *compiler, const WoprYamlNode *node, guint *form)
   }
   if (*form != N_FORMS)
     return TRUE;
-  return wopr_yaml_expect_keys (node, "a step", formless_keys, compiler->error) &&
-      wopr_yaml_fail (node, compiler->error,
-          "this step plays nothing; add layer, tone, noise, fm, stack, bank, use, steps or switch");
+  if (wopr_yaml_expect_keys (node, "a step", formless_keys, compiler->error)) {
+    wopr_yaml_fail (node, compiler->error,
+        "this step plays nothing; add layer, tone, noise, fm, stack, bank, use, steps or switch");
+  }
+  return FALSE;
 }
 
 /* A key on the wrong side of a voice's braces is the commonest slip. */

@@ -55,8 +55,11 @@ typedef struct {
 /* design.c: memory that lives as long as the design. */
 
 gpointer wopr_compiler_keep (WoprCompiler *compiler, gpointer block);
+
+/* Zeroed, and not NULL even for none. */
+gpointer wopr_compiler_allocate (WoprCompiler *compiler, gsize size, guint count);
 #define wopr_compiler_new(compiler, type, n) \
-  ((type *) wopr_compiler_keep (compiler, g_new0 (type, MAX (n, 1))))
+  ((type *) wopr_compiler_allocate (compiler, sizeof (type), n))
 
 /* names.c */
 

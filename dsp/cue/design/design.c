@@ -30,6 +30,12 @@ wopr_compiler_keep (WoprCompiler *compiler, gpointer block)
   return block;
 }
 
+gpointer
+wopr_compiler_allocate (WoprCompiler *compiler, gsize size, guint count)
+{
+  return wopr_compiler_keep (compiler, g_malloc0_n (MAX (count, 1), size));
+}
+
 static WoprDesignStore *
 store_new (void)
 {

@@ -129,8 +129,7 @@ test_files_as_people_save_them_read_alike (void)
 {
   static const gchar *const texts[] = {
       "a: [1, 2]\nb: {c: x}\n",
-      "\xef\xbb\xbf"
-      "a: [1, 2]\r\nb:\r\n  c: x",
+      "\ufeffa: [1, 2]\r\nb:\r\n  c: x",
       "--- # café\na:\n- 1\n- 2\nb: {c: x,}\n...\n---\n",
       "{\n\t\"a\":[1,2],\n\t\"b\":\t{\"c\":\"x\"}\n}",
   };
