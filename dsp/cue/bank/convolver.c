@@ -5,95 +5,87 @@
 #include <gst/fft/gstfftf32.h>
 #include <string.h>
 
-/* Chunks are powers of four, at which GstFFT is quickest. Short ones keep its work in the cache,
- * until there are so many that multiplying their spectra costs more than that saves. */
-#define LEAST_CHUNK_FRAMES 1024
-#define MOST_CHUNK_FRAMES 65536
+/* Chunks are five times a power of two: GstFFT takes longer for each point at the large plain
+ * powers. Short ones are its quickest, until there are so many that multiplying their spectra costs
+ * more than that saves. */
+#define LEAST_CHUNK_FRAMES 1280
+#define MOST_CHUNK_FRAMES 81920
 #define MOST_CHUNKS_WANTED 32
 
-/* A chunk, padded to twice its length, in each of its forms. */
-typedef struct {
-  guint chunk_frames, bins;
-  GstFFTF32 *forward, *inverse;
-  gfloat *samples;
-  GstFFTF32Complex *pairs;
-} Transform;
+/* Compilers turn a loop into vectors only when they can see that its length is a multiple. */
+#define VECTOR_FRAMES 8
 
 struct WoprResponse {
-  guint chunk_frames;
+  guint chunk_frames, bins;
   GPtrArray *spectra;
+
+  /* For every convolver to use, since planning a transform costs as much as running several. */
+  GstFFTF32 *forward, *inverse;
+  gfloat *samples; /* two chunks */
+  GstFFTF32Complex *pairs;
 };
 
 struct WoprConvolver {
-  const WoprResponse *response;
+  WoprResponse *response;
   WoprSpectrumAddProductFunc *add_product;
-  Transform transform;
   gfloat **past; /* a ring of the input's spectra; NULL for silence */
   guint newest;
   gfloat *sum;
 };
 
-/* One more than the chunk's frames, rounded up so that both halves hold whole vectors. */
-static guint
-count_bins (guint chunk_frames)
-{
-  return chunk_frames + 8;
-}
-
 static gsize
-spectrum_bytes (guint chunk_frames)
+spectrum_bytes (const WoprResponse *response)
 {
-  return 2 * sizeof (gfloat) * count_bins (chunk_frames);
+  return 2 * sizeof (gfloat) * response->bins;
 }
 
-static Transform
-transform_make (guint chunk_frames)
+G_GNUC_NO_INLINE static void
+split_pairs (gfloat *restrict real, gfloat *restrict imaginary,
+    const GstFFTF32Complex *restrict pairs, gsize n_vectors)
 {
-  return (Transform){
-      .chunk_frames = chunk_frames,
-      .bins = count_bins (chunk_frames),
-      .forward = gst_fft_f32_new (2 * chunk_frames, FALSE),
-      .inverse = gst_fft_f32_new (2 * chunk_frames, TRUE),
-      .samples = g_new (gfloat, 2 * chunk_frames),
-      .pairs = g_new0 (GstFFTF32Complex, count_bins (chunk_frames)),
-  };
+  for (gsize i = 0; i < n_vectors * VECTOR_FRAMES; i++) {
+    real[i] = pairs[i].r;
+    imaginary[i] = pairs[i].i;
+  }
 }
 
-static void
-transform_clear (Transform *transform)
+G_GNUC_NO_INLINE static void
+join_pairs (GstFFTF32Complex *restrict pairs, const gfloat *restrict real,
+    const gfloat *restrict imaginary, gsize n_vectors)
 {
-  gst_fft_f32_free (transform->forward);
-  gst_fft_f32_free (transform->inverse);
-  g_free (transform->samples);
-  g_free (transform->pairs);
+  for (gsize i = 0; i < n_vectors * VECTOR_FRAMES; i++) {
+    pairs[i].r = real[i];
+    pairs[i].i = imaginary[i];
+  }
+}
+
+G_GNUC_NO_INLINE static void
+add_scaled (gfloat *restrict out, const gfloat *restrict in, gfloat scale, gsize n_vectors)
+{
+  for (gsize i = 0; i < n_vectors * VECTOR_FRAMES; i++)
+    out[i] += scale * in[i];
 }
 
 static gfloat *
-spectrum_new (Transform *transform, const gfloat *in, guint frames)
+spectrum_new (WoprResponse *self, const gfloat *in, guint frames)
 {
-  gfloat *spectrum = g_malloc (spectrum_bytes (transform->chunk_frames));
+  gfloat *spectrum = g_malloc (spectrum_bytes (self));
 
-  memcpy (transform->samples, in, frames * sizeof (gfloat));
-  memset (transform->samples + frames, 0, (2 * transform->chunk_frames - frames) * sizeof (gfloat));
-  gst_fft_f32_fft (transform->forward, transform->samples, transform->pairs);
-  for (guint bin = 0; bin < transform->bins; bin++) {
-    spectrum[bin] = transform->pairs[bin].r;
-    spectrum[transform->bins + bin] = transform->pairs[bin].i;
-  }
+  memcpy (self->samples, in, frames * sizeof (gfloat));
+  memset (self->samples + frames, 0, (2 * self->chunk_frames - frames) * sizeof (gfloat));
+  gst_fft_f32_fft (self->forward, self->samples, self->pairs);
+  split_pairs (spectrum, spectrum + self->bins, self->pairs, self->bins / VECTOR_FRAMES);
   return spectrum;
 }
 
 static void
-add_samples_of (Transform *transform, const gfloat *spectrum, gfloat gain, gfloat *out)
+add_samples_of (WoprResponse *self, const gfloat *spectrum, gfloat gain, gfloat *out)
 {
-  guint frames = 2 * transform->chunk_frames;
-  gfloat scale = gain / frames;
+  guint frames = 2 * self->chunk_frames;
 
-  for (guint bin = 0; bin < transform->bins; bin++)
-    transform->pairs[bin] = (GstFFTF32Complex){spectrum[bin], spectrum[transform->bins + bin]};
-  gst_fft_f32_inverse_fft (transform->inverse, transform->pairs, transform->samples);
-  for (guint i = 0; i < frames; i++)
-    out[i] += scale * transform->samples[i];
+  join_pairs (self->pairs, spectrum, spectrum + self->bins, self->bins / VECTOR_FRAMES);
+  gst_fft_f32_inverse_fft (self->inverse, self->pairs, self->samples);
+  add_scaled (out, self->samples, gain / frames, frames / VECTOR_FRAMES);
 }
 
 WoprResponse *
@@ -101,25 +93,36 @@ wopr_response_new (const gfloat *impulse, gsize frames, const gint *cancelled)
 {
   g_autoptr (WoprResponse) self = g_new (WoprResponse, 1);
   guint chunk_frames = LEAST_CHUNK_FRAMES;
-  Transform transform;
 
   while (chunk_frames < MOST_CHUNK_FRAMES && frames > chunk_frames * MOST_CHUNKS_WANTED)
-    chunk_frames *= 4;
-  self->chunk_frames = chunk_frames;
-  self->spectra = g_ptr_array_new_with_free_func (g_free);
+    chunk_frames *= 2;
+  *self = (WoprResponse){
+      .chunk_frames = chunk_frames,
+      .bins = chunk_frames + VECTOR_FRAMES, /* one more than the frames, rounded up */
+      .spectra = g_ptr_array_new_with_free_func (g_free),
+      .forward = gst_fft_f32_new (2 * chunk_frames, FALSE),
+      .inverse = gst_fft_f32_new (2 * chunk_frames, TRUE),
+      .samples = g_new (gfloat, 2 * chunk_frames),
+      .pairs = g_new0 (GstFFTF32Complex, chunk_frames + VECTOR_FRAMES),
+  };
 
-  transform = transform_make (chunk_frames);
-  for (gsize at = 0; at < frames && !g_atomic_int_get (cancelled); at += chunk_frames)
+  for (gsize at = 0; at < frames; at += chunk_frames) {
+    if (g_atomic_int_get (cancelled))
+      return NULL;
     g_ptr_array_add (
-        self->spectra, spectrum_new (&transform, impulse + at, MIN (frames - at, chunk_frames)));
-  transform_clear (&transform);
-  return g_atomic_int_get (cancelled) ? NULL : g_steal_pointer (&self);
+        self->spectra, spectrum_new (self, impulse + at, MIN (frames - at, chunk_frames)));
+  }
+  return g_steal_pointer (&self);
 }
 
 void
 wopr_response_free (WoprResponse *response)
 {
   g_ptr_array_unref (response->spectra);
+  gst_fft_f32_free (response->forward);
+  gst_fft_f32_free (response->inverse);
+  g_free (response->samples);
+  g_free (response->pairs);
   g_free (response);
 }
 
@@ -132,19 +135,18 @@ wopr_response_get_chunk_frames (const WoprResponse *response)
 gsize
 wopr_response_get_bytes (const WoprResponse *response)
 {
-  return response->spectra->len * spectrum_bytes (response->chunk_frames);
+  return response->spectra->len * spectrum_bytes (response);
 }
 
 WoprConvolver *
-wopr_convolver_new (const WoprResponse *response)
+wopr_convolver_new (WoprResponse *response)
 {
   WoprConvolver *self = g_new0 (WoprConvolver, 1);
 
   self->response = response;
   self->add_product = wopr_spectrum_add_product_select ();
-  self->transform = transform_make (response->chunk_frames);
   self->past = g_new0 (gfloat *, response->spectra->len);
-  self->sum = g_malloc (spectrum_bytes (response->chunk_frames));
+  self->sum = g_malloc (spectrum_bytes (response));
   return self;
 }
 
@@ -153,7 +155,6 @@ wopr_convolver_free (WoprConvolver *convolver)
 {
   for (guint i = 0; i < convolver->response->spectra->len; i++)
     g_free (convolver->past[i]);
-  transform_clear (&convolver->transform);
   g_free (convolver->past);
   g_free (convolver->sum);
   g_free (convolver);
@@ -162,24 +163,24 @@ wopr_convolver_free (WoprConvolver *convolver)
 void
 wopr_convolver_add (WoprConvolver *convolver, const gfloat *in, gfloat gain, gfloat *out)
 {
-  const GPtrArray *spectra = convolver->response->spectra;
-  Transform *transform = &convolver->transform;
+  WoprResponse *response = convolver->response;
+  const GPtrArray *spectra = response->spectra;
   gboolean ringing = FALSE;
 
   convolver->newest = (convolver->newest + spectra->len - 1) % spectra->len;
   g_clear_pointer (&convolver->past[convolver->newest], g_free);
   if (in != NULL)
-    convolver->past[convolver->newest] = spectrum_new (transform, in, transform->chunk_frames);
+    convolver->past[convolver->newest] = spectrum_new (response, in, response->chunk_frames);
 
-  memset (convolver->sum, 0, spectrum_bytes (transform->chunk_frames));
+  memset (convolver->sum, 0, spectrum_bytes (response));
   for (guint age = 0; age < spectra->len; age++) {
     const gfloat *past = convolver->past[(convolver->newest + age) % spectra->len];
 
     if (past != NULL) {
-      convolver->add_product (convolver->sum, past, spectra->pdata[age], transform->bins);
+      convolver->add_product (convolver->sum, past, spectra->pdata[age], response->bins);
       ringing = TRUE;
     }
   }
   if (ringing)
-    add_samples_of (transform, convolver->sum, gain, out);
+    add_samples_of (response, convolver->sum, gain, out);
 }

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* An impulse, cut into chunks and transformed. Any number of convolvers may read one. */
+/* An impulse, cut into chunks and transformed. Convolvers on one thread may share it. */
 typedef struct WoprResponse WoprResponse;
 
 typedef struct WoprConvolver WoprConvolver;
@@ -17,7 +17,7 @@ guint wopr_response_get_chunk_frames (const WoprResponse *response);
 gsize wopr_response_get_bytes (const WoprResponse *response);
 
 /* The response must outlive it. */
-WoprConvolver *wopr_convolver_new (const WoprResponse *response);
+WoprConvolver *wopr_convolver_new (WoprResponse *response);
 void wopr_convolver_free (WoprConvolver *convolver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprConvolver, wopr_convolver_free)
 

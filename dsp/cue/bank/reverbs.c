@@ -58,7 +58,7 @@ make_response (WoprReverbs *self, const WoprReverbSpec *spec, guint channel, con
 
 gboolean
 wopr_reverbs_get (WoprReverbs *reverbs, const WoprReverbSpec *spec, guint n_channels,
-    const WoprResponse **responses, const gint *cancelled)
+    WoprResponse **responses, const gint *cancelled)
 {
   if (reverbs->bytes > CACHE_BYTES && !g_hash_table_contains (reverbs->of_channel[0], spec)) {
     for (guint c = 0; c < G_N_ELEMENTS (reverbs->of_channel); c++)

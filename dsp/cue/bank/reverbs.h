@@ -16,4 +16,4 @@ void wopr_reverbs_free (WoprReverbs *reverbs);
 /* Fills in a response for each channel, with the low-pass in it, good until the next call. FALSE if
  * `*cancelled` is set meanwhile. */
 gboolean wopr_reverbs_get (WoprReverbs *reverbs, const WoprReverbSpec *spec, guint n_channels,
-    const WoprResponse **responses, const gint *cancelled);
+    WoprResponse **responses, const gint *cancelled);

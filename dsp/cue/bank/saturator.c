@@ -37,7 +37,7 @@ static void
 process_step (WoprSaturator *self, gfloat *samples, guint frames)
 {
   gfloat *between = self->between + HISTORY_FRAMES;
-  gfloat even[STEP_FRAMES];
+  gfloat even[STEP_FRAMES] = {0}, odd[STEP_FRAMES] = {0};
 
   memcpy (self->clean + HISTORY_FRAMES, samples, frames * sizeof (gfloat));
   self->halfband (between, self->clean, frames);
@@ -45,9 +45,10 @@ process_step (WoprSaturator *self, gfloat *samples, guint frames)
   self->saturate (even, self->clean, frames, self->drive, self->half_gain);
 
   /* Halving the rate averages each even sample with what the odd ones say of its moment. */
-  self->halfband (samples, self->between, frames);
-  for (guint i = 0; i < frames; i++)
-    samples[i] += even[i];
+  self->halfband (odd, self->between, frames);
+  for (guint i = 0; i < STEP_FRAMES; i++)
+    even[i] += odd[i];
+  memcpy (samples, even, frames * sizeof (gfloat));
 
   memmove (self->clean, self->clean + frames, HISTORY_FRAMES * sizeof (gfloat));
   memmove (self->between, self->between + frames, HISTORY_FRAMES * sizeof (gfloat));

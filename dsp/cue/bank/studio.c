@@ -92,7 +92,7 @@ static gboolean
 open_channels (WoprStudio *self, Session *session)
 {
   const WoprBankSound *sound = session->sound;
-  const WoprResponse *responses[2] = {NULL, NULL};
+  WoprResponse *responses[2] = {NULL, NULL};
 
   session->chunk_frames = DRY_CHUNK_FRAMES;
   if (sound->reverb != NULL && sound->wet != 0) {
@@ -132,13 +132,14 @@ session_clear (Session *session)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Session, session_clear)
 
 static void
-keep_block (Channel *channel, guint at, const gfloat *restrict voices, const gfloat *restrict sends)
+keep_block (Channel *channel, guint at, const gfloat *voices, const gfloat *sends)
 {
-  gfloat *wet = channel->wet + at;
+  gfloat wet[BLOCK_FRAMES];
 
-  memcpy (channel->dry + at, voices, BLOCK_FRAMES * sizeof (gfloat));
   for (guint i = 0; i < BLOCK_FRAMES; i++)
     wet[i] = voices[i] + sends[i];
+  memcpy (channel->dry + at, voices, sizeof wet);
+  memcpy (channel->wet + at, wet, sizeof wet);
 }
 
 /* The convolver's rounding spreads over its whole chunk, so a voice that starts after the end

@@ -49,7 +49,7 @@ assert_matches_direct_convolution (gsize impulse_frames)
 static void
 test_convolution_matches_direct_convolution (void)
 {
-  static const gsize lengths[] = {1, 77, 1024, 1025, 21601, 67201, 140001};
+  static const gsize lengths[] = {1, 77, 1280, 1281, 21601, 67201, 140001};
 
   for (guint i = 0; i < G_N_ELEMENTS (lengths); i++)
     assert_matches_direct_convolution (lengths[i]);
