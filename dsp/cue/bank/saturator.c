@@ -29,7 +29,7 @@ wopr_saturator_new (gdouble drive)
   self->halfband = wopr_halfband_select ();
   self->saturate = wopr_saturate_select ();
   self->drive = MAX (drive, LEAST_DRIVE);
-  self->half_gain = 0.5f / tanhf (self->drive);
+  self->half_gain = 0.5F / tanhf (self->drive);
   return self;
 }
 

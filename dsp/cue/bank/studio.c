@@ -102,6 +102,7 @@ open_channels (WoprStudio *self, Session *session)
     session->chunk_frames = wopr_response_get_chunk_frames (responses[0]);
   }
 
+  g_assert (sound->channels <= G_N_ELEMENTS (responses));
   for (guint c = 0; c < sound->channels; c++) {
     session->channels[c] = (Channel){
         .dry = g_new (gfloat, session->chunk_frames),

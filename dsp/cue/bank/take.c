@@ -7,7 +7,7 @@
 #define MARGIN WOPR_TAKE_MARGIN_FRAMES
 
 /* Scaling anything fainter to peak 1 would only show how it was rounded. */
-#define LEAST_PEAK 1e-20f
+#define LEAST_PEAK 1e-20F
 
 static gfloat
 find_peak (const gfloat *samples, guint frames)

@@ -19,7 +19,7 @@ run_halfband (gfloat *out, const gfloat *in, guint frames)
 static void
 run_saturate (gfloat *out, const gfloat *in, guint frames)
 {
-  wopr_saturate_select () (out, in, frames, 3.0f, 0.8f);
+  wopr_saturate_select () (out, in, frames, 3.0F, 0.8F);
 }
 
 static void

@@ -34,7 +34,7 @@ assert_matches_direct_convolution (gsize impulse_frames)
 
   memset (in + chunk, 0, chunk * sizeof (gfloat));
   for (gsize i = 0; i < n_chunks; i++)
-    wopr_convolver_add (convolver, i == 0 || i == 2 ? in + i * chunk : NULL, 0.5f, out + i * chunk);
+    wopr_convolver_add (convolver, i == 0 || i == 2 ? in + i * chunk : NULL, 0.5F, out + i * chunk);
 
   for (gsize frame = 0; frame < n_chunks * chunk; frame += 1 + impulse_frames / 300) {
     gdouble sum = 0;

@@ -296,8 +296,8 @@ static void
 test_wild_values_never_reach_the_mix (void)
 {
   static const gchar *const layers[] = {
-      "drone: {notes: [[p, 1 / p], sqrt(p)], wave: sawtooth, bandpass: 1 / p, lowpass: sqrt(p), "
-      "lfo: [p, -p], tremolo: [1 / p, p]}, send: sqrt(p), smooth: 0 / p",
+      ("drone: {notes: [[p, 1 / p], sqrt(p)], wave: sawtooth, bandpass: 1 / p, lowpass: sqrt(p), "
+       "lfo: [p, -p], tremolo: [1 / p, p]}, send: sqrt(p), smooth: 0 / p"),
       "band: {filter: highpass, freq: p ^ 3, q: sqrt(p)}, gain: 0.001 / p, smooth: 0.001",
       "hum: {level: 1 / p, drift: p, hiss: sqrt(p), echo-delay-left: 0 / p}, smooth: 0.001",
   };
