@@ -1,0 +1,139 @@
+#include "tests/fuzz/exercise.h"
+
+#include "dsp/cue/engine/engine.h"
+
+#define CHUNK_FRAMES 250
+#define CHUNKS_PER_PHASE 3
+#define CUES_PLAYED 4
+
+/* A design may ask for any amount of honest work, which is no fault. Past these it is cut short. */
+#define MAX_AWAITED_BANK_FRAMES 30000
+#define MAX_RENDER_US 200000
+
+WoprRandom
+dice_for_input (const guint8 *data, gsize size)
+{
+  guint64 key = 0;
+
+  for (gsize i = 0; i < size; i++)
+    key = wopr_hash (key, data[i]);
+  return wopr_random_from_seed (key);
+}
+
+guint
+dice_roll (WoprRandom *dice, guint sides)
+{
+  return (guint) (wopr_random_next (dice) * sides);
+}
+
+guint
+dice_rate (WoprRandom *dice)
+{
+  static const guint rates[] = {8000, 8000, 8009, 11025, 22050, 44100, 48000, 384000};
+
+  return rates[dice_roll (dice, G_N_ELEMENTS (rates))];
+}
+
+static gdouble
+dice_number (WoprRandom *dice)
+{
+  static const gdouble numbers[] = {0, 1, -1, 0.5, 3, 440, 1e-300, 1e5, -1e9, 1e308};
+
+  return numbers[dice_roll (dice, G_N_ELEMENTS (numbers))];
+}
+
+void
+assert_bounded (const gfloat *samples, gsize count, gfloat limit)
+{
+  for (gsize i = 0; i < count; i++)
+    if (!(fabsf (samples[i]) <= limit))
+      g_error ("Sample %" G_GSIZE_FORMAT " is %g", i, samples[i]);
+}
+
+static void
+render_phase (WoprEngine *engine, gint64 deadline_us)
+{
+  gfloat out[2 * CHUNK_FRAMES];
+
+  for (guint i = 0; i < CHUNKS_PER_PHASE && g_get_monotonic_time () < deadline_us; i++)
+    assert_bounded (out, 2 * wopr_engine_render (engine, out, CHUNK_FRAMES, 2), 1);
+}
+
+static void
+submit_for_cue (WoprEngine *engine, WoprCommandKind kind, const WoprCue *cue, WoprRandom *dice)
+{
+  static const gdouble pitches[] = {1, 1, WOPR_MIN_PITCH, WOPR_MAX_PITCH};
+  WoprCommand *command = wopr_command_new (kind, WOPR_ORIGIN_EVENT, cue->name);
+
+  command->steering.pitch = pitches[dice_roll (dice, G_N_ELEMENTS (pitches))];
+  for (guint i = 0; i < cue->n_args; i++)
+    if (!cue->args[i].takes_words && dice_roll (dice, 2))
+      wopr_command_set (command, cue->args[i].name, NULL, dice_number (dice), NULL);
+  wopr_engine_submit (engine, command);
+}
+
+static void
+move_params (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice)
+{
+  WoprCommand *set = wopr_command_new (WOPR_COMMAND_SET, WOPR_ORIGIN_EVENT, NULL);
+
+  for (guint i = 0; i < design->n_params; i++)
+    wopr_command_set (set, design->params[i].name, NULL, dice_number (dice), NULL);
+  wopr_engine_submit (engine, set);
+}
+
+static void
+play_and_update (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice, gint64 deadline_us)
+{
+  guint first = dice_roll (dice, design->n_cues);
+
+  for (guint kind = WOPR_COMMAND_PLAY; kind <= WOPR_COMMAND_UPDATE; kind++) {
+    for (guint i = 0; i < MIN (design->n_cues, CUES_PLAYED); i++)
+      submit_for_cue (engine, kind, &design->cues[(first + i) % design->n_cues], dice);
+    move_params (engine, design, dice);
+    render_phase (engine, deadline_us);
+
+    /* On to the music's next tick, and to whatever a script has for later. */
+    wopr_engine_skip (engine, wopr_engine_get_frame (engine) * 50);
+  }
+}
+
+static gboolean
+has_small_bank (const WoprDesign *design, guint rate)
+{
+  gdouble frames = 0;
+
+  for (guint i = 0; i < design->bank.n_sounds; i++)
+    frames += design->bank.sounds[i].duration_s * design->bank.sounds[i].variants * rate;
+  return frames <= MAX_AWAITED_BANK_FRAMES;
+}
+
+void
+exercise_design (WoprDesign *design, GPtrArray *commands, WoprRandom *dice)
+{
+  const gint never = FALSE;
+  guint rate = dice_rate (dice), second_rate = dice_rate (dice);
+  gint64 deadline_us = g_get_monotonic_time () + MAX_RENDER_US;
+  g_autoptr (WoprBank) bank = wopr_bank_new (design, 0, rate, NULL);
+  g_autoptr (WoprBank) second_bank = NULL;
+  g_autoptr (WoprEngine) engine = NULL;
+  WoprEngineSetup setup = {design, bank, dice->state, rate, .cancelled = &never};
+
+  if (bank == NULL)
+    return;
+  setup.waits_for_bank = has_small_bank (design, MAX (rate, second_rate));
+  engine = wopr_engine_new (&setup);
+  if (commands != NULL) {
+    wopr_engine_submit_all (engine, commands);
+    render_phase (engine, deadline_us);
+  }
+  play_and_update (engine, design, dice, deadline_us);
+
+  second_bank = dice_roll (dice, 4) == 0 ? wopr_bank_new (design, 0, second_rate, NULL) : NULL;
+  if (second_bank != NULL)
+    wopr_engine_set_rate (
+        engine, second_rate, wopr_engine_get_frame (engine) * second_rate / rate, second_bank);
+  render_phase (engine, deadline_us);
+  wopr_engine_submit (engine, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
+  render_phase (engine, deadline_us);
+}

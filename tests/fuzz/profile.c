@@ -1,0 +1,56 @@
+#include "dsp/hum/hum.h"
+#include "tests/fuzz/exercise.h"
+
+#define CHUNK_FRAMES 1000
+
+/* The hum has no ceiling. This is every partial and burst in phase, with every level at its top. */
+#define LIMIT 1e9F
+
+static void
+push_some_to_extremes (WoprHumSettings *settings, WoprRandom *dice)
+{
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    const WoprHumOption *option = &wopr_hum_options[i];
+
+    if (dice_roll (dice, 4) == 0)
+      *wopr_hum_setting (settings, option) = dice_roll (dice, 2) ? option->min : option->max;
+  }
+}
+
+static void
+exercise_hum (WoprHum *hum, WoprHumProfile *profile, guint channels, WoprRandom *dice)
+{
+  WoprHumSettings settings = wopr_hum_settings_default ();
+  gfloat out[2 * CHUNK_FRAMES];
+
+  if (dice_roll (dice, 4) == 0)
+    wopr_hum_seek (hum, (guint64) dice_roll (dice, 1000000) * 1000003);
+  for (guint round = 0; round < 3; round++) {
+    if (wopr_hum_profile_count_bursts (profile) > 0)
+      wopr_hum_fire_burst (hum, WOPR_HUM_ANY_BURST);
+    wopr_hum_render (hum, out, CHUNK_FRAMES);
+    assert_bounded (out, channels * CHUNK_FRAMES, LIMIT);
+    push_some_to_extremes (&settings, dice);
+    wopr_hum_set (hum, &settings);
+  }
+}
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
+{
+  WoprRandom dice = dice_for_input (data, size);
+  WoprHumSettings settings = wopr_hum_settings_default ();
+  guint rate = dice_rate (&dice), channels = 1 + dice_roll (&dice, 2);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WoprHumProfile) profile =
+      wopr_hum_profile_load_text ("in", (const gchar *) data, size, &error);
+
+  if (profile != NULL && wopr_hum_profile_check_rate (profile, &settings, rate, &error)) {
+    g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, dice.state, rate, channels);
+
+    exercise_hum (hum, profile, channels, &dice);
+  } else {
+    g_assert_true (g_utf8_validate (error->message, -1, NULL));
+  }
+  return 0;
+}
