@@ -132,7 +132,14 @@ read_command (Reader *reader, WoprOrigin origin, GPtrArray *commands, GError **e
 static void
 add_place (GError **error, guint line, guint column)
 {
+  g_autofree gchar *message = NULL;
+
+  if (error == NULL)
+    return;
   g_prefix_error (error, "script:%u:%u: ", line, column);
+  /* Long names are cut short, perhaps in the middle of a character. */
+  message = (*error)->message;
+  (*error)->message = g_utf8_make_valid (message, -1);
 }
 
 static gboolean
