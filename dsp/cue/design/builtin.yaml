@@ -16,7 +16,9 @@ waves:
   warm: {harmonics: 12, amplitude: 1 / k ^ 1.5}
   # Two turns of a four-stroke engine. Four equal firings would give only every fourth harmonic;
   # the rest are the differences between the cylinders, which make it throb.
-  exhaust: {harmonics: 64, amplitude: "if(k % 4 == 0, 1, if(k % 2 == 0, 0.4, 0.22)) / (k + 3)"}
+  exhaust:
+    harmonics: 96
+    amplitude: if(k % 4 == 0, 1, if(k % 2 == 0, 0.3, 0.15)) * k / (k ^ 2 + 40)
 
 # Semitones above D, for hz().
 tables:
@@ -46,7 +48,7 @@ instruments:
   horn:
     args: {f: 440, length: 0.08, bend: 1, level: 1}
     steps:
-      - stack: {wave: sawtooth, freq: f, to: f * bend, glide: length + 0.1, count: 2, spread: 7,
+      - stack: {wave: sawtooth, freq: f, to: f * bend, glide: length + 0.1, spread: 9,
                 lowpass: f * 1.5, lowpass_to: f * 5, sweep: 0.05,
                 attack: 0.015, hold: length, decay: 0.02 + length / 6, gain: level}
 
@@ -86,6 +88,34 @@ instruments:
         tone: {freq: "f * it * rand(0.99, 1.01)", attack: 0.001, decay: ring / sqrt(it),
                gain: level / (2 + i)}
       - noise: {freq: f * 8, attack: 0.0005, decay: 0.006, gain: level}
+
+  # A shoe meets the ground. `tune` scales every pitch.
+  sole:
+    args: {ground: stone, tune: 1, level: 1}
+    steps:
+      - {use: thump, with: {f: 85 * tune, ring: 0.014, level: 0.3 * level}}
+      - switch: ground
+        cases:
+          wood:
+            - {use: knock, with: {f: 190 * tune, ring: 0.028, level: 0.45 * level}}
+            - noise: {freq: 750 * tune, q: 3, decay: 0.02, gain: 3.5 * level}
+          metal:
+            - {use: clang, with: {f: 340 * tune, ring: 0.07, level: 0.75 * level}}
+          grass:
+            - noise: {freq: 3200 * tune, q: 0.7, attack: 0.025, decay: 0.035, gain: 0.6 * level}
+            - {use: crunch, with: {grains: 5, low: 3000, high: 7000, level: 1.2 * level}}
+          gravel:
+            - {use: crunch, with: {grains: 14, low: 900, high: 4500, level: 3.4 * level}}
+          snow:
+            - use: crunch
+              with: {grains: 16, over: 0.16, low: 500, high: 1500, level: 6 * level}
+          water:
+            - noise: {freq: 1200, to: 3000, attack: 0.012, decay: 0.035, gain: 1.2 * level}
+            - {use: bubbles, with: {count: 4, over: 0.12, low: 700, level: 0.3 * level}}
+        else:  # stone, and any ground that is not listed
+          - {use: knock, with: {f: 480 * tune, ring: 0.01, level: 0.5 * level}}
+          - noise: {freq: 1700 * tune, q: 1.5, decay: 0.014, gain: 3 * level}
+          - noise: {freq: 4500, attack: 0.006, decay: 0.02, gain: 0.5 * level}
 
 cues:
   # ---- The arcade: five cues made only of layers ----
@@ -220,42 +250,21 @@ cues:
   # Both feet, one just after the other, under the body's weight.
   land:
     args: {ground: stone}
-    gain: 0.27
+    gain: 0.38
     steps:
-      - {use: thump, with: {f: "rand(62, 72)", ring: 0.05, level: 1.2}}
-      - {repeat: 2, at: i * 0.025, use: footstep, with: {ground: ground}}
+      - {use: thump, with: {f: "rand(70, 80)", ring: 0.045, level: 0.7}}
+      - {each: [0.8, 0.9], at: i * 0.03, use: sole, with: {ground: ground, tune: it}}
 
   # The heel, then the toe, softer. No two steps are alike.
   footstep:
     args: {ground: stone}
-    gain: 0.43
+    gain: 0.41
     polyphony: 4
     steps:
       - each: [1, 0.5]
         at: i * rand(0.06, 0.08)
-        let: {force: "it * rand(0.9, 1.1)", tune: "rand(0.92, 1.08) + 0.15 * i"}
-        steps:
-          - {use: thump, with: {f: 85 * tune, ring: 0.014, level: 0.4 * force}}
-          - switch: ground
-            cases:
-              wood:
-                - {use: knock, with: {f: 190 * tune, ring: 0.028, level: 0.6 * force}}
-                - noise: {freq: 750 * tune, q: 3, decay: 0.02, gain: 3 * force}
-              metal:
-                - {use: clang, with: {f: 340 * tune, ring: 0.07, level: 0.7 * force}}
-              grass:
-                - noise: {freq: 3200 * tune, q: 0.7, attack: 0.025, decay: 0.03, gain: 0.5 * force}
-                - {use: crunch, with: {grains: 5, low: 3000, high: 7000, level: force}}
-              gravel:
-                - {use: crunch, with: {grains: 14, low: 900, high: 4500, level: 3 * force}}
-              snow:
-                - {use: crunch, with: {grains: 16, over: 0.16, low: 500, high: 1500, level: 4 * force}}
-              water:
-                - noise: {freq: 1200, to: 3000, attack: 0.012, decay: 0.035, gain: force}
-                - {use: bubbles, with: {count: 4, over: 0.12, level: 0.4 * force}}
-            else:  # stone, and any ground that is not listed
-              - noise: {freq: 1700 * tune, q: 1.5, attack: 0.001, decay: 0.01, gain: 4 * force}
-              - noise: {freq: 4500, attack: 0.004, decay: 0.02, gain: 0.5 * force}
+        use: sole
+        with: {ground: ground, tune: "rand(0.92, 1.08) + 0.15 * i", level: "it * rand(0.9, 1.1)"}
 
   # The slap on the surface, the hollow closing behind it, then spray and bubbles.
   splash:
@@ -274,9 +283,9 @@ cues:
       effort: clamp(rpm / 8000, 0, 1)
     held: true
     smooth: 0.12  # the flywheel
-    gain: 0.3
+    gain: 0.34
     steps:
-      - tone: {wave: exhaust, freq: cycle, vibrato: [5.3, cycle / 120], lowpass: cycle * 24 + 200,
+      - tone: {wave: exhaust, freq: cycle, vibrato: [5.3, cycle / 120], lowpass: cycle * 24 + 400,
                q: 1.6, attack: 0.12, decay: 0.12}
       - tone: {wave: warm, freq: cycle * 4, detune: 9, attack: 0.12, decay: 0.12, gain: 0.12}
       - noise: {freq: 500 + 1800 * effort, q: 0.8, attack: 0.2, gain: 0.12 + 0.2 * effort}
@@ -285,20 +294,22 @@ cues:
   # ---- Fighting ----
 
   hit:
-    gain: 0.33
+    gain: 0.35
     pitch: rand(0.9, 1.1)
     soft_clip: true  # squashes the parts into one blow
     steps:
-      - {use: thump, with: {f: 95, ring: 0.045, level: 1.5}}
-      - noise: {freq: 2200, to: 700, glide: 0.06, attack: 0.001, decay: 0.025, gain: 5}
+      - {use: thump, with: {f: 110, ring: 0.04, level: 1.1}}
+      - {use: knock, with: {f: 310, ring: 0.025, level: 0.7}}
+      - noise: {freq: 2200, to: 700, glide: 0.06, attack: 0.001, decay: 0.03, gain: 5}
 
   laser:
-    gain: 0.22
+    gain: 0.17
     pitch: rand(0.95, 1.05)
     polyphony: 4
     steps:
-      - fm: {freq: 2400, to: 240, glide: 0.2, ratio: 0.5, index: 1.2, index_to: 0.2,
-             hold: 0.03, decay: 0.04, send: 0.08}
+      - fm: {freq: 2400, to: 240, glide: 0.2, ratio: 0.27, index: 0.5, index_to: 0.05,
+             index_decay: 0.08, hold: 0.06, decay: 0.04}
+      - noise: {freq: 5000, to: 1500, attack: 0.001, decay: 0.01}
 
   # Sounds until it is stopped, and follows `power`, from 0 to 1.
   beam:
@@ -353,7 +364,7 @@ cues:
 
   lose:
     <<: *jingle
-    gain: 0.16
+    gain: 0.18
     steps:
       - {repeat: 3, at: i * 0.26, use: horn, with: {f: hz(-2 - i), length: 0.15}}
       - {at: 0.78, use: horn, with: {f: hz(-5), length: 0.45, bend: 0.93}}
@@ -361,7 +372,7 @@ cues:
   # ---- From the bank, below ----
 
   explosion:
-    gain: 0.32
+    gain: 0.29
     priority: true
     polyphony: 3
     near: [150, 900]  # it carries
@@ -372,7 +383,7 @@ cues:
       - bank: blast
 
   door:
-    gain: 0.42
+    gain: 0.48
     polyphony: 2
     steps:
       - bank: slam
@@ -398,43 +409,44 @@ cues:
 bank:
   sounds:
     blast:
-      duration: 2.2
+      duration: 2.4
       reverb: hall
-      drive: 2.5
-      wet: 0.5
+      drive: 2.2
+      wet: 1
       steps:
         # The crack of the shock wave.
         - noise: {filter: highpass, freq: 900, attack: 0.0005, decay: 0.012, gain: 1.2}
         # The blow to the chest.
-        - tone: {freq: 120 + 12 * variant, to: 38, glide: 0.25, attack: 0.003, decay: 0.2, gain: 0.7}
+        - tone: {freq: 120 + 12 * variant, to: 38, glide: 0.25, decay: 0.16, gain: 0.6}
         # The fireball, darker as it spreads.
-        - noise: {filter: lowpass, freq: 3500, to: 220, glide: 0.6, q: 0.7, decay: 0.22, gain: 2}
+        - noise: {filter: lowpass, freq: 3500, to: 300, glide: 0.9, q: 0.7, decay: 0.36, gain: 2}
         # The rumble, which comes back in waves.
         - repeat: 3
-          at: 0.1 + i * rand(0.2, 0.28)
-          noise: {filter: lowpass, freq: 170 - 25 * i, attack: 0.1, decay: 0.22, gain: 2.2 / (1 + i)}
+          at: 0.15 + i * rand(0.25, 0.35)
+          noise: {freq: 130 - 25 * i, attack: 0.12, decay: 0.26, gain: 4 / (1 + i / 2)}
         # What went up comes down.
-        - {at: 0.35, use: crunch, with: {grains: 24, over: 1.1, low: 700, high: 4000, level: 0.3}}
+        - {at: 0.4, use: crunch, with: {grains: 24, over: 1.2, low: 600, high: 3500, level: 0.3}}
 
     slam:
-      duration: 1.1
+      duration: 0.9
       reverb: room
       drive: 1.8
-      wet: 0.6
+      wet: 2.5
       steps:
         # The latch meets its plate, just before the door meets its frame.
         - {use: clang, with: {f: 900, ring: 0.012, level: 0.25}}
         - at: 0.04
           steps:
-            # The weight, and the panels that ring with it.
-            - {use: thump, with: {f: 52 + 5 * variant, ring: 0.1, level: 0.8}}
+            # The weight, the crack of wood on wood, and the panels that ring after it.
+            - {use: thump, with: {f: 52 + 5 * variant, ring: 0.1, level: 0.55}}
+            - noise: {freq: 900, to: 350, q: 0.8, attack: 0.001, decay: 0.045, gain: 3}
             - each: [118, 187, 271, 409]
               use: knock
-              with: {f: "it * rand(0.95, 1.05)", ring: 0.07 - 0.012 * i, level: 0.3}
+              with: {f: "it * rand(0.95, 1.05)", ring: 0.09 - 0.014 * i, level: 0.25}
             # The hinges rattle.
-            - {at: 0.02, use: crunch, with: {grains: 7, over: 0.13, low: 800, high: 2500, level: 0.7}}
+            - {at: 0.02, use: crunch, with: {grains: 7, low: 800, high: 2500, level: 0.7}}
         # The bolt drops home.
-        - {at: "rand(0.24, 0.27)", use: clang, with: {f: 420, ring: 0.045, level: 0.35}}
+        - {at: "rand(0.24, 0.27)", use: clang, with: {f: 420, ring: 0.035, level: 0.3}}
 
 # The score. Every gain and every `if` is 0 while intensity is, and reads no clock, so until then
 # the engine does no work for it. The chord changes every 16 beats.
