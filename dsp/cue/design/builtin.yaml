@@ -97,20 +97,20 @@ instruments:
       - switch: ground
         cases:
           wood:
-            - {use: knock, with: {f: 190 * tune, ring: 0.028, level: 0.45 * level}}
-            - noise: {freq: 750 * tune, q: 3, decay: 0.02, gain: 3.5 * level}
+            - {use: knock, with: {f: 190 * tune, ring: 0.03, level: 0.52 * level}}
+            - noise: {freq: 750 * tune, q: 3, decay: 0.02, gain: 4.2 * level}
           metal:
             - {use: clang, with: {f: 340 * tune, ring: 0.07, level: 0.75 * level}}
           grass:
-            - noise: {freq: 3200 * tune, q: 0.7, attack: 0.025, decay: 0.035, gain: 0.6 * level}
-            - {use: crunch, with: {grains: 5, low: 3000, high: 7000, level: 1.2 * level}}
+            - noise: {freq: 3200 * tune, q: 0.7, attack: 0.025, decay: 0.035, gain: 0.8 * level}
+            - {use: crunch, with: {grains: 5, low: 3000, high: 7000, level: 1.5 * level}}
           gravel:
             - {use: crunch, with: {grains: 14, low: 900, high: 4500, level: 3.4 * level}}
           snow:
             - use: crunch
               with: {grains: 16, over: 0.16, low: 500, high: 1500, level: 6 * level}
           water:
-            - noise: {freq: 1200, to: 3000, attack: 0.012, decay: 0.035, gain: 1.2 * level}
+            - noise: {freq: 1200, to: 3000, attack: 0.012, decay: 0.035, gain: 1.4 * level}
             - {use: bubbles, with: {count: 4, over: 0.12, low: 700, level: 0.3 * level}}
         else:  # stone, and any ground that is not listed
           - {use: knock, with: {f: 480 * tune, ring: 0.01, level: 0.5 * level}}
@@ -283,11 +283,11 @@ cues:
       effort: clamp(rpm / 8000, 0, 1)
     held: true
     smooth: 0.12  # the flywheel
-    gain: 0.34
+    gain: 0.3
     steps:
       - tone: {wave: exhaust, freq: cycle, vibrato: [5.3, cycle / 120], lowpass: cycle * 24 + 400,
                q: 1.6, attack: 0.12, decay: 0.12}
-      - tone: {wave: warm, freq: cycle * 4, detune: 9, attack: 0.12, decay: 0.12, gain: 0.12}
+      - tone: {wave: warm, freq: cycle * 4, detune: 9, attack: 0.12, decay: 0.12, gain: 0.22}
       - noise: {freq: 500 + 1800 * effort, q: 0.8, attack: 0.2, gain: 0.12 + 0.2 * effort}
       - {held: false, use: thump, with: {f: 55, level: 0.5}}  # it catches, once
 
@@ -448,8 +448,8 @@ bank:
         # The bolt drops home.
         - {at: "rand(0.24, 0.27)", use: clang, with: {f: 420, ring: 0.035, level: 0.3}}
 
-# The score. Every gain and every `if` is 0 while intensity is, and reads no clock, so until then
-# the engine does no work for it. The chord changes every 16 beats.
+# The score. Every gain and `if` is 0 while intensity is. No gain reads `time` or `beat`, which
+# would keep the engine ticking through the silence. The chord changes every 16 beats.
 music:
   layers:
     floor:
