@@ -11,6 +11,8 @@ packages_of() {
       gstreamer1.0-plugins-base-apps pulseaudio pulseaudio-utils locales sox ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy ;;
     bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound pulseaudio pulseaudio-utils ;;
+    export) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-yaml ;;
+    pictures) echo "$(packages_of export)" python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
     *) echo "$1" ;;
   esac

@@ -1,0 +1,140 @@
+"""./dev export, run from a folder of the user's own."""
+
+import wave
+
+import numpy as np
+import pytest
+import yaml
+from launch import ROOT, render, run
+from pytest import approx
+
+pytestmark = pytest.mark.system_gstreamer
+
+PLAIN = "mix: {master: 1, sfx: 1, music: 1}\nchain: false\n"
+BEEP = "steps: [{tone: {freq: 1000, attack: 0.001, hold: 0.099, decay: 0.01}}]"  # 0.16 s
+
+
+@pytest.fixture
+def export(tmp_path):
+    def export(design, *arguments, **options):
+        if design is not None:
+            (tmp_path / "my game.yaml").write_text(PLAIN + design)
+            arguments = ("my game.yaml", *arguments)
+        return run(ROOT / "dev", "export", *arguments, cwd=tmp_path, **options)
+    return export
+
+
+def read(path):
+    """The frames as floats, and the rate."""
+    with wave.open(str(path)) as file:
+        width = file.getsampwidth()
+        data = np.frombuffer(file.readframes(file.getnframes()), np.uint8).reshape(-1, width)
+        samples = np.pad(data, ((0, 0), (4 - width, 0))).view("<i4") / 2**31
+        return samples.reshape(-1, file.getnchannels()), file.getframerate()
+
+
+def seconds(path):
+    frames, rate = read(path)
+    return len(frames) / rate
+
+
+def names(folder):
+    return {path.name for path in folder.iterdir()}
+
+
+def test_by_default_it_writes_every_built_in_cue_as_the_element_plays_it(export, tmp_path):
+    export(None)
+    folder = tmp_path / "builtin-wav"
+    cues = yaml.safe_load((ROOT / "dsp/cue/design/builtin.yaml").read_bytes())["cues"]
+    assert names(folder) == {f"{cue}.wav" for cue in cues}
+    for cue in ("coin", "door", "win", "music_bell"):
+        frames, _ = read(folder / f"{cue}.wav")
+        played = render(f"gamecuesrc is-live=false script={cue}")
+        assert np.abs(frames - played[:len(frames)]).max() < 2**-15
+        assert np.abs(played[len(frames):]).max() <= 1e-4 < np.abs(played[len(frames) - 1]).max()
+
+
+def test_a_held_cue_is_released_and_a_long_one_is_not_cut(export, tmp_path):
+    export(f"cues: {{beam: {{held: true, {BEEP}}}, short: {{{BEEP}}},"
+           " late: {steps: [{at: 3, use: short}]}}", "out", "--hold", "0.5")
+    assert [seconds(tmp_path / f"out/{cue}.wav") for cue in ("beam", "short", "late")] == approx(
+        [0.56, 0.16, 3.16], abs=0.01)
+
+
+def test_music_and_distance_are_left_out_but_music_cues_are_not(export, tmp_path):
+    export(f"cues: {{near: {{{BEEP}}}, far: {{x: 9000, {BEEP}}}, sting: {{music: true, {BEEP}}}}}\n"
+           "music: {layers: {pad: {drone: {notes: [0]}}}, events: [{cue: near, beats: 1}]}")
+    for cue in ("near", "far", "sting"):
+        frames, rate = read(tmp_path / f"my game-wav/{cue}.wav")
+        assert len(frames) / rate == approx(0.16, abs=0.01)
+        assert frames.max() == approx(0.3, abs=0.005)
+
+
+def test_the_format_is_as_asked(export, tmp_path):
+    export(f"cues: {{beep: {{{BEEP}}}}}", "--rate", "22050", "a/b", "--channels=1", "--bits=24")
+    frames, rate = read(tmp_path / "a/b/beep.wav")
+    assert (rate, frames.shape[1]) == (22050, 1)
+    assert np.abs(np.fft.rfft(frames[:, 0], rate)).argmax() == 1000
+    assert np.any(frames * 2**15 % 1)
+
+
+def test_a_take_depends_on_the_seed_and_the_arguments_alone(export, tmp_path):
+    export(None, "a/", "--cue", "footstep", "--cue", "footstep, ground=wood")
+    export(None, "b/", "--cue", "tap", "--cue", "footstep")
+    export(None, "c/", "--cue", "footstep", "--seed", "1")
+    a, wood, b, c = ((tmp_path / f"{name}.wav").read_bytes() for name in (
+        "a/footstep", "a/footstep,ground=wood", "b/footstep", "c/footstep"))
+    assert wood != a == b != c
+
+
+def test_nothing_is_replaced_without_force(export, tmp_path):
+    design = f"cues: {{first: {{{BEEP}}}, second: {{{BEEP}}}}}"
+    (tmp_path / "recording").write_text("precious")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/second.wav").symlink_to(tmp_path / "recording")
+    said = export(design, "out", succeeds=False)
+    assert "out/second.wav" in said and "--force" in said
+    assert names(tmp_path / "out") == {"second.wav"}
+
+    export(design, "out", "--force")
+    assert seconds(tmp_path / "out/second.wav") > 0.1
+    assert (tmp_path / "recording").read_text() == "precious"
+
+
+def test_file_names_work_on_any_system(export, tmp_path):
+    cues = ["boom", "Boom", "aux", "no", "n" * 255 + "a", "n" * 255 + "b"]
+    export("cues:\n" + "".join(f"  {cue}: {{{BEEP}}}\n" for cue in cues), "out")
+    assert names(tmp_path / "out") == {f"{stem}.wav" for stem in (
+        "boom", "Boom~2", "aux~2", "no", "n" * 200, "n" * 200 + "~2")}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_design_saved_on_windows_gives_the_same_file(export, tmp_path, encoding):
+    design = f"# Café\ncues:\n  beep: {{gain: .5, {BEEP}}}\n"
+    (tmp_path / "café.yaml").write_text(PLAIN + design, encoding, newline="\r\n")
+    export(design, "clean")
+    export(None, "café.yaml", "saved")
+    assert (tmp_path / "saved/beep.wav").read_bytes() == (tmp_path / "clean/beep.wav").read_bytes()
+
+
+def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(export, tmp_path):
+    said = export(f"cues: {{mute: {{gain: 0, {BEEP}}}, slow: {{steps: [{{at: 3000, use: beep}}]}},"
+                  f" beep: {{{BEEP}}}}}", "out", "--rate=8000", succeeds=False)
+    assert "mute: it is silent" in said and "slow: it is longer than" in said
+    assert names(tmp_path / "out") == {"beep.wav"}
+
+
+@pytest.mark.parametrize("design, arguments, cause", [
+    ("cues:\n  beep: {stpes: []}", [], "my game.yaml:4:10: "),
+    ("", [], "has no cues"),
+    (None, ["missing.yaml"], "missing.yaml"),
+    (f"cues: {{beep: {{{BEEP}}}}}", ["my game.yaml"], "is not a folder"),
+    (None, ["--cue", "con"], "coin"),
+    (None, ["--cue", "../coin"], "is not a cue"),
+    (None, ["--rate", "44.1"], "whole number from 8000"),
+    (None, ["--hold", "nan"], "number from 0.01"),
+])
+def test_a_mistake_is_named_and_leaves_nothing_behind(export, tmp_path, design, arguments, cause):
+    said = export(design, *arguments, succeeds=False)
+    assert cause in said and "Traceback" not in said
+    assert names(tmp_path) <= {"my game.yaml"}
