@@ -102,8 +102,8 @@ instruments:
           metal:
             - {use: clang, with: {f: 340 * tune, ring: 0.07, level: 0.75 * level}}
           grass:
-            - noise: {freq: 3200 * tune, q: 0.7, attack: 0.025, decay: 0.035, gain: 0.8 * level}
-            - {use: crunch, with: {grains: 5, low: 3000, high: 7000, level: 1.5 * level}}
+            - noise: {freq: 2800 * tune, q: 1.2, attack: 0.025, decay: 0.035, gain: 1.2 * level}
+            - {use: crunch, with: {grains: 5, low: 2500, high: 5500, level: 1.7 * level}}
           gravel:
             - {use: crunch, with: {grains: 14, low: 900, high: 4500, level: 3.4 * level}}
           snow:
