@@ -49,7 +49,7 @@ def test_by_default_it_writes_every_built_in_cue_as_the_element_plays_it(export,
     assert names(folder) == {f"{cue}.wav" for cue in cues}
     for cue in ("coin", "door", "win", "music_bell"):
         frames, _ = read(folder / f"{cue}.wav")
-        played = render(f"gamecuesrc is-live=false script={cue}")
+        played = render(f"gamecuesrc is-live=false script={cue},pan=0")
         assert np.abs(frames - played[:len(frames)]).max() < 2**-15
         assert np.abs(played[len(frames):]).max() <= 1e-4 < np.abs(played[len(frames) - 1]).max()
 
