@@ -252,7 +252,8 @@ install_properties (GObjectClass *object_class)
           NULL, playing));
   g_object_class_install_property (object_class, PROP_DESIGN_TEXT,
       g_param_spec_string ("design-text", "Design text",
-          "A sound design as YAML text, which wins over design", NULL, playing));
+          "A sound design as YAML text, which is played in place of the file in design", NULL,
+          playing));
   g_object_class_install_property (object_class, PROP_SCRIPT,
       g_param_spec_string ("script", "Script",
           "Timed commands, with times in seconds, as in \"start; coin,at=0.5\"; with no duration, "

@@ -11,10 +11,12 @@ const WoprControlSpec wopr_controls[WOPR_N_CONTROLS] = {
     [WOPR_CONTROL_MUSIC_VOLUME] = {"music-volume", "Music volume",
         "Linear gain on the music and its echoes; at 0, new music cues are dropped", 0, 1, 1, TRUE},
     [WOPR_CONTROL_LISTENER_X] = {"listener-x", "Listener x",
-        "Where cues are heard from, in the game's units; x runs to the right at angle 0",
+        "Where placed cues are heard from, in the game's units, which pans and fades them; x runs "
+        "to the right at angle 0",
         -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0, TRUE},
     [WOPR_CONTROL_LISTENER_Y] = {"listener-y", "Listener y",
-        "Where cues are heard from, in the game's units; y runs ahead at angle 0",
+        "Where placed cues are heard from, in the game's units, which pans and fades them; y runs "
+        "ahead at angle 0",
         -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0, TRUE},
     [WOPR_CONTROL_LISTENER_ANGLE] = {"listener-angle", "Listener angle",
         "The listener's turn in degrees anticlockwise, which pans placed cues the other way", -1e9,
