@@ -1,0 +1,168 @@
+#include "road.h"
+
+#include <math.h>
+
+/* The built-in design pans fully at 140 units to the side, and hears nothing beyond 230. */
+#define UNITS_PER_LANE 32.0
+#define UNITS_PER_ROW 11.0
+
+#define ROWS_BEHIND 12
+#define ROWS_BETWEEN_TRAFFIC 7
+#define MAX_COMBO 8
+#define NEAR_MISS_S 0.3
+#define SHIELD_S 1.5
+
+void
+road_start (Road *road)
+{
+  const gint middle = N_LANES / 2;
+
+  *road = (Road){.sound = road->sound, .dice = road->dice, .best = road->best, .is_racing = TRUE};
+  road->lane = road->lane_before = road->free_lane = middle;
+  road->lives = 3;
+  road->gear = 1;
+  road->engine = sound_play (road->sound, "engine", "gain", G_TYPE_DOUBLE, 0.4, NULL);
+  sound_play (road->sound, "start", NULL);
+  sound_move_listener (road->sound, middle * UNITS_PER_LANE);
+}
+
+static void
+finish (Road *road)
+{
+  road->is_racing = FALSE;
+  road->best = MAX (road->best, road->score);
+  sound_stop_all (road->sound);
+  sound_set_intensity (road->sound, 0);
+  sound_play (road->sound, road->lives > 0 ? "win" : "lose", NULL);
+}
+
+void
+road_steer (Road *road, gint lanes)
+{
+  if (road->lane + lanes < 0 || road->lane + lanes >= N_LANES)
+    return;
+  road->lane_before = road->lane;
+  road->lane += lanes;
+  road->swerved_at_s = road->time_s;
+  sound_play (road->sound, "lane", "pan", G_TYPE_DOUBLE, 0.6 * lanes, NULL);
+  sound_move_listener (road->sound, road->lane * UNITS_PER_LANE);
+}
+
+void
+road_shift (Road *road, gint gears)
+{
+  road->gear = CLAMP (road->gear + gears, 1, N_GEARS);
+}
+
+static Thing *
+add_thing (Road *road, ThingKind kind, gint lane)
+{
+  Thing *thing = &road->things[road->n_made++ % N_THINGS];
+
+  *thing = (Thing){kind, lane, ROWS_AHEAD, 0};
+  return thing;
+}
+
+/* A coin marks the lane that is sure to be free. The rest fill up as time goes by. */
+static void
+add_traffic (Road *road)
+{
+  gint free_lane = road->free_lane + g_rand_int_range (road->dice, -2, 3);
+  gint first_lane = g_rand_int_range (road->dice, 0, N_LANES);
+  gboolean is_heard = FALSE;
+
+  road->free_lane = CLAMP (free_lane, 0, N_LANES - 1);
+  add_thing (road, THING_COIN, road->free_lane);
+
+  for (gint i = 0; i < N_LANES; i++) {
+    gint lane = (first_lane + i) % N_LANES;
+
+    if (lane == road->free_lane || g_rand_double (road->dice) > 0.35 + 0.5 * road->time_s / RACE_S)
+      continue;
+
+    Thing *car = add_thing (road, THING_CAR, lane);
+
+    /* One engine stands for the whole row. */
+    if (!is_heard)
+      car->engine = sound_play (road->sound, "engine", "rpm", G_TYPE_INT,
+          g_rand_int_range (road->dice, 2500, 5000), "gain", G_TYPE_DOUBLE, 1.0, "x", G_TYPE_DOUBLE,
+          lane * UNITS_PER_LANE, "y", G_TYPE_DOUBLE, ROWS_AHEAD * UNITS_PER_ROW, NULL);
+    is_heard = TRUE;
+  }
+}
+
+static void
+meet_coin (Road *road, Thing *coin)
+{
+  if (coin->lane != road->lane) {
+    road->combo = 0;
+    return;
+  }
+  coin->kind = THING_NONE;
+  road->combo = MIN (road->combo + 1, MAX_COMBO);
+  road->score += road->combo * road->gear;
+  sound_play (road->sound, "coin", "combo", G_TYPE_INT, road->combo, NULL);
+}
+
+static void
+meet_car (Road *road, const Thing *car)
+{
+  if (road->time_s < road->shielded_until_s)
+    return;
+
+  if (car->lane == road->lane) {
+    road->lives--;
+    road->gear = 1;
+    road->shielded_until_s = road->time_s + SHIELD_S;
+    sound_play (road->sound, "crash", NULL);
+    sound_duck_music (road->sound, SHIELD_S);
+  } else if (car->lane == road->lane_before && road->time_s - road->swerved_at_s < NEAR_MISS_S) {
+    road->score += 10 * road->gear;
+    sound_play (road->sound, "near_miss", "x", G_TYPE_DOUBLE, car->lane * UNITS_PER_LANE, "y",
+        G_TYPE_DOUBLE, 0.0, NULL);
+  }
+}
+
+static void
+move_thing (Road *road, Thing *thing, gdouble rows)
+{
+  gboolean meets = thing->rows_ahead > 0 && thing->rows_ahead <= rows;
+
+  thing->rows_ahead -= rows;
+  if (meets && thing->kind == THING_COIN)
+    meet_coin (road, thing);
+  else if (meets)
+    meet_car (road, thing);
+
+  /* The pitch falls as a car passes. Both actions do nothing for id 0. */
+  sound_update (road->sound, thing->engine, "y", G_TYPE_DOUBLE, thing->rows_ahead * UNITS_PER_ROW,
+      "pitch", G_TYPE_DOUBLE, 1 + 0.15 * tanh (thing->rows_ahead / 3), NULL);
+  if (thing->rows_ahead < -ROWS_BEHIND) {
+    sound_stop (road->sound, thing->engine);
+    thing->kind = THING_NONE;
+  }
+}
+
+void
+road_advance (Road *road, gdouble step_s)
+{
+  gdouble rows = road->rows_per_s * step_s;
+
+  road->time_s += step_s;
+  road->rows_driven += rows;
+  road->rows_per_s += (5 + 2.5 * road->gear - road->rows_per_s) * 2 * step_s;
+
+  for (guint i = 0; i < N_THINGS; i++)
+    if (road->things[i].kind != THING_NONE)
+      move_thing (road, &road->things[i], rows);
+  if (road->rows_driven >= road->next_traffic_row) {
+    road->next_traffic_row += ROWS_BETWEEN_TRAFFIC;
+    add_traffic (road);
+  }
+
+  sound_update (
+      road->sound, road->engine, "rpm", G_TYPE_DOUBLE, 900 + 300 * road->rows_per_s, NULL);
+  sound_set_intensity (road->sound, 0.6 * road->gear / N_GEARS + 0.4 * road->time_s / RACE_S);
+  if (road->lives == 0 || road->time_s >= RACE_S)
+    finish (road);
+}

@@ -1,0 +1,122 @@
+#include "sound.h"
+
+#define PIPELINE \
+  "gamecuesrc name=cues post-messages=true ! audiomixer name=mix ! autoaudiosink " \
+  "woprhumsrc is-live=true level=-34 bursts=false ! mix."
+
+/* autoaudiosink makes the real sink as it starts. A few kinds of sink have no such properties. */
+static void
+shorten_buffer (GstBin *pipeline, GstBin *parent, GstElement *element, gpointer user_data)
+{
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (element), "buffer-time") != NULL)
+    g_object_set (element, "buffer-time", (gint64) 20000, "latency-time", (gint64) 5000, NULL);
+}
+
+gboolean
+sound_open (Sound *sound, GError **error)
+{
+  sound->pipeline = gst_parse_launch_full (PIPELINE, NULL, GST_PARSE_FLAG_FATAL_ERRORS, error);
+  if (sound->pipeline == NULL)
+    return FALSE;
+  sound->cues = gst_bin_get_by_name (GST_BIN (sound->pipeline), "cues");
+  g_signal_connect (sound->pipeline, "deep-element-added", G_CALLBACK (shorten_buffer), NULL);
+  gst_element_set_state (sound->pipeline, GST_STATE_PLAYING);
+  return TRUE;
+}
+
+void
+sound_close (Sound *sound)
+{
+  gst_element_set_state (sound->pipeline, GST_STATE_NULL);
+  gst_object_unref (sound->cues);
+  gst_object_unref (sound->pipeline);
+}
+
+static void
+add_caption (Sound *sound, const GstStructure *started)
+{
+  const gchar *name = gst_structure_get_string (started, "name");
+  g_autofree gchar *captions = g_strjoin (" ", name, sound->captions, NULL);
+
+  if (!g_str_equal (name, "engine"))
+    g_strlcpy (sound->captions, captions, sizeof sound->captions);
+}
+
+gboolean
+sound_poll (Sound *sound, GError **error)
+{
+  g_autoptr (GstBus) bus = gst_element_get_bus (sound->pipeline);
+
+  for (;;) {
+    g_autoptr (GstMessage) message = gst_bus_pop (bus);
+
+    if (message == NULL)
+      return TRUE;
+    if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
+      gst_message_parse_error (message, error, NULL);
+      return FALSE;
+    }
+    if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_LATENCY)
+      gst_bin_recalculate_latency (GST_BIN (sound->pipeline));
+    else if (gst_message_has_name (message, "cue-started"))
+      add_caption (sound, gst_message_get_structure (message));
+  }
+}
+
+guint
+sound_play (Sound *sound, const gchar *cue, const gchar *option, ...)
+{
+  g_autoptr (GstStructure) options = NULL;
+  va_list rest;
+  guint id;
+
+  va_start (rest, option);
+  options = gst_structure_new_valist ("options", option, rest);
+  va_end (rest);
+  g_signal_emit_by_name (sound->cues, "play-full", cue, options, &id);
+  return id;
+}
+
+void
+sound_update (Sound *sound, guint id, const gchar *option, ...)
+{
+  g_autoptr (GstStructure) options = NULL;
+  va_list rest;
+
+  va_start (rest, option);
+  options = gst_structure_new_valist ("options", option, rest);
+  va_end (rest);
+  g_signal_emit_by_name (sound->cues, "update", id, options);
+}
+
+void
+sound_stop (Sound *sound, guint id)
+{
+  g_signal_emit_by_name (sound->cues, "stop", id);
+}
+
+void
+sound_stop_all (Sound *sound)
+{
+  g_signal_emit_by_name (sound->cues, "stop-all");
+}
+
+void
+sound_move_listener (Sound *sound, gdouble x)
+{
+  g_object_set (sound->cues, "listener-x", x, NULL);
+}
+
+void
+sound_set_intensity (Sound *sound, gdouble intensity)
+{
+  gboolean known;
+
+  g_signal_emit_by_name (sound->cues, "set-param", "intensity", intensity, &known);
+}
+
+void
+sound_duck_music (Sound *sound, gdouble hold_s)
+{
+  g_signal_emit_by_name (sound->cues, "duck", 0.2, hold_s);
+}

@@ -1,0 +1,26 @@
+/* All that the game knows of GStreamer. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct {
+  GstElement *pipeline;
+  GstElement *cues;
+  gchar captions[64]; /* the cues that started, the latest first */
+} Sound;
+
+gboolean sound_open (Sound *sound, GError **error);
+void sound_close (Sound *sound);
+
+/* Call it once a frame. FALSE if the sound has failed. */
+gboolean sound_poll (Sound *sound, GError **error);
+
+/* The options are those of gst_structure_new: a name, a type and a value each, then NULL. */
+guint sound_play (Sound *sound, const gchar *cue, const gchar *option, ...);
+void sound_update (Sound *sound, guint id, const gchar *option, ...);
+void sound_stop (Sound *sound, guint id);
+void sound_stop_all (Sound *sound);
+
+void sound_move_listener (Sound *sound, gdouble x);
+void sound_set_intensity (Sound *sound, gdouble intensity);
+void sound_duck_music (Sound *sound, gdouble hold_s);

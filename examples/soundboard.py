@@ -1,0 +1,160 @@
+#!/usr/bin/python3
+"""Plays a sound design's cues by key, and reloads the file whenever it is saved."""
+
+import argparse
+import curses
+import os
+import sys
+import textwrap
+from string import ascii_lowercase
+
+import gi
+
+gi.require_version("Gst", "1.0")
+from gi.repository import GLib, Gst  # noqa: E402
+
+HELP = ["Letter plays, Shift+letter stops, Space stops all, arrows page, Ctrl-C quits.",
+        "A colon starts a script, as in :engine,rpm=5000; set,danger=0.8"]
+CUES_PER_COLUMN = 13
+
+
+class Board:
+    def __init__(self, path: str | None) -> None:
+        self.path, self.version = path, version_of(path)
+        self.pipeline = Gst.parse_launch("gamecuesrc name=cues post-messages=true ! autoaudiosink")
+        self.pipeline.connect("deep-element-added", shorten_buffer)
+        self.source = self.pipeline.get_by_name("cues")
+        self.source.set_property("design", path)
+        self.cues: list[str] = self.source.get_property("cues")
+        self.sounding: dict[int, str] = {}
+        self.page = 0
+        self.status = ""
+        self.script: str | None = None
+
+    def reload_if_saved(self) -> None:
+        version = version_of(self.path)
+        if version != self.version:
+            # A bad file leaves the old design playing, and its warning replaces this status.
+            self.version, self.status = version, "Reloaded."
+            self.source.set_property("design", self.path)
+            self.cues = self.source.get_property("cues")
+            self.turn_page(0)
+
+    def read_bus(self) -> None:
+        while message := self.pipeline.get_bus().pop():
+            fields = message.get_structure()
+            if message.type == Gst.MessageType.ERROR:
+                sys.exit(message.parse_error()[0].message)
+            elif message.type == Gst.MessageType.WARNING:
+                self.status = message.parse_warning()[0].message
+            elif message.type == Gst.MessageType.LATENCY:
+                self.pipeline.recalculate_latency()
+            elif message.has_name("cue-started"):
+                self.sounding[fields.get_value("id")] = fields.get_value("name")
+            elif message.has_name("cue-finished"):
+                del self.sounding[fields.get_value("id")]
+            elif message.has_name("cue-dropped"):
+                self.status = f"Dropped {fields.get_value('name')}: {fields.get_value('reason')}"
+
+    def count_pages(self) -> int:
+        return max(1, -(-len(self.cues) // len(ascii_lowercase)))
+
+    def turn_page(self, pages: int) -> None:
+        self.page = (self.page + pages) % self.count_pages()
+
+    def cues_by_key(self) -> dict[str, str]:
+        return dict(zip(ascii_lowercase, self.cues[self.page * len(ascii_lowercase):]))
+
+    def run_script(self, script: str) -> None:
+        request = Gst.Structure.new_empty("gamecue")
+        request.set_value("script", script)
+        self.source.send_event(Gst.Event.new_custom(Gst.EventType.CUSTOM_UPSTREAM, request))
+
+    def edit_script(self, script: str, key: str) -> str | None:
+        if key == "^J":
+            self.status = ""
+            self.run_script(script)
+            return None
+        if key in ("KEY_BACKSPACE", "^?", "^H"):
+            return script[:-1] if script else None
+        return script + key if len(key) == 1 else script
+
+    def press(self, key: str) -> None:
+        cue = self.cues_by_key().get(key.lower())
+        if self.script is not None:
+            self.script = self.edit_script(self.script, key)
+        elif cue and key.islower():
+            self.source.emit("play", cue)
+        elif cue:
+            self.run_script(f"stop,cue={cue}")
+        elif key == " ":
+            self.source.emit("stop-all")
+        elif key == ":":
+            self.script = ""
+        elif key in ("KEY_LEFT", "KEY_RIGHT"):
+            self.turn_page(1 if key == "KEY_RIGHT" else -1)
+
+    def draw(self, screen: "curses.window") -> None:
+        height, width = screen.getmaxyx()
+
+        def put(row: int, column: int, text: str) -> None:
+            if row < height:
+                screen.insstr(row, column, text)
+
+        screen.erase()
+        put(0, 0, f"{len(self.cues)} cues, page {self.page + 1} of {self.count_pages()}: "
+                  f"{GLib.filename_display_basename(self.path or 'built-in')}")
+        for index, (key, cue) in enumerate(self.cues_by_key().items()):
+            column, row = divmod(index, CUES_PER_COLUMN)
+            mark = "*" if cue in self.sounding.values() else " "
+            put(2 + row, column * width // 2, f" {key} {mark} {cue}")
+        typing = "" if self.script is None else f":{self.script}_"
+        for row, line in enumerate([*HELP, typing, *textwrap.wrap(self.status, width)]):
+            put(CUES_PER_COLUMN + 3 + row, 0, line)
+
+    def run(self, screen: "curses.window") -> None:
+        screen.timeout(50)
+        curses.curs_set(0)
+        while True:
+            self.reload_if_saved()
+            self.read_bus()
+            self.draw(screen)
+            if (key := screen.getch()) != curses.ERR:
+                self.press(curses.keyname(key).decode())
+
+
+def version_of(path: str | None) -> tuple[int, int, int] | None:
+    """Goes by the name, as many editors save by putting a new file in the old one's place."""
+    try:
+        status = os.stat(path or "")
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def shorten_buffer(pipeline: Gst.Bin, parent: Gst.Bin, element: Gst.Element) -> None:
+    if element.find_property("buffer-time"):
+        element.set_property("buffer-time", 20000)
+        element.set_property("latency-time", 5000)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("design", nargs="?", help="a YAML file; by default, the built-in design")
+    path = parser.parse_args().design
+    if not sys.stdin.isatty():
+        parser.error("it needs a terminal")
+
+    Gst.init(None)
+    board = Board(path)
+    board.pipeline.set_state(Gst.State.PLAYING)
+    try:
+        curses.wrapper(board.run)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        board.pipeline.set_state(Gst.State.NULL)
+
+
+if __name__ == "__main__":
+    main()
