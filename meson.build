@@ -34,6 +34,7 @@ embed = find_program('tools/embed.py')
 
 subdir('dsp')
 subdir('gst')
+subdir('tools')
 
 # examples/ adds its executables, so that `./dev run` builds them.
 example_programs = []

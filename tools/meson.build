@@ -1,0 +1,3 @@
+reference = executable('reference', 'reference.c', dependencies: gst_dep,
+  build_by_default: false,
+)
