@@ -1,14 +1,18 @@
 """Runs GStreamer's command-line tools, and reads back what they wrote."""
 
+import os
 import shlex
+import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from pulse_server import PATIENCE_S, RATE
 
 ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("WOPR_BUILD_DIR", "build")
 FLOATS = f"audio/x-raw,format=F32LE,rate={RATE},channels=2"
 
 
@@ -49,3 +53,12 @@ def render(source, **options):
 
 def decode(path):
     return render(f"filesrc location={quoted(path)} ! decodebin ! audioconvert ! audioresample")
+
+
+@contextmanager
+def held_port():
+    """A UDP port that no other test has. A receiver may bind it too, and then gets the packets."""
+    with socket.socket(type=socket.SOCK_DGRAM) as holder:
+        holder.bind(("127.0.0.1", 0))
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        yield holder.getsockname()[1]

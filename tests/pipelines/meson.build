@@ -1,12 +1,17 @@
 # Nothing is looked for here: a tool that is missing fails its test, and is never skipped.
 python = find_program('../../tools/python')
 
-foreach name : ['built_in', 'dev', 'encoding', 'errors', 'export', 'locale', 'players', 'rtp',
-    'speakers']
+names = ['built_in', 'dev', 'encoding', 'errors', 'export', 'locale', 'players', 'rtp', 'speakers']
+names += ['docs', 'reference', 'schemas']
+if example_programs.length() > 0
+  names += ['examples', 'examples_terminal']
+endif
+
+foreach name : names
   test(name, python,
     args: ['-m', 'pytest', files('test_@0@.py'.format(name))],
     suite: 'pipelines',
-    depends: plugin,
+    depends: [plugin, reference, example_programs],
     env: plugin_env,
     timeout: 600,
   )

@@ -20,6 +20,13 @@ def band_share(frames, low_hz, high_hz):
     return power[(hz >= low_hz) & (hz <= high_hz)].sum() / power.sum()
 
 
+def peak_hz(frames, low_hz=0, high_hz=RATE / 2):
+    """The strongest frequency in a band."""
+    power = np.abs(np.fft.rfft(frames.mean(axis=1) * np.hanning(len(frames))))
+    hz = np.fft.rfftfreq(len(frames), 1 / RATE)
+    return hz[np.argmax(power * ((hz >= low_hz) & (hz <= high_hz)))]
+
+
 def audible(frames):
     """Without the silence around a sound, or that a busy machine left inside it."""
     return frames[np.abs(frames).max(axis=1) > 1e-4]

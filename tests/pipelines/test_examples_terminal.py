@@ -1,0 +1,147 @@
+"""The game and the sound board, played in a terminal and heard through a real PulseAudio."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from launch import BUILD, ROOT, frames_of, run
+from pulse_server import RATE, recording, wait_until
+from sound import audible, band_share, level_db, peak_hz
+from terminal import terminal
+
+HIGHWAY = BUILD / "examples/highway"
+BOARD = ROOT / "examples/soundboard.py"
+board_test = pytest.mark.system_gstreamer
+
+
+class Room:
+    def __init__(self, speakers, path):
+        self.speakers, self.path = speakers, path
+
+    def heard(self):
+        return frames_of(self.path.read_bytes())
+
+    def wait_to_hear(self, condition, what):
+        wait_until(lambda: condition(self.heard()[-RATE // 4:]), what)
+
+    def wait_for_tone(self, hz):
+        self.wait_to_hear(lambda sound: level_db(sound) > -40 and abs(peak_hz(sound) - hz) < 5, hz)
+
+    def wait_for_silence(self):
+        self.wait_to_hear(lambda sound: level_db(sound) < -80, "silence")
+
+    def assert_low_latency(self):
+        """A stream that buffers 20 ms makes the server ask about 5 ms of its sink."""
+        sinks = run("pactl", "list", "sinks", env=self.speakers)
+        assert int(re.search(r"configured (\d+) usec", sinks)[1]) <= 5000
+
+    @contextmanager
+    def playing(self, *command):
+        with terminal(command, env=self.speakers) as window:
+            yield window
+
+
+@pytest.fixture
+def room(speakers, tmp_path):
+    with recording(speakers, tmp_path / "heard"):
+        yield Room(speakers, tmp_path / "heard")
+
+
+def test_the_game_sounds_as_it_is_played(room):
+    # On road 24 the right-hand lane has a coin after 1.5 s, and no car until 3.9 s.
+    with room.playing(HIGHWAY, "24") as game:
+        game.wait_for("Press Space")
+        room.wait_to_hear(lambda sound: abs(level_db(sound) + 34) < 3
+                          and band_share(sound, 85, 170) > 0.9, "the hum")
+        room.assert_low_latency()
+
+        game.press("Space", "Right", "d", *["Up"] * 4)
+        game.wait_for(r"Score [1-9].*\n Heard: .*coin")
+        first_coin = len(room.heard())
+        game.wait_for(r"Heard: .*music_drum")
+        game.wait_for(r"Lives [0-2] +Gear 1 .*\n Heard: .*crash")
+        at_speed = audible(room.heard()[first_coin:-RATE // 4])
+        game.press("q")
+        assert game.wait_for_end() == 0
+        game.wait_for(r"Best score: [1-9]")
+
+    # Top gear is 6,150 rpm, and the engine fires twice a turn. All the traffic is to the left.
+    assert peak_hz(at_speed, 170, 300) == pytest.approx(6150 / 30, abs=10)
+    assert level_db(at_speed[:, 0]) > level_db(at_speed[:, 1]) + 0.7
+
+
+@pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
+def test_the_game_gives_the_terminal_back(room, how, tmp_path):
+    with room.playing("sh", "-c", 'echo $$ >"$1"; exec "$0"', HIGHWAY, tmp_path / "pid") as game:
+        game.wait_for("Press Space")
+        if how == "kill":
+            run("sh", "-c", 'kill "$(cat "$0")"', tmp_path / "pid")
+        else:
+            game.press("C-z", "C-c")
+        assert game.wait_for_end() == 0
+
+
+def test_the_game_says_that_it_needs_a_terminal(room):
+    assert "needs a terminal" in run(HIGHWAY, env=room.speakers, succeeds=False)
+
+
+def tones(*pitches_hz):
+    return "cues:\n" + "".join(f"  hz{hz}: {{held: true, steps: [{{tone: {{freq: {hz}}}}}]}}\n"
+                               for hz in pitches_hz)
+
+
+@board_test
+def test_the_board_reaches_every_cue_of_a_long_design(room, tmp_path):
+    (tmp_path / "long.yaml").write_text(tones(*range(300, 900, 10)))
+    with room.playing(BOARD, tmp_path / "long.yaml") as board:
+        board.wait_for(r"60 cues, page 1 of 3[\s\S]* z   hz550")
+        board.press("b")
+        board.wait_for(r" b \* hz310")
+        room.wait_for_tone(310)
+        room.assert_low_latency()
+        board.press("B")
+        board.wait_for(r" b   hz310")
+
+        board.press("Left", "h")
+        board.wait_for(r"page 3 of 3[\s\S]* h \* hz890")
+        room.wait_for_tone(890)
+        board.press(":update,cue=hz890,pitch=3", "BSpace", "2", "Enter")
+        room.wait_for_tone(1780)
+        board.press("Space")
+        room.wait_for_silence()
+        board.press("C-c")
+        assert board.wait_for_end() == 0
+
+
+@board_test
+def test_the_board_follows_saves_and_outlives_a_bad_one(room, tmp_path):
+    path = tmp_path / "my sounds.yaml"
+    path.write_text(tones(400))
+    with room.playing(BOARD, path) as board:
+        board.wait_for("a   hz400")
+        path.write_text(tones(500))
+        board.wait_for(r"a   hz500[\s\S]*Reloaded")
+
+        path.write_text(tones(600).replace("freq", "frq"))
+        board.wait_for(r'a   hz500[\s\S]*:2:\d+:\s+unknown\s+key\s+"frq"')
+        board.press("a")
+        room.wait_for_tone(500)
+
+        path.unlink()
+        board.wait_for(r"No\s+such\s+file")
+        for hz in 700, 800:
+            (tmp_path / "new").write_text(tones(hz))
+            (tmp_path / "new").replace(path)
+            board.wait_for(rf"a   hz{hz}[\s\S]*Reloaded")
+        room.wait_for_tone(500)
+        board.press("Space", "a")
+        room.wait_to_hear(lambda sound: level_db(sound) > -40 and band_share(sound, 780, 820) > 0.8,
+                          "the new cue alone")
+
+
+@board_test
+def test_the_board_names_the_mistake_in_a_file_that_never_loaded(room, tmp_path):
+    (tmp_path / "bad.yaml").write_text("cuse: {}\n")
+    with room.playing(BOARD, tmp_path / "bad.yaml") as board:
+        assert board.wait_for_end() == 1
+        board.wait_for(r'bad.yaml:1:1: unknown key "cuse"')
