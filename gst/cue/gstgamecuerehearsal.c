@@ -1,66 +1,17 @@
-/* Sets an engine up as the properties say, for the stream or for a rehearsal. A script's length is
- * known only by running it, which doubles its cost, so it is rehearsed only when someone needs to
- * know: a duration query, or a fade-out long enough to be heard. */
-#include "dsp/cue/engine/script.h"
+/* A script's length is known only by running it, which doubles its cost. So it is rehearsed only
+ * when someone needs to know: for a duration query, or a fade-out long enough to be heard. */
 #include "gst/cue/gstgamecuesrc-private.h"
 
 /* A query's caller may be a user interface. A longer script has an unknown duration. */
 #define QUERY_BUDGET_US (G_USEC_PER_SEC / 2)
 
-WoprEngine *
-gst_game_cue_make_engine (GstGameCueSrc *self, const GstGameCueKit *kit, gboolean is_rehearsal)
-{
-  gdouble controls[WOPR_N_CONTROLS];
-  WoprEngineSetup setup = {
-      .design = kit->design,
-      .bank = kit->bank,
-      .seed = kit->seed,
-      .rate = kit->rate,
-      .controls = controls,
-      .waits_for_bank = is_rehearsal || !gst_base_src_is_live (GST_BASE_SRC (self)),
-      .cancelled = &self->cancelled,
-      .last_id = is_rehearsal ? NULL : &self->last_id,
-      .on_notice = is_rehearsal ? NULL : gst_game_cue_notices_add,
-      .user_data = self,
-  };
-
-  GST_OBJECT_LOCK (self);
-  memcpy (controls, self->controls, sizeof controls);
-  if (!is_rehearsal)
-    self->changed_controls = 0;
-  GST_OBJECT_UNLOCK (self);
-  return wopr_engine_new (&setup);
-}
-
-static gchar *
-dup_running_script (GstGameCueSrc *self)
-{
-  gchar *script;
-
-  GST_OBJECT_LOCK (self);
-  script = g_strdup (self->running_script);
-  GST_OBJECT_UNLOCK (self);
-  return script;
-}
-
-void
-gst_game_cue_submit_script (GstGameCueSrc *self, WoprEngine *engine)
-{
-  g_autofree gchar *script = dup_running_script (self);
-  g_autoptr (GPtrArray) commands =
-      script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, NULL) : NULL;
-
-  if (commands != NULL)
-    wopr_engine_submit_all (engine, commands);
-}
-
 static guint64
 rehearse (GstGameCueSrc *self, const GstGameCueKit *kit, gint64 deadline_us)
 {
-  g_autoptr (WoprEngine) engine = gst_game_cue_make_engine (self, kit, TRUE);
+  g_autoptr (WoprEngine) engine = gst_game_cue_run_make_engine (self, kit, TRUE);
 
   wopr_engine_submit (engine, gst_game_cue_inbox_copy_settings (&self->inbox));
-  gst_game_cue_submit_script (self, engine);
+  gst_game_cue_run_submit_script (self, engine);
   wopr_engine_set_finite (engine, TRUE);
   if (!wopr_engine_replay (engine, G_MAXINT64, deadline_us))
     return GST_WOPR_FRAME_NONE;

@@ -19,7 +19,6 @@ typedef struct {
   guint base_cookie;
   gboolean needs_base_properties;
   gboolean has_script; /* in the engine already */
-  gboolean has_begun;
   gboolean has_announced_bank;
   gboolean has_natural_end;
   GPtrArray *taken; /* from the inbox, and not yet in the engine */
@@ -69,9 +68,16 @@ void gst_game_cue_notices_add (const WoprNotice *notice, gpointer self);
 void gst_game_cue_notices_send (GstGameCueSrc *self);
 void gst_game_cue_notices_send_bank_ready (GstGameCueSrc *self);
 
+/* gstgamecuerun.c */
+gboolean gst_game_cue_run_open (GstWoprBaseSrc *src);
+void gst_game_cue_run_close (GstWoprBaseSrc *src);
+WoprEngine *gst_game_cue_run_make_engine (
+    GstGameCueSrc *self, const GstGameCueKit *kit, gboolean is_rehearsal);
+void gst_game_cue_run_submit_script (GstGameCueSrc *self, WoprEngine *engine);
+void gst_game_cue_run_discard (GstGameCueStream *stream, gpointer item, GDestroyNotify free);
+void gst_game_cue_run_post_error (GstGameCueSrc *self, const GError *error);
+
 /* gstgamecuestream.c */
-gboolean gst_game_cue_stream_start (GstGameCueSrc *self);
-void gst_game_cue_stream_stop (GstGameCueSrc *self);
 void gst_game_cue_stream_end (GstGameCueSrc *self);
 GstFlowReturn gst_game_cue_stream_configure (
     GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame);
@@ -81,9 +87,6 @@ void gst_game_cue_stream_skip (GstWoprBaseSrc *src, guint64 frame);
 GstFlowReturn gst_game_cue_stream_render (GstWoprBaseSrc *src, gfloat *out, guint *frames);
 
 /* gstgamecuerehearsal.c */
-WoprEngine *gst_game_cue_make_engine (
-    GstGameCueSrc *self, const GstGameCueKit *kit, gboolean is_rehearsal);
-void gst_game_cue_submit_script (GstGameCueSrc *self, WoprEngine *engine);
 GstFlowReturn gst_game_cue_rehearsal_place_end (GstGameCueSrc *self);
 GstClockTime gst_game_cue_rehearsal_get_length (GstWoprBaseSrc *src);
 void gst_game_cue_rehearsal_forget (GstGameCueSrc *self);

@@ -135,31 +135,6 @@ gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GP
   }
 }
 
-static GstStateChangeReturn
-gst_game_cue_src_change_state (GstElement *element, GstStateChange transition)
-{
-  /* If it were start that failed, GstBaseSrc would add an error that says we gave no reason. */
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED &&
-      !gst_game_cue_stream_start (GST_GAME_CUE_SRC (element)))
-    return GST_STATE_CHANGE_FAILURE;
-  return GST_ELEMENT_CLASS (parent_class)->change_state (element, transition);
-}
-
-static gboolean
-gst_game_cue_src_start (GstBaseSrc *base)
-{
-  /* Activating the pad starts the source too, with no change of state. */
-  return gst_game_cue_stream_start (GST_GAME_CUE_SRC (base)) &&
-      GST_BASE_SRC_CLASS (parent_class)->start (base);
-}
-
-static gboolean
-gst_game_cue_src_stop (GstBaseSrc *base)
-{
-  gst_game_cue_stream_stop (GST_GAME_CUE_SRC (base));
-  return GST_BASE_SRC_CLASS (parent_class)->stop (base);
-}
-
 static gboolean
 gst_game_cue_src_unlock (GstBaseSrc *base)
 {
@@ -231,7 +206,6 @@ gst_game_cue_src_finalize (GObject *object)
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
 
-  gst_game_cue_stream_stop (self);
   gst_game_cue_inbox_clear (&self->inbox);
   gst_game_cue_library_clear (&self->library);
   g_free (self->script);
@@ -296,17 +270,16 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
 
   gst_element_class_set_static_metadata (element_class, "Game cue source", "Source/Audio",
       "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
-  element_class->change_state = GST_DEBUG_FUNCPTR (gst_game_cue_src_change_state);
   element_class->send_event = GST_DEBUG_FUNCPTR (gst_game_cue_src_send_event);
 
-  base_class->start = GST_DEBUG_FUNCPTR (gst_game_cue_src_start);
-  base_class->stop = GST_DEBUG_FUNCPTR (gst_game_cue_src_stop);
   base_class->unlock = GST_DEBUG_FUNCPTR (gst_game_cue_src_unlock);
   base_class->unlock_stop = GST_DEBUG_FUNCPTR (gst_game_cue_src_unlock_stop);
   base_class->event = GST_DEBUG_FUNCPTR (gst_game_cue_src_event);
 
   wopr_class->title = "Game cues";
   wopr_class->description = "Sound effects and music, synthesised from a sound design";
+  wopr_class->open = gst_game_cue_run_open;
+  wopr_class->close = gst_game_cue_run_close;
   wopr_class->configure = gst_game_cue_stream_configure;
   wopr_class->begin = gst_game_cue_stream_begin;
   wopr_class->seek = gst_game_cue_stream_seek;

@@ -1,124 +1,5 @@
 /* The streaming thread's side: feeds the engine, renders, and clears up after it. */
-#include "dsp/core/error.h"
-#include "dsp/cue/engine/script.h"
 #include "gst/cue/gstgamecuesrc-private.h"
-
-typedef struct {
-  GDestroyNotify free;
-  gpointer item;
-} Chore;
-
-static void
-do_chore (gpointer data, gpointer user_data)
-{
-  g_autofree Chore *chore = data;
-
-  chore->free (chore->item);
-}
-
-static void
-discard (GstGameCueStream *stream, gpointer item, GDestroyNotify free)
-{
-  Chore *chore;
-
-  if (item == NULL)
-    return;
-  chore = g_new (Chore, 1);
-  *chore = (Chore){free, item};
-  g_thread_pool_push (stream->janitor, chore, NULL);
-}
-
-static void
-post_error (GstGameCueSrc *self, const GError *error)
-{
-  if (g_error_matches (error, WOPR_ERROR, WOPR_ERROR_UNREADABLE))
-    GST_ELEMENT_ERROR (self, RESOURCE, OPEN_READ, ("%s", error->message), (NULL));
-  else
-    GST_ELEMENT_ERROR (self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
-}
-
-static gboolean
-check_script (const gchar *script, const WoprDesign *design, guint *n_commands, GError **error)
-{
-  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, error);
-
-  if (commands == NULL)
-    return FALSE;
-  *n_commands = commands->len;
-  return wopr_script_bind (commands, design, error);
-}
-
-static gboolean
-adopt_script (GstGameCueSrc *self, GError **error)
-{
-  g_autoptr (WoprDesign) design = gst_game_cue_library_ref_design (&self->library);
-  g_autofree gchar *uri_play = NULL;
-  g_autofree gchar *script = NULL;
-  guint n_commands;
-
-  GST_OBJECT_LOCK (self);
-  uri_play = g_strdup (self->uri_play != NULL ? self->uri_play : "");
-  script =
-      g_strconcat (self->script != NULL ? self->script : "", *uri_play ? "\n" : "", uri_play, NULL);
-  GST_OBJECT_UNLOCK (self);
-
-  if (!check_script (uri_play, design, &n_commands, error)) {
-    g_prefix_error (error, "Bad gamecue URI: ");
-    return FALSE;
-  }
-  if (!check_script (script, design, &n_commands, error))
-    return FALSE;
-  GST_OBJECT_LOCK (self);
-  self->running_script = n_commands > 0 ? g_steal_pointer (&script) : NULL;
-  GST_OBJECT_UNLOCK (self);
-  return TRUE;
-}
-
-gboolean
-gst_game_cue_stream_start (GstGameCueSrc *self)
-{
-  GstGameCueStream *stream = &self->stream;
-  g_autoptr (GError) error = NULL;
-
-  if (stream->is_running)
-    return TRUE;
-  if (!gst_game_cue_library_start (&self->library, &error) || !adopt_script (self, &error)) {
-    gst_game_cue_library_stop (&self->library);
-    post_error (self, error);
-    return FALSE;
-  }
-  stream->is_running = TRUE;
-  stream->taken = gst_game_cue_commands_new ();
-  stream->spent = gst_game_cue_commands_new ();
-  stream->notices = g_array_sized_new (FALSE, FALSE, sizeof (WoprNotice), 256);
-  stream->janitor = g_thread_pool_new (do_chore, NULL, 1, FALSE, NULL);
-  return TRUE;
-}
-
-void
-gst_game_cue_stream_stop (GstGameCueSrc *self)
-{
-  GstGameCueStream stream;
-
-  if (!self->stream.is_running)
-    return;
-  GST_OBJECT_LOCK (self);
-  stream = self->stream;
-  self->stream = (GstGameCueStream){0};
-  self->stats = (WoprEngineStats){0};
-  g_clear_pointer (&self->running_script, g_free);
-  GST_OBJECT_UNLOCK (self);
-
-  gst_game_cue_rehearsal_forget (self);
-  gst_game_cue_inbox_reset (&self->inbox);
-  gst_game_cue_library_stop (&self->library);
-  g_thread_pool_free (stream.janitor, FALSE, TRUE);
-  g_clear_pointer (&stream.engine, wopr_engine_free);
-  gst_game_cue_kit_clear (&stream.kit);
-  g_array_unref (stream.notices);
-  g_ptr_array_unref (stream.spent);
-  g_ptr_array_unref (stream.taken);
-}
 
 static void
 publish_stats (GstGameCueSrc *self)
@@ -150,7 +31,8 @@ report_and_clear_up (GstGameCueSrc *self)
     gst_game_cue_notices_send (self);
   if (stream->spent->len > 0)
     g_ptr_array_set_size (stream->spent, 0);
-  discard (stream, wopr_engine_take_retired (stream->engine), (GDestroyNotify) wopr_stage_free);
+  gst_game_cue_run_discard (
+      stream, wopr_engine_take_retired (stream->engine), (GDestroyNotify) wopr_stage_free);
 }
 
 static void
@@ -176,7 +58,7 @@ follow_library (GstGameCueSrc *self, guint rate, guint64 seed, guint64 frame)
   WoprBank *replaced = NULL;
 
   if (!gst_game_cue_library_fit_kit (&self->library, rate, seed, &kit, &replaced, &error)) {
-    post_error (self, error);
+    gst_game_cue_run_post_error (self, error);
     return GST_FLOW_ERROR;
   }
   if (kit.bank == old.bank) {
@@ -197,9 +79,9 @@ follow_library (GstGameCueSrc *self, guint rate, guint64 seed, guint64 frame)
   gst_wopr_base_src_set_natural_end (&self->parent, GST_WOPR_FRAME_NONE);
   stream->needs_base_properties = TRUE;
   gst_game_cue_rehearsal_forget (self);
-  discard (stream, replaced, (GDestroyNotify) wopr_bank_unref);
-  discard (stream, old.bank, (GDestroyNotify) wopr_bank_unref);
-  discard (stream, old.design, (GDestroyNotify) wopr_design_unref);
+  gst_game_cue_run_discard (stream, replaced, (GDestroyNotify) wopr_bank_unref);
+  gst_game_cue_run_discard (stream, old.bank, (GDestroyNotify) wopr_bank_unref);
+  gst_game_cue_run_discard (stream, old.design, (GDestroyNotify) wopr_design_unref);
   return GST_FLOW_OK;
 }
 
@@ -261,12 +143,13 @@ make_new_engine (GstGameCueSrc *self, guint rate)
   GstGameCueStream *stream = &self->stream;
   GstFlowReturn flow;
 
-  discard (stream, g_steal_pointer (&stream->engine), (GDestroyNotify) wopr_engine_free);
+  gst_game_cue_run_discard (
+      stream, g_steal_pointer (&stream->engine), (GDestroyNotify) wopr_engine_free);
   stream->seed = gst_wopr_base_src_get_seed (&self->parent);
   flow = follow_library (self, rate, stream->seed, 0);
   if (flow != GST_FLOW_OK)
     return flow;
-  stream->engine = gst_game_cue_make_engine (self, &stream->kit, FALSE);
+  stream->engine = gst_game_cue_run_make_engine (self, &stream->kit, FALSE);
   stream->needs_base_properties = TRUE;
   stream->has_script = FALSE;
   return GST_FLOW_OK;
@@ -276,7 +159,7 @@ static void
 add_script_once (GstGameCueSrc *self)
 {
   if (!self->stream.has_script)
-    gst_game_cue_submit_script (self, self->stream.engine);
+    gst_game_cue_run_submit_script (self, self->stream.engine);
   self->stream.has_script = TRUE;
 }
 
@@ -310,7 +193,6 @@ gst_game_cue_stream_begin (GstWoprBaseSrc *src)
   add_script_once (self);
   if (!wopr_engine_wait_for_sounds (stream->engine))
     return GST_FLOW_FLUSHING;
-  stream->has_begun = TRUE;
   return follow_base_properties (self);
 }
 
@@ -351,9 +233,7 @@ catch_up (GstGameCueSrc *self)
   GstGameCueStream *stream = &self->stream;
   GstFlowReturn flow = GST_FLOW_OK;
 
-  if (G_UNLIKELY (!stream->has_begun))
-    flow = gst_game_cue_stream_begin (&self->parent);
-  if (flow == GST_FLOW_OK && g_atomic_int_get (&self->has_news))
+  if (g_atomic_int_get (&self->has_news))
     flow = take_news (self);
   if (flow == GST_FLOW_OK &&
       (stream->needs_base_properties ||

@@ -4,6 +4,7 @@ plugin_sources += files(
   'gstgamecuelibrary.c',
   'gstgamecuenotices.c',
   'gstgamecuerehearsal.c',
+  'gstgamecuerun.c',
   'gstgamecuesrc.c',
   'gstgamecuestream.c',
   'gstgamecueuri.c',
