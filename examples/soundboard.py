@@ -28,7 +28,7 @@ class Board:
         self.cues: list[str] = self.source.get_property("cues")
         self.sounding: dict[int, str] = {}
         self.page = 0
-        self.status = ""
+        self.file_status = self.status = ""
         self.script: str | None = None
 
     def reload_if_saved(self) -> None:
@@ -37,6 +37,8 @@ class Board:
             # A bad file leaves the old design playing, and its warning replaces this status.
             self.version, self.status = version, "Reloaded."
             self.source.set_property("design", self.path)
+            self.read_bus()
+            self.file_status, self.status = self.status, ""
             self.cues = self.source.get_property("cues")
             self.turn_page(0)
 
@@ -109,7 +111,8 @@ class Board:
             mark = "*" if cue in self.sounding.values() else " "
             put(2 + row, column * width // 2, f" {key} {mark} {cue}")
         typing = "" if self.script is None else f":{self.script}_"
-        for row, line in enumerate([*HELP, typing, *textwrap.wrap(self.status, width)]):
+        statuses = textwrap.wrap(self.file_status, width) + textwrap.wrap(self.status, width)
+        for row, line in enumerate([*HELP, typing, *statuses]):
             put(CUES_PER_COLUMN + 3 + row, 0, line)
 
     def run(self, screen: "curses.window") -> None:

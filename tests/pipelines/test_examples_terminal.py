@@ -124,7 +124,8 @@ def test_the_board_follows_saves_and_outlives_a_bad_one(room, tmp_path):
 
         path.write_text(tones(600).replace("freq", "frq"))
         board.wait_for(r'a   hz500[\s\S]*:2:\d+:\s+unknown\s+key\s+"frq"')
-        board.press("a")
+        board.press("a", ":hz600", "Enter")
+        board.wait_for(r'"frq"[\s\S]*"hz600"')
         room.wait_for_tone(500)
 
         path.unlink()
