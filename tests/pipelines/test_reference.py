@@ -31,7 +31,8 @@ def test_the_writers_own_presets_stay_out_of_it(tmp_path):
 def test_it_lists_all_that_gst_inspect_does(element):
     def names_in(name):
         said = run("gst-inspect-1.0", name).partition("Element Properties:")[2]
-        return set(re.findall(r'^  "?([a-z][a-z-]*)"? *:', said.partition("Presets:")[0], re.M))
+        said = said.partition("Presets:")[0]
+        return set(re.findall(r'^  "?([a-z][a-z-]*)"? *(?::|->)', said, re.M))
 
     section = PAGE.partition(f"## {element}\n")[2].partition("\n## ")[0].partition("| Preset")[0]
     listed = set(re.findall(r"^\| `([a-z-]+)", section, re.M))
