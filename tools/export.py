@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-import yaml
 from recorder import BUILT_IN, CueRecorder, Frames, RecordingError
 
 MAX_STEM = 200  # a cue's name may be longer than a file's
@@ -61,6 +60,10 @@ def parse_arguments() -> argparse.Namespace:
     design, folder = options.design, options.folder
     if design and not folder and (design.endswith("/") or os.path.isdir(design)):
         design, folder = None, design
+    if design and not folder and not os.path.lexists(design):
+        parser.error(f"there is no design {design}; if it is the folder to make, end it with /")
+    if design and design != os.fsencode(design).decode(errors="replace"):
+        parser.error("the design's path is not UTF-8; rename it")
     options.design = Path(design or BUILT_IN)
     options.folder = Path(folder or f"{options.design.stem}-wav")
     return options
@@ -124,7 +127,7 @@ def export(options: argparse.Namespace) -> None:
 if __name__ == "__main__":
     try:
         export(parse_arguments())
-    except (RecordingError, OSError, UnicodeError, yaml.YAMLError) as error:
+    except (RecordingError, OSError) as error:
         sys.exit(f"export: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

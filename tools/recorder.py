@@ -69,13 +69,17 @@ class Recorder:
 def without_music(design: Path) -> str:
     """The text of a design with an empty score. Muting the music would silence its cues too.
 
-    It works on nodes, so that every other value stays as it was typed.
+    The design is merged, as it was typed, into a map whose own `music` wins.
     """
-    documents = yaml.compose_all(design.read_bytes(), yaml.CSafeLoader)
-    root = next(node for node in documents if isinstance(node, yaml.MappingNode))
-    root.value = [pair for pair in root.value if pair[0].value != "music"]
-    root.value += yaml.compose("music: {}").value
-    return str(yaml.serialize(root, Dumper=yaml.CSafeDumper))
+    events = list(yaml.parse(design.read_bytes(), yaml.CSafeLoader))
+    for event in events:
+        if isinstance(event, yaml.ScalarEvent) and not event.value and not event.style:
+            event.value = "~"  # the emitter would quote it, and so make it a string
+    maps = [at for at, event in enumerate(events)
+            if isinstance(event, (yaml.MappingStartEvent, yaml.MappingEndEvent))]
+    outer = list(yaml.parse("music: {}\n<<: DESIGN"))
+    outer[-4:-3] = events[maps[0]:maps[-1] + 1]  # the map, the document and the stream then end
+    return str(yaml.emit(outer, Dumper=yaml.CSafeDumper))
 
 
 class CueRecorder(Recorder):

@@ -117,6 +117,14 @@ def test_a_design_saved_on_windows_gives_the_same_file(export, tmp_path, encodin
     assert (tmp_path / "saved/beep.wav").read_bytes() == (tmp_path / "clean/beep.wav").read_bytes()
 
 
+def test_any_yaml_that_the_element_takes_is_exported(export, tmp_path):
+    export("music: {layers: {pad: {drone: {notes: [0]}, gain: &level 0.5}}}\n"
+           f"cues:\n  a: {{args: , gain: *level, {BEEP}}}\n"
+           f"  b:\n    gain: &level min(0.25, 1)\n    {BEEP}\n---\n", "out")
+    assert [read(tmp_path / f"out/{cue}.wav")[0].max() for cue in "ab"] == approx(
+        [0.5, 0.25], abs=0.005)
+
+
 def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(export, tmp_path):
     said = export(f"cues: {{mute: {{gain: 0, {BEEP}}}, slow: {{steps: [{{at: 3000, use: beep}}]}},"
                   f" beep: {{{BEEP}}}}}", "out", "--rate=8000", succeeds=False)
@@ -127,7 +135,9 @@ def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(expor
 @pytest.mark.parametrize("design, arguments, cause", [
     ("cues:\n  beep: {stpes: []}", [], "my game.yaml:4:10: "),
     ("", [], "has no cues"),
-    (None, ["missing.yaml"], "missing.yaml"),
+    (None, ["missing.yaml", "out"], "missing.yaml"),
+    (None, ["out"], "end it with /"),
+    (None, ["caf\udce9.yaml", "out"], "not UTF-8"),
     (f"cues: {{beep: {{{BEEP}}}}}", ["my game.yaml"], "is not a folder"),
     (None, ["--cue", "con"], "coin"),
     (None, ["--cue", "../coin"], "is not a cue"),
