@@ -4,7 +4,8 @@
 #include "dsp/kernels/voice/vector-table.h"
 
 /* Frames that the table reader works ahead, so that the filter never waits for memory. */
-#define LEAD_FRAMES 4
+#define READ_LEAD_FRAMES 4
+#define PLAN_LEAD_FRAMES 8
 
 typedef struct {
   VecRamp ramp;
@@ -64,7 +65,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   WoprVec level = wopr_vec_load (voices->level + first),
           fall = wopr_vec_load (voices->fall + first);
   WoprVec gains[WOPR_PAN_OUTPUTS], steps[WOPR_PAN_OUTPUTS];
-  Reading readings[WOPR_LANES_MAX_FRAMES + LEAD_FRAMES];
+  Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
   gboolean is_lowpass = is_filtered && source != WOPR_LANES_NOISE;
@@ -76,9 +77,9 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   }
   if (source == WOPR_LANES_TABLE) {
     reader = reader_begin (voices, first, ramp);
-    for (gsize frame = 0; frame < frames + LEAD_FRAMES; frame++)
+    for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
       plan_reading (&reader, &readings[frame]);
-    for (gsize frame = 0; frame < LEAD_FRAMES; frame++)
+    for (gsize frame = 0; frame < READ_LEAD_FRAMES; frame++)
       finish_reading (&reader, &readings[frame]);
   }
   if (is_filtered)
@@ -90,7 +91,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
     WoprVec value;
 
     if (source == WOPR_LANES_TABLE) {
-      finish_reading (&reader, &readings[frame + LEAD_FRAMES]);
+      plan_reading (&reader, &readings[frame + PLAN_LEAD_FRAMES]);
+      finish_reading (&reader, &readings[frame + READ_LEAD_FRAMES]);
       value = readings[frame].value;
     } else if (source == WOPR_LANES_SINE)
       value = vec_sine (vec_ramp_next (&ramp));

@@ -36,8 +36,8 @@ vec_svf_step (VecSvf *svf, WoprVec in)
   WoprVec band = svf->band, low = svf->low, rise = in - low;
 
   svf->band = (band - factors[WOPR_SVF_LEAK] * band) + factors[WOPR_SVF_TURN] * rise;
-  /* The terms are summed first: at a low frequency, the second alone would be rounded away. */
-  svf->low = low + (factors[WOPR_SVF_TURN] * band + factors[WOPR_SVF_PULL] * rise);
+  /* The terms are summed first: at a low frequency, the pull alone would be rounded away. */
+  svf->low = low + (factors[WOPR_SVF_PULL] * rise + factors[WOPR_SVF_TURN] * band);
   return factors[WOPR_SVF_LOW_OUT] * low + factors[WOPR_SVF_BAND_OUT] * band +
       factors[WOPR_SVF_RISE_OUT] * rise;
 }
