@@ -9,7 +9,7 @@
 #include "dsp/cue/voice/steady.h"
 
 struct WoprVoiceGroup {
-  GList link; /* in the pool's open or spare groups */
+  GList link; /* in the open or the spare groups; first, so that a link is its group */
   WoprVoicePool *pool;
   WoprVoice *voices;
   WoprTape tape;
@@ -176,6 +176,7 @@ wopr_voice_pool_count (const WoprVoicePool *pool)
   return pool->n_voices;
 }
 
+/* Hundreds of voices do not fit the first cache. These are the parts that each block reads. */
 static inline void
 prefetch_voice (const WoprVoice *voice)
 {

@@ -59,7 +59,7 @@ typedef struct {
 
 void wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key);
 
-/* Sets up the block at `age_s`. Unless it returns TRUE, blocks of the same pitch need no more. */
+/* Sets up the block at `age_s`. TRUE if the next needs it too, even at the same pitch. */
 gboolean wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *pitch,
     gdouble age_s, gdouble step_s);
 

@@ -56,14 +56,31 @@ finish_reading (const Reader *reader, Reading *reading)
 }
 
 WOPR_INLINE void
+take_lead (Reader *reader, Reading *readings)
+{
+  for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
+    plan_reading (reader, &readings[frame]);
+  for (gsize frame = 0; frame < READ_LEAD_FRAMES; frame++)
+    finish_reading (reader, &readings[frame]);
+}
+
+WOPR_INLINE WoprVec
+read_next (Reader *reader, Reading *reading)
+{
+  plan_reading (reader, reading + PLAN_LEAD_FRAMES);
+  finish_reading (reader, reading + READ_LEAD_FRAMES);
+  return reading->value;
+}
+
+WOPR_INLINE void
 run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_filtered,
     gboolean is_plain, WoprLaneSums *sums, guint frames)
 {
   guint n_outputs = is_plain ? WOPR_PAN_OUTPUTS - 1 : WOPR_PAN_OUTPUTS;
   VecRamp ramp = {vec_load_bits (voices->phase + first), vec_load_bits (voices->step + first),
       vec_load_bits (voices->bend + first)};
-  WoprVec level = wopr_vec_load (voices->level + first),
-          fall = wopr_vec_load (voices->fall + first);
+  WoprVec level = wopr_vec_load (voices->level + first);
+  WoprVec fall = wopr_vec_load (voices->fall + first);
   WoprVec gains[WOPR_PAN_OUTPUTS], steps[WOPR_PAN_OUTPUTS];
   Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
   Reader reader = {0};
@@ -77,10 +94,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   }
   if (source == WOPR_LANES_TABLE) {
     reader = reader_begin (voices, first, ramp);
-    for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
-      plan_reading (&reader, &readings[frame]);
-    for (gsize frame = 0; frame < READ_LEAD_FRAMES; frame++)
-      finish_reading (&reader, &readings[frame]);
+    take_lead (&reader, readings);
   }
   if (is_filtered)
     svf = vec_svf_load (voices->filters + first);
@@ -90,11 +104,9 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   for (gsize frame = 0; frame < frames; frame++, level *= fall) {
     WoprVec value;
 
-    if (source == WOPR_LANES_TABLE) {
-      plan_reading (&reader, &readings[frame + PLAN_LEAD_FRAMES]);
-      finish_reading (&reader, &readings[frame + READ_LEAD_FRAMES]);
-      value = readings[frame].value;
-    } else if (source == WOPR_LANES_SINE)
+    if (source == WOPR_LANES_TABLE)
+      value = read_next (&reader, readings + frame);
+    else if (source == WOPR_LANES_SINE)
       value = vec_sine (vec_ramp_next (&ramp));
     else
       value = vec_noise (vec_ramp_next (&ramp));

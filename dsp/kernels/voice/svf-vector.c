@@ -11,10 +11,8 @@ typedef struct {
 WOPR_INLINE void
 begin_sweep (Filters *filters, WoprSvf *const *from, guint frames)
 {
-  gsize changes = G_STRUCT_OFFSET (WoprSvf, changes) / sizeof (gfloat);
-
-  load_tile (filters->steps, (gfloat *const *) from, changes);
-  load_tile (filters->steps + 4, (gfloat *const *) from, changes + 4);
+  vec_svf_load_tile (filters->steps, from, G_STRUCT_OFFSET (WoprSvf, changes));
+  vec_svf_load_tile (filters->steps + 4, from, G_STRUCT_OFFSET (WoprSvf, changes[4]));
   filters->frame = (WoprVec){0};
 #pragma GCC unroll 6
   for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++) {

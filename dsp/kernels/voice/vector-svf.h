@@ -8,13 +8,25 @@ typedef struct {
   WoprVec band, low, factors[WOPR_SVF_N_FACTORS];
 } VecSvf;
 
+/* Four floats of each filter, from the one at `offset` bytes. */
+WOPR_INLINE void
+vec_svf_load_tile (WoprVec tile[4], WoprSvf *const *filters, gsize offset)
+{
+  gfloat *runs[WOPR_LANES];
+
+#pragma GCC unroll 8
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    runs[lane] = G_STRUCT_MEMBER_P (filters[lane], offset);
+  load_tile (tile, runs, 0);
+}
+
 WOPR_INLINE VecSvf
 vec_svf_load (WoprSvf *const *filters)
 {
   WoprVec first[4], second[4];
 
-  load_tile (first, (gfloat *const *) filters, 0);
-  load_tile (second, (gfloat *const *) filters, 4);
+  vec_svf_load_tile (first, filters, G_STRUCT_OFFSET (WoprSvf, band));
+  vec_svf_load_tile (second, filters, G_STRUCT_OFFSET (WoprSvf, factors[2]));
   return (VecSvf){
       first[0], first[1], {first[2], first[3], second[0], second[1], second[2], second[3]}};
 }

@@ -66,7 +66,7 @@ draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprTake *take)
       voice->fm.tremolo_depth = maybe (dice, 0, g_rand_double (dice->rand));
       break;
     case WOPR_VOICE_STACK:
-      voice->stack.count = draw (dice, 1, 1, 8, WOPR_STACK_MAX_COUNT) + 0.5;
+      voice->stack.count = lround (draw (dice, 1, 1, 8, WOPR_STACK_MAX_COUNT));
       voice->stack.spread_cents = draw (dice, 0, 1, 100, 12000);
       voice->stack.lowpass_to_hz = voice->lowpass_hz > 0 ? draw (dice, 1, 200, 9000, 100000) : 0;
       voice->stack.sweep_s = draw_s (dice);

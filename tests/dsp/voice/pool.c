@@ -1,7 +1,7 @@
 /* The life of voices and groups: starting, changing, ending. */
 #include "tests/dsp/voice/rig.h"
 
-/* A step of 0.001 is rougher than this. A sine of 200 Hz is far smoother. */
+/* A step of 0.001 is this rough. A sine of 200 Hz is far smoother. */
 #define CLICK 0.003
 
 static WoprVoiceSpec
