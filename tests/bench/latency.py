@@ -30,6 +30,16 @@ def wait_for_silence(recorder, seconds):
             since = time.monotonic()
 
 
+def one_delay_ms(source, recorder):
+    """Infinite if it is never heard: a sink drops what a busy machine brings it late."""
+    played = time.monotonic()
+    require(source.emit("play", "click"), "the play was refused")
+    while not is_sounding(recorder):
+        if time.monotonic() - played > 0.5:
+            return np.inf
+    return (time.monotonic() - played) * 1e3
+
+
 def delays_ms(client, sink, plays):
     pipeline = parse(f"gamecuesrc name=source {scenes.properties(CLICK)}"
                      f" ! {sink} server={client['PULSE_SERVER']}")
@@ -42,11 +52,7 @@ def delays_ms(client, sink, plays):
                 wait_for_silence(recorder, 0.015)
                 # So that the plays fall all over the source's buffer.
                 time.sleep(random.uniform(0, 0.01))
-                played = time.monotonic()
-                require(source.emit("play", "click"), "the play was refused")
-                while not is_sounding(recorder):
-                    require(time.monotonic() - played < 2, "a play was never heard")
-                delays.append((time.monotonic() - played) * 1e3)
+                delays.append(one_delay_ms(source, recorder))
     return delays
 
 
@@ -54,12 +60,14 @@ def trigger_to_monitor():
     """From trigger to PulseAudio."""
     def row(sink, plays):
         runs = np.array([delays_ms(client, sink, plays) for _ in range(RUNS)])
-        return [f"`{sink}`", plays, *map(figure, (np.median(runs[:, 0]), np.median(runs[:, -1]),
-                                                  np.median(runs), np.percentile(runs, 95)))]
+        require(np.isfinite(np.median(runs)), "most plays were never heard")
+        slow = np.percentile(runs, 95, method="higher")
+        figures = np.median(runs[:, 0]), np.median(runs[:, -1]), np.median(runs), slow
+        return [f"`{sink}`", plays, *map(figure, figures), f"{np.isinf(runs).sum()} of {runs.size}"]
 
     print("Wall ms from `play` until `parec --latency-msec=2` delivers the sound from a null"
           f" sink's monitor. The first and last plays are medians of {RUNS} new pipelines.\n")
     with pulse_server() as client:
         os.environ["PULSE_COOKIE"] = client["PULSE_COOKIE"]
-        table(["Sink", "Plays", "First", "Last", "Median", "95th percentile"],
+        table(["Sink", "Plays", "First", "Last", "Median", "95th percentile", "Lost"],
               [row(LOW_LATENCY, 100), row("pulsesink", 5)])

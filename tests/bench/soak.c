@@ -2,11 +2,11 @@
  *
  * Watches a long stream of stereo floats, and plays CUES cues into it. Each line has, so far: the
  * frames, the end of the last buffer in nanoseconds, the breaks in the timestamps, and the cues
- * finished and dropped. Then come the level since the line before, and the peak resident KiB. */
+ * finished and dropped. Then come the level since the line before, and the resident KiB. */
 #include "tests/bench/pipeline.h"
 
 #include <math.h>
-#include <sys/resource.h>
+#include <string.h>
 
 #define CUES_A_BUFFER 4
 /* Measuring every sample would take longer than making it. */
@@ -20,16 +20,24 @@ typedef struct {
   guint64 samples_summed;
 } Soak;
 
+/* Not getrusage, whose peak starts from the parent's. */
+static gint64
+resident_kib (void)
+{
+  g_autofree gchar *status = NULL;
+
+  if (!g_file_get_contents ("/proc/self/status", &status, NULL, NULL))
+    g_error ("The soak needs /proc");
+  return g_ascii_strtoll (strstr (status, "VmRSS:") + strlen ("VmRSS:"), NULL, 10);
+}
+
 static void
 print_line (Soak *soak)
 {
-  struct rusage usage;
-
-  getrusage (RUSAGE_SELF, &usage);
   g_print ("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
-           " %" G_GUINT64_FORMAT " %.3f %ld\n",
+           " %" G_GUINT64_FORMAT " %.3f %" G_GINT64_FORMAT "\n",
       soak->frames, soak->end, soak->breaks, soak->finished, soak->dropped,
-      10 * log10 (soak->sum_of_squares / (gdouble) soak->samples_summed), usage.ru_maxrss);
+      10 * log10 (soak->sum_of_squares / (gdouble) soak->samples_summed), resident_kib ());
   soak->sum_of_squares = 0;
   soak->samples_summed = 0;
 }

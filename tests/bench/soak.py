@@ -26,7 +26,7 @@ def soak(source, seconds_a_line, cues=0):
         f"{source} name=source duration={seconds} ! {FLOATS} ! fakesink"))
     lines = [Line(*map(int, counts), float(level), int(resident))
              for *counts, level, resident in map(str.split, said.splitlines())]
-    table(["Hours", "Cues finished", "dBFS", "Peak resident KiB", "Timestamp, ns"],
+    table(["Hours", "Cues finished", "dBFS", "Resident KiB", "Timestamp, ns"],
           ([f"{line.frames / RATE / 3600:,.2f}", f"{line.finished:,}", f"{line.level_db:.2f}",
             f"{line.resident_kib:,}", f"{line.end_ns:,}"] for line in lines))
 
@@ -35,8 +35,8 @@ def soak(source, seconds_a_line, cues=0):
             f"the stream did not end exactly, or had breaks: {last}")
     require((last.finished, last.dropped) == (cues, 0), f"cues were lost: {last}")
     require(last.resident_kib - lines[0].resident_kib < 512, "memory grew")
-    require(all(abs(line.level_db - lines[0].level_db) < 1 for line in lines[:-1]),
-            "the level moved")
+    levels = [line.level_db for line in lines if not cues or line.finished < cues]
+    require(max(levels) - min(levels) < 1, "the level moved")
 
 
 def hum_and_cues(scale):

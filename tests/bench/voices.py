@@ -1,6 +1,7 @@
 """The cost of gamecuesrc's voices, and of its silence."""
 
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -29,11 +30,13 @@ endin
 
 
 def chord(voice, count):
-    """A source of that many voices, once it is seen to start every one."""
+    """A source of that many voices, once it is seen to sound every one."""
     source = f"gamecuesrc is-live=false {scenes.chord(voice, count, DECAY_S)} duration={SECONDS}"
     said = output(*gst_launch(f"-m {source} post-messages=true num-buffers=20 ! fakesink"))
-    require(said.count("cue-started") == count and "cue-finished" not in said,
-            f"{said.count('cue-started')} of {count} voices started, or some ended early")
+    # The end of the stream finishes whatever still sounds.
+    ends_ns = re.findall(r"cue-finished,.*? time=\(guint64\)(\d+)", said)
+    lasted = sum(int(end_ns) >= 0.2e9 for end_ns in ends_ns)
+    require(lasted == count, f"only {lasted} of {count} voices kept sounding")
     return source
 
 
