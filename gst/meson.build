@@ -4,10 +4,11 @@ subdir('base')
 subdir('hum')
 subdir('cue')
 
+plugin_deps = [gst_dep, gst_base_dep, gst_audio_dep, dsp_deps]
 plugin_install_dir = get_option('libdir') / 'gstreamer-1.0'
 plugin = library('gstwopr', plugin_sources,
   c_args: ['-DPACKAGE="gst-wopr"', '-DVERSION="@0@"'.format(meson.project_version())],
-  dependencies: [dsp_dep, gst_dep, gst_base_dep, gst_audio_dep],
+  dependencies: [dsp_dep, plugin_deps],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: plugin_install_dir,
@@ -26,7 +27,8 @@ meson.override_dependency('gstwopr', gstwopr_dep)
 if get_option('default_library') != 'shared'
   import('pkgconfig').generate(plugin,
     description: 'The wopr GStreamer plugin, for static linking',
-    requires: gst_dep,
+    # Public, so that it links without --static, which would ask for a static GStreamer too.
+    libraries: plugin_deps,
     install_dir: plugin_install_dir / 'pkgconfig',
   )
 endif
