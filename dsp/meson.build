@@ -15,17 +15,20 @@ if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mfma']}
 endif
 
-vector_libs = []
-if vector_sources.length() > 0
-  foreach name, flags : instruction_sets
-    vector_libs += static_library('woprdsp-' + name, vector_sources,
-      c_args: flags + ['-DWOPR_ISA=' + name, '-ffp-contract=fast'],
-      include_directories: root_include,
-      dependencies: glib_dep,
-      gnu_symbol_visibility: 'hidden',
-    )
-  endforeach
+vector_args = ['-ffp-contract=fast']
+if get_option('b_sanitize') != 'none'
+  vector_args += '-DWOPR_SANITIZED'
 endif
+
+vector_libs = []
+foreach name, flags : instruction_sets
+  vector_libs += static_library('woprdsp-' + name, vector_sources,
+    c_args: vector_args + flags + ['-DWOPR_ISA=' + name],
+    include_directories: root_include,
+    dependencies: glib_dep,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach
 
 dsp_lib = static_library('woprdsp', dsp_sources,
   # Fused on some CPUs and not on others, the same source would round differently.

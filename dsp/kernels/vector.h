@@ -17,7 +17,13 @@
 #endif
 
 #define WOPR_VECTOR_NAME(name) G_PASTE (name##_, WOPR_ISA)
+
+/* Instrumenting every inlined copy of a kernel takes a sanitizer minutes. */
+#if defined(WOPR_SANITIZED)
+#define WOPR_INLINE static inline
+#else
 #define WOPR_INLINE static inline __attribute__ ((always_inline))
+#endif
 
 typedef gfloat WoprVec __attribute__ ((vector_size (4 * WOPR_LANES)));
 typedef gint32 WoprVecInt __attribute__ ((vector_size (4 * WOPR_LANES)));

@@ -22,7 +22,7 @@ append_word (GString *script, const gchar *separator, const gchar *word, GError 
         word);
     return FALSE;
   }
-  g_string_append (g_string_append (script, separator), word);
+  g_string_append_printf (script, "%s%s", separator, word);
   return TRUE;
 }
 

@@ -31,7 +31,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_autoptr (GString) quoted = g_string_new_len ((const gchar *) data, (gssize) size);
   g_autoptr (WoprDesign) design = NULL;
 
-  g_string_append_c (g_string_prepend_c (quoted, '\''), '\'');
+  g_string_prepend_c (quoted, '\'');
+  g_string_append_c (quoted, '\'');
   for (const gchar *at = template; *at != '\0'; at++) {
     if (*at != '@' && *at != '$')
       g_string_append_c (text, *at);
