@@ -6,12 +6,13 @@
 #define CHUNK_FRAMES 256
 
 /* One profile and seed. */
-typedef struct {
+typedef struct Take {
   WoprHumPlayer *player;
   WoprHumProfile *profile;
   guint64 seed;
   WoprHum *hum;
   WoprHum *sequel; /* the same hum a loop later, for the seam */
+  struct Take *next_spent;
 } Take;
 
 struct WoprHumPlayer {
@@ -21,6 +22,7 @@ struct WoprHumPlayer {
   gboolean has_rendered;
 
   Take *current, *outgoing, *waiting;
+  Take *spent; /* faded out, and kept so that rendering need not free them */
   guint switch_frames, switch_position;
 
   gfloat sequel_chunk[2 * CHUNK_FRAMES];
@@ -95,6 +97,24 @@ take_free (Take *take)
 }
 
 static void
+retire_outgoing_take (WoprHumPlayer *self)
+{
+  self->outgoing->next_spent = self->spent;
+  self->spent = g_steal_pointer (&self->outgoing);
+}
+
+static void
+free_spent_takes (WoprHumPlayer *self)
+{
+  while (self->spent != NULL) {
+    Take *take = self->spent;
+
+    self->spent = take->next_spent;
+    take_free (take);
+  }
+}
+
+static void
 take_set (Take *take, const WoprHumSettings *settings)
 {
   if (take == NULL)
@@ -132,8 +152,8 @@ start_waiting_take (WoprHumPlayer *self)
   self->outgoing = self->current;
   self->current = take;
   self->switch_position = 0;
-  if (!self->has_rendered)
-    g_clear_pointer (&self->outgoing, take_free);
+  if (!self->has_rendered && self->outgoing != NULL)
+    retire_outgoing_take (self);
 }
 
 WoprHumPlayer *
@@ -158,6 +178,7 @@ wopr_hum_player_free (WoprHumPlayer *self)
   g_clear_pointer (&self->current, take_free);
   g_clear_pointer (&self->outgoing, take_free);
   g_clear_pointer (&self->waiting, take_free);
+  free_spent_takes (self);
   g_free (self);
 }
 
@@ -179,6 +200,7 @@ take_is (const Take *take, const WoprHumProfile *profile, guint64 seed)
 void
 wopr_hum_player_switch (WoprHumPlayer *self, WoprHumProfile *profile, guint64 seed)
 {
+  free_spent_takes (self);
   if (take_is (self->waiting, profile, seed))
     return;
   g_clear_pointer (&self->waiting, take_free);
@@ -221,7 +243,7 @@ render_some (WoprHumPlayer *self, gfloat *out, guint frames)
   self->has_rendered = TRUE;
 
   if (self->outgoing != NULL && self->switch_position == self->switch_frames) {
-    g_clear_pointer (&self->outgoing, take_free);
+    retire_outgoing_take (self);
     if (self->waiting != NULL)
       start_waiting_take (self);
   }

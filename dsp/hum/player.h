@@ -1,5 +1,6 @@
 /* A hum that can be swapped for another as it plays, and that can loop. For one thread at a time.
- * Only wopr_hum_player_new () and wopr_hum_player_switch () allocate. */
+ * Only wopr_hum_player_new () and wopr_hum_player_switch () allocate, and a hum that has faded out
+ * is freed by the next switch. */
 #pragma once
 
 #include "dsp/hum/hum.h"
