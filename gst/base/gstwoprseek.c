@@ -135,8 +135,11 @@ gst_wopr_seek_change_rate (GstWoprBaseSrc *src, GstEvent *seek)
 
   gst_event_parse_seek (seek, &rate, NULL, &flags, NULL, NULL, NULL, NULL);
 
+  /* A sink that has had no segment since its last flush answers the change with a critical. */
+  g_autoptr (GstEvent) segment = gst_pad_get_sticky_event (base->srcpad, GST_EVENT_SEGMENT, 0);
+
   GST_OBJECT_LOCK (src);
-  gboolean possible = !base->is_live && gst_wopr_base_src_private (src)->rate > 0;
+  gboolean possible = !base->is_live && segment != NULL;
   gdouble multiplier = rate / base->segment.rate;
   GST_OBJECT_UNLOCK (src);
 

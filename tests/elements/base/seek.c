@@ -162,6 +162,22 @@ GST_START_TEST (a_rate_is_left_to_downstream)
 }
 GST_END_TEST
 
+GST_START_TEST (speed_cannot_change_between_a_flush_and_the_next_segment)
+{
+  g_autoptr (Rig) rig = sounding_rig ("");
+
+  rig_preroll (rig);
+  fail_unless (gst_pad_push_event (rig->pad, gst_event_new_flush_start ()));
+
+  /* Holding the lock keeps the next segment back. */
+  GST_PAD_STREAM_LOCK (rig->pad);
+  fail_unless (gst_pad_push_event (rig->pad, gst_event_new_flush_stop (TRUE)));
+  fail_if (gst_element_seek (
+      rig->src, 3, GST_FORMAT_TIME, GST_SEEK_FLAG_INSTANT_RATE_CHANGE, KEEP, 0, KEEP, 0));
+  GST_PAD_STREAM_UNLOCK (rig->pad);
+}
+GST_END_TEST
+
 GST_START_TEST (a_seek_that_cannot_be_done_disturbs_nothing)
 {
   g_autoptr (Rig) rig = sounding_rig ("");
@@ -249,6 +265,7 @@ seek_suite (void)
   add_for_each_subject (tcase, segment_seeks_loop_with_no_gap_in_running_time);
   add_for_each_subject (tcase, a_seek_to_the_very_next_frame_carries_on);
   add_for_each_subject (tcase, a_rate_is_left_to_downstream);
+  add_for_each_subject (tcase, speed_cannot_change_between_a_flush_and_the_next_segment);
   add_for_each_subject (tcase, a_seek_that_cannot_be_done_disturbs_nothing);
   add_for_each_subject (tcase, queries_are_answered_in_time_frames_and_bytes);
   add_for_each_subject (tcase, an_endless_sound_has_no_duration_to_seek_from);
