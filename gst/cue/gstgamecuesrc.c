@@ -155,9 +155,16 @@ gst_game_cue_src_unlock_stop (GstBaseSrc *base)
   return GST_BASE_SRC_CLASS (parent_class)->unlock_stop (base);
 }
 
+/* A seek that was sent in READY flushes as the source starts, and early plays outlast that. */
 static void
 forget_plays (GstGameCueSrc *self)
 {
+  GST_OBJECT_LOCK (self);
+  gboolean is_starting = GST_BASE_SRC_IS_STARTING (self);
+  GST_OBJECT_UNLOCK (self);
+
+  if (is_starting)
+    return;
   gst_game_cue_inbox_flush (&self->inbox);
   gst_game_cue_src_wake (self);
 }

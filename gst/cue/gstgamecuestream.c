@@ -43,6 +43,9 @@ take_commands (GstGameCueSrc *self)
 
   if (!gst_game_cue_inbox_take (&self->inbox, stream->taken) || stream->engine == NULL)
     return;
+
+  /* Those that no buffer has carried yet point into the commands that go here. */
+  g_array_set_size (stream->notices, 0);
   wopr_engine_forget_plays (stream->engine);
   while ((command = wopr_engine_take_spent (stream->engine)) != NULL)
     wopr_command_free (command);

@@ -181,7 +181,6 @@ wopr_engine_set_rate (WoprEngine *engine, guint rate, guint64 frame, WoprBank *b
   engine->rate = rate;
   engine->block_frames = block_frames_for_rate (rate);
   engine->frame = engine->block_start = engine->quiet_since = frame;
-  engine->announce_from = 0;
 
   stage = make_stage (engine, engine->stage->design, bank);
   wopr_stage_carry_on (stage, engine->stage, rate, engine->block_frames);

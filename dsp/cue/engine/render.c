@@ -263,10 +263,9 @@ wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channel
   return done;
 }
 
-gboolean
-wopr_engine_replay (WoprEngine *engine, guint64 frame, gint64 deadline_us)
+static gboolean
+render_unheard (WoprEngine *engine, guint64 frame, gint64 deadline_us)
 {
-  engine->announce_from = frame;
   while (engine->frame < frame) {
     guint frames =
         (guint) MIN (frame - engine->frame, REPLAY_BLOCKS_BETWEEN_CHECKS * engine->block_frames);
@@ -279,4 +278,17 @@ wopr_engine_replay (WoprEngine *engine, guint64 frame, gint64 deadline_us)
       return FALSE;
   }
   return TRUE;
+}
+
+gboolean
+wopr_engine_replay (WoprEngine *engine, guint64 frame, gint64 deadline_us)
+{
+  gboolean finished;
+
+  engine->announce_from = frame;
+  finished = render_unheard (engine, frame, deadline_us);
+
+  /* It may have stopped short, and the plays that come next are still owed their notices. */
+  engine->announce_from = 0;
+  return finished;
 }

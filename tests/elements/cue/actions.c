@@ -23,6 +23,31 @@ GST_START_TEST (test_a_play_sent_in_any_state_before_playing_sounds_at_the_start
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_play_sent_after_a_seek_in_ready_sounds_at_the_start)
+{
+  g_autoptr (Rig) rig = game_new (design, NULL, 1.2);
+  guint id;
+
+  rig_set_state (rig, GST_STATE_READY);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, GST_SECOND, GST_CLOCK_TIME_NONE));
+  id = game_play (rig, "soft_blip", NULL);
+  rig_run (rig);
+  g_assert_cmpuint (game_find (rig, "started", 0)->id, ==, id);
+  assert_near (game_amplitude (rig, 0, 1000, 0.02), 0.3, 0.001);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_play_is_settled_though_a_seek_stops_short_of_its_target)
+{
+  g_autoptr (Rig) rig = game_new (design, "soft-blip", 0);
+
+  rig_set_state (rig, GST_STATE_READY);
+  fail_unless (rig_seek (rig, 0, 100 * GST_SECOND, GST_CLOCK_TIME_NONE));
+  game_play (rig, "beam", NULL);
+  g_assert_cmpstr (game_fates (rig_run (rig)), ==, "cancelled");
+}
+GST_END_TEST;
+
 static const gchar *const refusals[][2] = {{"nothing", NULL}, {NULL, NULL}, {"sing", "pitch=17"},
     {"sing", "gian=1"}, {"sing", "kind=3"}, {"sing", "gain=loud"}, {"sing", "pan=<1,2>"},
     {"sing", "delay=-1"}, {"beam", "f=(double)nan"}};
@@ -281,6 +306,8 @@ cue_actions_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, test_a_play_sent_in_any_state_before_playing_sounds_at_the_start);
+  tcase_add_test (tests, test_a_play_sent_after_a_seek_in_ready_sounds_at_the_start);
+  tcase_add_test (tests, test_a_play_is_settled_though_a_seek_stops_short_of_its_target);
   tcase_add_loop_test (
       tests, test_a_bad_play_returns_zero_and_is_not_notified, 0, G_N_ELEMENTS (refusals));
   tcase_add_test (tests, test_4096_plays_can_wait_and_eos_settles_them_and_refuses_more);

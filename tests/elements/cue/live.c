@@ -44,6 +44,20 @@ GST_START_TEST (test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_flush_before_the_first_buffer_forgets_the_notices_that_it_would_carry)
+{
+  g_autoptr (Rig) rig = game_new (NULL, NULL, 0);
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  g_signal_emit_by_name (rig->src, "stop", game_play (rig, "coin", NULL));
+  rig_play_live (rig);
+  fail_unless (gst_element_send_event (rig->pipeline, gst_event_new_flush_start ()));
+  fail_unless (gst_element_send_event (rig->pipeline, gst_event_new_flush_stop (FALSE)));
+  rig_tick (rig, 1);
+  g_assert_cmpuint (game_notices (rig)->len, ==, 0);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_pause_takes_nothing_out_of_a_cue)
 {
   g_autoptr (Rig) paused = live_game (48000);
@@ -142,6 +156,8 @@ cue_live_suite (void)
   tcase_add_loop_test (
       tests, test_a_play_during_the_wait_opens_the_very_next_buffer, 0, G_N_ELEMENTS (rates));
   tcase_add_test (tests, test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue);
+  tcase_add_test (
+      tests, test_a_flush_before_the_first_buffer_forgets_the_notices_that_it_would_carry);
   tcase_add_test (tests, test_a_pause_takes_nothing_out_of_a_cue);
   tcase_add_test (tests, test_after_a_skip_what_was_due_plays_and_later_times_still_hold);
   tcase_add_test (tests, test_untriggered_it_keeps_a_mixer_and_a_muxer_flowing);
