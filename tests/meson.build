@@ -1,3 +1,4 @@
+subdir('sanitizers')
 subdir('support')
 subdir('dsp')
 subdir('elements')

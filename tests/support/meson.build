@@ -1,6 +1,6 @@
 support_dep = declare_dependency(
   link_with: static_library('woprtest', 'measure.c', dependencies: dsp_dep),
-  dependencies: dsp_dep,
+  dependencies: [dsp_dep, sanitizer_dep],
 )
 
 # For every test that loads the plugin: this build's, with a registry of its own.

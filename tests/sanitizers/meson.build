@@ -1,0 +1,13 @@
+# For every test program.
+sanitizer_dep = declare_dependency()
+if get_option('b_sanitize') == 'thread'
+  sanitizer_dep = declare_dependency(
+    link_whole: static_library('tsan-glib', 'tsan-glib.c', dependencies: glib_dep),
+    link_args: '-rdynamic',
+  )
+endif
+
+executable('canary', 'canary.c',
+  dependencies: [sanitizer_dep, dependency('gstreamer-check-1.0', required: false, disabler: true)],
+  build_by_default: false,
+)
