@@ -1,0 +1,218 @@
+#include "tests/dsp/engine/tour.h"
+
+#include "dsp/cue/engine/engine.h"
+#include "dsp/cue/engine/script.h"
+#include "dsp/hum/player.h"
+#include "tests/dsp/engine/heap.h"
+
+#define SEED 7
+
+extern const unsigned char everything_design[];
+
+#define WATCHED(tour, call) \
+  G_STMT_START \
+  { \
+    guint before = heap_calls (); \
+    call; \
+    (tour)->heap_calls += heap_calls () - before; \
+  } \
+  G_STMT_END
+
+/* Room for more of the tour. */
+static gfloat *
+extend (Tour *tour, gdouble seconds, guint *frames)
+{
+  guint used = tour->samples->len;
+
+  *frames = (guint) (seconds * tour->rate);
+  g_array_set_size (tour->samples, used + *frames * tour->channels);
+  return &g_array_index (tour->samples, gfloat, used);
+}
+
+static void
+count_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer tour)
+{
+  ((Tour *) tour)->n_started++;
+}
+
+static void
+hear_hum (Tour *tour, WoprHum *hum, gdouble seconds)
+{
+  guint frames;
+  gfloat *out = extend (tour, seconds, &frames);
+
+  WATCHED (tour, wopr_hum_render (hum, out, frames));
+}
+
+static void
+hear_player (Tour *tour, WoprHumPlayer *player, gdouble seconds)
+{
+  guint frames;
+  gfloat *out = extend (tour, seconds, &frames);
+
+  WATCHED (tour, wopr_hum_player_render (player, out, frames));
+}
+
+/* A loop's seam, and a crossfade with another waiting behind it. */
+static void
+tour_player (Tour *tour, WoprHumProfile *profile, const WoprHumSettings *settings)
+{
+  WoprHumPlayerSetup setup = {
+      tour->rate, tour->channels, tour->rate, tour->rate / 10, count_burst, tour};
+  g_autoptr (WoprHumPlayer) player = wopr_hum_player_new (&setup, profile, SEED, settings, 0);
+
+  hear_player (tour, player, 0.15);
+  wopr_hum_player_switch (player, profile, SEED + 1);
+  hear_player (tour, player, WOPR_HUM_SWITCH_S / 2);
+  wopr_hum_player_switch (player, profile, SEED + 2);
+  WATCHED (tour, wopr_hum_player_set (player, settings));
+  WATCHED (tour, wopr_hum_player_fire_burst (player, "pong"));
+  hear_player (tour, player, 3 * WOPR_HUM_SWITCH_S);
+}
+
+static void
+tour_hum (Tour *tour)
+{
+  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
+  WoprHumSettings settings = wopr_hum_settings_default ();
+  g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, SEED, tour->rate, tour->channels);
+
+  wopr_hum_watch_bursts (hum, count_burst, tour);
+  hear_hum (tour, hum, 2);
+
+  /* Each option in turn goes a third of the way to its far end, and each switch is thrown. */
+  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
+    const WoprHumOption *option = &wopr_hum_options[i];
+    WoprHumSettings moved = settings;
+    gdouble *value = wopr_hum_setting (&moved, option);
+    gdouble far = *value - option->min > option->max - *value ? option->min : option->max;
+
+    *value = option->is_switch ? far : *value + (far - *value) / 3;
+    WATCHED (tour, wopr_hum_set (hum, &moved));
+    WATCHED (tour, wopr_hum_fire_burst (hum, WOPR_HUM_ANY_BURST));
+    hear_hum (tour, hum, 0.07);
+  }
+
+  settings.hiss = 1;
+  WATCHED (tour, wopr_hum_seek (hum, (guint64) 1000 * 3600 * tour->rate));
+  WATCHED (tour, wopr_hum_set (hum, &settings));
+  hear_hum (tour, hum, 1);
+  tour_player (tour, profile, &settings);
+}
+
+static void
+count_play (const WoprNotice *notice, gpointer tour)
+{
+  ((Tour *) tour)->n_started += notice->kind == WOPR_NOTICE_STARTED;
+}
+
+/* Gives how many frames short of `seconds` the sound ended. */
+static guint
+hear_script (
+    Tour *tour, WoprEngine *engine, const WoprDesign *design, const gchar *script, gdouble seconds)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_EVENT, &error);
+  guint frames, rendered;
+  gfloat *out = extend (tour, seconds, &frames);
+
+  if (commands != NULL)
+    wopr_script_bind (commands, design, &error);
+  g_assert_no_error (error);
+  wopr_engine_submit_all (engine, commands);
+  WATCHED (tour, rendered = wopr_engine_render (engine, out, frames, tour->channels));
+  return frames - rendered;
+}
+
+static void
+play_everything (Tour *tour, WoprEngine *engine, const WoprDesign *design, WoprBank *bank)
+{
+  hear_script (tour, engine, design,
+      "voices; coin,at=0.05; coin,at=0.06,combo=2; coin,at=0.07,combo=3,pan=-1;"
+      "steps,at=0.1,x=80,y=20; steps,at=0.15,stuff=jars,quantize=1; explosion,at=0.2,pitch=0.7;"
+      "door,at=0.25; explosion,at=0.3; voices,at=0.3,x=1e6; voices,at=0.35,pitch=2",
+      0.4);
+  hear_script (tour, engine, design,
+      "engine,tag=car; engine,rpm=900,x=-60; update,at=0.05,tag=car,rpm=5000,gain=0.5;"
+      "set,at=0.1,intensity=1,mix.space=0.9; update,at=0.15,cue=engine,pitch=1.5,x=40;"
+      "set,at=0.2,listener-x=30,listener-angle=90,sfx-volume=0.6; duck,at=0.25,to=0.2,hold=0.05;"
+      "stop,at=0.3,tag=car; door,at=0.38",
+      0.4);
+
+  /* The door's take is dropped as it sounds, and then wanted again. */
+  WATCHED (tour, wopr_bank_drop (bank, wopr_design_find_sound (design, "creak")));
+  hear_script (tour, engine, design, "door,at=0.15", 0.2);
+
+  /* More than the mix has voices for. */
+  for (guint i = 0; i < 30; i++)
+    hear_script (tour, engine, design, "voices,gain=0.3", 0.001);
+}
+
+static void
+tour_cues (Tour *tour)
+{
+  const gint never = FALSE;
+  const gchar *text = (const gchar *) everything_design;
+  g_autoptr (WoprDesign) design = wopr_design_load_text ("everything", text, strlen (text), NULL);
+  g_autoptr (WoprBank) bank = wopr_bank_new (design, SEED, tour->rate, NULL);
+  g_autoptr (WoprDesign) next_design = wopr_design_builtin ();
+  g_autoptr (WoprBank) next_bank = wopr_bank_new (next_design, SEED, tour->rate, NULL);
+  WoprEngineSetup setup = {design, bank, SEED, tour->rate, .waits_for_bank = TRUE,
+      .cancelled = &never, .on_notice = count_play, .user_data = tour};
+  g_autoptr (WoprEngine) engine = wopr_engine_new (&setup);
+
+  play_everything (tour, engine, design, bank);
+  WATCHED (tour, wopr_engine_replay (engine, wopr_engine_get_frame (engine) + 999, G_MAXINT64));
+  WATCHED (tour, wopr_engine_skip (engine, wopr_engine_get_frame (engine) + 60 * tour->rate));
+
+  /* The second engine is still held, and keeps the old design. */
+  wopr_engine_swap_design (engine, next_design, next_bank);
+  hear_script (tour, engine, next_design, "crash; coin,at=0.1; stop,at=0.2,cue=engine", 0.5);
+  for (guint i = 0; i < next_design->n_cues; i++)
+    hear_script (tour, engine, next_design, next_design->cues[i].name, 0.04);
+
+  /* Long enough for the old design's music to fade, and its stage to be retired. */
+  WATCHED (tour, wopr_engine_render (engine, NULL, 6 * tour->rate, 2));
+
+  wopr_engine_submit (engine, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
+  wopr_engine_set_finite (engine, TRUE);
+  for (guint seconds = 0; hear_script (tour, engine, next_design, "", 1) == 0; seconds++)
+    g_assert_cmpuint (seconds, <, 30);
+
+  WoprStage *retired = wopr_engine_take_retired (engine);
+
+  g_assert_nonnull (retired);
+  wopr_stage_free (retired);
+}
+
+const TourPlan tour_plans[N_TOUR_PLANS] = {
+    {"hum-48k", tour_hum, 48000, 2},
+    {"hum-8k-mono", tour_hum, 8000, 1},
+    {"hum-96k", tour_hum, 96000, 2},
+    {"cues-48k", tour_cues, 48000, 2},
+    {"cues-8k-mono", tour_cues, 8000, 1},
+    {"cues-44k", tour_cues, 44100, 2},
+};
+
+Tour
+tour_take (const TourPlan *plan)
+{
+  Tour tour = {plan->rate, plan->channels, g_array_new (FALSE, TRUE, sizeof (gfloat)), 0, 0};
+
+  plan->take (&tour);
+  g_assert_cmpuint (tour.n_started, >, 20);
+  g_assert_cmpfloat (signal_rms (tour_signal (&tour)), >, 0.01);
+  return tour;
+}
+
+void
+tour_clear (Tour *tour)
+{
+  g_array_unref (tour->samples);
+}
+
+Signal
+tour_signal (const Tour *tour)
+{
+  return (Signal){(const gfloat *) tour->samples->data, tour->samples->len, 1, tour->rate};
+}
