@@ -16,12 +16,14 @@ element_test_deps += declare_dependency(
 subdir('base')
 subdir('hum')
 subdir('cue')
+subdir('random')
 
 foreach name, sources : element_tests
   test(name, executable(name + '-test', sources, dependencies: element_test_deps),
     suite: 'elements',
     depends: plugin,
     env: plugin_env,
+    workdir: meson.project_source_root(),
     timeout: 300,
   )
 endforeach

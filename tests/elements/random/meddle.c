@@ -1,0 +1,165 @@
+#include <math.h>
+
+#include "tests/elements/random/trial.h"
+
+typedef void (*Move) (Trial *trial, GRand *dice);
+
+static const gchar *const cues[] = {
+    "coin", "engine", "engine", "explosion", "door", "voices", "steps", "nothing", NULL};
+
+static gdouble
+pick_number (GRand *dice)
+{
+  static const gdouble extremes[] = {
+      0, -0.0, 1, -1, 1.0 / 16, 16, 1000, 1e-320, 1e9, -1e12, G_MAXDOUBLE, INFINITY, NAN};
+
+  return one_in (dice, 3) ? PICK (dice, extremes) : g_rand_double (dice);
+}
+
+static GstStructure *
+pick_options (GRand *dice)
+{
+  static const gchar *const keys[] = {
+      "at", "delay", "quantize", "gain", "pitch", "pan", "x", "y", "tag", "rpm", "combo"};
+  GstStructure *options = gst_structure_new_empty ("options");
+
+  while (g_rand_boolean (dice))
+    gst_structure_set (options, PICK (dice, keys), G_TYPE_DOUBLE, pick_number (dice), NULL);
+  return options;
+}
+
+static void
+set_property (Trial *trial, GRand *dice)
+{
+  properties_set_one (trial, dice, GST_PARAM_MUTABLE_PLAYING);
+}
+
+static void
+read_properties (Trial *trial, GRand *dice)
+{
+  properties_read_all (trial);
+}
+
+static void
+change_caps (Trial *trial, GRand *dice)
+{
+  static const gchar *const formats[] = {"F32LE", "F32LE", "F32LE", "F32BE", "F64LE", "F64BE",
+      "S32LE", "S24LE", "S24BE", "S16LE", "S16BE"};
+  static const gint rates[] = {8000, 8000, 8009, 11025, 22050, 44100, 48000, 48000, 384000};
+  const gchar *format = PICK (dice, formats);
+  gint rate = PICK (dice, rates);
+
+  trial_ask_for_caps (trial,
+      gst_caps_new_simple ("audio/x-raw", "format", G_TYPE_STRING, format, "rate", G_TYPE_INT, rate,
+          "channels", G_TYPE_INT, g_rand_int_range (dice, 1, 3), NULL));
+}
+
+static void
+query (Trial *trial, GRand *dice)
+{
+  static const GstFormat formats[] = {GST_FORMAT_TIME, GST_FORMAT_DEFAULT, GST_FORMAT_BYTES};
+  static const gint64 values[] = {-1, 0, 1, GST_SECOND, G_MAXINT64, G_MININT64};
+  GstFormat format = PICK (dice, formats), other_format = PICK (dice, formats);
+  g_autoptr (GstQuery) latency = gst_query_new_latency ();
+  g_autoptr (GstQuery) seeking = gst_query_new_seeking (format);
+  gint64 answer;
+
+  gst_pad_query (trial->pad, latency);
+  gst_pad_query (trial->pad, seeking);
+  gst_pad_query_convert (trial->pad, format, PICK (dice, values), other_format, &answer);
+  if (gst_pad_query_position (trial->pad, format, &answer))
+    g_assert_cmpint (answer, >=, -1);
+  if (gst_pad_query_duration (trial->pad, format, &answer))
+    g_assert_cmpint (answer, >=, -1);
+}
+
+static void
+announce_latency (Trial *trial, GRand *dice)
+{
+  static const GstClockTime latencies[] = {0, 20 * GST_MSECOND, GST_CLOCK_TIME_NONE - 1};
+
+  gst_pad_send_event (trial->pad, gst_event_new_latency (PICK (dice, latencies)));
+}
+
+static void
+fire_bursts (Trial *trial, GRand *dice)
+{
+  static const gchar *const kinds[] = {NULL, "ping", "pong", "rattle", ""};
+  gboolean fired;
+
+  for (guint count = one_in (dice, 20) ? 100 : 1; count > 0; count--)
+    g_signal_emit_by_name (trial->src, "burst", PICK (dice, kinds), &fired);
+}
+
+static void
+play_and_steer (Trial *trial, GRand *dice)
+{
+  g_autoptr (GstStructure) options = pick_options (dice);
+  g_autoptr (GstStructure) changes = pick_options (dice);
+
+  /* The id before it is someone else's, and may be in any state. */
+  guint id =
+      ledger_play (trial->ledger, PICK (dice, cues), options) - g_rand_int_range (dice, 0, 3);
+
+  if (g_rand_boolean (dice))
+    g_signal_emit_by_name (trial->src, "update", id, changes);
+  if (one_in (dice, 4))
+    g_signal_emit_by_name (trial->src, "stop", id);
+  if (one_in (dice, 20))
+    g_signal_emit_by_name (trial->src, "stop-all");
+}
+
+static void
+set_param (Trial *trial, GRand *dice)
+{
+  static const gchar *const names[] = {"intensity", "intensity", "intensity", "mix.master",
+      "mix.sfx", "mix.space", "mix.voices", "mix.gap", "mix.root", "mix.tempo", "mix.pan_width",
+      "listener-x", "sfx-volume", "nothing", NULL};
+  const gchar *name = PICK (dice, names);
+  gdouble value = pick_number (dice);
+  gboolean known;
+
+  GST_INFO ("setting param %s to %g", GST_STR_NULL (name), value);
+  g_signal_emit_by_name (trial->src, "set-param", name, value, &known);
+  if (one_in (dice, 4))
+    g_signal_emit_by_name (trial->src, "duck", value, pick_number (dice));
+}
+
+static void
+use_bank (Trial *trial, GRand *dice)
+{
+  static const gchar *const actions[] = {"bank-want", "bank-drop", "can-play"};
+  static const gchar *const keys[] = {"thud", "creak", "explosion", "door", NULL};
+  const gchar *action = PICK (dice, actions);
+  gboolean known;
+
+  g_signal_emit_by_name (trial->src, action, PICK (dice, keys), &known);
+}
+
+static void
+send_script (Trial *trial, GRand *dice)
+{
+  static const gchar *const scripts[] = {"coin; explosion,at=0.05", "engine,tag=a; stop,at=1,tag=a",
+      "update,cue=engine,pitch=2; stop,at=0.1,cue=engine", "duck,to=0,hold=9; coin,at=1e9", "=",
+      ""};
+
+  gst_pad_send_event (trial->pad,
+      gst_event_new_custom (GST_EVENT_CUSTOM_UPSTREAM,
+          gst_structure_new ("gamecue", "script", G_TYPE_STRING, PICK (dice, scripts), NULL)));
+}
+
+void
+meddle (Trial *trial, GRand *dice)
+{
+  static const Move shared_moves[] = {set_property, set_property, set_property, set_property,
+      set_property, set_property, read_properties, change_caps, query, announce_latency};
+  static const Move cue_moves[] = {
+      play_and_steer, play_and_steer, play_and_steer, set_param, use_bank, send_script};
+
+  if (trial->has_cues && !one_in (dice, 3))
+    PICK (dice, cue_moves) (trial, dice);
+  else if (!trial->has_cues && one_in (dice, 5))
+    fire_bursts (trial, dice);
+  else
+    PICK (dice, shared_moves) (trial, dice);
+}
