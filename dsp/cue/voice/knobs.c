@@ -28,6 +28,7 @@ read_kind (gdouble *values, const WoprVoiceSpec *spec)
     values[WOPR_KNOB_TO_HZ] = values[WOPR_KNOB_FREQ_HZ];
   } else if (spec->kind == WOPR_VOICE_FM) {
     values[WOPR_KNOB_WOBBLE_RATE_HZ] = spec->fm.tremolo_rate_hz;
+    values[WOPR_KNOB_TREMOLO_DEPTH] = spec->fm.tremolo_depth;
     values[WOPR_KNOB_RATIO] = spec->fm.ratio;
     values[WOPR_KNOB_INDEX] = spec->fm.index;
     values[WOPR_KNOB_INDEX_TO] = spec->fm.index_to;

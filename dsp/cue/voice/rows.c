@@ -71,12 +71,13 @@ static void
 apply_tremolo (const WoprRows *rows, const WoprRowFinish *finish, gfloat *row)
 {
   static const WoprWaveTable sine = {0};
-  gfloat swing[WOPR_ROW_FRAMES] = {0}, half_depth = finish->tremolo_depth / 2;
+  gfloat swing[WOPR_ROW_FRAMES] = {0}, half_depth = finish->last_tremolo_depth / 2;
+  gfloat slope = (finish->tremolo_depth / 2 - half_depth) / (gfloat) rows->frames;
 
   rows->kernels->oscillate (&(WoprOscillation){.ramp = finish->tremolo, .table = &sine},
       swing + finish->first_frame, rows->frames - finish->first_frame);
-  for (guint frame = 0; frame < WOPR_BLOCK_MAX_FRAMES; frame++)
-    row[frame] *= 1 - half_depth + half_depth * swing[frame];
+  for (gint frame = 0; frame < WOPR_BLOCK_MAX_FRAMES; frame++)
+    row[frame] *= 1 + (half_depth + slope * (gfloat) frame) * (swing[frame] - 1);
 }
 
 static void
@@ -91,7 +92,7 @@ finish_row (WoprRows *rows, const WoprRowFinish *finish, gfloat *row)
     rows->unclipped_is_stereo |= from[0] != from[1] || to[0] != to[1];
     rows->unclipped_has_send |= from[2] != 0 || to[2] != 0;
   }
-  if (finish->tremolo_depth != 0)
+  if (finish->last_tremolo_depth != 0 || finish->tremolo_depth != 0)
     apply_tremolo (rows, finish, row);
   if (finish->is_shaped)
     rows->kernels->shape (
@@ -142,6 +143,7 @@ plan_finish (WoprRowFinish *finish, const WoprVoice *voice, const WoprTape *tape
       wopr_gains_times (share, (WoprGains){level, level, level}));
   finish->panning.moves = fader->moves || voice->gains_move;
   finish->panning.decay = is_smooth ? &voice->envelope.decay : &no_decay;
+  finish->last_tremolo_depth = voice->last_tremolo_depth;
   finish->tremolo_depth = voice->tremolo_depth;
   finish->tremolo = voice->tremolo.ramp;
   finish->is_shaped = !is_smooth;

@@ -14,7 +14,7 @@ typedef struct {
   guint first_frame;
   gboolean is_shaped;
   WoprShape shape;
-  gfloat tremolo_depth;
+  gfloat last_tremolo_depth, tremolo_depth;
   WoprPhaseRamp tremolo;
 } WoprRowFinish;
 

@@ -49,6 +49,12 @@ init_modulator (WoprSource *source, gboolean is_fm, gdouble index_decay_s)
   source->modulator.index_decay_s = MAX (index_decay_s, MIN_INDEX_DECAY_S);
 }
 
+static gboolean
+has_vibrato (const WoprVoiceSpec *spec)
+{
+  return spec->kind == WOPR_VOICE_TONE && spec->tone.vibrato_rate_hz > 0;
+}
+
 void
 wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key)
 {
@@ -69,11 +75,18 @@ wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key)
     init_stack (source, spec->stack.count, key);
   } else if (spec->kind == WOPR_VOICE_FM) {
     init_modulator (source, TRUE, spec->fm.index_decay_s);
-  } else if (spec->kind == WOPR_VOICE_TONE && spec->tone.vibrato_rate_hz > 0) {
+  } else if (has_vibrato (spec)) {
     init_modulator (source, FALSE, 0);
   } else if (is_layer && wopr_wave_is_triangle (spec->wave)) {
     source->carrier.ramp.phase = WOPR_PHASE_QUARTER;
   }
+}
+
+void
+wopr_source_retune (WoprSource *source, const WoprVoiceSpec *spec)
+{
+  if (source->kind == WOPR_SOURCE_OSCILLATOR && has_vibrato (spec))
+    init_modulator (source, FALSE, 0);
 }
 
 static guint32

@@ -59,6 +59,9 @@ typedef struct {
 
 void wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key);
 
+/* Gives a plain tone the modulator that its new numbers need. */
+void wopr_source_retune (WoprSource *source, const WoprVoiceSpec *spec);
+
 /* Sets up the block at `age_s`. TRUE if the next needs it too, even at the same pitch. */
 gboolean wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *pitch,
     gdouble age_s, gdouble step_s);

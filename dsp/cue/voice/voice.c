@@ -74,7 +74,6 @@ wopr_voice_init (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
       .has_own_filter = is_noise || spec->lowpass_hz > 0,
       .is_one_pole = is_layer,
       .filter_kind = is_noise ? spec->noise.filter : WOPR_FILTER_LOWPASS,
-      .tremolo_depth = spec->kind == WOPR_VOICE_FM ? spec->fm.tremolo_depth : 0,
       .pan_left = 1,
       .pan_right = 1,
       .pitch_glide.duration_s = is_layer ? spec->layer.duration_s : spec->glide_s,
@@ -157,6 +156,18 @@ tune_noise_band (WoprVoice *voice, gdouble step_s)
   }
 }
 
+static void
+tune_tremolo (WoprVoice *voice, gdouble step_s, guint frames)
+{
+  gdouble rate = voice->knobs.now[WOPR_KNOB_WOBBLE_RATE_HZ] * step_s;
+  gfloat depth = voice->knobs.now[WOPR_KNOB_TREMOLO_DEPTH];
+
+  voice->last_tremolo_depth = voice->is_tuned ? voice->tremolo_depth : depth;
+  voice->tremolo_depth = depth;
+  if (depth != 0)
+    wopr_phasor_tune (&voice->tremolo, &(WoprPitch){rate, rate, rate, frames}, 1);
+}
+
 /* A glide is fitted to the frames that will be heard, so a corner at the end cannot bend them. */
 static guint
 frames_to_fit (const WoprVoice *voice, gdouble step_s, guint frames)
@@ -187,11 +198,7 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
   if (!voice->is_tuned)
     wopr_source_jump (&voice->source);
 
-  if (voice->tremolo_depth != 0) {
-    gdouble rate = voice->knobs.now[WOPR_KNOB_WOBBLE_RATE_HZ] * step_s;
-
-    wopr_phasor_tune (&voice->tremolo, &(WoprPitch){rate, rate, rate, frames}, 1);
-  }
+  tune_tremolo (voice, step_s, frames);
   voice->n_filters = 0;
   voice->filters_sweep = FALSE;
   if (voice->has_own_filter)
@@ -209,6 +216,7 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
 void
 wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s)
 {
+  wopr_source_retune (&voice->source, spec);
   if (voice->has_started) {
     wopr_knobs_aim (&voice->knobs, spec, smooth_s);
     voice->is_moving |= voice->knobs.remaining > 0;

@@ -26,8 +26,8 @@ struct WoprVoice {
   gboolean is_held, is_stereo, has_own_filter;
   gboolean filters_sweep, gains_move; /* in this block */
   guint n_filters;
-  WoprGains last_gains, gains; /* at the start and the end of the block */
-  gfloat tremolo_depth;
+  WoprGains last_gains, gains;              /* at the start and the end of the block */
+  gfloat last_tremolo_depth, tremolo_depth; /* likewise */
   WoprPhasor tremolo;
   WoprEnvelope envelope;
   WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];

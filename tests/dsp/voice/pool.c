@@ -205,6 +205,42 @@ test_sudden_retune_does_not_click (void)
 }
 
 static void
+test_retune_starts_a_vibrato (void)
+{
+  WoprVoiceSpec voice = low_sine ();
+  g_autoptr (Rig) rig = rig_holding (voice);
+  gdouble start_s = rig_time_s (rig);
+
+  voice.tone.vibrato_rate_hz = 0.5;
+  voice.tone.vibrato_depth_hz = 30;
+  wopr_voice_group_retune (rig->group, &voice, 0);
+  rig_render_to (rig, start_s + 1.6);
+  assert_near (signal_crossing_hz (around (rig, start_s + 0.5, 0.01)), voice.freq_hz + 30, 0.1);
+  assert_near (signal_crossing_hz (around (rig, start_s + 1.5, 0.01)), voice.freq_hz - 30, 0.1);
+  g_assert_cmpfloat (roughness (since (rig, 0.1)), <, CLICK);
+}
+
+static void
+test_retune_starts_and_ends_a_tremolo (void)
+{
+  WoprVoiceSpec voice = held (fm_voice (201, 1, 0));
+  g_autoptr (Rig) rig = rig_holding (voice);
+  gdouble start_s = rig_time_s (rig);
+
+  voice.fm.tremolo_rate_hz = 1;
+  voice.fm.tremolo_depth = 0.6;
+  wopr_voice_group_retune (rig->group, &voice, 0);
+  rig_render_to (rig, start_s + 0.8);
+  voice.fm.tremolo_depth = 0;
+  wopr_voice_group_retune (rig->group, &voice, 0);
+  rig_render_to (rig, start_s + 1);
+  assert_near (signal_peak (around (rig, start_s + 0.75, 0.005)), 0.4, 0.005);
+  assert_near (signal_peak (since (rig, start_s + 0.85)), 1, 0.001);
+  /* A step of the depth would be forty times this. */
+  g_assert_cmpfloat (roughness (since (rig, 0.1)), <, 0.025);
+}
+
+static void
 test_retune_leaves_voices_that_are_not_held (void)
 {
   WoprVoiceSpec voice = tone_voice (WOPR_WAVE_SINE, 201);
@@ -392,6 +428,8 @@ main (int argc, char **argv)
   g_test_add_func ("/pool/release-decays-from-its-frame", test_release_decays_from_its_frame);
   g_test_add_func ("/pool/release-stops-the-attack-and-cancels-what-waits",
       test_release_stops_the_attack_and_cancels_what_waits);
+  g_test_add_func ("/pool/retune-starts-a-vibrato", test_retune_starts_a_vibrato);
+  g_test_add_func ("/pool/retune-starts-and-ends-a-tremolo", test_retune_starts_and_ends_a_tremolo);
   g_test_add_func (
       "/pool/retune-glides-with-its-time-constant", test_retune_glides_with_its_time_constant);
   g_test_add_func ("/pool/sudden-retune-does-not-click", test_sudden_retune_does_not_click);
