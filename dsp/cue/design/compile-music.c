@@ -7,8 +7,6 @@
 #define MAX_NOTES 64
 #define MAX_EVENTS 1024
 
-#define RANGE_EVERY 0.01, 1e6
-
 #define LAYER(member) offsetof (WoprLayerSpec, member)
 #define EVENT(member) offsetof (WoprEventSpec, member)
 
@@ -16,7 +14,7 @@
 static const gchar *const layer_kinds[] = {"drone", "band", "hum", NULL};
 
 static const WoprField layer_fields[] = {
-    {"gain", LAYER (gain), 0, 1000, 1, NULL},
+    {"gain", LAYER (gain), 0, WOPR_MAX_GAIN, 1, NULL},
     {"send", LAYER (send), WOPR_RANGE_SEND, 0, NULL},
     {"smooth", LAYER (smooth_s), WOPR_RANGE_TIME, 1.2, NULL},
     {0},
@@ -25,10 +23,10 @@ static const WoprField layer_fields[] = {
 static const WoprField drone_fields[] = {
     {"bandpass", LAYER (drone.bandpass_hz), WOPR_RANGE_FILTER, NAN, NULL},
     {"lowpass", LAYER (drone.lowpass_hz), WOPR_RANGE_FILTER, NAN, NULL},
-    {"lfo", LAYER (drone.lfo_rate_hz), 0, 100, NAN, "[rate, Hz]"},
+    {"lfo", LAYER (drone.lfo_rate_hz), WOPR_RANGE_LFO_RATE, NAN, "[rate, Hz]"},
     {"lfo", LAYER (drone.lfo_depth_hz), WOPR_RANGE_SWING, NAN, NULL},
     {"tremolo", LAYER (drone.tremolo_rate_hz), WOPR_RANGE_RATE, NAN, "[rate, depth]"},
-    {"tremolo", LAYER (drone.tremolo_depth), 0, 1, NAN, NULL},
+    {"tremolo", LAYER (drone.tremolo_depth), WOPR_RANGE_DEPTH, NAN, NULL},
     {0},
 };
 
@@ -39,9 +37,9 @@ static const WoprField band_fields[] = {
 };
 
 static const WoprField event_fields[] = {
-    {"every", EVENT (every_min_s), RANGE_EVERY, NAN, "[shortest, longest]"},
-    {"every", EVENT (every_max_s), RANGE_EVERY, NAN, NULL},
-    {"beats", EVENT (beats), 1.0 / 64, 1e6, NAN, NULL},
+    {"every", EVENT (every_min_s), WOPR_RANGE_EVERY, NAN, "[shortest, longest]"},
+    {"every", EVENT (every_max_s), WOPR_RANGE_EVERY, NAN, NULL},
+    {"beats", EVENT (beats), WOPR_RANGE_BEATS, NAN, NULL},
     {"if", EVENT (condition), -G_MAXDOUBLE, G_MAXDOUBLE, NAN, NULL},
     {0},
 };

@@ -1,7 +1,7 @@
 /* The keys of each kind of voice. The tables' order is the order of their random draws. */
 #include "dsp/cue/design/compiler.h"
 
-#define RANGE_FREQ 0.01, 100000
+#define RANGE_FREQ 0.01, WOPR_MAX_HZ
 #define RANGE_DECAY 0.0001, WOPR_MAX_TIME_S
 #define RANGE_INDEX -1000, 1000
 
@@ -67,7 +67,7 @@ static const WoprField fm_fields[] = {
     FIELD ("index_decay", fm.index_decay_s, RANGE_DECAY, 0.05),
     LOWPASS,
     {"tremolo", AT (fm.tremolo_rate_hz), WOPR_RANGE_RATE, 0, "[rate, depth]"},
-    {"tremolo", AT (fm.tremolo_depth), 0, 1, 0, NULL},
+    FIELD ("tremolo", fm.tremolo_depth, WOPR_RANGE_DEPTH, 0),
     ENVELOPE (0.002, 0.1),
     LEVELS (1),
     PAN,

@@ -5,19 +5,6 @@
 #include "dsp/cue/design/recipe.h"
 #include "dsp/text/fields.h"
 
-/* Ranges, as `min, max`: wide, yet nothing that is made of such numbers can overflow a float. */
-#define WOPR_RANGE_ANY -1e9, 1e9
-#define WOPR_RANGE_GAIN -1000, 1000
-#define WOPR_RANGE_SEND 0, 1000
-#define WOPR_RANGE_PAN -1, 1
-#define WOPR_RANGE_TIME 0, WOPR_MAX_TIME_S
-#define WOPR_RANGE_FILTER 1, 100000
-#define WOPR_RANGE_Q 0.05, 100
-#define WOPR_RANGE_RATE 0, 20000
-#define WOPR_RANGE_SWING -100000, 100000
-#define WOPR_RANGE_CENTS -12000, 12000
-#define WOPR_RANGE_DISTANCE 0, 1e9
-
 /* A design, and what it owns. The tables map a name to its index + 1. */
 typedef struct {
   WoprDesign design;

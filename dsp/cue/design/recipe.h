@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/cue/design/planner.h"
+#include "dsp/cue/design/ranges.h"
 #include "dsp/text/expr.h"
 
 /* Of one play. Those on nesting and slots are always known at load. */
@@ -9,8 +10,6 @@
 #define WOPR_MAX_PLAY_OPERATIONS 4000000
 #define WOPR_MAX_STEP_DEPTH 256
 #define WOPR_MAX_SLOTS 4096
-
-#define WOPR_MAX_TIME_S 3600.0
 
 /* Indexes in WOPR_SOURCE_CLOCK, in WOPR_SOURCE_PLAY, and from a loop's first slot. */
 enum {

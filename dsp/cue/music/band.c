@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define RANGE_Q ((WoprRange){0.05, 100})
-
 typedef struct {
   const WoprLayerSpec *spec;
   WoprHeldVoices held;
@@ -46,8 +44,8 @@ band_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
   WoprVoiceSpec *voice = self->held.voices;
   gdouble old_hz = voice->freq_hz, old_q = voice->q;
 
-  wopr_moment_update (moment, self->spec->band.freq_hz, WOPR_RANGE_FILTER_HZ, &voice->freq_hz);
-  wopr_moment_update (moment, self->spec->band.q, RANGE_Q, &voice->q);
+  wopr_moment_update (moment, self->spec->band.freq_hz, WOPR_RANGE_FILTER, &voice->freq_hz);
+  wopr_moment_update (moment, self->spec->band.q, WOPR_RANGE_Q, &voice->q);
   voice->to_hz = voice->freq_hz;
   wopr_held_voices_aim (&self->held, voice->freq_hz != old_hz || voice->q != old_q, smooth_s);
 }

@@ -8,11 +8,7 @@
 #define BANDPASS_Q 0.7
 #define LOWPASS_Q 1.08 /* as a tone's */
 
-#define RANGE_NOTE_HZ ((WoprRange){1, 100000})
-#define RANGE_LFO_RATE_HZ ((WoprRange){0, 100}) /* it is read once a block */
-#define RANGE_TREMOLO_RATE_HZ ((WoprRange){0, 20000})
-#define RANGE_LFO_DEPTH_HZ ((WoprRange){-100000, 100000})
-#define RANGE_TREMOLO_DEPTH ((WoprRange){0, 1})
+#define MIN_NOTE_HZ 1.0
 
 enum {
   BANDPASS_HZ,
@@ -76,7 +72,7 @@ aim_note (WoprVoiceSpec *voice, const WoprDroneNote *note, WoprMoment *moment)
   gdouble old_hz = voice->freq_hz;
 
   if (!isnan (freq_hz))
-    voice->freq_hz = voice->to_hz = CLAMP (freq_hz, RANGE_NOTE_HZ.min, RANGE_NOTE_HZ.max);
+    voice->freq_hz = voice->to_hz = CLAMP (freq_hz, MIN_NOTE_HZ, WOPR_MAX_HZ);
   return voice->freq_hz != old_hz;
 }
 
@@ -87,19 +83,20 @@ drone_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
   const WoprLayerSpec *spec = self->spec;
   const struct {
     const WoprExpr *expr;
-    WoprRange range;
+    gdouble min, max;
   } values[N_VALUES] = {
-      [BANDPASS_HZ] = {spec->drone.bandpass_hz, WOPR_RANGE_FILTER_HZ},
-      [LOWPASS_HZ] = {spec->drone.lowpass_hz, WOPR_RANGE_FILTER_HZ},
-      [LFO_RATE_HZ] = {spec->drone.lfo_rate_hz, RANGE_LFO_RATE_HZ},
-      [LFO_DEPTH_HZ] = {spec->drone.lfo_depth_hz, RANGE_LFO_DEPTH_HZ},
-      [TREMOLO_RATE_HZ] = {spec->drone.tremolo_rate_hz, RANGE_TREMOLO_RATE_HZ},
-      [TREMOLO_DEPTH] = {spec->drone.tremolo_depth, RANGE_TREMOLO_DEPTH},
+      [BANDPASS_HZ] = {spec->drone.bandpass_hz, WOPR_RANGE_FILTER},
+      [LOWPASS_HZ] = {spec->drone.lowpass_hz, WOPR_RANGE_FILTER},
+      [LFO_RATE_HZ] = {spec->drone.lfo_rate_hz, WOPR_RANGE_LFO_RATE},
+      [LFO_DEPTH_HZ] = {spec->drone.lfo_depth_hz, WOPR_RANGE_SWING},
+      [TREMOLO_RATE_HZ] = {spec->drone.tremolo_rate_hz, WOPR_RANGE_RATE},
+      [TREMOLO_DEPTH] = {spec->drone.tremolo_depth, WOPR_RANGE_DEPTH},
   };
   gboolean moved = FALSE;
 
   for (guint i = 0; i < N_VALUES; i++)
-    wopr_moment_update (moment, values[i].expr, values[i].range, &self->values[i].target);
+    wopr_moment_update (
+        moment, values[i].expr, values[i].min, values[i].max, &self->values[i].target);
   for (guint i = 0; i < spec->drone.n_notes; i++)
     moved |= aim_note (&self->held.voices[i], &spec->drone.notes[i], moment);
   wopr_held_voices_aim (&self->held, moved, smooth_s);
@@ -134,7 +131,7 @@ filter (Drone *self, gfloat *samples)
     gdouble freq_hz =
         values[LOWPASS_HZ].value + values[LFO_DEPTH_HZ].value * sin (WOPR_TAU * self->lfo_turns);
 
-    wopr_sweep_filter (&self->lowpass, WOPR_FILTER_LOWPASS, MAX (freq_hz, WOPR_RANGE_FILTER_HZ.min),
+    wopr_sweep_filter (&self->lowpass, WOPR_FILTER_LOWPASS, MAX (freq_hz, WOPR_MIN_FILTER_HZ),
         LOWPASS_Q, pace.rate, samples, pace.block_frames);
   }
 }

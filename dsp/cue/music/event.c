@@ -1,8 +1,5 @@
 #include "dsp/cue/music/event.h"
 
-#define RANGE_EVERY_S ((WoprRange){0.01, 1e9})
-#define RANGE_BEATS ((WoprRange){1.0 / 64, 1e9})
-
 /* As a share of the count: far more than rounding moves a beat, and far less than a frame. */
 #define BEAT_SLACK 1e-14
 
@@ -49,10 +46,10 @@ static void
 measure_wait (WoprEvent *self, const WoprMusicInputs *inputs)
 {
   WoprMoment moment = moment_of_turn (self, inputs, self->waiting_since_s, STREAM_WAIT);
-  gdouble least_s = RANGE_EVERY_S.max, most_s = RANGE_EVERY_S.max;
+  gdouble least_s = WOPR_MAX_WAIT, most_s = WOPR_MAX_WAIT;
 
-  wopr_moment_update (&moment, self->spec->every_min_s, RANGE_EVERY_S, &least_s);
-  wopr_moment_update (&moment, self->spec->every_max_s, RANGE_EVERY_S, &most_s);
+  wopr_moment_update (&moment, self->spec->every_min_s, WOPR_RANGE_EVERY, &least_s);
+  wopr_moment_update (&moment, self->spec->every_max_s, WOPR_RANGE_EVERY, &most_s);
   self->due_s = self->waiting_since_s + wopr_random_between (&moment.random, least_s, most_s);
 }
 
@@ -113,7 +110,7 @@ wopr_event_follow (WoprEvent *event, const WoprMusicInputs *inputs, guint64 fram
     disarm (event);
     return;
   }
-  wopr_moment_update (&moment, event->spec->beats, RANGE_BEATS, &event->beats);
+  wopr_moment_update (&moment, event->spec->beats, WOPR_RANGE_BEATS, &event->beats);
   aim_at_beat (event, inputs->tempo,
       event->is_armed && event->beats == old_beats
           ? event->due_beat
@@ -148,7 +145,7 @@ aim_at_next_beat (WoprEvent *self, const WoprMusicInputs *inputs)
   self->n_turns++;
   self->spent_beat = self->due_beat;
   moment = moment_of_turn (self, inputs, self->due_s, STREAM_WAIT);
-  wopr_moment_update (&moment, self->spec->beats, RANGE_BEATS, &self->beats);
+  wopr_moment_update (&moment, self->spec->beats, WOPR_RANGE_BEATS, &self->beats);
   aim_at_beat (self, inputs->tempo, 0);
 }
 

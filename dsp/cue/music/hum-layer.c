@@ -69,12 +69,11 @@ hum_layer_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
     const WoprHumOption *option = &wopr_hum_options[i];
-    WoprRange range =
-        option->is_switch ? (WoprRange){-1, 1} : (WoprRange){option->min, option->max};
+    gdouble min = option->is_switch ? -1 : option->min; /* any switch but 0 is on */
     WoprGlide *glide = &self->values[i];
     gdouble old_target = glide->target;
 
-    wopr_moment_update (moment, self->spec->hum.options[i], range, &glide->target);
+    wopr_moment_update (moment, self->spec->hum.options[i], min, option->max, &glide->target);
     if (option->is_switch)
       glide->value = glide->target = glide->target != 0;
     self->is_moving |= glide->target != old_target;

@@ -1,9 +1,5 @@
 #include "dsp/cue/music/layer.h"
 
-#define MAX_GAIN 1000.0
-#define RANGE_SEND ((WoprRange){0, MAX_GAIN})
-#define RANGE_SMOOTH_S ((WoprRange){0, 3600})
-
 void
 wopr_layer_init (WoprLayer *layer, const WoprLayerSpec *spec, guint64 key, WoprPace pace)
 {
@@ -34,7 +30,7 @@ read_gain (const WoprLayer *layer, WoprMoment *moment)
 {
   gdouble gain = wopr_moment_read (moment, layer->spec->gain);
 
-  return isfinite (gain) && gain >= WOPR_GLIDE_ARRIVAL ? MIN (gain, MAX_GAIN) : 0;
+  return isfinite (gain) && gain >= WOPR_GLIDE_ARRIVAL ? MIN (gain, WOPR_MAX_GAIN) : 0;
 }
 
 gboolean
@@ -48,8 +44,8 @@ wopr_layer_tick (
   if (!wopr_layer_is_sounding (layer))
     return moment.is_restless;
 
-  wopr_moment_update (&moment, layer->spec->send, RANGE_SEND, &layer->send.target);
-  wopr_moment_update (&moment, layer->spec->smooth_s, RANGE_SMOOTH_S, &layer->smooth_s);
+  wopr_moment_update (&moment, layer->spec->send, WOPR_RANGE_SEND, &layer->send.target);
+  wopr_moment_update (&moment, layer->spec->smooth_s, WOPR_RANGE_TIME, &layer->smooth_s);
   layer->kind->aim (layer->source, &moment, layer->smooth_s);
   if (!was_sounding) {
     layer->send.value = layer->send.target;

@@ -26,10 +26,11 @@ wopr_moment_read (WoprMoment *moment, const WoprExpr *expr)
 }
 
 void
-wopr_moment_update (WoprMoment *moment, const WoprExpr *expr, WoprRange range, gdouble *value)
+wopr_moment_update (
+    WoprMoment *moment, const WoprExpr *expr, gdouble min, gdouble max, gdouble *value)
 {
   gdouble result = expr != NULL ? wopr_moment_read (moment, expr) : NAN;
 
   if (!isnan (result))
-    *value = CLAMP (result, range.min, range.max);
+    *value = CLAMP (result, min, max);
 }
