@@ -68,5 +68,5 @@ band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
     memcpy (out->send, out->left, sizeof out->send);
 }
 
-const WoprSourceKind wopr_band_source = {
+const WoprLayerSource wopr_band_source = {
     band_make, band_free, band_set_pace, band_aim, band_wake, band_render};

@@ -178,5 +178,5 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
   memcpy (out->send, out->left, sizeof out->send);
 }
 
-const WoprSourceKind wopr_drone_source = {
+const WoprLayerSource wopr_drone_source = {
     drone_make, drone_free, drone_set_pace, drone_aim, drone_wake, drone_render};

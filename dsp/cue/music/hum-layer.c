@@ -135,5 +135,5 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
   }
 }
 
-const WoprSourceKind wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_pace,
+const WoprLayerSource wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_pace,
     hum_layer_aim, hum_layer_wake, hum_layer_render};

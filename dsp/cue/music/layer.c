@@ -3,7 +3,7 @@
 void
 wopr_layer_init (WoprLayer *layer, const WoprLayerSpec *spec, guint64 key, WoprPace pace)
 {
-  static const WoprSourceKind *const kinds[] = {
+  static const WoprLayerSource *const kinds[] = {
       [WOPR_LAYER_DRONE] = &wopr_drone_source,
       [WOPR_LAYER_BAND] = &wopr_band_source,
       [WOPR_LAYER_HUM] = &wopr_hum_source,

@@ -6,7 +6,7 @@
 
 typedef struct {
   const WoprLayerSpec *spec;
-  const WoprSourceKind *kind;
+  const WoprLayerSource *kind;
   gpointer source;
   guint64 key;
   WoprGlide gain, send;

@@ -21,9 +21,9 @@ typedef struct {
   /* Fills `out`, which is all zeros, with the block at `frame`; its send takes the sound in mono.
    * With no `out`, only the values move on. */
   void (*render) (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out);
-} WoprSourceKind;
+} WoprLayerSource;
 
-extern const WoprSourceKind wopr_drone_source, wopr_band_source, wopr_hum_source;
+extern const WoprLayerSource wopr_drone_source, wopr_band_source, wopr_hum_source;
 
 static inline gdouble
 wopr_pace_block_s (WoprPace pace)

@@ -10,7 +10,7 @@
 static const gdouble band_qs[] = {0.5411961001461970, 1.3065629648763766};
 
 static void
-measure_glide (WoprGlide *glide, gdouble from_hz, gdouble to_hz)
+measure_glide (WoprFreqGlide *glide, gdouble from_hz, gdouble to_hz)
 {
   gboolean glides = from_hz != to_hz && glide->duration_s > MIN_GLIDE_S;
 
@@ -27,14 +27,14 @@ measure_glides (WoprVoice *voice)
 }
 
 static gboolean
-is_gliding (const WoprGlide *glide, gdouble age_s)
+is_gliding (const WoprFreqGlide *glide, gdouble age_s)
 {
   return glide->nepers_a_second != 0 && age_s < glide->duration_s;
 }
 
 /* `from` is the knob that it starts at. */
 static gdouble
-glide_hz (const WoprVoice *voice, const WoprGlide *glide, WoprKnob from, gdouble age_s)
+glide_hz (const WoprVoice *voice, const WoprFreqGlide *glide, WoprKnob from, gdouble age_s)
 {
   if (!is_gliding (glide, age_s))
     return voice->knobs.now[from + 1];
@@ -90,7 +90,7 @@ wopr_voice_init (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 static WoprPitch
 next_pitch (WoprVoice *voice, gdouble step_s, guint frames)
 {
-  const WoprGlide *glide = &voice->pitch_glide;
+  const WoprFreqGlide *glide = &voice->pitch_glide;
   gdouble first = voice->freq_hz, last, mean, span_s = frames * step_s;
 
   voice->freq_hz = last = glide_hz (voice, glide, WOPR_KNOB_FREQ_HZ, voice->age_s + span_s);
@@ -115,7 +115,7 @@ own_tuning (const WoprVoice *voice, gdouble cycles)
 static void
 tune_own_filter (WoprVoice *voice, gdouble step_s, guint frames, gboolean swept)
 {
-  const WoprGlide *glide = &voice->filter_glide;
+  const WoprFreqGlide *glide = &voice->filter_glide;
   gdouble q = voice->knobs.now[WOPR_KNOB_Q];
   gdouble cycles =
       step_s * glide_hz (voice, glide, WOPR_KNOB_FILTER_HZ, voice->age_s + frames * step_s);

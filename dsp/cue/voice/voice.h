@@ -13,7 +13,7 @@
 /* A frequency that glides from one knob to the next. */
 typedef struct {
   gdouble duration_s, nepers_a_second;
-} WoprGlide;
+} WoprFreqGlide;
 
 typedef struct WoprVoice WoprVoice;
 
@@ -38,7 +38,7 @@ struct WoprVoice {
   WoprFilterKind filter_kind;
   gdouble freq_hz; /* at age_s */
   gdouble pan_left, pan_right;
-  WoprGlide pitch_glide, filter_glide;
+  WoprFreqGlide pitch_glide, filter_glide;
   gdouble filter_cycles, filter_q, band_cycles; /* that the filters were last tuned to */
   WoprKnobs knobs;
   WoprSource source;
