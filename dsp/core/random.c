@@ -1,18 +1,7 @@
 #include "dsp/core/random.h"
 
-#include "dsp/core/units.h"
-
 /* Xorshift never leaves 0. */
 #define STATE_FOR_ZERO 0x2545f491
-
-gdouble
-wopr_hash_normal (guint64 key, guint64 counter)
-{
-  guint64 bits = wopr_hash (key, counter);
-  gdouble radius = sqrt (-2.0 * log (((gdouble) (bits >> 32) + 0.5) * 0x1p-32));
-
-  return radius * cos (WOPR_TAU * (guint32) bits * 0x1p-32);
-}
 
 guint64
 wopr_hash_text (const gchar *text)

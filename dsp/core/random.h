@@ -22,9 +22,6 @@ wopr_hash_uniform (guint64 key, guint64 counter)
   return (gdouble) (gint64) (wopr_hash (key, counter) >> 11) * 0x1p-53;
 }
 
-/* N(0, 1). */
-gdouble wopr_hash_normal (guint64 key, guint64 counter);
-
 guint64 wopr_hash_text (const gchar *text);
 
 /* Marsaglia's xorshift32. Its sequence is part of the sound design format. */

@@ -1,6 +1,7 @@
 #include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
+#include "dsp/hum/chance.h"
 #include "tests/support/measure.h"
 
 static void
@@ -20,7 +21,7 @@ test_hashed_normals_have_unit_variance (void)
   gdouble sum = 0, squares = 0;
 
   for (guint i = 0; i < draws; i++) {
-    gdouble value = wopr_hash_normal (7, i);
+    gdouble value = wopr_hum_bounded_normal (7, i);
 
     sum += value;
     squares += value * value;
