@@ -3,7 +3,7 @@
 #include "dsp/cue/bank/impulse.h"
 #include "dsp/cue/bank/studio.h"
 #include "dsp/cue/bank/take.h"
-#include "tests/dsp/bank/designs.h"
+#include "tests/support/designs.h"
 #include "tests/support/measure.h"
 
 #include <complex.h>

@@ -2,7 +2,7 @@
  */
 #include "dsp/core/error.h"
 #include "dsp/cue/bank/bank.h"
-#include "tests/dsp/bank/designs.h"
+#include "tests/support/designs.h"
 
 #include <sys/resource.h>
 #include <time.h>

@@ -12,16 +12,6 @@ try_design (const gchar *text, GError **error)
   g_assert_true ((design == NULL) == (*error != NULL));
 }
 
-WoprDesign *
-load_design (const gchar *text)
-{
-  g_autoptr (GError) error = NULL;
-  WoprDesign *design = wopr_design_load_text ("t.yaml", text, strlen (text), &error);
-
-  g_assert_no_error (error);
-  return design;
-}
-
 Stage *
 stage_new (const gchar *text)
 {

@@ -3,12 +3,11 @@
 
 #include "dsp/cue/design/planner.h"
 #include "tests/dsp/text/mistake.h"
+#include "tests/support/designs.h"
 #include "tests/support/measure.h"
 
 /* A MistakeReader. */
 void try_design (const gchar *text, GError **error);
-
-WoprDesign *load_design (const gchar *text);
 
 typedef struct {
   WoprDesign *design;

@@ -1,7 +1,7 @@
 #include "tests/dsp/music/player.h"
 
 #include "dsp/core/denormals.h"
-#include "tests/dsp/bank/designs.h"
+#include "tests/support/designs.h"
 
 Player *
 player_new (const gchar *text, guint64 seed, guint rate, guint block_frames)

@@ -1,4 +1,4 @@
-/* For the tests of the bank and the music. */
+/* Loads a design that a test spells out, and that has no mistake. */
 #pragma once
 
 #include "dsp/cue/design/design.h"
@@ -9,7 +9,7 @@ static inline WoprDesign *
 load_design (const gchar *text)
 {
   g_autoptr (GError) error = NULL;
-  WoprDesign *design = wopr_design_load_text ("test.yaml", text, strlen (text), &error);
+  WoprDesign *design = wopr_design_load_text ("t.yaml", text, strlen (text), &error);
 
   g_assert_no_error (error);
   return design;
