@@ -71,15 +71,30 @@ burst_key (guint64 of_flurry, guint index)
   return wopr_hash (of_flurry, OF_FLURRY_BURSTS + index);
 }
 
-/* Geometric. */
+/* With a chance c of going on, the mean size is 1 + c + c² + …, as far as the longest flurry. */
+static gdouble
+chance_to_go_on (gdouble mean_size)
+{
+  gdouble low = 0, high = 1;
+
+  while (high - low > 1e-9) {
+    gdouble chance = (low + high) / 2;
+
+    if ((1 - pow (chance, WOPR_HUM_MAX_FLURRY)) / (1 - chance) < mean_size)
+      low = chance;
+    else
+      high = chance;
+  }
+  return (low + high) / 2;
+}
+
+/* Geometric, up to the longest. */
 static guint
 flurry_size (const WoprHumSchedule *self, guint64 of_flurry)
 {
-  if (self->mean_size <= 1)
-    return 1;
-  return 1 +
-      (guint) (log1p (-wopr_hash_uniform (of_flurry, OF_FLURRY_SIZE)) /
-          log1p (-1 / self->mean_size));
+  gdouble more = log1p (-wopr_hash_uniform (of_flurry, OF_FLURRY_SIZE)) / self->log_go_on;
+
+  return 1 + (guint) fmin (more, WOPR_HUM_MAX_FLURRY - 1);
 }
 
 static gdouble
@@ -151,8 +166,10 @@ step (WoprHumSchedule *self)
 void
 wopr_hum_schedule_set (WoprHumSchedule *self, const WoprHumSettings *settings, gint64 frame)
 {
-  if (settings->burst_flurry != self->mean_size)
+  if (settings->burst_flurry != self->mean_size) {
     self->epoch_is_altered = TRUE;
+    self->log_go_on = log (chance_to_go_on (settings->burst_flurry));
+  }
   self->mean_size = settings->burst_flurry;
   self->stray = settings->burst_stray;
   wopr_hum_clock_set_speed (

@@ -11,6 +11,7 @@ typedef struct {
   WoprHumBus bus;
   guint64 key;
   gdouble mean_size, stray;
+  gdouble log_go_on; /* of the chance that a flurry has one more burst */
   WoprHumClock clock;
 
   gdouble epoch_start, stretch;

@@ -40,7 +40,7 @@ const WoprHumOption wopr_hum_options[WOPR_HUM_N_OPTIONS] = {
         NUMBER (burst_level_db, -120, 24, 0)},
     {"burst-flurry", "Burst flurry",
         "Mean number of bursts in a flurry; more makes longer runs and longer rests",
-        NUMBER (burst_flurry, 1, 32, 3.75)},
+        NUMBER (burst_flurry, 1, WOPR_HUM_MAX_FLURRY, 3.75)},
     {"burst-stray", "Burst stray",
         "Chance, from 0 to 1, that a burst picks its kind afresh instead of following its flurry",
         NUMBER (burst_stray, 0, 1, 0.12)},

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #define WOPR_HUM_MAX_DRIFT 0.05
+#define WOPR_HUM_MAX_FLURRY 32
 #define WOPR_HUM_MAX_ECHO_DELAY_S 4.0
 
 /* A switch is a double too, 0 or 1, so that the table treats every option alike. */

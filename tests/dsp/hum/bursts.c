@@ -226,6 +226,28 @@ test_flurries_have_their_gaps_rests_sizes_and_kinds (void)
 }
 
 static void
+test_long_flurries_keep_their_mean_and_end_at_32 (void)
+{
+  g_autoptr (Take) take =
+      take_new ((Setup){.options = "burst-rate=1200 burst-flurry=20 echo=0", .rate = 8000});
+  const gdouble scale = 0.05 * 20 / (19 * 0.25 + 1.7);
+  guint size = 1, longest = 0, n_flurries = 1;
+
+  listen (take, 256);
+  for (guint i = 1; i < take->bursts->len; i++) {
+    gdouble wait_s =
+        (gdouble) (burst_at (take, i)->frame - burst_at (take, i - 1)->frame) / take->rate;
+    gboolean is_rest = wait_s > 0.7 * scale;
+
+    size = is_rest ? 1 : size + 1;
+    n_flurries += is_rest;
+    longest = MAX (longest, size);
+  }
+  g_assert_cmpuint (longest, ==, 32);
+  assert_near ((gdouble) take->bursts->len / n_flurries, 20, 2);
+}
+
+static void
 test_the_first_burst_comes_within_one_rest (void)
 {
   for (guint seed = 0; seed < 40; seed++) {
@@ -332,6 +354,8 @@ main (int argc, char **argv)
   g_test_add_func ("/hum/bursts/bursts-come-at-their-rate", test_bursts_come_at_their_rate);
   g_test_add_func ("/hum/bursts/flurries-have-their-gaps-rests-sizes-and-kinds",
       test_flurries_have_their_gaps_rests_sizes_and_kinds);
+  g_test_add_func ("/hum/bursts/long-flurries-keep-their-mean-and-end-at-32",
+      test_long_flurries_keep_their_mean_and_end_at_32);
   g_test_add_func ("/hum/bursts/the-first-burst-comes-within-one-rest",
       test_the_first_burst_comes_within_one_rest);
   g_test_add_func ("/hum/bursts/the-rate-holds-while-rate-and-flurry-keep-changing",
