@@ -48,12 +48,13 @@ wopr_engine_apply_settings (WoprEngine *engine, gdouble time_s)
 {
   const gdouble *controls = engine->controls;
   const WoprMix *mix = &engine->stage->mix;
+  WoprStage *stage = engine->stage;
   gdouble angle = fmod (controls[WOPR_CONTROL_LISTENER_ANGLE], 360) * (G_PI / 180);
 
-  for (WoprStage *stage = engine->stage; stage != NULL; stage = stage->older) {
+  do {
     override_mix (&stage->mix, &engine->mix_overrides);
     stage->space_level.target = stage->mix.space;
-  }
+  } while ((stage = stage->older) != NULL);
   wopr_tempo_change (&engine->tempo, time_s, mix->tempo_bpm);
   engine->buses.levels[WOPR_BUS_EFFECTS].target = mix->sfx * controls[WOPR_CONTROL_SFX_VOLUME];
   engine->buses.levels[WOPR_BUS_MUSIC].target = mix->music * controls[WOPR_CONTROL_MUSIC_VOLUME];

@@ -230,8 +230,8 @@ GST_START_TEST (test_notifications_are_posted_as_messages_too)
 {
   g_autoptr (Rig) rig = game_new (design, "sing,at=0.5; sing,at=0.5,x=999", 1);
   const gchar *expected[] = {"bank-ready;",
-      "cue-started, id=(uint)1, name=(string)sing, time=(guint64)500000000, "
-      "running-time=(guint64)600000000;",
+      ("cue-started, id=(uint)1, name=(string)sing, time=(guint64)500000000, "
+       "running-time=(guint64)600000000;"),
       "cue-dropped, id=(uint)2, name=(string)sing, reason=(string)distance;", "cue-finished, id="};
 
   g_object_set (

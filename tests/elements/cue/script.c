@@ -198,8 +198,7 @@ GST_START_TEST (test_values_are_typed_by_what_they_set)
 GST_END_TEST;
 
 static const gchar *const spellings[] = {
-    "\xef\xbb\xbf"
-    "coin\r\n\r\nnear_miss,at=0.05\r\n",
+    "\357\273\277coin\r\n\r\nnear_miss,at=0.05\r\n",
     ";; coin ;\tnear-miss , at = .05 , ;",
     "near_miss,at=5e-2,tag='\xc3\xa9'\rcoin,at=+0,combo=\"1\"",
 };
