@@ -11,3 +11,7 @@ typedef enum {
 } WoprError;
 
 GQuark wopr_error_quark (void);
+
+/* A copy of a message that quotes a stranger's text, fit for a terminal: valid UTF-8, with a ? for
+ * each control character. */
+gchar *wopr_make_printable (const gchar *message);

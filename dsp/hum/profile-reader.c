@@ -1,6 +1,8 @@
 #include "dsp/hum/profile-reader.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "dsp/text/fields.h"
 
@@ -153,6 +155,12 @@ copy_kinds (const WoprHumProfile *from, WoprHumProfile *to)
   }
 }
 
+static gint
+compare_kinds (gconstpointer a, gconstpointer b)
+{
+  return strcmp (((const WoprHumBurstKind *) a)->name, ((const WoprHumBurstKind *) b)->name);
+}
+
 static gboolean
 read_kinds (const WoprYamlNode *node, const WoprHumProfile *defaults, WoprHumProfile *profile,
     GError **error)
@@ -173,6 +181,9 @@ read_kinds (const WoprYamlNode *node, const WoprHumProfile *defaults, WoprHumPro
   for (guint i = 0; i < profile->n_kinds; i++)
     if (!read_kind (node->keys[i], node->items[i], defaults, &profile->kinds[i], error))
       return FALSE;
+  /* Tools reorder the keys of JSON, and that must not change which kind a draw picks. */
+  if (profile->n_kinds > 1)
+    qsort (profile->kinds, profile->n_kinds, sizeof *profile->kinds, compare_kinds);
   return TRUE;
 }
 
@@ -222,8 +233,9 @@ gboolean
 wopr_hum_profile_read (WoprHumProfile *profile, const WoprYamlNode *root,
     const WoprHumProfile *defaults, GError **error)
 {
+  /* Editors read $schema in a JSON file. */
   static const gchar *const keys[] = {
-      "version", "partials", "bursts", "timing", "hiss", "rumble", NULL};
+      "version", "partials", "bursts", "timing", "hiss", "rumble", "$schema", NULL};
 
   profile->gap = defaults->gap;
   profile->rest = defaults->rest;

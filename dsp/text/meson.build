@@ -4,6 +4,7 @@ dsp_sources += files(
   'fields.c',
   'number.c',
   'suggest.c',
+  'table.c',
   'yaml-map.c',
   'yaml-mistakes.c',
   'yaml.c',

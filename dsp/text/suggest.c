@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-/* Longer names get no suggestion, which bounds the work. */
+/* These bound the work. Longer names get no suggestion, and the search ends after about 10,000
+ * candidates of 32 letters. */
 #define MAX_LENGTH 64
+#define MAX_COMPARISONS 10000000
 
 static gboolean
 same_letter (gchar a, gchar b)
@@ -40,8 +42,9 @@ wopr_suggestion_offer (WoprSuggestion *suggestion, const gchar *candidate)
   guint length = strnlen (candidate, MAX_LENGTH + 1);
   guint longer = MAX (typed_length, length), shorter = MIN (typed_length, length);
 
-  if (longer > MAX_LENGTH)
+  if (longer > MAX_LENGTH || suggestion->n_comparisons > MAX_COMPARISONS)
     return;
+  suggestion->n_comparisons += typed_length * length;
 
   guint distance = count_edits (suggestion->typed, typed_length, candidate, length);
   /* "saw" for "sawtooth", and "frequency" for "freq". */

@@ -8,6 +8,7 @@ typedef struct {
   const gchar *typed;
   const gchar *nearest; /* NULL while none is near enough to be what was meant */
   guint distance;
+  guint n_comparisons;
 } WoprSuggestion;
 
 /* Letter case, and - for _, cost nothing. The first of equals wins. */

@@ -1,5 +1,6 @@
 #include "dsp/text/yaml-map.h"
 
+#include "dsp/text/table.h"
 #include "dsp/text/yaml-mistakes.h"
 
 static gboolean
@@ -72,13 +73,14 @@ merge (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value, GErr
 gboolean
 wopr_yaml_build_map (const GPtrArray *pairs, GPtrArray *keys, GPtrArray *values, GError **error)
 {
-  g_autoptr (GHashTable) own = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) own = g_hash_table_new (wopr_table_hash_text, g_str_equal);
 
   if (!index_keys (pairs, own, error))
     return FALSE;
 
-  g_autoptr (GHashTable) added =
-      g_hash_table_contains (own, "<<") ? g_hash_table_new (g_str_hash, g_str_equal) : NULL;
+  g_autoptr (GHashTable) added = g_hash_table_contains (own, "<<")
+      ? g_hash_table_new (wopr_table_hash_text, g_str_equal)
+      : NULL;
   MapBuilder map = {own, added, keys, values};
 
   for (guint i = 0; i < pairs->len; i += 2) {

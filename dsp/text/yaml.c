@@ -1,5 +1,6 @@
 #include "dsp/text/yaml.h"
 
+#include "dsp/text/table.h"
 #include "dsp/text/yaml-map.h"
 #include "dsp/text/yaml-mistakes.h"
 
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
   WoprYaml *yaml;
   const gchar *file, *text;
-  gsize length;
+  gsize length, n_fed;
   GError **error;
   yaml_parser_t parser;
   yaml_event_t event;
@@ -44,11 +45,35 @@ wopr_yaml_fail (const WoprYamlNode *node, GError **error, const gchar *format, .
   g_autofree gchar *message = g_strdup_vprintf (format, args);
   va_end (args);
 
-  g_autofree gchar *valid = g_utf8_make_valid (message, -1);
+  g_autofree gchar *printable = wopr_make_printable (message);
 
   g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "%s:%u:%u: %s", node->file, node->line,
-      node->column, valid);
+      node->column, printable);
   return FALSE;
+}
+
+/* libyaml compares each %TAG directive with all before it, and copies its prefix for each use. Tags
+ * mean nothing here, so any directive is refused. A long run of them is read before libyaml gives
+ * an event, and shows as more than the two that it always has. */
+static gboolean
+has_tag_directives (const Reader *reader)
+{
+  const yaml_event_t *event = &reader->event;
+
+  return reader->parser.tag_directives.top - reader->parser.tag_directives.start > 2 ||
+      (event->type == YAML_DOCUMENT_START_EVENT &&
+          event->data.document_start.tag_directives.start != NULL);
+}
+
+static int
+feed_parser (void *data, unsigned char *buffer, size_t room, size_t *n_bytes)
+{
+  Reader *reader = data;
+
+  *n_bytes = MIN (room, reader->length - reader->n_fed);
+  memcpy (buffer, reader->text + reader->n_fed, *n_bytes);
+  reader->n_fed += *n_bytes;
+  return !has_tag_directives (reader);
 }
 
 static gboolean
@@ -58,7 +83,16 @@ advance (Reader *reader)
       reader->event.type == YAML_SCALAR_EVENT ? reader->latest_scalar : NULL;
 
   yaml_event_delete (&reader->event);
-  return yaml_parser_parse (&reader->parser, &reader->event) ||
+
+  gboolean is_parsed = yaml_parser_parse (&reader->parser, &reader->event);
+
+  if (has_tag_directives (reader)) {
+    WoprYamlNode start = {.file = reader->file, .line = 1, .column = 1};
+
+    return wopr_yaml_fail (
+        &start, reader->error, "%%TAG directives are not supported; remove them");
+  }
+  return is_parsed ||
       wopr_yaml_explain_failure (
           &reader->parser, reader->file, reader->text, reader->length, latest, reader->error);
 }
@@ -284,9 +318,9 @@ read_documents (Reader *reader)
 static WoprYaml *
 refuse (const gchar *name, WoprError code, const gchar *cause, GError **error)
 {
-  g_autofree gchar *valid = g_utf8_make_valid (name, -1);
+  g_autofree gchar *printable = wopr_make_printable (name);
 
-  g_set_error (error, WOPR_ERROR, code, "%s: %s", valid, cause);
+  g_set_error (error, WOPR_ERROR, code, "%s: %s", printable, cause);
   return NULL;
 }
 
@@ -303,8 +337,9 @@ wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError 
     return refuse_size (name, error);
 
   g_autoptr (WoprYaml) yaml = g_new0 (WoprYaml, 1);
-  g_autoptr (GHashTable) anchors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  gchar *file = g_utf8_make_valid (name, -1);
+  g_autoptr (GHashTable) anchors =
+      g_hash_table_new_full (wopr_table_hash_text, g_str_equal, g_free, g_free);
+  gchar *file = wopr_make_printable (name);
   Reader reader = {.yaml = yaml,
       .file = file,
       .text = length > 0 ? text : "",
@@ -317,7 +352,7 @@ wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError 
   g_ptr_array_add (yaml->blocks, file);
   if (!yaml_parser_initialize (&reader.parser))
     return refuse (name, WOPR_ERROR_UNREADABLE, "out of memory", error);
-  yaml_parser_set_input_string (&reader.parser, (const guchar *) reader.text, length);
+  yaml_parser_set_input (&reader.parser, feed_parser, &reader);
 
   gboolean is_read = read_documents (&reader);
 

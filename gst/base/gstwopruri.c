@@ -1,5 +1,6 @@
 #include "gst/base/gstwopruri.h"
 
+#include "dsp/core/error.h"
 #include "gst/base/gstwoprbasesrc-private.h"
 #include "gst/base/gstwoprtext.h"
 
@@ -150,12 +151,7 @@ static void
 report (const gchar *text, const GError *cause, GError **error)
 {
   g_autofree gchar *scheme = gst_uri_get_protocol (text);
-  g_autofree gchar *message = g_utf8_make_valid (cause->message, -1);
-
-  /* It quotes a stranger's text, and is bound for a terminal. */
-  for (gchar *at = message; *at != '\0'; at++)
-    if (g_ascii_iscntrl (*at))
-      *at = '?';
+  g_autofree gchar *message = wopr_make_printable (cause->message);
 
   /* gst_parse_launch () throws the error away, and would say only that there is no such source. */
   g_message ("Bad %s URI: %s", scheme, message);
