@@ -3,6 +3,10 @@
 
 #include "gst/base/gstwoprbasesrc-private.h"
 
+/* A long buffer is rendered in spans, so that a flush need not wait for all of it, and what a
+ * subclass has to report does not pile up. */
+#define SPAN_FRAMES 4096
+
 static GstFlowReturn
 wait_until_due (GstWoprBaseSrc *src)
 {
@@ -80,8 +84,10 @@ fill (GstWoprBaseSrc *src, guint8 *data, guint frames)
         gst_wopr_stream_sync_controllers (src);
       count = MIN (count, stream->next_control_frame - *next);
     }
-    if (!in_place)
-      count = MIN (count, GST_WOPR_OUTPUT_CHUNK_FRAMES);
+    count = MIN (count, in_place ? SPAN_FRAMES : GST_WOPR_OUTPUT_CHUNK_FRAMES);
+    if (frames > SPAN_FRAMES &&
+        gst_wopr_pacer_is_flushing (&gst_wopr_base_src_private (src)->pacer, GST_BASE_SRC (src)))
+      return GST_FLOW_FLUSHING;
 
     GstFlowReturn flow = render_floats (src, in_place ? (gpointer) data : output->chunk, &count);
 

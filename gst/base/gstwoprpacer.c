@@ -28,6 +28,15 @@ gst_wopr_pacer_set_flushing (GstWoprPacer *pacer, GstBaseSrc *src, gboolean flus
   GST_OBJECT_UNLOCK (src);
 }
 
+gboolean
+gst_wopr_pacer_is_flushing (GstWoprPacer *pacer, GstBaseSrc *src)
+{
+  GST_OBJECT_LOCK (src);
+  gboolean flushing = pacer->flushing;
+  GST_OBJECT_UNLOCK (src);
+  return flushing;
+}
+
 void
 gst_wopr_pacer_interrupt (GstWoprPacer *pacer, GstBaseSrc *src)
 {

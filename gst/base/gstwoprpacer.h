@@ -30,6 +30,7 @@ typedef struct {
 /* These take the object lock of `src`. */
 void gst_wopr_pacer_reset (GstWoprPacer *pacer, GstBaseSrc *src);
 void gst_wopr_pacer_set_flushing (GstWoprPacer *pacer, GstBaseSrc *src, gboolean flushing);
+gboolean gst_wopr_pacer_is_flushing (GstWoprPacer *pacer, GstBaseSrc *src);
 
 /* After a pause or a resumption, neither of which GstBaseSrc tells a waiting subclass. */
 void gst_wopr_pacer_interrupt (GstWoprPacer *pacer, GstBaseSrc *src);

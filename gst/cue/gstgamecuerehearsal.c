@@ -57,8 +57,8 @@ gst_game_cue_rehearsal_get_length (GstWoprBaseSrc *src)
   end = rehearse (self, &kit, g_get_monotonic_time () + QUERY_BUDGET_US);
   if (end != GST_WOPR_FRAME_NONE)
     length = gst_util_uint64_scale_int (end, GST_SECOND, (gint) kit.rate);
-  else if (g_atomic_int_get (&self->cancelled))
-    return length;
+  else if (g_atomic_int_get (&self->cancelled) || !wopr_bank_is_complete (kit.bank))
+    return length; /* the next query may do better */
 
   GST_OBJECT_LOCK (self);
   if (cookie == self->rehearsal_cookie) {

@@ -261,7 +261,12 @@ gst_game_cue_stream_render (GstWoprBaseSrc *src, gfloat *out, guint *frames)
   }
   *frames = wopr_engine_render (stream->engine, out, wanted, stream->channels);
   report_and_clear_up (self);
-  return *frames < wanted ? GST_FLOW_EOS : GST_FLOW_OK;
+  if (G_LIKELY (*frames == wanted))
+    return GST_FLOW_OK;
+  if (!g_atomic_int_get (&self->cancelled))
+    return GST_FLOW_EOS;
+  /* The base class must count what was rendered, in case no seek follows the flush. */
+  return *frames > 0 ? GST_FLOW_OK : GST_FLOW_FLUSHING;
 }
 
 /* Plays that never reached an engine, because the stream ended before it had a format. */

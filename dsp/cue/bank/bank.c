@@ -1,13 +1,10 @@
 #include "dsp/cue/bank/bank.h"
 
 #include "dsp/core/denormals.h"
-#include "dsp/core/error.h"
-#include "dsp/core/units.h"
 #include "dsp/cue/bank/priority.h"
+#include "dsp/cue/bank/size.h"
 #include "dsp/cue/bank/studio.h"
 #include "dsp/cue/bank/take.h"
-
-#define MIB (1024 * 1024)
 
 typedef struct Sound Sound;
 
@@ -206,27 +203,6 @@ run_worker (gpointer data)
   return NULL;
 }
 
-/* Lazy sounds count too, and before trimming, so that nothing can fail later. */
-static gboolean
-check_size (const WoprBankSpec *spec, guint rate, GError **error)
-{
-  guint64 bytes = 0;
-
-  for (guint i = 0; i < spec->n_sounds; i++) {
-    const WoprBankSound *sound = &spec->sounds[i];
-
-    bytes += wopr_seconds_to_frames (sound->duration_s, rate) * sound->channels * sound->variants *
-        sizeof (gfloat);
-  }
-  if (bytes <= (guint64) WOPR_MAX_BANK_BYTES)
-    return TRUE;
-  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
-      "the bank needs %" G_GUINT64_FORMAT " MiB at %u Hz, and the limit is %d MiB: use shorter "
-      "sounds, fewer variants or a lower rate",
-      (bytes + MIB - 1) / MIB, rate, WOPR_MAX_BANK_BYTES / MIB);
-  return FALSE;
-}
-
 static void
 add_sound (WoprBank *self, Sound *sound, const WoprBankSound *spec)
 {
@@ -250,7 +226,7 @@ wopr_bank_new (WoprDesign *design, guint64 seed, guint rate, GError **error)
   const WoprBankSpec *spec = &design->bank;
   g_autoptr (WoprBank) self = NULL;
 
-  if (!check_size (spec, rate, error))
+  if (!wopr_bank_check_size (spec, rate, error))
     return NULL;
 
   self = g_atomic_rc_box_new0 (WoprBank);
@@ -347,13 +323,22 @@ wopr_bank_count_ready (WoprBank *bank, guint sound)
 gboolean
 wopr_bank_wait (WoprBank *bank, guint sound, const gint *cancelled)
 {
+  return wopr_bank_wait_until (bank, sound, cancelled, G_MAXINT64);
+}
+
+gboolean
+wopr_bank_wait_until (WoprBank *bank, guint sound, const gint *cancelled, gint64 deadline_us)
+{
   Sound *awaited = &bank->sounds[sound];
   gboolean ready;
 
   g_mutex_lock (&bank->lock);
   while (!is_ready (awaited) && !g_atomic_int_get (cancelled)) {
     want_locked (bank, awaited);
-    g_cond_wait (&bank->progressed, &bank->lock);
+    if (deadline_us == G_MAXINT64)
+      g_cond_wait (&bank->progressed, &bank->lock);
+    else if (!g_cond_wait_until (&bank->progressed, &bank->lock, deadline_us))
+      break;
   }
   ready = is_ready (awaited);
   g_mutex_unlock (&bank->lock);

@@ -32,6 +32,9 @@ guint wopr_bank_count_ready (WoprBank *bank, guint sound);
 /* Wants a sound, and waits for all its variants. FALSE if `*cancelled` is set first: set it
  * atomically, then call wopr_bank_wake (). */
 gboolean wopr_bank_wait (WoprBank *bank, guint sound, const gint *cancelled);
+/* FALSE too once the monotonic clock reaches the deadline. */
+gboolean wopr_bank_wait_until (
+    WoprBank *bank, guint sound, const gint *cancelled, gint64 deadline_us);
 void wopr_bank_wake (WoprBank *bank);
 
 /* NULL if it is not ready. The take stays valid until it is released, which must come before the

@@ -132,12 +132,6 @@ wopr_response_get_chunk_frames (const WoprResponse *response)
   return response->chunk_frames;
 }
 
-gsize
-wopr_response_get_bytes (const WoprResponse *response)
-{
-  return response->spectra->len * spectrum_bytes (response);
-}
-
 WoprConvolver *
 wopr_convolver_new (WoprResponse *response)
 {

@@ -14,7 +14,6 @@ void wopr_response_free (WoprResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprResponse, wopr_response_free)
 
 guint wopr_response_get_chunk_frames (const WoprResponse *response);
-gsize wopr_response_get_bytes (const WoprResponse *response);
 
 /* The response must outlive it. */
 WoprConvolver *wopr_convolver_new (WoprResponse *response);

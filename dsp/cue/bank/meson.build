@@ -5,6 +5,7 @@ dsp_sources += files(
   'priority.c',
   'reverbs.c',
   'saturator.c',
+  'size.c',
   'studio.c',
   'take.c',
 )

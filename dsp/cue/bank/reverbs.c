@@ -3,9 +3,6 @@
 #include "dsp/core/units.h"
 #include "dsp/cue/bank/impulse.h"
 
-/* Past this the cache starts afresh. It is 85 s of stereo impulse at 48 kHz. */
-#define CACHE_BYTES (64 * 1024 * 1024)
-
 /* The low-pass rings 100 dB down in this many of its periods. */
 #define RING_PERIODS 4.0
 
@@ -14,7 +11,6 @@ struct WoprReverbs {
   guint64 seed;
   guint rate;
   GHashTable *of_channel[2]; /* WoprReverbSpec to WoprResponse */
-  gsize bytes;
 };
 
 WoprReverbs *
@@ -60,12 +56,6 @@ gboolean
 wopr_reverbs_get (WoprReverbs *reverbs, const WoprReverbSpec *spec, guint n_channels,
     WoprResponse **responses, const gint *cancelled)
 {
-  if (reverbs->bytes > CACHE_BYTES && !g_hash_table_contains (reverbs->of_channel[0], spec)) {
-    for (guint c = 0; c < G_N_ELEMENTS (reverbs->of_channel); c++)
-      g_hash_table_remove_all (reverbs->of_channel[c]);
-    reverbs->bytes = 0;
-  }
-
   for (guint c = 0; c < n_channels; c++) {
     WoprResponse *response = g_hash_table_lookup (reverbs->of_channel[c], spec);
 
@@ -74,7 +64,6 @@ wopr_reverbs_get (WoprReverbs *reverbs, const WoprReverbSpec *spec, guint n_chan
       if (response == NULL)
         return FALSE;
       g_hash_table_insert (reverbs->of_channel[c], (gpointer) spec, response);
-      reverbs->bytes += wopr_response_get_bytes (response);
     }
     responses[c] = response;
   }

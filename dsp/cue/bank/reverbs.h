@@ -13,7 +13,7 @@ typedef struct WoprReverbs WoprReverbs;
 WoprReverbs *wopr_reverbs_new (gdouble lowpass_hz, guint64 seed, guint rate);
 void wopr_reverbs_free (WoprReverbs *reverbs);
 
-/* Fills in a response for each channel, with the low-pass in it, good until the next call. FALSE if
+/* Fills in a response for each channel, with the low-pass in it. FALSE if
  * `*cancelled` is set meanwhile. */
 gboolean wopr_reverbs_get (WoprReverbs *reverbs, const WoprReverbSpec *spec, guint n_channels,
     WoprResponse **responses, const gint *cancelled);

@@ -96,6 +96,15 @@ declare_cue (
       compile_ladder (compiler, wopr_yaml_get (body, "ladder"), cue);
 }
 
+static void
+index_held_args (WoprDesignStore *store, const WoprCue *cue)
+{
+  for (guint i = 0; cue->held && i < cue->n_args; i++) {
+    g_hash_table_insert (store->held_args[cue->args[i].takes_words], (gpointer) cue->args[i].name,
+        GUINT_TO_POINTER (cue->index + 1));
+  }
+}
+
 gboolean
 wopr_declare_cues (WoprCompiler *compiler, const WoprYamlNode *node)
 {
@@ -112,6 +121,7 @@ wopr_declare_cues (WoprCompiler *compiler, const WoprYamlNode *node)
     cues[i].index = i;
     if (!declare_cue (compiler, node->keys[i], node->items[i], &cues[i]))
       return FALSE;
+    index_held_args (compiler->store, &cues[i]);
   }
   return TRUE;
 }

@@ -19,6 +19,7 @@ wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node)
 
   WoprTable *tables = wopr_compiler_new (compiler, WoprTable, wopr_count_items (node));
 
+  compiler->defining = node;
   for (guint i = 0; i < wopr_count_items (node); i++) {
     const gchar *name = wopr_compiler_name (compiler, node->keys[i], WOPR_NAME_VARIABLE);
 
@@ -28,6 +29,7 @@ wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node)
       return FALSE;
     g_hash_table_insert (compiler->tables, (gpointer) name, &tables[i]);
   }
+  compiler->defining = NULL;
   return TRUE;
 }
 

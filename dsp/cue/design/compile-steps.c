@@ -62,6 +62,7 @@ wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *l
   const WoprExpr **values = wopr_compiler_new (compiler, const WoprExpr *, node->n_items);
 
   *lets = (WoprLets){values, node->n_items, compiler->locals->len};
+  compiler->defining = node;
   for (guint i = 0; i < node->n_items; i++) {
     const gchar *name = wopr_compiler_name (compiler, node->keys[i], WOPR_NAME_VARIABLE);
     gboolean is_word;
@@ -70,6 +71,7 @@ wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *l
       return FALSE;
     wopr_scope_add (compiler, name, is_word);
   }
+  compiler->defining = NULL;
   return TRUE;
 }
 
@@ -167,7 +169,7 @@ compile_cases (
     WoprCompiler *compiler, const WoprYamlNode *node, const gchar *word_subject, WoprStep *step)
 {
   WoprCase *cases = wopr_compiler_new (compiler, WoprCase, node->n_items);
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_double_hash, g_double_equal);
+  g_autoptr (GHashTable) seen = g_hash_table_new (wopr_table_hash_double, g_double_equal);
 
   step->choice.cases = cases;
   step->choice.n_cases = node->n_items;

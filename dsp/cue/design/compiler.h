@@ -4,6 +4,7 @@
 
 #include "dsp/cue/design/recipe.h"
 #include "dsp/text/fields.h"
+#include "dsp/text/table.h"
 
 /* A design, and what it owns. The tables map a name to its index + 1. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
   GPtrArray *blocks, *waves;
   GStringChunk *names;
   GHashTable *cues, *params, *sounds, *words;
+  GHashTable *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
 } WoprDesignStore;
 
 typedef enum {
@@ -37,6 +39,7 @@ typedef struct {
   const WoprDeclaration *current; /* whose steps are being read, if any */
   GArray *locals;                 /* by slot */
   GHashTable *slots;              /* the innermost local of each name, + 1 */
+  const WoprYamlNode *defining;   /* the `let` or `tables` whose names are being defined in order */
 } WoprCompiler;
 
 /* design.c: memory that lives as long as the design. */

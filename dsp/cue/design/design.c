@@ -46,8 +46,10 @@ store_new (void)
   store->names = g_string_chunk_new (1024);
   store->cues = wopr_label_table_new ();
   store->sounds = wopr_label_table_new ();
+  store->held_args[FALSE] = wopr_label_table_new ();
+  store->held_args[TRUE] = wopr_label_table_new ();
   store->words = wopr_word_table_new ();
-  store->params = g_hash_table_new (g_str_hash, g_str_equal);
+  store->params = g_hash_table_new (wopr_table_hash_text, g_str_equal);
   return store;
 }
 
@@ -58,6 +60,8 @@ store_clear (gpointer data)
 
   g_hash_table_unref (store->params);
   g_hash_table_unref (store->words);
+  g_hash_table_unref (store->held_args[TRUE]);
+  g_hash_table_unref (store->held_args[FALSE]);
   g_hash_table_unref (store->sounds);
   g_hash_table_unref (store->cues);
   g_string_chunk_free (store->names);
@@ -90,7 +94,7 @@ compile (const WoprYaml *yaml, GError **error)
 {
   WoprDesignStore *store = store_new ();
   g_autoptr (WoprDesign) design = &store->design;
-  g_autoptr (GHashTable) tables = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) tables = g_hash_table_new (wopr_table_hash_text, g_str_equal);
   g_autoptr (GHashTable) waves = wopr_word_table_new ();
   g_autoptr (GHashTable) usable = wopr_label_table_new ();
   g_autoptr (GArray) declarations = g_array_new (FALSE, FALSE, sizeof (WoprDeclaration));
@@ -173,6 +177,14 @@ const WoprCue *
 wopr_design_find_cue (const WoprDesign *design, const gchar *name)
 {
   gint index = find_index (store_of (design)->cues, name);
+
+  return index >= 0 ? &design->cues[index] : NULL;
+}
+
+const WoprCue *
+wopr_design_find_held_cue_with (const WoprDesign *design, const gchar *arg, gboolean takes_words)
+{
+  gint index = find_index (store_of (design)->held_args[takes_words], arg);
 
   return index >= 0 ? &design->cues[index] : NULL;
 }

@@ -170,6 +170,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprDesign, wopr_design_unref)
 
 /* Look-ups allocate nothing, and give NULL or -1 for an unknown name. */
 const WoprCue *wopr_design_find_cue (const WoprDesign *design, const gchar *name); /* - is _ */
+const WoprCue *wopr_design_find_held_cue_with (
+    const WoprDesign *design, const gchar *arg, gboolean takes_words);
 gint wopr_design_find_param (const WoprDesign *design, const gchar *name);
 gint wopr_design_find_sound (const WoprDesign *design, const gchar *name);
 

@@ -1,4 +1,5 @@
 /* Which names a design may define, and finding those that it has. */
+#include "dsp/core/random.h"
 #include "dsp/cue/design/compiler.h"
 
 #include <string.h>
@@ -22,11 +23,11 @@ fold (gchar c, gboolean ignores_case)
 static inline guint
 hash_folded (const gchar *text, gboolean ignores_case)
 {
-  guint hash = 0;
+  guint64 hash = wopr_table_secret ();
 
   for (; *text != '\0'; text++)
-    hash = hash * 131 + (guchar) fold (*text, ignores_case);
-  return hash;
+    hash = wopr_hash (hash, (guchar) fold (*text, ignores_case));
+  return (guint) hash;
 }
 
 static inline gboolean

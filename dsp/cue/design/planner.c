@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* About what a step costs, beside one operation of arithmetic. */
+#define OPERATIONS_PER_STEP 16
+
 typedef struct {
   WoprExprInputs inputs;
   gdouble clock[2], play[2];
@@ -137,14 +140,20 @@ revise_voice (
   *spec = revised;
 }
 
+static void
+count_formulas (WoprPlanner *planner, WoprFormulas formulas)
+{
+  for (guint i = 0; i < formulas.n_items; i++)
+    planner->n_operations += wopr_expr_count_operations (formulas.items[i].expr);
+}
+
 static gboolean
 run_voice (WoprPlanner *planner, const WoprVoiceRecipe *recipe, Parent parent)
 {
   WoprRandom before = planner->random;
   WoprVoiceSpec spec;
 
-  for (guint i = 0; i < recipe->formulas.n_items; i++)
-    planner->n_operations += wopr_expr_count_operations (recipe->formulas.items[i].expr);
+  count_formulas (planner, recipe->formulas);
   if (!draft_voice (recipe, &planner->first, &planner->random, &spec) || !isfinite (parent.at_s))
     return TRUE;
   if (planner->n_voices == WOPR_MAX_PLAY_VOICES)
@@ -308,6 +317,7 @@ evaluate_keys (WoprPlanner *planner, const WoprCue *cue, const View *view, WoprC
 {
   planner->is_held = cue->held;
   *values = cue->recipe->keys->constants;
+  count_formulas (planner, cue->recipe->keys->formulas);
   apply_formulas (cue->recipe->keys->formulas, view, &planner->random, values);
   order_pair (&values->near, &values->far, 0.001);
   order_pair (&values->lowpass_min_hz, &values->lowpass_max_hz, 0);
@@ -350,6 +360,12 @@ wopr_planner_revise (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInp
   start (planner, cue->recipe, first, now, 0, random);
   evaluate_keys (planner, cue, &planner->now, values);
   finish (planner, plan);
+}
+
+guint
+wopr_planner_get_work (const WoprPlanner *planner)
+{
+  return planner->n_operations + OPERATIONS_PER_STEP * planner->n_steps;
 }
 
 gboolean

@@ -43,6 +43,9 @@ gboolean wopr_planner_expand (WoprPlanner *planner, WoprRandom *random, WoprPlan
 void wopr_planner_revise (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *first,
     const WoprPlayInputs *now, WoprRandom random, WoprCueValues *values, WoprPlan *plan);
 
+/* What the play in hand has cost so far, in operations of arithmetic. */
+guint wopr_planner_get_work (const WoprPlanner *planner);
+
 /* One variant of a bank sound, with the params at their defaults. FALSE if it passes a limit. */
 gboolean wopr_planner_expand_sound (WoprPlanner *planner, const WoprDesign *design,
     const WoprBankSound *sound, guint variant, WoprRandom *random, WoprPlan *plan);

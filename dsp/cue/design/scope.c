@@ -31,7 +31,7 @@ void
 wopr_scope_init (WoprCompiler *compiler)
 {
   compiler->locals = g_array_new (FALSE, FALSE, sizeof (Local));
-  compiler->slots = g_hash_table_new (g_str_hash, g_str_equal);
+  compiler->slots = g_hash_table_new (wopr_table_hash_text, g_str_equal);
 }
 
 void
@@ -134,6 +134,15 @@ number_word (gpointer user_data, const gchar *word)
   return wopr_compiler_number_word (user_data, word);
 }
 
+static gboolean
+is_defined_later (const WoprYamlNode *map, const WoprYamlNode *use, const gchar *name)
+{
+  const WoprYamlNode *value = wopr_yaml_get (map, name);
+
+  return value != NULL &&
+      (value->line != use->line ? value->line > use->line : value->column > use->column);
+}
+
 static void
 fail_unknown (gpointer user_data, const WoprYamlNode *node, const gchar *name, gboolean is_table,
     GError **error)
@@ -147,6 +156,11 @@ fail_unknown (gpointer user_data, const WoprYamlNode *node, const gchar *name, g
   }
   if (!is_table && find_table (user_data, name) != NULL) {
     wopr_yaml_fail (node, error, "%s is a table; write %s[index] or pick(%s)", name, name, name);
+    return;
+  }
+  if (is_defined_later (compiler->defining, node, name)) {
+    wopr_yaml_fail (
+        node, error, "%.64s is used before it is defined; move its definition up", name);
     return;
   }
 

@@ -8,6 +8,11 @@
 /* So that plays 0.03 s apart pass a gap of 0.03 s, however their times were rounded. */
 #define TIME_SLACK_S 1e-9
 
+/* Each play is limited, but a thousand music events can each ask for the costliest a hundred times
+ * a second. This is counted in the stream's time, so the same plays are dropped on any machine. */
+#define PLANNING_OPERATIONS_PER_S 50e6
+#define PLANNING_CREDIT_S 1.0
+
 enum {
   STREAM_EFFECT_NOISE = 0x6e6f6973,
   STREAM_MUSIC_PLAYS,
@@ -34,6 +39,22 @@ wopr_engine_drop (
     return;
   engine->n_dropped++;
   wopr_engine_notify (engine, (WoprNotice){WOPR_NOTICE_DROPPED, id, name, frame, reason});
+}
+
+gboolean
+wopr_engine_can_plan (const WoprEngine *engine)
+{
+  return engine->planning_paid_s <=
+      wopr_engine_seconds (engine, engine->block_start) + PLANNING_CREDIT_S;
+}
+
+void
+wopr_engine_pay_for_plan (WoprEngine *engine)
+{
+  gdouble now_s = wopr_engine_seconds (engine, engine->block_start);
+
+  engine->planning_paid_s = MAX (engine->planning_paid_s, now_s) +
+      wopr_planner_get_work (engine->planner) / PLANNING_OPERATIONS_PER_S;
 }
 
 /* A change of rate makes a new stage of the same design, which carries the count on. */
@@ -106,8 +127,8 @@ static void
 choose_streams (const WoprEngine *engine, Candidate *candidate)
 {
   if (candidate->request->is_event) {
-    guint64 key =
-        wopr_hash (wopr_hash (engine->seed, STREAM_MUSIC_PLAYS), candidate->request->cue->index);
+    guint64 key = wopr_hash (wopr_hash (engine->seed, STREAM_MUSIC_PLAYS),
+        wopr_hash_text (candidate->request->cue->name));
 
     candidate->noise_key = wopr_hash (key, candidate->state->n_music_plays);
     candidate->random = wopr_random_from_seed (wopr_hash (candidate->noise_key, G_MAXUINT32));
@@ -153,8 +174,6 @@ check_mix (WoprEngine *engine, Candidate *candidate)
 {
   const WoprCue *cue = candidate->request->cue;
 
-  if (!cue->held && wopr_buses_is_muted (&engine->buses, candidate->bus))
-    return "muted";
   wopr_planner_begin (
       engine->planner, cue, &candidate->inputs, &candidate->random, &candidate->values);
   if (candidate->bus == WOPR_BUS_MUSIC)
@@ -183,6 +202,22 @@ check_plan (WoprEngine *engine, Candidate *candidate)
               .gain < MIN_DISTANCE_GAIN)
     return "distance";
   return NULL;
+}
+
+static const gchar *
+check_rules (WoprEngine *engine, Candidate *candidate)
+{
+  const gchar *reason;
+
+  if (!candidate->request->cue->held && wopr_buses_is_muted (&engine->buses, candidate->bus))
+    return "muted";
+  if (!wopr_engine_can_plan (engine))
+    return "voices";
+  reason = check_mix (engine, candidate);
+  if (reason == NULL)
+    reason = check_plan (engine, candidate);
+  wopr_engine_pay_for_plan (engine);
+  return reason;
 }
 
 static WoprPlay *
@@ -287,12 +322,9 @@ void
 wopr_engine_admit (WoprEngine *engine, const WoprPlayRequest *request)
 {
   Candidate candidate = begin_candidate (engine, request);
-  const gchar *reason = check_mix (engine, &candidate);
-  WoprPlay *play;
+  const gchar *reason = check_rules (engine, &candidate);
+  WoprPlay *play = reason == NULL ? start_voices (engine, &candidate) : NULL;
 
-  if (reason == NULL)
-    reason = check_plan (engine, &candidate);
-  play = reason == NULL ? start_voices (engine, &candidate) : NULL;
   if (play != NULL) {
     accept_play (engine, &candidate, play);
   } else {

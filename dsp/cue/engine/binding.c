@@ -153,25 +153,34 @@ bind_play (WoprCommand *command, const WoprDesign *design, const WoprCue *cue, G
   return TRUE;
 }
 
+/* The cue whose argument of that name best suits the value, or NULL if none has one. Only a value
+ * that is sure to be refused costs a search. */
+static const WoprCue *
+find_owner (const WoprDesign *design, const WoprAssignment *assignment)
+{
+  gboolean may_be_word = assignment->text != NULL;
+  const WoprCue *cue = wopr_design_find_held_cue_with (design, assignment->name, may_be_word);
+
+  if (cue == NULL)
+    cue = wopr_design_find_held_cue_with (design, assignment->name, !may_be_word);
+  for (guint i = 0; cue == NULL && i < design->n_cues; i++)
+    if (find_arg (&design->cues[i], assignment->name) >= 0)
+      cue = &design->cues[i];
+  return cue;
+}
+
 /* An update by id or by tag may reach any cue, so each argument need only suit one. */
 static gboolean
 check_update_of_any_cue (WoprCommand *command, const WoprDesign *design, GError **error)
 {
   for (guint i = 0; i < command->n_assignments; i++) {
     WoprAssignment *assignment = &command->assignments[i];
-    const WoprCue *owner = NULL;
-    gboolean suits = FALSE;
+    const WoprCue *owner = find_owner (design, assignment);
 
-    for (guint c = 0; c < design->n_cues && !suits; c++) {
-      if (find_arg (&design->cues[c], assignment->name) >= 0) {
-        owner = &design->cues[c];
-        suits = bind_arg (assignment, command, design, owner, NULL);
-      }
-    }
     if (owner == NULL)
       return refuse_option (assignment->name, command, NULL, error);
-    if (!suits)
-      return bind_arg (assignment, command, design, owner, error);
+    if (!bind_arg (assignment, command, design, owner, error))
+      return FALSE;
   }
   return TRUE;
 }

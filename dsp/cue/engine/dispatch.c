@@ -111,7 +111,7 @@ run_update (WoprEngine *engine, WoprCommand *command)
     if (reaches (command, play->id, play->tag, play->cue->name)) {
       wopr_steering_merge (&play->steering, &command->steering);
       play->is_stale |= update_args (command, play->stage->design, play->cue, play->args);
-      wopr_play_aim (play, &engine->listener);
+      play->needs_aim = TRUE;
       engine->plays_are_steady = FALSE;
     }
   }
@@ -224,17 +224,20 @@ run (WoprEngine *engine, WoprCommand *command, gdouble time_s, guint64 frame)
   }
 }
 
-void
+gboolean
 wopr_engine_run_due_commands (WoprEngine *engine)
 {
-  WoprCommand *command;
+  while (!wopr_engine_is_cancelled (engine)) {
+    WoprCommand *command = wopr_timeline_first (&engine->timeline);
 
-  while ((command = wopr_timeline_first (&engine->timeline)) != NULL) {
+    if (command == NULL)
+      return TRUE;
+
     guint64 due = wopr_seconds_to_frames (command->due_s, engine->rate);
     guint64 frame = MAX (due, engine->block_start);
 
     if (frame >= engine->block_start + engine->block_frames)
-      return;
+      return TRUE;
     if (command->kind == WOPR_COMMAND_PLAY && postpone_play (engine, command, frame))
       continue;
     /* The time as written, where it was met, so that gaps and ladders are alike at every rate. */
@@ -242,6 +245,7 @@ wopr_engine_run_due_commands (WoprEngine *engine)
         frame);
     spend (engine, command);
   }
+  return FALSE;
 }
 
 /* It names an id, so it must find that play whether or not the play is due yet. */

@@ -70,8 +70,7 @@ wopr_engine_apply_settings (WoprEngine *engine, gdouble time_s)
 
   engine->listener = (WoprListener){controls[WOPR_CONTROL_LISTENER_X],
       controls[WOPR_CONTROL_LISTENER_Y], cos (angle), sin (angle)};
-  for (GList *link = engine->plays.head; link != NULL; link = link->next)
-    wopr_play_aim (link->data, &engine->listener);
+  engine->plays_need_aim = TRUE;
   engine->plays_are_steady = FALSE;
   engine->idle_until = 0;
 }
@@ -218,12 +217,15 @@ gboolean
 wopr_engine_wait_for_sounds (WoprEngine *engine)
 {
   const GPtrArray *commands = engine->timeline.heap;
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < commands->len; i++) {
     const WoprCommand *command = g_ptr_array_index (commands, i);
     const WoprCue *cue = command->kind == WOPR_COMMAND_PLAY ? command->cue : NULL;
 
-    for (guint s = 0; cue != NULL && s < cue->n_sounds; s++)
+    if (cue == NULL || !g_hash_table_add (seen, (gpointer) cue))
+      continue;
+    for (guint s = 0; s < cue->n_sounds; s++)
       if (!wopr_bank_wait (engine->stage->bank, cue->sounds[s], engine->cancelled))
         return FALSE;
   }

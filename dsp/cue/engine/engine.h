@@ -34,7 +34,7 @@ typedef struct {
   guint rate;
   const gdouble *controls; /* WOPR_N_CONTROLS of them, or NULL for the defaults */
   gboolean waits_for_bank; /* rather than drop a play as not ready */
-  const gint *cancelled;   /* set atomically, it ends a replay or a wait for the bank */
+  const gint *cancelled;   /* set atomically, it ends a render or a wait for the bank */
   gint *last_id;           /* shared with whoever else hands out ids, or NULL */
   WoprNoticeFunc on_notice;
   gpointer user_data;
@@ -77,8 +77,9 @@ void wopr_engine_set_rate (WoprEngine *engine, guint rate, guint64 frame, WoprBa
 /* Moves the clock ahead and nothing else: what sounds carries on, and what was due happens now. */
 void wopr_engine_skip (WoprEngine *engine, guint64 frame);
 
-/* Writes interleaved frames, or none if `out` is NULL. Fewer than asked for means the end. How a
- * stretch is divided between calls never changes its bytes. */
+/* Writes interleaved frames, or none if `out` is NULL. Fewer than asked for means the end, or that
+ * it is cancelled, after which it can go on. How a stretch is divided between calls never changes
+ * its bytes. */
 guint wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channels);
 
 /* Renders unheard, and with no notice of the plays that start on the way, up to `frame` or the end.

@@ -42,7 +42,7 @@ wopr_play_aim (WoprPlay *play, const WoprListener *listener)
   play->right.target = gain * right;
   play->send.target = gain;
   play->log_speed.target = log2 (speed);
-  play->is_steady = FALSE;
+  play->is_steady = play->needs_aim = FALSE;
 }
 
 static WoprGains

@@ -38,6 +38,7 @@ typedef struct {
   WoprGlide left, right, send, log_speed;
   gdouble fade_from_s, fade_length_s; /* a length of 0 is no fade */
   gboolean is_steady;                 /* stepping it would change nothing */
+  gboolean needs_aim;                 /* its steering has changed */
   gboolean is_stopped;                /* fading or released: it no longer counts as sounding */
 
   /* For a held cue. */

@@ -59,14 +59,18 @@ steer_plays (WoprEngine *engine, gdouble end_s, gdouble step_s)
   for (GList *link = engine->plays.head; link != NULL; link = link->next) {
     WoprPlay *play = link->data;
 
-    if (play->is_stale) {
+    if (play->is_stale && wopr_engine_can_plan (engine)) {
       wopr_play_revise (play, engine->planner);
-      wopr_play_aim (play, &engine->listener);
+      wopr_engine_pay_for_plan (engine);
+      play->needs_aim = TRUE;
     }
+    if (play->needs_aim || engine->plays_need_aim)
+      wopr_play_aim (play, &engine->listener);
     if (!play->is_steady || gains[play->bus].from != gains[play->bus].to)
       wopr_play_step (play, &engine->buses, end_s, step_s);
-    engine->plays_are_steady &= play->is_steady;
+    engine->plays_are_steady &= play->is_steady && !play->is_stale;
   }
+  engine->plays_need_aim = FALSE;
 }
 
 static void
@@ -175,7 +179,6 @@ render_block (WoprEngine *engine)
   gboolean buses_move;
   gfloat peak;
 
-  wopr_engine_run_due_commands (engine);
   advance_music (engine);
   if (wopr_engine_is_winding_down (engine))
     release_held_plays (engine);
@@ -255,6 +258,8 @@ wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channel
       if (!flushes_denormals)
         mode = wopr_denormals_flush ();
       flushes_denormals = TRUE;
+      if (!wopr_engine_run_due_commands (engine))
+        break;
       render_block (engine);
     }
   }
@@ -266,16 +271,18 @@ wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channel
 static gboolean
 render_unheard (WoprEngine *engine, guint64 frame, gint64 deadline_us)
 {
+  engine->takes.deadline_us = deadline_us;
   while (engine->frame < frame) {
     guint frames =
         (guint) MIN (frame - engine->frame, REPLAY_BLOCKS_BETWEEN_CHECKS * engine->block_frames);
+    gboolean is_short = wopr_engine_render (engine, NULL, frames, 2) < frames;
 
-    if (wopr_engine_render (engine, NULL, frames, 2) < frames)
-      break;
+    if (wopr_engine_is_cancelled (engine) || g_get_monotonic_time () >= deadline_us)
+      return FALSE;
+    if (is_short)
+      return engine->has_ended;
     if (engine->frame == engine->block_start)
       pass_idle_blocks (engine, frame - engine->frame);
-    if (g_atomic_int_get (engine->cancelled) || g_get_monotonic_time () >= deadline_us)
-      return FALSE;
   }
   return TRUE;
 }

@@ -5,6 +5,9 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+#define MAX_VISITS 100000000
+#define LONGEST_BEAT_S 60.0
+
 /* Works on its own copy of the text, which it cuts into strings. */
 typedef struct {
   gchar *next;
@@ -139,7 +142,7 @@ add_place (GError **error, guint line, guint column)
   g_prefix_error (error, "script:%u:%u: ", line, column);
   /* Long names are cut short, perhaps in the middle of a character. */
   message = (*error)->message;
-  (*error)->message = g_utf8_make_valid (message, -1);
+  (*error)->message = wopr_make_printable (message);
 }
 
 static gboolean
@@ -148,6 +151,69 @@ check_text (const gchar *text, GError **error)
   if (strlen (text) > WOPR_SCRIPT_MAX_BYTES)
     return refuse (error, "the script is over 4 MiB; split it");
   return g_utf8_validate (text, -1, NULL) || refuse (error, "the script is not UTF-8; convert it");
+}
+
+static gdouble
+zero_if_unsaid (gdouble value)
+{
+  return isnan (value) ? 0 : value;
+}
+
+static gint
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return (*(const gdouble *) a > *(const gdouble *) b) -
+      (*(const gdouble *) a < *(const gdouble *) b);
+}
+
+static guint
+count_before (const GArray *sorted_s, gdouble time_s)
+{
+  guint low = 0, high = sorted_s->len;
+
+  while (low < high) {
+    guint middle = (low + high) / 2;
+
+    if (g_array_index (sorted_s, gdouble, middle) < time_s)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+/* Each stop and update visits every play that is waiting, which could grow as the square of the
+ * script. A beat is taken at its longest. */
+static gboolean
+check_visits (const GPtrArray *commands, GError **error)
+{
+  g_autoptr (GArray) visits_s = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  guint64 n_visits = 0;
+
+  for (guint i = 0; i < commands->len; i++) {
+    const WoprCommand *command = g_ptr_array_index (commands, i);
+    gdouble at_s = zero_if_unsaid (command->at_s);
+
+    if (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE)
+      g_array_append_val (visits_s, at_s);
+  }
+  g_array_sort (visits_s, compare_times);
+
+  for (guint i = 0; i < commands->len; i++) {
+    const WoprCommand *play = g_ptr_array_index (commands, i);
+    gdouble at_s = zero_if_unsaid (play->at_s);
+    gdouble wait_s =
+        zero_if_unsaid (play->delay_s) + zero_if_unsaid (play->quantize_beats) * LONGEST_BEAT_S;
+
+    n_visits += count_before (visits_s, at_s + wait_s) - count_before (visits_s, at_s);
+    if (n_visits > MAX_VISITS) {
+      refuse (error,
+          "the stops and updates that come while each play waits add up past the limit of 100,000,000; time the plays with at, not delay");
+      add_place (error, play->line, play->column);
+      return FALSE;
+    }
+  }
+  return TRUE;
 }
 
 GPtrArray *
@@ -170,7 +236,7 @@ wopr_script_parse (const gchar *text, WoprOrigin origin, GError **error)
       return NULL;
     }
   }
-  return g_steal_pointer (&commands);
+  return check_visits (commands, error) ? g_steal_pointer (&commands) : NULL;
 }
 
 gboolean

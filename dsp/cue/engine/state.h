@@ -33,11 +33,13 @@ struct WoprEngine {
   GQueue spare_plays;
   GQueue plays;              /* oldest first */
   guint n_sounding_effects;  /* against mix.voices */
+  gboolean plays_need_aim;   /* all of them; once a block, however many commands ask */
   gboolean plays_are_steady; /* all of them, and none is stale */
 
   WoprStage *stage;
   WoprStage *retired;
   WoprPlanner *planner;
+  gdouble planning_paid_s; /* when the budget will have paid for all the planning so far */
   WoprVoicePool *pool;
   WoprTakes takes;
   WoprBuses buses;
@@ -77,15 +79,23 @@ wopr_engine_is_winding_down (const WoprEngine *engine)
   return engine->is_finite && engine->n_script_commands == 0;
 }
 
+static inline gboolean
+wopr_engine_is_cancelled (const WoprEngine *engine)
+{
+  return engine->cancelled != NULL && g_atomic_int_get (engine->cancelled);
+}
+
 /* engine.c */
 void wopr_engine_apply_settings (WoprEngine *engine, gdouble time_s);
 void wopr_engine_notify (WoprEngine *engine, WoprNotice notice);
 
 /* dispatch.c */
-void wopr_engine_run_due_commands (WoprEngine *engine);
+gboolean wopr_engine_run_due_commands (WoprEngine *engine); /* FALSE if it is cancelled */
 void wopr_engine_cancel_outstanding (WoprEngine *engine);
 
 /* admission.c */
+gboolean wopr_engine_can_plan (const WoprEngine *engine);
+void wopr_engine_pay_for_plan (WoprEngine *engine);
 void wopr_engine_admit (WoprEngine *engine, const WoprPlayRequest *request);
 void wopr_engine_drop (
     WoprEngine *engine, guint id, const gchar *name, guint64 frame, const gchar *reason);

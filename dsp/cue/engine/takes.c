@@ -7,6 +7,7 @@ wopr_takes_init (WoprTakes *takes, guint capacity, const gint *wait_until_cancel
       .holds = g_new (WoprHold, capacity),
       .capacity = capacity,
       .wait_until_cancelled = wait_until_cancelled,
+      .deadline_us = G_MAXINT64,
   };
 }
 
@@ -40,7 +41,8 @@ hold_take (WoprTakes *takes, WoprStage *stage, guint sound, gdouble draw)
     const WoprTake *take = NULL;
     gint variant;
 
-    if (waits && !wopr_bank_wait (stage->bank, sound, takes->wait_until_cancelled))
+    if (waits &&
+        !wopr_bank_wait_until (stage->bank, sound, takes->wait_until_cancelled, takes->deadline_us))
       return NULL;
     variant = choose_variant (
         spec, wopr_bank_count_ready (stage->bank, sound), stage->last_variants[sound], draw);

@@ -19,6 +19,7 @@ typedef struct {
   WoprHold *spare;
   /* With this set, a sound that is not ready is waited for, until the flag goes up. */
   const gint *wait_until_cancelled;
+  gint64 deadline_us; /* of such a wait, by the monotonic clock */
 } WoprTakes;
 
 typedef enum {
