@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bank
 import buffers
+import growth
 import hum
 import latency
 import loading
@@ -29,6 +30,7 @@ DEFAULT = {
     "bank": bank.time_to_ready,
     "bank-live": bank.live_buffers,
     "load": loading.by_cue_count,
+    "growth": growth.at_ten_times,
     "latency": latency.trigger_to_monitor,
 }
 ALL = {**DEFAULT, "soak": soak.hum_and_cues}

@@ -43,7 +43,7 @@ static const Mistake keys[] = {
 static const Mistake names[] = {
     {"variable", CUE ("args: {size: 1}, gain: @siez"),
         "unknown name \"siez\"; did you mean \"size\"?"},
-    {"let-too-early", CUE ("let: {p: @q, q: 1}"), "unknown name \"q\""},
+    {"let-too-early", CUE ("let: {p: @q, q: 1}"), "q is used before it is defined"},
     {"let-out-of-scope", CUE ("steps: [{let: {p: 1}, steps: []}, {at: @p, steps: []}]"), "\"p\""},
     {"counter", TONE ("gain: @i"), "only in a step with repeat or each"},
     {"variant", TONE ("gain: @variant"), "only in a bank sound"},
