@@ -87,8 +87,10 @@ wopr_stage_carry_on (WoprStage *stage, WoprStage *older, guint rate, guint block
   stage->music = g_steal_pointer (&older->music);
   wopr_music_set_rate (stage->music, rate, block_frames);
   wopr_space_carry_on (stage->space, older->space);
-  for (; older != NULL; older = older->older)
+  for (; older != NULL; older = older->older) {
     silence (older);
+    older->send_share = (WoprGlide){0, 0};
+  }
 }
 
 gboolean

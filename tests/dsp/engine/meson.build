@@ -1,3 +1,5 @@
+dsp_tests += {'engine-stages': files('stages.c')}
+
 # The heap is counted by standing in front of glibc's.
 if not cc.has_function('__libc_malloc')
   subdir_done()
