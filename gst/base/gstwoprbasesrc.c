@@ -257,9 +257,13 @@ void
 gst_wopr_base_src_get_frame_times (
     GstWoprBaseSrc *src, guint64 frame, GstClockTime *time, GstClockTime *running_time)
 {
-  const GstWoprTimeline *timeline = &gst_wopr_base_src_private (src)->stream.timeline;
+  const GstWoprStream *stream = gst_wopr_stream_of (src);
+  const GstWoprTimeline *timeline = &stream->timeline;
   const GstSegment *segment = &GST_BASE_SRC_CAST (src)->segment;
-  gint64 pts = gst_wopr_timeline_pts (timeline, frame);
+
+  /* What a seek cuts short is of the old segment, which ends where the new one starts. */
+  gint64 pts =
+      gst_wopr_timeline_pts (timeline, stream->needs_subclass_seek ? timeline->frame : frame);
 
   *time = MAX (gst_wopr_timeline_time (timeline, frame), 0);
   if (gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, MAX (pts, 0), running_time) <= 0)

@@ -222,6 +222,7 @@ GST_START_TEST (test_a_flush_forgets_ids_and_a_seek_without_one_settles_them)
   fail_unless (rig_seek (rig, GST_SEEK_FLAG_SEGMENT, 0, GST_SECOND / 10));
   rig_run (rig);
   g_assert_cmpuint (game_find (rig, "finished", 0)->id, ==, kept);
+  g_assert_cmpuint (game_find (rig, "finished", 0)->running_time, ==, GST_SECOND / 10);
   g_assert_cmpuint (game_count (rig, "cancelled"), ==, 1);
 }
 GST_END_TEST;
