@@ -83,15 +83,32 @@ on_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_da
           NULL));
 }
 
+static guint64
+duration_frames (GstWoprHumSrc *self)
+{
+  return wopr_seconds_to_frames (
+      gst_wopr_base_src_get_duration (&self->parent), self->playing.setup.rate);
+}
+
+/* The seam suits only the duration that it was made for. Any other end needs its fade. */
+static void
+choose_fades (GstWoprHumSrc *self)
+{
+  const WoprHumPlayerSetup *setup = &self->playing.setup;
+
+  gst_wopr_base_src_set_fades_off (&self->parent,
+      setup->loop_frames > 0 && setup->seam_frames > 0 &&
+          setup->loop_frames == duration_frames (self));
+}
+
 static void
 start_player (GstWoprHumSrc *self, const Wish *wish, guint64 frame)
 {
   WoprHumPlayerSetup *setup = &self->playing.setup;
 
-  setup->loop_frames =
-      wopr_seconds_to_frames (gst_wopr_base_src_get_duration (&self->parent), setup->rate);
+  setup->loop_frames = duration_frames (self);
   setup->seam_frames = wopr_seconds_to_frames (self->playing.loop_crossfade_s, setup->rate);
-  gst_wopr_base_src_set_fades_off (&self->parent, setup->loop_frames > 0 && setup->seam_frames > 0);
+  choose_fades (self);
 
   remember (self, wish);
   g_clear_pointer (&self->playing.player, wopr_hum_player_free);
@@ -159,6 +176,8 @@ follow_properties (GstWoprHumSrc *self)
     wopr_hum_player_set (self->playing.player, &wish.settings);
   wopr_hum_player_switch (self->playing.player, wish.profile, wish.seed);
   remember (self, &wish);
+  if (self->playing.setup.seam_frames > 0)
+    choose_fades (self);
   fire_bursts (self);
 }
 

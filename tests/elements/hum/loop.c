@@ -54,6 +54,23 @@ GST_START_TEST (with_no_duration_there_is_no_loop)
 }
 GST_END_TEST
 
+GST_START_TEST (a_duration_changed_while_playing_is_no_loop_and_fades_out)
+{
+  g_autoptr (Rig) loop = rig_run (rig_new (HUM "duration=1 loop-crossfade=0.1"));
+  g_autoptr (Rig) faded = rig_run (rig_new (HUM "duration=0.5"));
+  g_autoptr (Rig) rig = rig_new (HUM "duration=1 loop-crossfade=0.1");
+
+  rig_set_at (rig, 0.3, "duration", "0.5");
+  rig_run (rig);
+  g_assert_cmpfloat (signal_max_difference (signal_slice (rig_signal (rig, 0), 0, 0.4),
+                         signal_slice (rig_signal (loop, 0), 0, 0.4)),
+      ==, 0);
+  g_assert_cmpfloat (signal_max_difference (signal_slice (rig_signal (rig, 0), 0.4, 0.5),
+                         signal_slice (rig_signal (faded, 0), 0.4, 0.5)),
+      <, 1e-5);
+}
+GST_END_TEST
+
 static Suite *
 loop_suite (void)
 {
@@ -65,6 +82,7 @@ loop_suite (void)
   tcase_add_test (tcase, a_loop_seeks_and_is_the_same_at_any_buffer_size);
   tcase_add_test (tcase, the_crossfade_is_no_longer_than_the_loop);
   tcase_add_test (tcase, with_no_duration_there_is_no_loop);
+  tcase_add_test (tcase, a_duration_changed_while_playing_is_no_loop_and_fades_out);
   return suite;
 }
 
