@@ -21,7 +21,8 @@ typedef struct {
   gboolean has_script; /* in the engine already */
   gboolean has_announced_bank;
   gboolean has_natural_end;
-  GPtrArray *taken; /* from the inbox, and not yet in the engine */
+  gboolean natural_end_is_stale; /* the kit has changed since it was rehearsed */
+  GPtrArray *taken;              /* from the inbox, and not yet in the engine */
   GPtrArray *spent;
   GArray *notices;
   GThreadPool *janitor; /* frees what could hold a buffer up */

@@ -78,8 +78,7 @@ follow_library (GstGameCueSrc *self, guint rate, guint64 seed, guint64 frame)
     wopr_engine_set_rate (stream->engine, rate, frame, kit.bank);
 
   stream->has_announced_bank &= seed != old.seed && kit.design == old.design;
-  stream->has_natural_end = FALSE;
-  gst_wopr_base_src_set_natural_end (&self->parent, GST_WOPR_FRAME_NONE);
+  stream->natural_end_is_stale = TRUE;
   stream->needs_base_properties = TRUE;
   gst_game_cue_rehearsal_forget (self);
   gst_game_cue_run_discard (stream, replaced, (GDestroyNotify) wopr_bank_unref);
@@ -152,6 +151,12 @@ make_new_engine (GstGameCueSrc *self, guint rate)
   flow = follow_library (self, rate, stream->seed, 0);
   if (flow != GST_FLOW_OK)
     return flow;
+
+  /* Only now: moved in mid-run, the end could be past already, and would cut the sound off. */
+  if (stream->natural_end_is_stale) {
+    stream->has_natural_end = stream->natural_end_is_stale = FALSE;
+    gst_wopr_base_src_set_natural_end (&self->parent, GST_WOPR_FRAME_NONE);
+  }
   stream->engine = gst_game_cue_run_make_engine (self, &stream->kit, FALSE);
   stream->needs_base_properties = TRUE;
   stream->has_script = FALSE;

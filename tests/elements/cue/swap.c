@@ -94,6 +94,25 @@ GST_START_TEST (test_a_new_mix_space_or_chain_comes_in_with_no_click)
 }
 GST_END_TEST;
 
+#define LASTING(hold) \
+  PLAIN "cues: {note: {steps: [{tone: {freq: 103, attack: 0.05, hold: " hold ", decay: 0.01}}]}}"
+
+GST_START_TEST (test_a_swap_leaves_the_end_of_a_fade_out_where_it_was_until_a_seek)
+{
+  g_autoptr (Rig) rig = game_new (LASTING ("1"), "note", 0);
+  g_autoptr (Rig) old = game_new (LASTING ("1"), "note", 0);
+  g_autoptr (Rig) new = game_new (LASTING ("0.1"), "note", 0);
+
+  g_object_set (rig->src, "fade-out", 0.2, NULL);
+  g_object_set (old->src, "fade-out", 0.2, NULL);
+  g_object_set (new->src, "fade-out", 0.2, NULL);
+  rig_set_at (rig, 0.5, "design-text", LASTING ("0.1"));
+  fail_unless (rig_same_bytes (rig_run (rig), rig_run (old)));
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 0, GST_CLOCK_TIME_NONE));
+  fail_unless (rig_same_bytes (rig_run (rig), rig_run (new)));
+}
+GST_END_TEST;
+
 #define DRONE(semitones) \
   "chain: false\nmix: {root: 1000, master: 1, music: 1}\n" \
   "music: {layers: {bed: {drone: {notes: [[" semitones \
@@ -150,6 +169,7 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_a_bad_file_is_an_error_until_it_is_mended_and_text_wins);
   tcase_add_loop_test (
       tests, test_a_new_mix_space_or_chain_comes_in_with_no_click, 0, G_N_ELEMENTS (other_mixes));
+  tcase_add_test (tests, test_a_swap_leaves_the_end_of_a_fade_out_where_it_was_until_a_seek);
   tcase_add_test (tests, test_the_music_crossfades);
   tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
   return suite;
