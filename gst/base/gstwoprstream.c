@@ -26,12 +26,12 @@ update_ends (GstWoprBaseSrc *src)
   if (!stream->has_rendered) {
     wopr_fade_reset (&stream->fade, shape);
   } else {
-    /* A duration that has passed already, or nearly, still gets the time to end with no click. */
+    /* An end that has passed already, or nearly, still gets the time to end with no click. */
     guint64 soonest = timeline->frame + MIN (glide_frames, shape.out_frames);
 
     if (end_frame == stream->asked_end_frame)
       shape.end_frame = stream->fade.shape.end_frame;
-    else if (has_duration && end_frame < soonest)
+    else if (end_frame < soonest)
       shape.end_frame = MAX (end_frame, MIN (soonest, stream->fade.shape.end_frame));
     wopr_fade_change (&stream->fade, shape, timeline->frame, glide_frames);
   }

@@ -113,6 +113,20 @@ GST_START_TEST (test_a_swap_leaves_the_end_of_a_fade_out_where_it_was_until_a_se
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_fade_out_into_an_end_that_is_past_still_ends_with_no_click)
+{
+  g_autoptr (Rig) rig = game_new (LASTING ("1"), "note", 0);
+
+  rig_set_at (rig, 0.4, "design-text", LASTING ("0.1"));
+  rig_set_at (rig, 0.5, "fade-out", "0.2");
+  rig_run (rig);
+  g_assert_cmpfloat (game_amplitude (rig, 0, 103, 0.48), >, 0.2);
+  g_assert_cmpuint (rig_frames (rig), ==, 24000 + 480);
+  assert_near (signal_at (rig_signal (rig, 0), rig_frames (rig) - 1), 0, 1e-6);
+  g_assert_cmpfloat (game_roughness (rig, 0.45, 0.51), <, 0.001);
+}
+GST_END_TEST;
+
 #define DRONE(semitones) \
   "chain: false\nmix: {root: 1000, master: 1, music: 1}\n" \
   "music: {layers: {bed: {drone: {notes: [[" semitones \
@@ -170,6 +184,7 @@ cue_swap_suite (void)
   tcase_add_loop_test (
       tests, test_a_new_mix_space_or_chain_comes_in_with_no_click, 0, G_N_ELEMENTS (other_mixes));
   tcase_add_test (tests, test_a_swap_leaves_the_end_of_a_fade_out_where_it_was_until_a_seek);
+  tcase_add_test (tests, test_a_fade_out_into_an_end_that_is_past_still_ends_with_no_click);
   tcase_add_test (tests, test_the_music_crossfades);
   tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
   return suite;
