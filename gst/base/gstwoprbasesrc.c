@@ -1,4 +1,5 @@
 /* The type, its states and events, and its subclasses' notifications. */
+#include "dsp/core/error.h"
 #include "gst/base/gstwoprbasesrc-private.h"
 
 #define MAX_NOTIFICATION_FIELDS 8
@@ -251,6 +252,15 @@ gst_wopr_base_src_get_type (void)
     g_once_init_leave (&registered, type);
   }
   return registered;
+}
+
+void
+gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error)
+{
+  if (g_error_matches (error, WOPR_ERROR, WOPR_ERROR_UNREADABLE))
+    GST_ELEMENT_ERROR (src, RESOURCE, OPEN_READ, ("%s", error->message), (NULL));
+  else
+    GST_ELEMENT_ERROR (src, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
 }
 
 void

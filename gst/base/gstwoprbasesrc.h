@@ -76,6 +76,9 @@ gdouble gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src);
 /* Goes up whenever one of the base class's properties is set. One atomic read. */
 guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
 
+/* Posts a WOPR_ERROR as the bus error that suits it. */
+void gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error);
+
 /* The rest are for the streaming thread. */
 
 /* Fade out into `frame` and end there, while `duration` is 0. GST_WOPR_FRAME_NONE takes it back. */

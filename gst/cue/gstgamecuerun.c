@@ -1,5 +1,4 @@
 /* What one run from READY to READY is made of, and how it is taken down. */
-#include "dsp/core/error.h"
 #include "dsp/cue/engine/script.h"
 #include "gst/cue/gstgamecuesrc-private.h"
 
@@ -26,15 +25,6 @@ gst_game_cue_run_discard (GstGameCueStream *stream, gpointer item, GDestroyNotif
   chore = g_new (Chore, 1);
   *chore = (Chore){free, item};
   g_thread_pool_push (stream->janitor, chore, NULL);
-}
-
-void
-gst_game_cue_run_post_error (GstGameCueSrc *self, const GError *error)
-{
-  if (g_error_matches (error, WOPR_ERROR, WOPR_ERROR_UNREADABLE))
-    GST_ELEMENT_ERROR (self, RESOURCE, OPEN_READ, ("%s", error->message), (NULL));
-  else
-    GST_ELEMENT_ERROR (self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
 }
 
 static gboolean
@@ -83,7 +73,7 @@ gst_game_cue_run_open (GstWoprBaseSrc *src)
 
   if (!gst_game_cue_library_start (&self->library, &error) || !adopt_script (self, &error)) {
     gst_game_cue_library_stop (&self->library);
-    gst_game_cue_run_post_error (self, error);
+    gst_wopr_base_src_post_error (src, error);
     return FALSE;
   }
   stream->is_running = TRUE;

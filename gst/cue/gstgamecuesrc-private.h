@@ -76,7 +76,6 @@ WoprEngine *gst_game_cue_run_make_engine (
     GstGameCueSrc *self, const GstGameCueKit *kit, gboolean is_rehearsal);
 void gst_game_cue_run_submit_script (GstGameCueSrc *self, WoprEngine *engine);
 void gst_game_cue_run_discard (GstGameCueStream *stream, gpointer item, GDestroyNotify free);
-void gst_game_cue_run_post_error (GstGameCueSrc *self, const GError *error);
 
 /* gstgamecuestream.c */
 void gst_game_cue_stream_end (GstGameCueSrc *self);

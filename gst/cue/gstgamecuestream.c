@@ -61,7 +61,7 @@ follow_library (GstGameCueSrc *self, guint rate, guint64 seed, guint64 frame)
   WoprBank *replaced = NULL;
 
   if (!gst_game_cue_library_fit_kit (&self->library, rate, seed, &kit, &replaced, &error)) {
-    gst_game_cue_run_post_error (self, error);
+    gst_wopr_base_src_post_error (&self->parent, error);
     return GST_FLOW_ERROR;
   }
   if (kit.bank == old.bank) {

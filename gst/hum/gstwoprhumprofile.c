@@ -1,16 +1,6 @@
 /* The `profile` property. Files are read by the thread that sets it or starts the element, with no
  * lock held, so the stream never waits for a disk. */
-#include "dsp/core/error.h"
 #include "gst/hum/gstwoprhumsrc-private.h"
-
-void
-gst_wopr_hum_src_post_error (GstWoprHumSrc *self, const GError *error)
-{
-  if (g_error_matches (error, WOPR_ERROR, WOPR_ERROR_UNREADABLE))
-    GST_ELEMENT_ERROR (self, RESOURCE, OPEN_READ, ("%s", error->message), (NULL));
-  else
-    GST_ELEMENT_ERROR (self, RESOURCE, SETTINGS, ("%s", error->message), (NULL));
-}
 
 void
 gst_wopr_hum_src_post_refusal (GstWoprHumSrc *self, const GError *error)

@@ -38,7 +38,6 @@ extern guint gst_wopr_hum_src_burst_started_signal;
 /* gstwoprhumprofile.c */
 void gst_wopr_hum_src_set_profile (GstWoprHumSrc *self, const gchar *path);
 WoprHumProfile *gst_wopr_hum_src_ensure_profile (GstWoprHumSrc *self, GError **error);
-void gst_wopr_hum_src_post_error (GstWoprHumSrc *self, const GError *error);
 void gst_wopr_hum_src_post_refusal (GstWoprHumSrc *self, const GError *error);
 
 /* gstwoprhumstream.c */

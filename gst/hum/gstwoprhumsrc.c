@@ -157,7 +157,7 @@ gst_wopr_hum_src_open (GstWoprBaseSrc *src)
 
   if (profile == NULL) {
     gst_wopr_hum_src_close (src);
-    gst_wopr_hum_src_post_error (self, error);
+    gst_wopr_base_src_post_error (src, error);
   }
   return profile != NULL;
 }

@@ -129,7 +129,7 @@ gst_wopr_hum_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, gui
   g_auto (Wish) wish = read_properties (self);
 
   if (!wopr_hum_profile_check_rate (wish.profile, &wish.settings, rate, &error)) {
-    gst_wopr_hum_src_post_error (self, error);
+    gst_wopr_base_src_post_error (src, error);
     return GST_FLOW_ERROR;
   }
   self->playing.setup = (WoprHumPlayerSetup){
