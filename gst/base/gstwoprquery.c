@@ -1,4 +1,4 @@
-/* Answers to queries, from any thread. GstBaseSrc answers for the position, through our convert. */
+/* Answers to queries, from any thread. GstBaseSrc answers for the position in time. */
 #include "dsp/core/units.h"
 #include "gst/base/gstwoprbasesrc-private.h"
 
@@ -75,6 +75,29 @@ answer_duration (GstWoprBaseSrc *src, const Facts *facts, GstQuery *query)
   return TRUE;
 }
 
+/* As in a seek, frames and bytes leave out the timestamp offset. */
+static gboolean
+answer_position (GstWoprBaseSrc *src, const Facts *facts, GstQuery *query)
+{
+  GstFormat format;
+  gint64 position;
+
+  gst_query_parse_position (query, &format, NULL);
+  if (format != GST_FORMAT_DEFAULT && format != GST_FORMAT_BYTES)
+    return FALSE;
+
+  GST_OBJECT_LOCK (src);
+  gint64 time_ns =
+      (gint64) GST_BASE_SRC (src)->segment.position - facts->settings.timestamp_offset_ns;
+  GST_OBJECT_UNLOCK (src);
+
+  if (!gst_wopr_convert (facts->rate, facts->bytes_per_frame, GST_FORMAT_TIME, MAX (time_ns, 0),
+          format, &position))
+    return FALSE;
+  gst_query_set_position (query, format, position);
+  return TRUE;
+}
+
 static gboolean
 answer_seeking (GstWoprBaseSrc *src, const Facts *facts, GstQuery *query)
 {
@@ -114,6 +137,8 @@ gst_wopr_query_answer (GstWoprBaseSrc *src, GstQuery *query)
   switch (GST_QUERY_TYPE (query)) {
     case GST_QUERY_DURATION:
       return answer_duration (src, &facts, query);
+    case GST_QUERY_POSITION:
+      return answer_position (src, &facts, query);
     case GST_QUERY_SEEKING:
       return answer_seeking (src, &facts, query);
     case GST_QUERY_CONVERT:

@@ -240,6 +240,18 @@ GST_START_TEST (queries_are_answered_in_time_frames_and_bytes)
 }
 GST_END_TEST
 
+GST_START_TEST (the_position_in_frames_leaves_out_the_timestamp_offset)
+{
+  g_autoptr (Rig) rig = rig_run (sounding_rig ("duration=0.1 timestamp-offset=5000000000"));
+  gint64 position;
+
+  fail_unless (gst_element_query_position (rig->src, GST_FORMAT_DEFAULT, &position));
+  g_assert_cmpint (position, ==, rig_buffer (rig, -1)->offset_end);
+  fail_unless (gst_element_query_position (rig->src, GST_FORMAT_TIME, &position));
+  g_assert_cmpint (position, ==, 5100 * MS);
+}
+GST_END_TEST
+
 GST_START_TEST (an_endless_sound_has_no_duration_to_seek_from)
 {
   g_autoptr (Rig) rig = rig_new ("%s is-live=false", SUBJECT->factory);
@@ -268,6 +280,7 @@ seek_suite (void)
   add_for_each_subject (tcase, speed_cannot_change_between_a_flush_and_the_next_segment);
   add_for_each_subject (tcase, a_seek_that_cannot_be_done_disturbs_nothing);
   add_for_each_subject (tcase, queries_are_answered_in_time_frames_and_bytes);
+  add_for_each_subject (tcase, the_position_in_frames_leaves_out_the_timestamp_offset);
   add_for_each_subject (tcase, an_endless_sound_has_no_duration_to_seek_from);
   return suite;
 }
