@@ -81,7 +81,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
       vec_load_bits (voices->bend + first)};
   WoprVec level = wopr_vec_load (voices->level + first);
   WoprVec fall = wopr_vec_load (voices->fall + first);
-  WoprVec gains[WOPR_PAN_OUTPUTS] = {0}, steps[WOPR_PAN_OUTPUTS] = {0};
+  WoprVec gains[WOPR_PAN_OUTPUTS], steps[WOPR_PAN_OUTPUTS];
   Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
