@@ -3,6 +3,7 @@ sanitizer_dep = declare_dependency()
 if get_option('b_sanitize') == 'thread'
   sanitizer_dep = declare_dependency(
     link_whole: static_library('tsan-glib', 'tsan-glib.c', dependencies: glib_dep),
+    compile_args: '-DUNDER_TSAN',
     link_args: '-rdynamic',
   )
 endif

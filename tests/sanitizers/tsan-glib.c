@@ -79,6 +79,33 @@ g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
   return signalled;
 }
 
+void
+g_async_queue_push (GAsyncQueue *queue, gpointer data)
+{
+  __tsan_release (queue);
+  REAL (g_async_queue_push) (queue, data);
+}
+
+static gpointer
+popped (GAsyncQueue *queue, gpointer data)
+{
+  if (data != NULL)
+    __tsan_acquire (queue);
+  return data;
+}
+
+gpointer
+g_async_queue_try_pop (GAsyncQueue *queue)
+{
+  return popped (queue, REAL (g_async_queue_try_pop) (queue));
+}
+
+gpointer
+g_async_queue_timeout_pop (GAsyncQueue *queue, guint64 timeout)
+{
+  return popped (queue, REAL (g_async_queue_timeout_pop) (queue, timeout));
+}
+
 /* The macros of these names read the flag with an atomic that TSan sees. */
 gboolean (g_once_init_enter) (volatile void *location)
 {

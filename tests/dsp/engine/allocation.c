@@ -17,7 +17,6 @@ static void
 test_the_counter_sees_every_way_to_the_heap (void)
 {
   void *volatile block;
-  void *aligned;
   GList *list;
 
   assert_counted (block = malloc (8));
@@ -25,15 +24,21 @@ test_the_counter_sees_every_way_to_the_heap (void)
   assert_counted (free (block));
   assert_counted (block = g_malloc0 (8));
   assert_counted (g_free (block));
+
+  /* These need G_SLICE=always-malloc, which Meson sets. */
+  assert_counted (list = g_list_prepend (NULL, NULL));
+  assert_counted (g_list_free (list));
+
+  /* ThreadSanitizer calls no hook for these. */
+#ifndef UNDER_TSAN
+  void *aligned;
+
   assert_counted (block = aligned_alloc (64, 64));
   free (block);
   assert_counted (g_assert_cmpint (posix_memalign (&aligned, 64, 64), ==, 0));
   block = aligned;
   free (block);
-
-  /* These need G_SLICE=always-malloc, which Meson sets. */
-  assert_counted (list = g_list_prepend (NULL, NULL));
-  assert_counted (g_list_free (list));
+#endif
 }
 
 static void

@@ -18,13 +18,13 @@ int __sanitizer_install_malloc_and_free_hooks (
     void (*on_malloc) (const volatile void *, size_t), void (*on_free) (const volatile void *));
 
 static void
-on_malloc (const volatile void *block, size_t size)
+on_malloc (const volatile void *ptr, size_t size)
 {
   n_calls++;
 }
 
 static void
-on_free (const volatile void *block)
+on_free (const volatile void *ptr)
 {
   n_calls++;
 }
@@ -39,10 +39,10 @@ install_hooks (void)
 
 /* glibc's own allocator. */
 void *__libc_malloc (size_t size);
-void *__libc_calloc (size_t count, size_t size);
-void *__libc_realloc (void *block, size_t size);
+void *__libc_calloc (size_t nmemb, size_t size);
+void *__libc_realloc (void *ptr, size_t size);
 void *__libc_memalign (size_t alignment, size_t size);
-void __libc_free (void *block);
+void __libc_free (void *ptr);
 
 void *
 malloc (size_t size)
@@ -52,17 +52,17 @@ malloc (size_t size)
 }
 
 void *
-calloc (size_t count, size_t size)
+calloc (size_t nmemb, size_t size)
 {
   n_calls++;
-  return __libc_calloc (count, size);
+  return __libc_calloc (nmemb, size);
 }
 
 void *
-realloc (void *block, size_t size)
+realloc (void *ptr, size_t size)
 {
   n_calls++;
-  return __libc_realloc (block, size);
+  return __libc_realloc (ptr, size);
 }
 
 void *
@@ -73,17 +73,17 @@ aligned_alloc (size_t alignment, size_t size)
 }
 
 int
-posix_memalign (void **block, size_t alignment, size_t size)
+posix_memalign (void **memptr, size_t alignment, size_t size)
 {
-  *block = aligned_alloc (alignment, size);
-  return *block != NULL ? 0 : ENOMEM;
+  *memptr = aligned_alloc (alignment, size);
+  return *memptr != NULL ? 0 : ENOMEM;
 }
 
 void
-free (void *block)
+free (void *ptr)
 {
-  n_calls += block != NULL;
-  __libc_free (block);
+  n_calls += ptr != NULL;
+  __libc_free (ptr);
 }
 
 #endif

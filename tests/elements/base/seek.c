@@ -150,7 +150,7 @@ GST_START_TEST (a_rate_is_left_to_downstream)
   fail_unless (gst_element_seek (rig->pipeline, 2, GST_FORMAT_TIME, FLUSH, SET, 100 * MS, KEEP, 0));
   rig_preroll (rig);
   fail_unless (gst_element_seek (
-      rig->src, 3, GST_FORMAT_TIME, GST_SEEK_FLAG_INSTANT_RATE_CHANGE, KEEP, 0, KEEP, 0));
+      rig->pipeline, 3, GST_FORMAT_TIME, GST_SEEK_FLAG_INSTANT_RATE_CHANGE, KEEP, 0, KEEP, 0));
   assert_is_slice (rig_run (rig), whole, 4800, 9600);
   g_assert_cmpuint (rig_buffer (rig, 2)->running_time, ==, 10 * MS);
 
@@ -169,12 +169,11 @@ GST_START_TEST (speed_cannot_change_between_a_flush_and_the_next_segment)
   rig_preroll (rig);
   fail_unless (gst_pad_push_event (rig->pad, gst_event_new_flush_start ()));
 
-  /* Holding the lock keeps the next segment back. */
-  GST_PAD_STREAM_LOCK (rig->pad);
+  /* Flushed from outside, the source stays paused and sends no segment. */
+  fail_unless (gst_pad_pause_task (rig->pad));
   fail_unless (gst_pad_push_event (rig->pad, gst_event_new_flush_stop (TRUE)));
   fail_if (gst_element_seek (
       rig->src, 3, GST_FORMAT_TIME, GST_SEEK_FLAG_INSTANT_RATE_CHANGE, KEEP, 0, KEEP, 0));
-  GST_PAD_STREAM_UNLOCK (rig->pad);
 }
 GST_END_TEST
 

@@ -1,3 +1,5 @@
+#include <gst/base/gstbasesrc.h>
+
 #include "tests/elements/random/trial.h"
 
 typedef void (*Move) (Trial *trial, GRand *dice);
@@ -97,13 +99,16 @@ change_speed (Trial *trial, GRand *dice)
 static void
 flush (Trial *trial, GRand *dice)
 {
+  /* To reset the time of a live pipeline, GStreamer takes its own locks in the wrong order. */
+  gboolean resets_time = g_rand_boolean (dice) && !gst_base_src_is_live (GST_BASE_SRC (trial->src));
+
   if (state_of (trial) < GST_STATE_PAUSED)
     return;
   GST_INFO ("flushing");
   ledger_begin_forgetting (trial->ledger);
   gst_element_send_event (trial->pipeline, gst_event_new_flush_start ());
   dawdle (dice, 500);
-  gst_element_send_event (trial->pipeline, gst_event_new_flush_stop (g_rand_boolean (dice)));
+  gst_element_send_event (trial->pipeline, gst_event_new_flush_stop (resets_time));
   ledger_end_forgetting (trial->ledger);
 }
 

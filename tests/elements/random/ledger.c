@@ -26,12 +26,12 @@ fate_of (Ledger *ledger, gpointer id)
 static void
 move (Ledger *ledger, guint id, Fate from, Fate to)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&ledger->lock);
-
+  g_mutex_lock (&ledger->lock);
   GST_DEBUG ("id %u goes from fate %d to %d", id, from, to);
   g_assert_cmpuint (id, !=, 0);
   g_assert_cmpint (fate_of (ledger, GUINT_TO_POINTER (id)), ==, from);
   g_hash_table_insert (ledger->fates, GUINT_TO_POINTER (id), GINT_TO_POINTER (to));
+  g_mutex_unlock (&ledger->lock);
 }
 
 static void
@@ -98,29 +98,27 @@ ledger_play (Ledger *ledger, const gchar *name, const GstStructure *options)
   g_signal_emit_by_name (ledger->src, "play-full", name, options, &id);
   GST_INFO ("play %s with %" GST_PTR_FORMAT " is id %u", GST_STR_NULL (name), options, id);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&ledger->lock);
-
+  g_mutex_lock (&ledger->lock);
   if (id != 0)
     g_assert_true (
         g_hash_table_insert (ledger->epochs, GUINT_TO_POINTER (id), GINT_TO_POINTER (epoch)));
+  g_mutex_unlock (&ledger->lock);
   return id;
 }
 
-guint
+void
 ledger_assert_settled (Ledger *ledger)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&ledger->lock);
   GHashTableIter plays;
   gpointer id, epoch;
-  guint n_owed = 0;
 
+  g_mutex_lock (&ledger->lock);
   g_hash_table_iter_init (&plays, ledger->epochs);
   while (g_hash_table_iter_next (&plays, &id, &epoch)) {
-    if (GPOINTER_TO_INT (epoch) != g_atomic_int_get (&ledger->epoch))
-      continue;
-    if (fate_of (ledger, id) != FATE_SETTLED)
+    gboolean is_owed = GPOINTER_TO_INT (epoch) == g_atomic_int_get (&ledger->epoch);
+
+    if (is_owed && fate_of (ledger, id) != FATE_SETTLED)
       g_error ("Id %u never got its last notice", GPOINTER_TO_UINT (id));
-    n_owed++;
   }
-  return n_owed;
+  g_mutex_unlock (&ledger->lock);
 }

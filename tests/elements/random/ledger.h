@@ -15,5 +15,5 @@ void ledger_end_forgetting (Ledger *ledger);
 /* Emits play-full, and notes that the id is owed its notices. */
 guint ledger_play (Ledger *ledger, const gchar *name, const GstStructure *options);
 
-/* After EOS. Gives how many ids were owed. */
-guint ledger_assert_settled (Ledger *ledger);
+/* After EOS. */
+void ledger_assert_settled (Ledger *ledger);

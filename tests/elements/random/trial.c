@@ -31,16 +31,16 @@ static GstPadProbeReturn
 answer_caps_query (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
 {
   Trial *trial = user_data;
-  g_autoptr (GMutexLocker) locker = NULL;
   GstCaps *filter;
 
   if (GST_QUERY_TYPE (info->data) != GST_QUERY_CAPS)
     return GST_PAD_PROBE_OK;
-  locker = g_mutex_locker_new (&trial->caps_lock);
+  g_mutex_lock (&trial->caps_lock);
   gst_query_parse_caps (info->data, &filter);
 
   g_autoptr (GstCaps) caps = gst_caps_intersect (trial->caps, filter ? filter : trial->caps);
 
+  g_mutex_unlock (&trial->caps_lock);
   gst_query_set_caps_result (info->data, caps);
   return GST_PAD_PROBE_HANDLED;
 }
