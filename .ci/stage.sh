@@ -14,12 +14,22 @@ configure() {
   meson setup "$build_dir" -Dwerror=true -Dtests=enabled -Dexamples=enabled "${@:2}"
 }
 
-# run_tests [MESON-TEST-ARGUMENT...] Runs the README's test command, and keeps its log to be counted.
-# shellcheck disable=SC2120 # The arguments are optional.
-run_tests() {
+# counted COMMAND... Keeps the log of the `meson test` that it runs, to be counted.
+counted() {
   local log=$build_dir/meson-logs/testlog.json status=0
   rm -f "$log"
-  ./dev test "$@" || status=$?
+  "$@" || status=$?
   cp "$log" "$(mktemp -p "$STAGE_LOGS")"
   return "$status"
+}
+
+# run_tests [MESON-TEST-ARGUMENT...] Runs the README's test command.
+# shellcheck disable=SC2120 # The arguments are optional.
+run_tests() {
+  counted ./dev test "$@"
+}
+
+# run_only MESON-TEST-ARGUMENT... Unlike ./dev test, builds only what those tests need.
+run_only() {
+  counted meson test -C "$build_dir" --print-errorlogs "$@"
 }

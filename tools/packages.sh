@@ -15,6 +15,7 @@ packages_of() {
     export) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-yaml ;;
     pictures) echo "$(packages_of export)" python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
+    cross) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
     *) echo "$1" ;;
   esac
 }
