@@ -166,7 +166,13 @@ wopr_engine_swap_design (WoprEngine *engine, WoprDesign *design, WoprBank *bank)
   WoprStage *stage = make_stage (engine, design, bank);
   GPtrArray *commands = engine->timeline.heap;
 
-  wopr_stage_succeed (stage, engine->stage);
+  if (engine->has_begun || engine->plays.length > 0) {
+    wopr_stage_succeed (stage, engine->stage);
+  } else {
+    /* Nothing has sounded, so there is nothing to keep: it is as if this design had come first. */
+    engine->stage->older = engine->retired;
+    engine->retired = engine->stage;
+  }
   engine->stage = stage;
   for (guint i = 0; i < commands->len; i++)
     wopr_command_bind (g_ptr_array_index (commands, i), design, NULL);

@@ -39,6 +39,19 @@ GST_START_TEST (test_sounding_plays_keep_the_old_design_and_waiting_ones_take_th
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_design_set_before_the_first_frame_has_its_own_defaults)
+{
+  g_autoptr (Rig) rig = game_new (OLD, NULL, 0);
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  g_object_set (rig->src, "design-text", NEW, NULL);
+  game_play (rig, "blip", NULL);
+  rig_tick (rig, 6);
+  assert_near (signal_crossing_hz (rig_signal (rig, 0)), 200, 2);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_bad_design_set_while_playing_warns_and_the_old_one_stays)
 {
   g_autoptr (Rig) rig = game_new (OLD, "beam; blip,at=0.2", 0.4);
@@ -179,6 +192,7 @@ cue_swap_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, test_sounding_plays_keep_the_old_design_and_waiting_ones_take_the_new);
+  tcase_add_test (tests, test_a_design_set_before_the_first_frame_has_its_own_defaults);
   tcase_add_test (tests, test_a_bad_design_set_while_playing_warns_and_the_old_one_stays);
   tcase_add_test (tests, test_a_bad_file_is_an_error_until_it_is_mended_and_text_wins);
   tcase_add_loop_test (
