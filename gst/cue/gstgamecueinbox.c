@@ -55,7 +55,7 @@ move_commands (GPtrArray *from, GPtrArray *to)
 gboolean
 gst_game_cue_inbox_post (GstGameCueInbox *inbox, GPtrArray *commands, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
 
   if (inbox->is_closed) {
     g_set_error_literal (error, WOPR_ERROR, WOPR_ERROR_INVALID, "the stream has ended");
@@ -77,7 +77,7 @@ gst_game_cue_inbox_post (GstGameCueInbox *inbox, GPtrArray *commands, GError **e
 void
 gst_game_cue_inbox_merge (GstGameCueInbox *inbox, WoprCommand *command)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
   WoprCommand *earlier = g_hash_table_lookup (inbox->mergeable, command);
 
   if (command->kind == WOPR_COMMAND_SET)
@@ -94,7 +94,7 @@ gst_game_cue_inbox_merge (GstGameCueInbox *inbox, WoprCommand *command)
 gboolean
 gst_game_cue_inbox_take (GstGameCueInbox *inbox, GPtrArray *taken)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
   gboolean was_flushed = inbox->is_flushed;
 
   if (was_flushed)
@@ -154,7 +154,7 @@ forget_commands (GstGameCueInbox *inbox)
 void
 gst_game_cue_inbox_flush (GstGameCueInbox *inbox)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
   WoprCommand *unsent = empty_settings ();
 
   for (guint i = 0; i < inbox->commands->len; i++) {
@@ -171,7 +171,7 @@ gst_game_cue_inbox_flush (GstGameCueInbox *inbox)
 void
 gst_game_cue_inbox_reset (GstGameCueInbox *inbox)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&inbox->lock);
 
   forget_commands (inbox);
   wopr_command_free (inbox->settings);

@@ -97,7 +97,7 @@ gboolean
 gst_game_cue_library_set_source (
     GstGameCueLibrary *library, GstGameCueSource source, const gchar *value, GError **error)
 {
-  g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
   gboolean is_text = source == GST_GAME_CUE_SOURCE_TEXT;
   const gchar *path = is_text ? library->sources[GST_GAME_CUE_SOURCE_PATH] : value;
   const gchar *text = is_text ? value : library->sources[GST_GAME_CUE_SOURCE_TEXT];
@@ -124,7 +124,7 @@ gst_game_cue_library_set_source (
 gchar *
 gst_game_cue_library_dup_source (GstGameCueLibrary *library, GstGameCueSource source)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
 
   return g_strdup (library->sources[source]);
 }
@@ -132,7 +132,7 @@ gst_game_cue_library_dup_source (GstGameCueLibrary *library, GstGameCueSource so
 gboolean
 gst_game_cue_library_start (GstGameCueLibrary *library, GError **error)
 {
-  g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
 
   /* A second try gives the error, or finds that the file has been mended since. */
   if (library->kit.design == NULL) {
@@ -150,7 +150,7 @@ gst_game_cue_library_start (GstGameCueLibrary *library, GError **error)
 void
 gst_game_cue_library_stop (GstGameCueLibrary *library)
 {
-  g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
   g_autoptr (WoprBank) bank = NULL;
 
   library->is_running = FALSE;
@@ -163,7 +163,7 @@ gst_game_cue_library_stop (GstGameCueLibrary *library)
 GstGameCueKit
 gst_game_cue_library_get_kit (GstGameCueLibrary *library)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
 
   return copy_kit (&library->kit);
 }
@@ -172,7 +172,7 @@ gboolean
 gst_game_cue_library_fit_kit (GstGameCueLibrary *library, guint rate, guint64 seed,
     GstGameCueKit *kit, WoprBank **replaced, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
   GstGameCueKit *own = &library->kit;
 
   if (own->bank == NULL || own->rate != rate || own->seed != seed) {
@@ -192,7 +192,7 @@ gst_game_cue_library_fit_kit (GstGameCueLibrary *library, guint rate, guint64 se
 gboolean
 gst_game_cue_library_wish (GstGameCueLibrary *library, const gchar *key, gboolean wanted)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
 
   if (library->kit.design == NULL || wopr_design_find_sound (library->kit.design, key) < 0)
     return FALSE;
@@ -205,7 +205,7 @@ gst_game_cue_library_wish (GstGameCueLibrary *library, const gchar *key, gboolea
 WoprDesign *
 gst_game_cue_library_ref_design (GstGameCueLibrary *library)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
 
   return library->kit.design != NULL ? wopr_design_ref (library->kit.design) : NULL;
 }
@@ -213,7 +213,7 @@ gst_game_cue_library_ref_design (GstGameCueLibrary *library)
 gboolean
 gst_game_cue_library_can_play (GstGameCueLibrary *library, const gchar *name)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
   const GstGameCueKit *kit = &library->kit;
   const WoprCue *cue = kit->design != NULL ? wopr_design_find_cue (kit->design, name) : NULL;
 
@@ -226,7 +226,7 @@ gst_game_cue_library_can_play (GstGameCueLibrary *library, const gchar *name)
 WoprBankStats
 gst_game_cue_library_get_bank_stats (GstGameCueLibrary *library)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&library->lock);
 
   return library->kit.bank != NULL ? wopr_bank_get_stats (library->kit.bank) : (WoprBankStats){0};
 }
