@@ -15,7 +15,7 @@ SOURCES = ["woprhumsrc hiss=true duration=1",
 
 def tours(folder, *command):
     folder.mkdir()
-    simd = run(*command, cwd=folder).strip()
+    simd = run(*command, cwd=folder, timeout=600).strip()
     return simd, {path.name: np.fromfile(path, "<f4") for path in folder.iterdir()}
 
 

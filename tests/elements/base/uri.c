@@ -131,6 +131,8 @@ play (const gchar *player, const gchar *base, const gchar *query)
 
   g_object_set (
       playbin, "uri", uri, "audio-sink", gst_element_factory_make ("fakesink", NULL), NULL);
+  /* Otherwise playbin 1.22 leaks a volume element, and the leaks tracer fails the test. */
+  gst_util_set_object_arg (G_OBJECT (playbin), "flags", "audio+native-audio");
   gst_element_set_state (playbin, GST_STATE_PLAYING);
 
   GstMessage *message = gst_bus_timed_pop_filtered (
