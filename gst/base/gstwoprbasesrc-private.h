@@ -63,8 +63,9 @@ typedef struct {
   gchar *uri;
   GstStructure *uri_properties; /* those that it set */
 
-  gboolean is_open; /* under the state lock */
-  gint cookie;      /* atomic */
+  gboolean is_open;        /* under the state lock */
+  gint cookie;             /* atomic */
+  gpointer pausing_thread; /* atomic; the GThread that is leaving PLAYING, or NULL */
   GstWoprPacer pacer;
   GstWoprStream stream;
 } GstWoprBaseSrcPrivate;

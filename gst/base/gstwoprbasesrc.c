@@ -66,10 +66,23 @@ gst_wopr_base_src_stop (GstBaseSrc *base)
   return TRUE;
 }
 
+static void
+set_flushing (GstBaseSrc *base, gboolean flushing)
+{
+  GstWoprBaseSrc *src = GST_WOPR_BASE_SRC (base);
+
+  gst_wopr_pacer_set_flushing (&gst_wopr_base_src_private (base)->pacer, base, flushing);
+  if (gst_wopr_class_of (src)->set_flushing != NULL)
+    gst_wopr_class_of (src)->set_flushing (src, flushing);
+}
+
+/* GStreamer 1.28 also unlocks a live source to pause it. Giving up the buffer would lose its sound,
+ * and stops the task for good if playing resumes first. The pacer sits a pause out instead. */
 static gboolean
 gst_wopr_base_src_unlock (GstBaseSrc *base)
 {
-  gst_wopr_pacer_set_flushing (&gst_wopr_base_src_private (base)->pacer, base, TRUE);
+  if (g_atomic_pointer_get (&gst_wopr_base_src_private (base)->pausing_thread) != g_thread_self ())
+    set_flushing (base, TRUE);
   return TRUE;
 }
 
@@ -78,17 +91,20 @@ gst_wopr_base_src_unlock_stop (GstBaseSrc *base)
 {
   GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
 
-  gst_wopr_pacer_set_flushing (&priv->pacer, base, FALSE);
-
-  /* GstBaseSrc has just dropped the events, and any buffer, that it had not yet pushed. */
-  priv->stream.needs_tags = priv->stream.needs_discont = TRUE;
+  /* A flush drops the events, and any buffer, that GstBaseSrc had not yet pushed. */
+  priv->stream.needs_tags = TRUE;
+  if (gst_wopr_pacer_is_flushing (&priv->pacer, base)) {
+    priv->stream.needs_discont = TRUE;
+    set_flushing (base, FALSE);
+  }
   return TRUE;
 }
 
 static GstStateChangeReturn
 gst_wopr_base_src_change_state (GstElement *element, GstStateChange transition)
 {
-  GstWoprPacer *pacer = &gst_wopr_base_src_private (element)->pacer;
+  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (element);
+  GstWoprPacer *pacer = &priv->pacer;
 
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !ensure_open (GST_WOPR_BASE_SRC (element)))
     return GST_STATE_CHANGE_FAILURE;
@@ -97,10 +113,13 @@ gst_wopr_base_src_change_state (GstElement *element, GstStateChange transition)
    */
   if (transition == GST_STATE_CHANGE_PAUSED_TO_PLAYING)
     gst_wopr_pacer_interrupt (pacer, GST_BASE_SRC (element));
+  if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
+    g_atomic_pointer_set (&priv->pausing_thread, g_thread_self ());
 
   GstStateChangeReturn result =
       GST_ELEMENT_CLASS (parent_class)->change_state (element, transition);
 
+  g_atomic_pointer_set (&priv->pausing_thread, NULL);
   if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
     gst_wopr_pacer_interrupt (pacer, GST_BASE_SRC (element));
   return result;

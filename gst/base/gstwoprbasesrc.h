@@ -11,9 +11,8 @@ G_BEGIN_DECLS
 #define GST_TYPE_WOPR_BASE_SRC (gst_wopr_base_src_get_type ())
 G_DECLARE_DERIVABLE_TYPE (GstWoprBaseSrc, gst_wopr_base_src, GST, WOPR_BASE_SRC, GstBaseSrc)
 
-/* A subclass may also override GstBaseSrc's start, stop, event, unlock and unlock_stop, and chains
- * up. The methods below run on the streaming thread with no lock held, unless they say otherwise.
- * One that fails posts its own error. */
+/* These run on the streaming thread with no lock held, unless they say otherwise. One that fails
+ * posts its own error. */
 struct _GstWoprBaseSrcClass {
   GstBaseSrcClass parent_class;
 
@@ -38,7 +37,7 @@ struct _GstWoprBaseSrcClass {
    * at the new rate: 0 the first time, after which a seek may follow. */
   GstFlowReturn (*configure) (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame);
 
-  /* Start afresh at `frame`, after a seek. Returns GST_FLOW_FLUSHING if unlock interrupts it, and
+  /* Start afresh at `frame`, after a seek. Returns GST_FLOW_FLUSHING if a flush interrupts it, and
    * is then called again before any render. */
   GstFlowReturn (*seek) (GstWoprBaseSrc *src, guint64 frame);
 
@@ -46,6 +45,9 @@ struct _GstWoprBaseSrcClass {
    * in PLAYING but before the first timestamp is taken, so it may be slow. If it returns
    * GST_FLOW_FLUSHING it is called again. */
   GstFlowReturn (*begin) (GstWoprBaseSrc *src);
+
+  /* Optional; from any thread. While it is set, slow work should give up with GST_FLOW_FLUSHING. */
+  void (*set_flushing) (GstWoprBaseSrc *src, gboolean flushing);
 
   /* Live, and too late: carry on from `frame`, which is ahead. */
   void (*skip) (GstWoprBaseSrc *src, guint64 frame);

@@ -185,6 +185,12 @@ make_buffer (GstWoprBaseSrc *src, GstBuffer **out)
   stamp (stream, buffer, first_frame);
   if (G_UNLIKELY (stream->needs_tags))
     queue_tags (src);
+
+  /* If a pause came while it rendered, GStreamer 1.28 would throw the buffer away. */
+  if (stream->is_live)
+    flow = gst_base_src_wait_playing (GST_BASE_SRC_CAST (src));
+  if (G_UNLIKELY (flow != GST_FLOW_OK))
+    return flow;
   *out = g_steal_pointer (&buffer);
   return GST_FLOW_OK;
 }

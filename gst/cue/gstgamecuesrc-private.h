@@ -12,7 +12,7 @@ GST_DEBUG_CATEGORY_EXTERN (gst_game_cue_src_debug);
 /* One run from READY to READY. It belongs to whoever holds the stream lock. */
 typedef struct {
   gboolean is_running;
-  GstGameCueKit kit; /* changed under the object lock too, for unlock to wake its bank */
+  GstGameCueKit kit; /* changed under the object lock too, for a flush to wake its bank */
   WoprEngine *engine;
   guint channels;
   guint64 seed;

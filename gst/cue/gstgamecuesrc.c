@@ -135,24 +135,16 @@ gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GP
   }
 }
 
-static gboolean
-gst_game_cue_src_unlock (GstBaseSrc *base)
+static void
+gst_game_cue_src_set_flushing (GstWoprBaseSrc *src, gboolean flushing)
 {
-  GstGameCueSrc *self = GST_GAME_CUE_SRC (base);
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
 
-  g_atomic_int_set (&self->cancelled, TRUE);
+  g_atomic_int_set (&self->cancelled, flushing);
   GST_OBJECT_LOCK (self);
   if (self->stream.kit.bank != NULL)
     wopr_bank_wake (self->stream.kit.bank);
   GST_OBJECT_UNLOCK (self);
-  return GST_BASE_SRC_CLASS (parent_class)->unlock (base);
-}
-
-static gboolean
-gst_game_cue_src_unlock_stop (GstBaseSrc *base)
-{
-  g_atomic_int_set (&GST_GAME_CUE_SRC (base)->cancelled, FALSE);
-  return GST_BASE_SRC_CLASS (parent_class)->unlock_stop (base);
 }
 
 /* A seek that was sent in READY flushes as the source starts, and early plays outlast that. */
@@ -279,8 +271,6 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
       "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
   element_class->send_event = GST_DEBUG_FUNCPTR (gst_game_cue_src_send_event);
 
-  base_class->unlock = GST_DEBUG_FUNCPTR (gst_game_cue_src_unlock);
-  base_class->unlock_stop = GST_DEBUG_FUNCPTR (gst_game_cue_src_unlock_stop);
   base_class->event = GST_DEBUG_FUNCPTR (gst_game_cue_src_event);
 
   wopr_class->title = "Game cues";
@@ -290,6 +280,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
   wopr_class->configure = gst_game_cue_stream_configure;
   wopr_class->begin = gst_game_cue_stream_begin;
   wopr_class->seek = gst_game_cue_stream_seek;
+  wopr_class->set_flushing = gst_game_cue_src_set_flushing;
   wopr_class->skip = gst_game_cue_stream_skip;
   wopr_class->render = gst_game_cue_stream_render;
   wopr_class->get_natural_length = gst_game_cue_rehearsal_get_length;

@@ -152,6 +152,21 @@ GST_START_TEST (a_pause_loses_nothing)
 }
 GST_END_TEST
 
+GST_START_TEST (many_quick_pauses_neither_stall_it_nor_break_it)
+{
+  g_autoptr (Rig) offline = rig_run (sounding_rig ("duration=0.2"));
+  g_autoptr (Rig) rig = sounding_rig ("is-live=true duration=0.2");
+
+  rig_play_live (rig);
+  for (guint i = 0; i < 20; i++) {
+    pause_for (rig, rig->pipeline, 0);
+    rig_tick (rig, 1);
+  }
+  rig_assert_unbroken (rig);
+  fail_unless (rig_same_bytes (rig, offline));
+}
+GST_END_TEST
+
 GST_START_TEST (running_time_that_starts_again_is_followed)
 {
   g_autoptr (Rig) rig = sounding_rig ("is-live=true");
@@ -283,6 +298,7 @@ live_suite (void)
   add_for_each_subject (tcase, joining_a_running_pipeline_starts_at_its_running_time);
   add_for_each_subject (tcase, the_latency_is_one_buffer_and_a_change_is_announced);
   add_for_each_subject (tcase, a_pause_loses_nothing);
+  add_for_each_subject (tcase, many_quick_pauses_neither_stall_it_nor_break_it);
   add_for_each_subject (tcase, running_time_that_starts_again_is_followed);
   add_for_each_subject (tcase, a_source_too_far_behind_skips_to_now);
   add_for_each_subject (tcase, neither_max_lateness_0_nor_downstreams_latency_skips);
