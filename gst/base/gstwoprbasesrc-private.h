@@ -132,6 +132,8 @@ gboolean gst_wopr_query_answer (GstWoprBaseSrc *src, GstQuery *query);
 gint64 gst_wopr_query_length (GstWoprBaseSrc *src); /* -1 if endless */
 gboolean gst_wopr_convert (
     guint rate, guint bytes_per_frame, GstFormat from, gint64 value, GstFormat to, gint64 *result);
+/* Before negotiation, the format that it would settle on, or zeros. */
+void gst_wopr_query_format (GstWoprBaseSrc *src, guint *rate, guint *bytes_per_frame);
 
 /* gstwoprpreset.c */
 void gst_wopr_preset_interface_init (gpointer interface, gpointer data);

@@ -100,13 +100,41 @@ gst_wopr_base_src_unlock_stop (GstBaseSrc *base)
   return TRUE;
 }
 
+/* Negotiation would find the same, but on the streaming thread, and gst-launch-1.0 hangs if an
+ * error comes from there before its main loop has started. */
+static gboolean
+suits_coming_rate (GstWoprBaseSrc *src)
+{
+  const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
+  g_autoptr (GError) error = NULL;
+  guint rate, bytes_per_frame;
+
+  gst_wopr_query_format (src, &rate, &bytes_per_frame);
+  if (rate == 0 || klass->check_rate == NULL || klass->check_rate (src, rate, &error))
+    return TRUE;
+  gst_wopr_base_src_post_error (src, error);
+  return FALSE;
+}
+
+static gboolean
+prepare_run (GstWoprBaseSrc *src)
+{
+  /* Activating the pad may have started the run already. */
+  if (gst_wopr_base_src_private (src)->is_open)
+    return TRUE;
+  if (ensure_open (src) && suits_coming_rate (src))
+    return TRUE;
+  ensure_closed (src);
+  return FALSE;
+}
+
 static GstStateChangeReturn
 gst_wopr_base_src_change_state (GstElement *element, GstStateChange transition)
 {
   GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (element);
   GstWoprPacer *pacer = &priv->pacer;
 
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !ensure_open (GST_WOPR_BASE_SRC (element)))
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !prepare_run (GST_WOPR_BASE_SRC (element)))
     return GST_STATE_CHANGE_FAILURE;
 
   /* Both fall while GstBaseSrc holds the streaming thread back, so it wakes to the new base time.

@@ -33,6 +33,9 @@ struct _GstWoprBaseSrcClass {
   gboolean (*open) (GstWoprBaseSrc *src);
   void (*close) (GstWoprBaseSrc *src);
 
+  /* Optional; after `open`, on the same thread. FALSE for a rate that `configure` would refuse. */
+  gboolean (*check_rate) (GstWoprBaseSrc *src, guint rate, GError **error);
+
   /* Before the first frame, and when rate or channels change. `frame` is the next to be rendered,
    * at the new rate: 0 the first time, after which a seek may follow. */
   GstFlowReturn (*configure) (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame);

@@ -31,6 +31,30 @@ gst_wopr_convert (
   return TRUE;
 }
 
+void
+gst_wopr_query_format (GstWoprBaseSrc *src, guint *rate, guint *bytes_per_frame)
+{
+  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
+
+  GST_OBJECT_LOCK (src);
+  *rate = priv->rate;
+  *bytes_per_frame = priv->bytes_per_frame;
+  GST_OBJECT_UNLOCK (src);
+  if (*rate > 0)
+    return;
+
+  g_autoptr (GstCaps) caps = gst_pad_get_allowed_caps (GST_BASE_SRC_PAD (src));
+  GstAudioInfo info;
+
+  if (caps == NULL || gst_caps_is_empty (caps))
+    return;
+  caps = gst_wopr_output_fixate (caps);
+  if (gst_audio_info_from_caps (&info, caps)) {
+    *rate = info.rate;
+    *bytes_per_frame = info.bpf;
+  }
+}
+
 gint64
 gst_wopr_query_length (GstWoprBaseSrc *src)
 {

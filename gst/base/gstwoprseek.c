@@ -6,31 +6,6 @@ typedef struct {
   gint64 position;
 } Edge;
 
-/* Before negotiation, the format that it would settle on. */
-static void
-get_format (GstWoprBaseSrc *src, guint *rate, guint *bytes_per_frame)
-{
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-
-  GST_OBJECT_LOCK (src);
-  *rate = priv->rate;
-  *bytes_per_frame = priv->bytes_per_frame;
-  GST_OBJECT_UNLOCK (src);
-  if (*rate > 0)
-    return;
-
-  g_autoptr (GstCaps) caps = gst_pad_get_allowed_caps (GST_BASE_SRC_PAD (src));
-  GstAudioInfo info;
-
-  if (caps == NULL || gst_caps_is_empty (caps))
-    return;
-  caps = gst_wopr_output_fixate (caps);
-  if (gst_audio_info_from_caps (&info, caps)) {
-    *rate = info.rate;
-    *bytes_per_frame = info.bpf;
-  }
-}
-
 static gboolean
 convert_to_time (GstWoprBaseSrc *src, GstFormat format, gint64 *position)
 {
@@ -40,7 +15,7 @@ convert_to_time (GstWoprBaseSrc *src, GstFormat format, gint64 *position)
 
   if (format == GST_FORMAT_TIME)
     return TRUE;
-  get_format (src, &rate, &bytes_per_frame);
+  gst_wopr_query_format (src, &rate, &bytes_per_frame);
   if (!gst_wopr_convert (rate, bytes_per_frame, format, ABS (*position), GST_FORMAT_TIME, &time_ns))
     return FALSE;
   *position = *position < 0 ? -time_ns : time_ns;

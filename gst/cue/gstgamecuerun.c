@@ -84,6 +84,17 @@ gst_game_cue_run_open (GstWoprBaseSrc *src)
   return TRUE;
 }
 
+/* The bank that this makes is the one that the stream will use. */
+gboolean
+gst_game_cue_run_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
+{
+  g_auto (GstGameCueKit) kit = {0};
+  g_autoptr (WoprBank) replaced = NULL;
+
+  return gst_game_cue_library_fit_kit (&GST_GAME_CUE_SRC (src)->library, rate,
+      gst_wopr_base_src_get_seed (src), &kit, &replaced, error);
+}
+
 void
 gst_game_cue_run_close (GstWoprBaseSrc *src)
 {

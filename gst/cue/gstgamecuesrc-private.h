@@ -71,6 +71,7 @@ void gst_game_cue_notices_send_bank_ready (GstGameCueSrc *self);
 
 /* gstgamecuerun.c */
 gboolean gst_game_cue_run_open (GstWoprBaseSrc *src);
+gboolean gst_game_cue_run_check_rate (GstWoprBaseSrc *src, guint rate, GError **error);
 void gst_game_cue_run_close (GstWoprBaseSrc *src);
 WoprEngine *gst_game_cue_run_make_engine (
     GstGameCueSrc *self, const GstGameCueKit *kit, gboolean is_rehearsal);

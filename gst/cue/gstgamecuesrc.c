@@ -276,6 +276,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
   wopr_class->title = "Game cues";
   wopr_class->description = "Sound effects and music, synthesised from a sound design";
   wopr_class->open = gst_game_cue_run_open;
+  wopr_class->check_rate = gst_game_cue_run_check_rate;
   wopr_class->close = gst_game_cue_run_close;
   wopr_class->configure = gst_game_cue_stream_configure;
   wopr_class->begin = gst_game_cue_stream_begin;

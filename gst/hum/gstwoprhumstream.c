@@ -116,6 +116,14 @@ start_player (GstWoprHumSrc *self, const Wish *wish, guint64 frame)
       wopr_hum_player_new (setup, wish->profile, wish->seed, &wish->settings, frame);
 }
 
+static gboolean
+gst_wopr_hum_src_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
+{
+  g_auto (Wish) wish = read_properties (GST_WOPR_HUM_SRC (src));
+
+  return wopr_hum_profile_check_rate (wish.profile, &wish.settings, rate, error);
+}
+
 static GstFlowReturn
 gst_wopr_hum_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame)
 {
@@ -204,6 +212,7 @@ gst_wopr_hum_stream_clear (GstWoprHumSrc *self)
 void
 gst_wopr_hum_stream_class_init (GstWoprBaseSrcClass *klass)
 {
+  klass->check_rate = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_check_rate);
   klass->configure = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_configure);
   klass->seek = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_seek);
   klass->skip = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_skip);

@@ -212,6 +212,21 @@ GST_START_TEST (test_the_stream_goes_on_through_every_change_in_mid_render)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_bank_too_big_for_the_rate_fails_the_change_of_state)
+{
+  g_autoptr (Rig) rig =
+      game_new ("bank: {sounds: {long: {duration: 60, variants: 4, lazy: true, " SHORT_TONE "}}}",
+          NULL, 0.01);
+
+  rig_set_caps (rig, "rate=384000");
+  g_assert_cmpint (rig_set_state (rig, GST_STATE_PAUSED), ==, GST_STATE_CHANGE_FAILURE);
+  g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_ERROR), ==, 1);
+  rig_stop (rig);
+  rig_set_caps (rig, "rate=48000");
+  g_assert_cmpuint (rig_frames (rig_run (rig)), ==, 480);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_flush_interrupts_the_wait_for_the_bank)
 {
   g_autoptr (Rig) rig = game_new (SLOW_DESIGN, "slow", 0);
@@ -241,6 +256,7 @@ cue_bank_suite (void)
   tcase_add_test (tests, test_live_the_sounds_of_early_plays_render_before_the_first_buffer);
   tcase_add_test (tests, test_bank_ready_comes_once_for_each_design_and_rate);
   tcase_add_test (tests, test_the_stream_goes_on_through_every_change_in_mid_render);
+  tcase_add_test (tests, test_a_bank_too_big_for_the_rate_fails_the_change_of_state);
   tcase_add_test (tests, test_a_flush_interrupts_the_wait_for_the_bank);
   return suite;
 }
