@@ -151,13 +151,14 @@ void
 gst_game_cue_library_stop (GstGameCueLibrary *library)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) loading = g_mutex_locker_new (&library->load_lock);
-  g_autoptr (WoprBank) bank = NULL;
+  WoprBank *bank;
 
   library->is_running = FALSE;
   g_mutex_lock (&library->lock);
   bank = g_steal_pointer (&library->kit.bank);
   g_hash_table_remove_all (library->wishes);
   g_mutex_unlock (&library->lock);
+  g_clear_pointer (&bank, wopr_bank_unref);
 }
 
 GstGameCueKit
