@@ -42,7 +42,7 @@ play_briefly (GstElement *src)
   g_autoptr (GstBus) bus = gst_bus_new ();
   g_autoptr (GstPad) sink = gst_object_ref_sink (gst_pad_new ("sink", GST_PAD_SINK));
   g_autoptr (GstPad) pad = gst_element_get_static_pad (src, "src");
-  g_autoptr (GstMessage) end = NULL;
+  GstMessage *end;
   gint frames;
 
   g_object_get (src, "samplesperbuffer", &frames, NULL);
@@ -56,6 +56,7 @@ play_briefly (GstElement *src)
 
   gst_element_set_state (src, GST_STATE_PLAYING);
   end = gst_bus_timed_pop_filtered (bus, PATIENCE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  gst_clear_message (&end);
   gst_element_set_state (src, GST_STATE_NULL);
   gst_bus_set_flushing (bus, TRUE);
 }
