@@ -1,6 +1,7 @@
 """What the benchmarks share: running programs, taking their CPU time, and printing tables."""
 
 import json
+import math
 import os
 import resource
 import shlex
@@ -12,7 +13,8 @@ from pulse_server import RATE
 FLOATS = f"audio/x-raw,format=F32LE,rate={RATE},channels=2"
 SIMD_PATHS = ("c", "baseline", "avx2")
 RUNS = 3
-ENOUGH_CPU_S = 0.25
+ROUNDS = 7
+ENOUGH_CPU_S = 0.15
 
 
 class BenchError(Exception):
@@ -61,25 +63,45 @@ def cpu_seconds(command, simd=None):
     return used() - before
 
 
-def cost(command_for, seconds=None, simd=None):
-    """CPU seconds for a second of sound: the best of RUNS, less the best run of next to no sound.
+class Trial:
+    """A command that makes sound. command_for(seconds) makes that much.
 
-    command_for(seconds) makes that much sound. With no `seconds`, enough is made to time well.
+    With no `seconds`, enough is made to time well.
     """
-    def best(length_s):
-        return min(cpu_seconds(command_for(length_s), simd) for _ in range(RUNS))
 
-    brief_s = 1024 / RATE
-    start_up = best(brief_s)
-    if seconds is None:
-        seconds = 2
-        while (spent := cpu_seconds(command_for(seconds), simd) - start_up) < ENOUGH_CPU_S:
-            seconds *= min(30, 1.3 * ENOUGH_CPU_S / max(spent, 1e-3))
-    return (best(seconds) - start_up) / (seconds - brief_s)
+    BRIEF_S = 1024 / RATE
+
+    def __init__(self, command_for, seconds=None, simd=None):
+        self.command_for, self.seconds, self.simd = command_for, seconds, simd
+        self.start_up = self.whole = math.inf
+
+    def spend(self, seconds):
+        return cpu_seconds(self.command_for(seconds), self.simd)
+
+    def run(self):
+        self.start_up = min(self.start_up, self.spend(self.BRIEF_S))
+        if self.seconds is None:
+            self.seconds = 2
+            while (spent := self.spend(self.seconds) - self.start_up) < ENOUGH_CPU_S:
+                self.seconds *= min(30, 1.3 * ENOUGH_CPU_S / max(spent, 1e-3))
+        self.whole = min(self.whole, self.spend(self.seconds))
+
+    def cost(self):
+        """CPU seconds for a second of sound: the best run, less the best of next to no sound."""
+        return (self.whole - self.start_up) / (self.seconds - self.BRIEF_S)
 
 
-def source_cost(source, frames=1024, caps=FLOATS, **options):
-    return cost(lambda seconds: gst_launch(
+def costs_of(trials):
+    """The cost of each named trial. They take turns, so that a slow spell of a shared machine falls
+    on them all, and not on every run of one."""
+    for _ in range(ROUNDS):
+        for trial in trials.values():
+            trial.run()
+    return {name: trial.cost() for name, trial in trials.items()}
+
+
+def source_trial(source, frames=1024, caps=FLOATS, **options):
+    return Trial(lambda seconds: gst_launch(
         f"{source} samplesperbuffer={frames} num-buffers={round(seconds * RATE / frames)}"
         f" ! {caps} ! fakesink"), **options)
 
@@ -100,7 +122,10 @@ def table(headings, rows):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-def speed_table(costs, peer_name, peer_cost):
+def speed_table(trials, peer_name):
+    """The first trial is the peer."""
+    costs = costs_of(trials)
+    peer_cost = next(iter(costs.values()))
     table(["Source", "CPU ms a second", "Real time", f"Speed beside {peer_name}"],
           ([name, figure(spent * 1e3), times(1 / spent), times(peer_cost / spent)]
            for name, spent in costs.items()))

@@ -1,6 +1,6 @@
 """woprhumsrc beside audiotestsrc."""
 
-from harness import FLOATS, simd_paths, source_cost, speed_table, write_yaml
+from harness import FLOATS, simd_paths, source_trial, speed_table, write_yaml
 from pulse_server import RATE
 
 
@@ -13,15 +13,14 @@ def profile(count):
 def speed():
     """The hum beside one sine."""
     print("48 kHz stereo F32 in buffers of 1,024 frames, into fakesink, unless a row says.\n")
-    sine = source_cost("audiotestsrc")
     speed_table({
-        "`audiotestsrc`, one sine": sine,
-        "`audiotestsrc wave=silence`": source_cost("audiotestsrc wave=silence"),
-        "`woprhumsrc`": source_cost("woprhumsrc"),
-        **{f"`WOPR_SIMD={path}`": source_cost("woprhumsrc", simd=path) for path in simd_paths()},
-        "`hiss=true`": source_cost("woprhumsrc hiss=true"),
-        "S16": source_cost("woprhumsrc", caps=FLOATS.replace("F32", "S16")),
-        "Default buffers of 10 ms": source_cost("woprhumsrc", frames=RATE // 100),
-        **{f"{count:,} partials": source_cost(f"woprhumsrc profile={profile(count)}")
+        "`audiotestsrc`, one sine": source_trial("audiotestsrc"),
+        "`audiotestsrc wave=silence`": source_trial("audiotestsrc wave=silence"),
+        "`woprhumsrc`": source_trial("woprhumsrc"),
+        **{f"`WOPR_SIMD={path}`": source_trial("woprhumsrc", simd=path) for path in simd_paths()},
+        "`hiss=true`": source_trial("woprhumsrc hiss=true"),
+        "S16": source_trial("woprhumsrc", caps=FLOATS.replace("F32", "S16")),
+        "Default buffers of 10 ms": source_trial("woprhumsrc", frames=RATE // 100),
+        **{f"{count:,} partials": source_trial(f"woprhumsrc profile={profile(count)}")
            for count in (56, 560, 4096)},
-    }, "one sine", sine)
+    }, "one sine")

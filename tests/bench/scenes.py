@@ -1,5 +1,6 @@
 """Sound designs and scripts for the benchmarks, each given as gamecuesrc's properties."""
 
+import itertools
 import shlex
 
 from harness import write_yaml
@@ -15,11 +16,14 @@ VOICES = {
     "`layer`, triangle sweep": {"layer": {"freq": "f", "to": "f * 2", "wave": "triangle"}},
 }
 ATTACK_S = 0.005
+DESIGN_NUMBERS = itertools.count()
 
 
 def properties(design, commands=()):
     script = shlex.quote(";".join(commands))
-    return f"design={write_yaml('design.yaml', design)}" + (f" script={script}" if commands else "")
+    # Scenes take turns, so each keeps a file of its own.
+    path = write_yaml(f"design-{next(DESIGN_NUMBERS)}.yaml", design)
+    return f"design={path}" + (f" script={script}" if commands else "")
 
 
 def notes(count):

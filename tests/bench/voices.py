@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import scenes
-from harness import (FLOATS, cost, figure, gst_launch, output, require, simd_paths, source_cost,
-                     speed_table, table, times)
+from harness import (FLOATS, Trial, costs_of, figure, gst_launch, output, require, simd_paths,
+                     source_trial, speed_table, table, times)
 from pulse_server import RATE
 
 COUNT = 256
@@ -40,10 +40,10 @@ def chord(voice, count):
     return source
 
 
-def chord_cost(voice, count, **options):
+def chord_trial(voice, count, **options):
     # Fewer seconds of more voices, to keep the wait even.
     seconds = min(SECONDS, SECONDS * COUNT / count)
-    return source_cost(chord(voice, count), seconds=seconds, **options)
+    return source_trial(chord(voice, count), seconds=seconds, **options)
 
 
 def csound(seconds, *destination):
@@ -80,45 +80,44 @@ def beside_csound():
     print("Enveloped, panned sawtooths through a 1,400 Hz Butterworth low-pass, at 48 kHz."
           " Csound runs `vco2` into `butterlp` with ksmps 64, a k-rate envelope and `-n`."
           f" The two sounds are within {difference_db:.1f} dB in each octave of each channel.\n")
-    peer = cost(lambda seconds: csound(seconds, "-n"), seconds=SECONDS / 2)
     speed_table({
-        "Csound": peer,
-        "`gamecuesrc`": chord_cost(scenes.SAWTOOTH, COUNT),
-        **{f"`WOPR_SIMD={path}`": chord_cost(scenes.SAWTOOTH, COUNT, simd=path)
+        "Csound": Trial(lambda seconds: csound(seconds, "-n"), seconds=SECONDS / 4),
+        "`gamecuesrc`": chord_trial(scenes.SAWTOOTH, COUNT),
+        **{f"`WOPR_SIMD={path}`": chord_trial(scenes.SAWTOOTH, COUNT, simd=path)
            for path in simd_paths()},
-    }, "Csound", peer)
+    }, "Csound")
 
 
-def voice_table(heading, costs):
-    """From rows of name, count and cost."""
-    sine = source_cost("audiotestsrc")
+def voice_table(heading, rows):
+    """From names, each with its voice and count."""
+    costs = costs_of({"sine": source_trial("audiotestsrc"),
+                      **{name: chord_trial(*row) for name, row in rows.items()}})
     table([heading, "Real time", "ns a voice and frame", "Voices for one `audiotestsrc` sine"],
-          ([name, times(1 / spent), figure(spent / count / RATE * 1e9),
-            figure(sine * count / spent)] for name, count, spent in costs))
+          ([name, times(1 / costs[name]), figure(costs[name] / count / RATE * 1e9),
+            figure(costs["sine"] * count / costs[name])] for name, (_, count) in rows.items()))
 
 
 def by_type():
     """256 voices of each type."""
-    voice_table("Voice", ((name, COUNT, chord_cost(voice, COUNT))
-                          for name, voice in scenes.VOICES.items()))
+    voice_table("Voice", {name: (voice, COUNT) for name, voice in scenes.VOICES.items()})
 
 
 def by_count():
     """16 to 4,096 filtered sawtooths."""
-    voice_table("Voices", ((f"{count:,}", count, chord_cost(scenes.SAWTOOTH, count))
-                           for count in (16, 64, 256, 1024, 4096)))
+    voice_table("Voices", {f"{count:,}": (scenes.SAWTOOTH, count)
+                           for count in (16, 64, 256, 1024, 4096)})
 
 
 def idle():
     """Idle, and silent music layers."""
     source = "gamecuesrc is-live=false"
-    costs = {
-        "`audiotestsrc wave=silence`": source_cost("audiotestsrc wave=silence"),
-        "`gamecuesrc`, built-in design": source_cost(source),
-        "An empty design": source_cost(f"{source} {scenes.properties({})}"),
-        "3 silent layers": source_cost(f"{source} {scenes.silent_layers(1)}"),
-        "12 silent layers": source_cost(f"{source} {scenes.silent_layers(4)}"),
-    }
+    costs = costs_of({
+        "`audiotestsrc wave=silence`": source_trial("audiotestsrc wave=silence"),
+        "`gamecuesrc`, built-in design": source_trial(source),
+        "An empty design": source_trial(f"{source} {scenes.properties({})}"),
+        "3 silent layers": source_trial(f"{source} {scenes.silent_layers(1)}"),
+        "12 silent layers": source_trial(f"{source} {scenes.silent_layers(4)}"),
+    })
     floor = costs["`audiotestsrc wave=silence`"]
     table(["Source", "CPU µs a second", "Cost beside silence"],
           ([name, figure(spent * 1e6), times(spent / floor)] for name, spent in costs.items()))
