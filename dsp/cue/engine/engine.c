@@ -170,8 +170,11 @@ wopr_engine_swap_design (WoprEngine *engine, WoprDesign *design, WoprBank *bank)
     wopr_stage_succeed (stage, engine->stage);
   } else {
     /* Nothing has sounded, so there is nothing to keep: it is as if this design had come first. */
-    engine->stage->older = engine->retired;
-    engine->retired = engine->stage;
+    WoprStage **end = &engine->retired;
+
+    while (*end != NULL)
+      end = &(*end)->older;
+    *end = engine->stage;
   }
   engine->stage = stage;
   for (guint i = 0; i < commands->len; i++)
