@@ -134,10 +134,9 @@ GST_START_TEST (test_mixed_live_with_the_hum_no_cue_is_chopped)
   g_autoptr (Rig) alone = game_render (NULL, "start; coin,at=0.3", 0.5);
   g_autoptr (GByteArray) bytes = run_to_end (
       "audiomixer name=mix latency=30000000000 ! "
-      "audio/x-raw,rate=48000,channels=2,format=" GST_AUDIO_NE (
-          F32) " ! "
-               "fakesink name=sink  woprhumsrc is-live=true level=-100 duration=0.8 max-lateness=0 ! mix. "
-               "gamecuesrc script=\"start,at=0.1; coin,at=0.4\" duration=0.8 max-lateness=0 ! mix.");
+      "audio/x-raw,format=F32LE,rate=48000,channels=2 ! "
+      "fakesink name=sink  woprhumsrc is-live=true level=-100 duration=0.8 max-lateness=0 ! mix. "
+      "gamecuesrc script=\"start,at=0.1; coin,at=0.4\" duration=0.8 max-lateness=0 ! mix.");
   Signal mixed = {(const gfloat *) bytes->data, bytes->len / 8, 2, 48000};
   Signal cues = rig_signal (alone, 0);
   gsize start = signal_onset (mixed, 0.01) - signal_onset (cues, 0.01);
