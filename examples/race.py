@@ -59,7 +59,8 @@ def race() -> None:
 
 Gst.init(None)
 pipeline = Gst.parse_launch(
-    "gamecuesrc name=cues post-messages=true ! audiomixer name=mix ! autoaudiosink "
+    "gamecuesrc name=cues post-messages=true ! audiomixer name=mix "
+    "! audio/x-raw,rate=48000,channels=2 ! autoaudiosink "
     "woprhumsrc is-live=true level=-34 bursts=false ! mix.")
 pipeline.connect("deep-element-added", shorten_buffer)
 cues = pipeline.get_by_name("cues")

@@ -1,7 +1,8 @@
 #include "sound.h"
 
 #define PIPELINE \
-  "gamecuesrc name=cues post-messages=true ! audiomixer name=mix ! autoaudiosink " \
+  "gamecuesrc name=cues post-messages=true ! audiomixer name=mix " \
+  "! audio/x-raw,rate=48000,channels=2 ! autoaudiosink " \
   "woprhumsrc is-live=true level=-34 bursts=false ! mix."
 
 /* autoaudiosink makes the real sink as it starts. A few kinds of sink have no such properties. */
