@@ -32,8 +32,6 @@ COVERED_ELSEWHERE = {
 # These load the plugin into the system's GStreamer, whichever one it was built for.
 NEEDS_SYSTEM_GSTREAMER = re.compile(r"ges-launch|dev (export|pictures)|\.py\b|import gi")
 
-UNWRITTEN = {"performance.md", "architecture.md"}
-
 COMPLAINT = re.compile(r"\b(ERROR|WARNING|CRITICAL|Traceback)\b")
 RTP_PORT = "5004"
 ENDLESS_TRIAL_S = 0.5
@@ -174,5 +172,4 @@ def test_its_links_lead_somewhere(page):
         target = page.parent / path if path else page
         return target.exists() and (not anchor or anchor in anchors_of(target))
 
-    assert [link for link in links_of(page)
-            if not resolves(link) and link.split("/")[-1] not in UNWRITTEN] == []
+    assert [link for link in links_of(page) if not resolves(link)] == []
