@@ -2,16 +2,16 @@
 
 #include "dsp/core/denormals.h"
 #include "dsp/cue/bank/priority.h"
+#include "dsp/cue/bank/renderer.h"
+#include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/size.h"
-#include "dsp/cue/bank/studio.h"
-#include "dsp/cue/bank/take.h"
 
 typedef struct Sound Sound;
 
-/* A take outlives a drop for as long as it is held. If its sound is wanted again by then it serves
- * again, so no variant is ever in memory twice. */
+/* A sample outlives a drop for as long as it is held. If its sound is wanted again by then it
+ * serves again, so no variant is ever in memory twice. */
 typedef struct {
-  WoprTake take; /* first, so that a take leads back to its variant */
+  WoprSample sample; /* first, so that a sample leads back to its variant */
   Sound *sound;
   guint holds;
   GList link; /* in `unused` while its data is set */
@@ -75,7 +75,7 @@ is_ready (const Sound *sound)
 static gboolean
 is_in_memory (const Variant *variant)
 {
-  return variant->take.samples[0] != NULL;
+  return variant->sample.samples[0] != NULL;
 }
 
 static gboolean
@@ -113,46 +113,47 @@ static void
 free_next_unused (WoprBank *self)
 {
   Variant *variant = g_steal_pointer (&g_queue_pop_head_link (&self->unused)->data);
-  WoprTake take = variant->take;
+  WoprSample sample = variant->sample;
 
   if (!is_unused (variant))
     return;
-  variant->take = (WoprTake){0};
-  self->stats.bytes -= wopr_take_get_bytes (&take);
+  variant->sample = (WoprSample){0};
+  self->stats.bytes -= wopr_sample_get_bytes (&sample);
   g_mutex_unlock (&self->lock);
-  wopr_take_clear (&take);
+  wopr_sample_clear (&sample);
   g_mutex_lock (&self->lock);
 }
 
 static void
-render_variant (WoprBank *self, WoprStudio **studio, Variant *variant)
+render_variant (WoprBank *self, WoprBankRenderer **renderer, Variant *variant)
 {
   const Sound *sound = variant->sound;
   gint64 began_us = g_get_monotonic_time ();
-  WoprTake take = {0};
+  WoprSample sample = {0};
 
   self->rendering = sound;
   g_atomic_int_set (&self->cancelled, FALSE);
   g_mutex_unlock (&self->lock);
 
-  if (*studio == NULL)
-    *studio = wopr_studio_new (self->design, self->seed, self->rate);
-  wopr_studio_render (*studio, sound->spec, variant - sound->variants, &self->cancelled, &take);
+  if (*renderer == NULL)
+    *renderer = wopr_bank_renderer_new (self->design, self->seed, self->rate);
+  wopr_bank_renderer_render (
+      *renderer, sound->spec, variant - sound->variants, &self->cancelled, &sample);
 
   g_mutex_lock (&self->lock);
   self->rendering = NULL;
   self->stats.render_ms += (g_get_monotonic_time () - began_us) / 1000.0;
-  self->stats.bytes += wopr_take_get_bytes (&take);
-  variant->take = take;
+  self->stats.bytes += wopr_sample_get_bytes (&sample);
+  variant->sample = sample;
 }
 
 static void
-prepare_next_variant (WoprBank *self, WoprStudio **studio, Sound *sound)
+prepare_next_variant (WoprBank *self, WoprBankRenderer **renderer, Sound *sound)
 {
   Variant *variant = &sound->variants[sound->n_ready];
 
   if (!is_in_memory (variant)) {
-    render_variant (self, studio, variant);
+    render_variant (self, renderer, variant);
     if (g_atomic_int_get (&self->cancelled)) {
       free_later_if_unused (self, variant);
       return;
@@ -168,12 +169,12 @@ prepare_next_variant (WoprBank *self, WoprStudio **studio, Sound *sound)
   g_cond_broadcast (&self->progressed);
 }
 
-/* An idle bank keeps nothing but its takes. */
+/* An idle bank keeps nothing but its samples. */
 static void
-close_studio (WoprBank *self, WoprStudio **studio)
+close_renderer (WoprBank *self, WoprBankRenderer **renderer)
 {
   g_mutex_unlock (&self->lock);
-  g_clear_pointer (studio, wopr_studio_free);
+  g_clear_pointer (renderer, wopr_bank_renderer_free);
   g_mutex_lock (&self->lock);
 }
 
@@ -181,7 +182,7 @@ static gpointer
 run_worker (gpointer data)
 {
   WoprBank *self = data;
-  g_autoptr (WoprStudio) studio = NULL;
+  g_autoptr (WoprBankRenderer) renderer = NULL;
 
   wopr_lower_thread_priority ();
   wopr_denormals_flush ();
@@ -193,9 +194,9 @@ run_worker (gpointer data)
     if (self->unused.head != NULL)
       free_next_unused (self);
     else if (next != NULL)
-      prepare_next_variant (self, &studio, next->data);
-    else if (studio != NULL)
-      close_studio (self, &studio);
+      prepare_next_variant (self, &renderer, next->data);
+    else if (renderer != NULL)
+      close_renderer (self, &renderer);
     else
       g_cond_wait (&self->work_arrived, &self->lock);
   }
@@ -268,7 +269,7 @@ bank_clear (gpointer data)
 
   for (guint i = 0; i < self->design->bank.n_sounds; i++) {
     for (guint variant = 0; variant < self->sounds[i].spec->variants; variant++)
-      wopr_take_clear (&self->sounds[i].variants[variant].take);
+      wopr_sample_clear (&self->sounds[i].variants[variant].sample);
     g_free (self->sounds[i].variants);
   }
   g_free (self->sounds);
@@ -353,7 +354,7 @@ wopr_bank_wake (WoprBank *bank)
   g_mutex_unlock (&bank->lock);
 }
 
-const WoprTake *
+const WoprSample *
 wopr_bank_hold (WoprBank *bank, guint sound, guint variant)
 {
   Variant *held = NULL;
@@ -364,13 +365,13 @@ wopr_bank_hold (WoprBank *bank, guint sound, guint variant)
     held->holds++;
   }
   g_mutex_unlock (&bank->lock);
-  return (const WoprTake *) held;
+  return (const WoprSample *) held;
 }
 
 void
-wopr_bank_release (WoprBank *bank, const WoprTake *take)
+wopr_bank_release (WoprBank *bank, const WoprSample *sample)
 {
-  Variant *variant = (Variant *) take;
+  Variant *variant = (Variant *) sample;
 
   g_mutex_lock (&bank->lock);
   variant->holds--;

@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprBank, wopr_bank_unref)
 /* Moves a sound, lazy, dropped or neither, to the front of the worker's queue. */
 void wopr_bank_want (WoprBank *bank, guint sound);
 
-/* Forgets a sound until it is wanted again. The worker frees its takes once nobody holds them. */
+/* Forgets a sound until it is wanted again. The worker frees its samples once nobody holds them. */
 void wopr_bank_drop (WoprBank *bank, guint sound);
 
 /* Variants are rendered in order, so those ready are 0 to this - 1. */
@@ -37,10 +37,10 @@ gboolean wopr_bank_wait_until (
     WoprBank *bank, guint sound, const gint *cancelled, gint64 deadline_us);
 void wopr_bank_wake (WoprBank *bank);
 
-/* NULL if it is not ready. The take stays valid until it is released, which must come before the
- * last unref. A variant whose recipe passed a limit is a take of no frames. */
-const WoprTake *wopr_bank_hold (WoprBank *bank, guint sound, guint variant);
-void wopr_bank_release (WoprBank *bank, const WoprTake *take);
+/* NULL if it is not ready. The sample stays valid until it is released, which must come before the
+ * last unref. A variant whose recipe passed a limit is a sample of no frames. */
+const WoprSample *wopr_bank_hold (WoprBank *bank, guint sound, guint variant);
+void wopr_bank_release (WoprBank *bank, const WoprSample *sample);
 
 /* Every sound that is not lazy has been rendered once, or dropped. One atomic read. */
 gboolean wopr_bank_is_complete (WoprBank *bank);

@@ -3,9 +3,9 @@ dsp_sources += files(
   'convolver.c',
   'impulse.c',
   'priority.c',
+  'renderer.c',
   'reverbs.c',
+  'sample.c',
   'saturator.c',
   'size.c',
-  'studio.c',
-  'take.c',
 )

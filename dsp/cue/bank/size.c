@@ -9,7 +9,7 @@
 #define REVERB_BYTES_PER_FRAME (2 * sizeof (gfloat))
 
 static guint64
-count_take_bytes (const WoprBankSpec *spec, guint rate)
+count_sample_bytes (const WoprBankSpec *spec, guint rate)
 {
   guint64 bytes = 0;
 
@@ -56,7 +56,7 @@ check_bytes (guint64 bytes, guint rate, const gchar *needs, const gchar *advice,
 gboolean
 wopr_bank_check_size (const WoprBankSpec *spec, guint rate, GError **error)
 {
-  return check_bytes (count_take_bytes (spec, rate), rate, "the bank needs",
+  return check_bytes (count_sample_bytes (spec, rate), rate, "the bank needs",
              "shorter sounds, fewer variants", error) &&
       check_bytes (count_reverb_bytes (spec, rate), rate, "the bank's reverbs need",
           "shorter reverbs, fewer of them", error);

@@ -5,7 +5,7 @@
 #define MAX_MODES 64
 
 /* However short, each costs some memory and a pass through its reverb. */
-#define MAX_TAKES 65536
+#define MAX_SAMPLES 65536
 
 #define RANGE_DRIVE 0, 100
 #define RANGE_WET 0, 100
@@ -158,7 +158,7 @@ declare_sounds (
     WoprCompiler *compiler, const WoprYamlNode *node, const WoprYamlNode *order, Bank *bank)
 {
   GHashTable *indexes = compiler->store->sounds;
-  guint n_sounds = wopr_count_items (node), n_takes = 0;
+  guint n_sounds = wopr_count_items (node), n_samples = 0;
   g_autofree const gchar **names = g_new0 (const gchar *, n_sounds + 1);
   g_autofree guint *ranks = g_new0 (guint, n_sounds + 1);
   WoprBankSound *sounds = wopr_compiler_new (compiler, WoprBankSound, n_sounds);
@@ -182,8 +182,8 @@ declare_sounds (
     g_hash_table_insert (indexes, (gpointer) names[i], GUINT_TO_POINTER (ranks[i]));
     if (!declare_sound (compiler, node->keys[i], node->items[i], bank, sound))
       return FALSE;
-    n_takes += sound->variants;
-    if (n_takes > MAX_TAKES) {
+    n_samples += sound->variants;
+    if (n_samples > MAX_SAMPLES) {
       return wopr_yaml_fail (node->keys[i], compiler->error,
           "the bank's variants add up past the limit of 65,536; use fewer");
     }

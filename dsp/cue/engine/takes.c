@@ -30,7 +30,7 @@ choose_variant (const WoprBankSound *sound, guint n_ready, gint last, gdouble dr
   return avoids_last && choice >= last ? choice + 1 : choice;
 }
 
-static const WoprTake *
+static const WoprSample *
 hold_take (WoprTakes *takes, WoprStage *stage, guint sound, gdouble draw)
 {
   const WoprBankSound *spec = &stage->design->bank.sounds[sound];
@@ -38,7 +38,7 @@ hold_take (WoprTakes *takes, WoprStage *stage, guint sound, gdouble draw)
 
   /* Another thread may drop the sound between the wait and the hold. */
   do {
-    const WoprTake *take = NULL;
+    const WoprSample *take = NULL;
     gint variant;
 
     if (waits &&
@@ -100,7 +100,7 @@ wopr_takes_pick (WoprTakes *takes, WoprStage *stage, const WoprCueValues *values
     }
     *held = take_spare_hold (takes);
     **held = hold;
-    voice->bank.take = hold.take;
+    voice->bank.sample = hold.take;
     voice->bank.speed = speed;
     voice->lowpass_hz = lowpass_hz;
   }

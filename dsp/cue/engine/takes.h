@@ -8,7 +8,7 @@ typedef struct WoprHold WoprHold;
 
 struct WoprHold {
   WoprHold *next;
-  const WoprTake *take;
+  const WoprSample *take;
   guint sound;
   gint8 variant_before;
 };

@@ -4,8 +4,8 @@
 
 #define DECAYS_TO_END 6
 #define MAX_FADE_S 0.005
-/* A take is faded already. This is for the ringing of its low-pass. */
-#define TAKE_FADE_S 0.001
+/* A sample is faded already. This is for the ringing of its low-pass. */
+#define SAMPLE_FADE_S 0.001
 /* Far less than a frame at any speed. It stands in for 0, which cannot divide. */
 #define INSTANT_S 1e-9
 /* Stands in for "never" in a float. */
@@ -34,11 +34,11 @@ wopr_envelope_init (WoprEnvelope *envelope, const WoprVoiceSpec *spec)
       (WoprEnvelope){.attack_s = MAX (spec->attack_s, INSTANT_S), .top = 1, .fade_curve = 1};
 
   if (spec->kind == WOPR_VOICE_BANK) {
-    const WoprTake *take = spec->bank.take;
-    gdouble length_s = take->frames / (take->rate * spec->bank.speed);
+    const WoprSample *sample = spec->bank.sample;
+    gdouble length_s = sample->frames / (sample->rate * spec->bank.speed);
 
     envelope->attack_s = INSTANT_S;
-    fade_only (envelope, length_s, MIN (length_s / 2, TAKE_FADE_S));
+    fade_only (envelope, length_s, MIN (length_s / 2, SAMPLE_FADE_S));
   } else if (spec->kind != WOPR_VOICE_LAYER) {
     envelope->decay_s = MAX (spec->decay_s, INSTANT_S);
     envelope->fade_s = MIN (envelope->decay_s / 2, MAX_FADE_S);

@@ -131,7 +131,7 @@ static gboolean
 has_no_length (const WoprVoiceSpec *spec)
 {
   if (spec->kind == WOPR_VOICE_BANK)
-    return spec->bank.take == NULL || spec->bank.take->frames == 0;
+    return spec->bank.sample == NULL || spec->bank.sample->frames == 0;
   return spec->kind == WOPR_VOICE_LAYER && spec->layer.duration_s <= 0;
 }
 

@@ -25,7 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprVoicePool, wopr_voice_pool_free)
 void wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames);
 
 /* Copies the voices, of which there may be none. NULL if they do not all fit. Their waves and
- * takes must outlive the group. */
+ * samples must outlive the group. */
 WoprVoiceGroup *wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
     const WoprVoiceSpec *voices, guint n_voices);
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Each filter passes half an octave less than the last, for takes that are played faster. */
+/* Each filter passes half an octave less than the last, for samples that are played faster. */
 #define N_FILTERS 4
 /* The first serves up to this step: what it folds back then stays above 0.4 of the rate. */
 #define FIRST_MAX_STEP 1.2

@@ -1,4 +1,4 @@
-/* The filters that takes are resampled through. */
+/* The filters that samples are resampled through. */
 #pragma once
 
 #include "dsp/kernels/voice/resample.h"
@@ -6,5 +6,5 @@
 /* Makes the filters, the first time that it is called. */
 void wopr_sinc_prepare (void);
 
-/* For reading `step` frames of a take to each frame of output. */
+/* For reading `step` frames of a sample to each frame of output. */
 const WoprResamplePhase *wopr_sinc_for_step (gdouble step);

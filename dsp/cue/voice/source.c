@@ -14,11 +14,11 @@
 /* After this many time constants, what is left of an index cannot be heard. */
 #define INDEX_DECAYS_TO_REST 20
 #define MIN_INDEX_DECAY_S 1e-9
-/* Frames of a take to a frame of output. It keeps positions far from overflow. */
-#define MAX_TAKE_STEP 65536.0
+/* Frames of a sample to a frame of output. It keeps positions far from overflow. */
+#define MAX_SAMPLE_STEP 65536.0
 
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_OSCILLATE_MAX_FRAMES);
-G_STATIC_ASSERT (WOPR_RESAMPLE_TAPS <= WOPR_TAKE_MARGIN_FRAMES);
+G_STATIC_ASSERT (WOPR_RESAMPLE_TAPS <= WOPR_SAMPLE_MARGIN_FRAMES);
 
 static void
 init_stack (WoprSource *source, guint count, guint64 key)
@@ -31,13 +31,13 @@ init_stack (WoprSource *source, guint count, guint64 key)
 }
 
 static void
-init_take (WoprSource *source, const WoprTake *take, gdouble speed)
+init_sample (WoprSource *source, const WoprSample *sample, gdouble speed)
 {
-  source->kind = WOPR_SOURCE_TAKE;
-  source->take.take = take;
-  source->take.own_rate = take->rate * speed;
-  source->take.resampling =
-      (WoprResampling){.last_position = ((guint64) take->frames + WOPR_RESAMPLE_TAPS_BEFORE) << 32};
+  source->kind = WOPR_SOURCE_SAMPLE;
+  source->sample.sample = sample;
+  source->sample.own_rate = sample->rate * speed;
+  source->sample.resampling = (WoprResampling){
+      .last_position = ((guint64) sample->frames + WOPR_RESAMPLE_TAPS_BEFORE) << 32};
 }
 
 static void
@@ -70,7 +70,7 @@ wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key)
     source->carrier.ramp = (WoprPhaseRamp){.phase = (guint32) key, .step = 1};
     source->noise_rate = is_layer ? LAYER_NOISE_RATE : NOISE_RATE;
   } else if (spec->kind == WOPR_VOICE_BANK) {
-    init_take (source, spec->bank.take, spec->bank.speed);
+    init_sample (source, spec->bank.sample, spec->bank.speed);
   } else if (spec->kind == WOPR_VOICE_STACK && spec->stack.count > 1) {
     init_stack (source, spec->stack.count, key);
   } else if (spec->kind == WOPR_VOICE_FM) {
@@ -188,12 +188,12 @@ tune_stack (WoprSource *source, gdouble spread_cents, const WoprPitch *pitch)
 }
 
 static void
-tune_take (WoprSource *source, gdouble step_s)
+tune_sample (WoprSource *source, gdouble step_s)
 {
-  gdouble step = MIN (source->take.own_rate * step_s, MAX_TAKE_STEP);
+  gdouble step = MIN (source->sample.own_rate * step_s, MAX_SAMPLE_STEP);
 
-  source->take.resampling.step = (guint64) llrint (step * 0x1p32);
-  source->take.resampling.phases = wopr_sinc_for_step (step);
+  source->sample.resampling.step = (guint64) llrint (step * 0x1p32);
+  source->sample.resampling.phases = wopr_sinc_for_step (step);
 }
 
 gboolean
@@ -216,8 +216,8 @@ wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *p
     case WOPR_SOURCE_NOISE:
       source->carrier.advance = pitch->frames;
       break;
-    case WOPR_SOURCE_TAKE:
-      tune_take (source, step_s);
+    case WOPR_SOURCE_SAMPLE:
+      tune_sample (source, step_s);
       break;
   }
   return is_moving;
@@ -324,10 +324,10 @@ play_stack (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *row, gu
 }
 
 static void
-play_take (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *row, guint frames)
+play_sample (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *row, guint frames)
 {
-  const gfloat *const *channels = source->take.take->samples;
-  WoprResampling *resampling = &source->take.resampling;
+  const gfloat *const *channels = source->sample.sample->samples;
+  WoprResampling *resampling = &source->sample.resampling;
 
   for (guint channel = 0; row != NULL && channel < 2 && channels[channel] != NULL; channel++)
     kernels->resample (resampling, channels[channel], row + channel * WOPR_ROW_FRAMES, frames);
@@ -352,8 +352,8 @@ wopr_source_play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *r
         kernels->noise (source->carrier.ramp.phase, row, frames);
       source->carrier.ramp.phase += frames;
       break;
-    case WOPR_SOURCE_TAKE:
-      play_take (source, kernels, row, frames);
+    case WOPR_SOURCE_SAMPLE:
+      play_sample (source, kernels, row, frames);
       break;
   }
 }

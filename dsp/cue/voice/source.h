@@ -1,4 +1,4 @@
-/* What a voice sounds before its filters and envelope: oscillators, noise or a take. */
+/* What a voice sounds before its filters and envelope: oscillators, noise or a sample. */
 #pragma once
 
 #include "dsp/cue/voice/block.h"
@@ -14,7 +14,7 @@ typedef enum {
   WOPR_SOURCE_MODULATED,
   WOPR_SOURCE_STACK,
   WOPR_SOURCE_NOISE,
-  WOPR_SOURCE_TAKE,
+  WOPR_SOURCE_SAMPLE,
 } WoprSourceKind;
 
 /* The pitch over a block, in cycles a frame. */
@@ -50,10 +50,10 @@ typedef struct {
     } stack;
     gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
     struct {
-      const WoprTake *take;
+      const WoprSample *sample;
       WoprResampling resampling;
       gdouble own_rate;
-    } take;
+    } sample;
   };
 } WoprSource;
 
@@ -69,8 +69,8 @@ gboolean wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const Wop
 /* Starts the block with the harmonics that it was tuned to, and no fade. */
 void wopr_source_jump (WoprSource *source);
 
-/* Writes one row, or two that are WOPR_ROW_FRAMES apart for a stereo take. With `row` NULL it only
- * moves on. */
+/* Writes one row, or two that are WOPR_ROW_FRAMES apart for a stereo sample. With `row` NULL it
+ * only moves on. */
 void wopr_source_play (
     WoprSource *source, const WoprVoiceKernels *kernels, gfloat *row, guint frames);
 

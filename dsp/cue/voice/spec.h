@@ -20,10 +20,10 @@ typedef struct {
   const gfloat *samples[2]; /* the second is NULL in mono */
   guint frames;
   guint rate;
-} WoprTake;
+} WoprSample;
 
-/* Takes have this many zeros before and after them, for interpolation to read. */
-#define WOPR_TAKE_MARGIN_FRAMES 16
+/* Samples have this many zeros before and after them, for interpolation to read. */
+#define WOPR_SAMPLE_MARGIN_FRAMES 16
 
 /* Every number is finite and within the range that the manual gives. Defaults are filled in: a
  * voice that does not glide has to_hz equal to freq_hz. A low-pass of 0 Hz is none. */
@@ -59,7 +59,7 @@ typedef struct {
     struct {
       guint sound; /* an index in the design's bank */
       /* The engine sets these two, and lowpass_hz, when it accepts the play. */
-      const WoprTake *take;
+      const WoprSample *sample;
       gdouble speed;
     } bank;
   };

@@ -70,7 +70,7 @@ wopr_voice_init (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
   *voice = (WoprVoice){
       .is_moving = TRUE,
       .is_held = spec->held,
-      .is_stereo = spec->kind == WOPR_VOICE_BANK && spec->bank.take->samples[1] != NULL,
+      .is_stereo = spec->kind == WOPR_VOICE_BANK && spec->bank.sample->samples[1] != NULL,
       .has_own_filter = is_noise || spec->lowpass_hz > 0,
       .is_one_pole = is_layer,
       .filter_kind = is_noise ? spec->noise.filter : WOPR_FILTER_LOWPASS,

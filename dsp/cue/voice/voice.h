@@ -6,8 +6,8 @@
 #include "dsp/cue/voice/filter.h"
 #include "dsp/cue/voice/source.h"
 
-/* The voice's own filter, then two that end the band of noise. In a stereo take, the second is the
- * right channel's own. */
+/* The voice's own filter, then two that end the band of noise. In a stereo sample, the second is
+ * the right channel's own. */
 #define WOPR_VOICE_MAX_FILTERS 3
 
 /* A frequency that glides from one knob to the next. */

@@ -1,6 +1,6 @@
 dsp_tests += {
   'bank-kernels': files('kernels.c'),
   'bank-stages': files('stages.c'),
-  'bank-takes': files('takes.c'),
+  'bank-samples': files('samples.c'),
   'bank-worker': files('worker.c'),
 }

@@ -1,9 +1,9 @@
-/* The stages of a take, each on its own. */
+/* The stages of a sample, each on its own. */
 #include "dsp/core/units.h"
 #include "dsp/cue/bank/convolver.h"
 #include "dsp/cue/bank/impulse.h"
+#include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/saturator.h"
-#include "dsp/cue/bank/take.h"
 #include "tests/support/measure.h"
 
 #define RATE 48000
@@ -228,61 +228,61 @@ test_saturation_does_not_fold_harmonics_back (void)
 }
 
 /* The right channel is twice the left, and both die with a time constant of `decay_s`. */
-static WoprTake
+static WoprSample
 finish_decay (gdouble peak, gdouble decay_s)
 {
-  WoprRoughTake rough = {.lead_frames = LEAD, .frames = RATE, .rate = RATE};
+  WoprRoughSample rough = {.lead_frames = LEAD, .frames = RATE, .rate = RATE};
 
   for (guint c = 0; c < 2; c++) {
     rough.channels[c] = noise_new (c, LEAD + RATE);
     for (guint i = 0; i < RATE; i++)
       rough.channels[c][LEAD + i] = -peak * (c + 1) / 2 * exp (-1.0 * i / RATE / decay_s);
   }
-  return wopr_take_finish (&rough, 0.005, 0.03);
+  return wopr_sample_finish (&rough, 0.005, 0.03);
 }
 
 static void
 assert_trimmed_by_the_law (gdouble decay_s, guint frames, guint fade_frames)
 {
-  WoprTake take = finish_decay (0.2, decay_s);
+  WoprSample sample = finish_decay (0.2, decay_s);
 
-  g_assert_cmpuint (take.frames, ==, frames);
-  g_assert_cmpuint (wopr_take_get_bytes (&take), ==, 8 * frames);
+  g_assert_cmpuint (sample.frames, ==, frames);
+  g_assert_cmpuint (wopr_sample_get_bytes (&sample), ==, 8 * frames);
   for (guint c = 0; c < 2; c++) {
     for (guint i = 0; i < frames; i++)
-      assert_near (take.samples[c][i],
+      assert_near (sample.samples[c][i],
           -0.5 * (c + 1) * exp (-1.0 * i / RATE / decay_s) *
               MIN ((frames - 1.0 - i) / fade_frames, 1),
           1e-6);
-    for (gint i = 0; i < WOPR_TAKE_MARGIN_FRAMES; i++) {
-      g_assert_cmpfloat (take.samples[c][-1 - i], ==, 0);
-      g_assert_cmpfloat (take.samples[c][frames + i], ==, 0);
+    for (gint i = 0; i < WOPR_SAMPLE_MARGIN_FRAMES; i++) {
+      g_assert_cmpfloat (sample.samples[c][-1 - i], ==, 0);
+      g_assert_cmpfloat (sample.samples[c][frames + i], ==, 0);
     }
   }
-  wopr_take_clear (&take);
+  wopr_sample_clear (&sample);
 }
 
 static void
-test_take_is_scaled_cut_and_faded (void)
+test_sample_is_scaled_cut_and_faded (void)
 {
   assert_trimmed_by_the_law (0.1, (guint) ceil (0.1 * log (200) * RATE), 1440);
   assert_trimmed_by_the_law (10, RATE, 1440);
 }
 
 static void
-test_fade_covers_at_most_half_of_a_take (void)
+test_fade_covers_at_most_half_of_a_sample (void)
 {
   assert_trimmed_by_the_law (0.001, 255, 127);
 }
 
 static void
-test_silence_gives_a_take_of_no_frames (void)
+test_silence_gives_a_sample_of_no_frames (void)
 {
-  WoprTake take = finish_decay (0, 1);
+  WoprSample sample = finish_decay (0, 1);
 
-  g_assert_cmpuint (take.frames, ==, 0);
-  g_assert_cmpfloat (take.samples[1][WOPR_TAKE_MARGIN_FRAMES - 1], ==, 0);
-  wopr_take_clear (&take);
+  g_assert_cmpuint (sample.frames, ==, 0);
+  g_assert_cmpfloat (sample.samples[1][WOPR_SAMPLE_MARGIN_FRAMES - 1], ==, 0);
+  wopr_sample_clear (&sample);
 }
 
 int
@@ -301,10 +301,11 @@ main (int argc, char **argv)
   g_test_add_func ("/bank/stages/saturation-follows-tanh", test_saturation_follows_tanh);
   g_test_add_func ("/bank/stages/saturation-does-not-fold-harmonics-back",
       test_saturation_does_not_fold_harmonics_back);
-  g_test_add_func ("/bank/stages/take-is-scaled-cut-and-faded", test_take_is_scaled_cut_and_faded);
   g_test_add_func (
-      "/bank/stages/fade-covers-at-most-half-of-a-take", test_fade_covers_at_most_half_of_a_take);
+      "/bank/stages/sample-is-scaled-cut-and-faded", test_sample_is_scaled_cut_and_faded);
+  g_test_add_func ("/bank/stages/fade-covers-at-most-half-of-a-sample",
+      test_fade_covers_at_most_half_of_a_sample);
   g_test_add_func (
-      "/bank/stages/silence-gives-a-take-of-no-frames", test_silence_gives_a_take_of_no_frames);
+      "/bank/stages/silence-gives-a-sample-of-no-frames", test_silence_gives_a_sample_of_no_frames);
   return g_test_run ();
 }

@@ -73,16 +73,16 @@ assert_comes_to (WoprBank *bank, const gchar *expected)
 }
 
 static GBytes *
-copy_take (const WoprTake *take)
+copy_sample (const WoprSample *sample)
 {
-  g_assert_cmpuint (take->frames, >, 0);
-  return g_bytes_new (take->samples[0], take->frames * sizeof (gfloat));
+  g_assert_cmpuint (sample->frames, >, 0);
+  return g_bytes_new (sample->samples[0], sample->frames * sizeof (gfloat));
 }
 
 static void
-assert_take_is (const WoprTake *take, GBytes *expected)
+assert_sample_is (const WoprSample *sample, GBytes *expected)
 {
-  g_autoptr (GBytes) bytes = copy_take (take);
+  g_autoptr (GBytes) bytes = copy_sample (sample);
 
   g_assert_true (g_bytes_equal (bytes, expected));
 }
@@ -175,44 +175,44 @@ test_lazy_sound_waits_to_be_wanted (void)
 }
 
 static void
-test_dropped_take_lives_until_it_is_released (void)
+test_dropped_sample_lives_until_it_is_released (void)
 {
   g_autoptr (WoprBank) bank = bank_new ("bank: {sounds: {a: {" BLIP "}}}", RATE);
   g_autoptr (GBytes) bytes = NULL;
-  const WoprTake *take;
+  const WoprSample *sample;
 
   wopr_bank_wait (bank, 0, &never);
-  take = wopr_bank_hold (bank, 0, 1);
-  bytes = copy_take (take);
+  sample = wopr_bank_hold (bank, 0, 1);
+  bytes = copy_sample (sample);
 
   wopr_bank_drop (bank, 0);
   g_assert_null (wopr_bank_hold (bank, 0, 1));
   g_assert_true (wopr_bank_is_complete (bank));
   await (wopr_bank_get_stats (bank).bytes == g_bytes_get_size (bytes));
-  assert_take_is (take, bytes);
-  wopr_bank_release (bank, take);
+  assert_sample_is (sample, bytes);
+  wopr_bank_release (bank, sample);
   await (wopr_bank_get_stats (bank).bytes == 0);
 
   wopr_bank_wait (bank, 0, &never);
-  take = wopr_bank_hold (bank, 0, 1);
-  assert_take_is (take, bytes);
-  wopr_bank_release (bank, take);
+  sample = wopr_bank_hold (bank, 0, 1);
+  assert_sample_is (sample, bytes);
+  wopr_bank_release (bank, sample);
 }
 
 static void
-test_held_take_is_never_in_memory_twice (void)
+test_held_sample_is_never_in_memory_twice (void)
 {
   g_autoptr (WoprBank) bank = bank_new ("bank: {sounds: {a: {variants: 1, " BLIP "}}}", RATE);
-  const WoprTake *takes[3];
+  const WoprSample *samples[3];
 
-  for (guint i = 0; i < G_N_ELEMENTS (takes); i++) {
+  for (guint i = 0; i < G_N_ELEMENTS (samples); i++) {
     wopr_bank_drop (bank, 0);
     wopr_bank_wait (bank, 0, &never);
-    takes[i] = wopr_bank_hold (bank, 0, 0);
+    samples[i] = wopr_bank_hold (bank, 0, 0);
   }
-  g_assert_cmpuint (wopr_bank_get_stats (bank).bytes, ==, takes[0]->frames * sizeof (gfloat));
-  for (guint i = 0; i < G_N_ELEMENTS (takes); i++)
-    wopr_bank_release (bank, takes[i]);
+  g_assert_cmpuint (wopr_bank_get_stats (bank).bytes, ==, samples[0]->frames * sizeof (gfloat));
+  for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
+    wopr_bank_release (bank, samples[i]);
 }
 
 typedef struct {
@@ -268,7 +268,7 @@ churn (gpointer data)
 
   for (guint i = 0; i < 400; i++) {
     guint sound = g_rand_int_range (random, 0, 2), action = g_rand_int_range (random, 0, 4);
-    const WoprTake *take = wopr_bank_hold (shared->bank, 0, 0);
+    const WoprSample *sample = wopr_bank_hold (shared->bank, 0, 0);
     WoprBankStats stats = wopr_bank_get_stats (shared->bank);
 
     if (action == 0)
@@ -279,9 +279,9 @@ churn (gpointer data)
       g_assert_true (wopr_bank_wait (shared->bank, sound, &never));
 
     g_assert_cmpuint (stats.done, <=, stats.total);
-    if (take != NULL) {
-      assert_take_is (take, shared->expected);
-      wopr_bank_release (shared->bank, take);
+    if (sample != NULL) {
+      assert_sample_is (sample, shared->expected);
+      wopr_bank_release (shared->bank, sample);
     }
   }
   return NULL;
@@ -294,13 +294,13 @@ test_any_thread_may_want_drop_and_hold (void)
                                         "}, b: {reverb: r, " BLIP "}}}",
       RATE);
   Shared shared = {.bank = bank};
-  const WoprTake *take;
+  const WoprSample *sample;
   GThread *threads[3];
 
   wopr_bank_wait (bank, 0, &never);
-  take = wopr_bank_hold (bank, 0, 0);
-  shared.expected = copy_take (take);
-  wopr_bank_release (bank, take);
+  sample = wopr_bank_hold (bank, 0, 0);
+  shared.expected = copy_sample (sample);
+  wopr_bank_release (bank, sample);
 
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
     threads[i] = g_thread_new ("churn", churn, &shared);
@@ -342,10 +342,10 @@ main (int argc, char **argv)
       "/bank/worker/wanted-sound-goes-to-the-front", test_wanted_sound_goes_to_the_front);
   g_test_add_func (
       "/bank/worker/lazy-sound-waits-to-be-wanted", test_lazy_sound_waits_to_be_wanted);
-  g_test_add_func ("/bank/worker/dropped-take-lives-until-it-is-released",
-      test_dropped_take_lives_until_it_is_released);
-  g_test_add_func (
-      "/bank/worker/held-take-is-never-in-memory-twice", test_held_take_is_never_in_memory_twice);
+  g_test_add_func ("/bank/worker/dropped-sample-lives-until-it-is-released",
+      test_dropped_sample_lives_until_it_is_released);
+  g_test_add_func ("/bank/worker/held-sample-is-never-in-memory-twice",
+      test_held_sample_is_never_in_memory_twice);
   g_test_add_func ("/bank/worker/wait-outlasts-a-drop-and-can-be-cancelled",
       test_wait_outlasts_a_drop_and_can_be_cancelled);
   g_test_add_func ("/bank/worker/unref-stops-the-worker-in-mid-render",

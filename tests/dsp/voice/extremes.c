@@ -41,7 +41,7 @@ draw_s (Dice *dice)
 }
 
 static void
-draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprTake *take)
+draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprSample *sample)
 {
   switch (voice->kind) {
     case WOPR_VOICE_LAYER:
@@ -72,14 +72,14 @@ draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprTake *take)
       voice->stack.sweep_s = draw_s (dice);
       break;
     case WOPR_VOICE_BANK:
-      voice->bank.take = take;
+      voice->bank.sample = sample;
       voice->bank.speed = draw (dice, 0.01, 0.9, 1.1, 2);
       break;
   }
 }
 
 static WoprVoiceSpec
-draw_voice (Dice *dice, WoprVoiceKind kind, const WoprTake *take)
+draw_voice (Dice *dice, WoprVoiceKind kind, const WoprSample *sample)
 {
   WoprVoiceSpec voice = {.kind = kind, .gain = 0.5, .send = maybe (dice, 0, 0.5)};
 
@@ -94,12 +94,12 @@ draw_voice (Dice *dice, WoprVoiceKind kind, const WoprTake *take)
   voice.decay_s = draw_s (dice);
   voice.lowpass_hz = maybe (dice, 0, draw (dice, 1, 100, 9000, 100000));
   voice.q = draw (dice, 0.05, 0.5, 8, 100);
-  draw_own_keys (dice, &voice, take);
+  draw_own_keys (dice, &voice, sample);
   return voice;
 }
 
 static void
-disturb (Dice *dice, Rig *rig, const WoprVoiceSpec *voice, const WoprTake *take)
+disturb (Dice *dice, Rig *rig, const WoprVoiceSpec *voice, const WoprSample *sample)
 {
   guint choice = g_rand_int_range (dice->rand, 0, 200);
 
@@ -107,7 +107,7 @@ disturb (Dice *dice, Rig *rig, const WoprVoiceSpec *voice, const WoprTake *take)
     wopr_voice_group_release (
         rig->group, g_rand_int_range (dice->rand, 0, (gint) rig->block_frames));
   } else if (choice == 1) {
-    WoprVoiceSpec changed = draw_voice (dice, voice->kind, take);
+    WoprVoiceSpec changed = draw_voice (dice, voice->kind, sample);
 
     wopr_voice_group_retune (rig->group, &changed, draw_s (dice));
   } else if (choice == 2) {
@@ -120,11 +120,11 @@ disturb (Dice *dice, Rig *rig, const WoprVoiceSpec *voice, const WoprTake *take)
 }
 
 static Rig *
-play_seed (guint seed, gboolean is_wild, const WoprTake *take, guint n_blocks)
+play_seed (guint seed, gboolean is_wild, const WoprSample *sample, guint n_blocks)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
   Dice dice = {rand, is_wild};
-  WoprVoiceSpec voice = draw_voice (&dice, seed % (WOPR_VOICE_BANK + 1), take);
+  WoprVoiceSpec voice = draw_voice (&dice, seed % (WOPR_VOICE_BANK + 1), sample);
   WoprVoiceGroupSetup setup = {
       seed % 32, draw (&dice, 0.001, 0.5, 2, 1000), seed % 7 == 0, {1, 1, 1}, seed};
   Rig *rig = rig_new (rates[g_rand_int_range (rand, 0, G_N_ELEMENTS (rates))]);
@@ -132,7 +132,7 @@ play_seed (guint seed, gboolean is_wild, const WoprTake *take, guint n_blocks)
   rig_start (rig, setup, &voice, 1);
   for (guint block = 0; block < n_blocks; block++) {
     rig_render_block (rig);
-    disturb (&dice, rig, &voice, take);
+    disturb (&dice, rig, &voice, sample);
   }
   return rig;
 }
@@ -152,7 +152,7 @@ n_seeds (guint quick)
 static void
 test_any_voice_is_finite_and_bounded (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.1, 440, 9000);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.1, 440, 9000);
 
   for (guint seed = 0; seed < n_seeds (1200); seed++) {
     g_autoptr (Rig) rig = NULL;
@@ -160,7 +160,7 @@ test_any_voice_is_finite_and_bounded (void)
     wopr_simd_set_cap (seed % 50 == 0 ? WOPR_SIMD_C
             : seed % 5 == 0           ? WOPR_SIMD_BASELINE
                                       : WOPR_SIMD_AVX2);
-    rig = play_seed (seed, TRUE, take, 150);
+    rig = play_seed (seed, TRUE, sample, 150);
     /* The most is a Q of 100 on noise that is slowed a thousandfold. */
     g_assert_cmpfloat (signal_peak (all_channels (rig)), <, 1e4);
   }
@@ -169,16 +169,16 @@ test_any_voice_is_finite_and_bounded (void)
 static void
 test_simd_paths_agree_over_whole_voices (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.5, 440, 9000);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.5, 440, 9000);
 
   for (guint seed = 0; seed < n_seeds (150); seed++) {
     g_autoptr (Rig) reference = NULL;
 
     wopr_simd_set_cap (WOPR_SIMD_C);
-    reference = play_seed (seed, FALSE, take, 500);
+    reference = play_seed (seed, FALSE, sample, 500);
     for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
          simd++) {
-      g_autoptr (Rig) rig = play_seed (seed, FALSE, take, 500);
+      g_autoptr (Rig) rig = play_seed (seed, FALSE, sample, 500);
 
       g_assert_cmpfloat (
           signal_max_difference (all_channels (rig), all_channels (reference)), <, 1e-5);

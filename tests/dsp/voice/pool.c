@@ -34,13 +34,13 @@ around (const Rig *rig, gdouble time_s, gdouble radius_s)
 }
 
 static GArray *
-one_of_each_kind (const WoprTake *take)
+one_of_each_kind (const WoprSample *sample)
 {
   const WoprWave *triangle = wopr_wave_standard (WOPR_WAVE_TRIANGLE);
   WoprVoiceSpec voices[] = {tone_voice (WOPR_WAVE_SAWTOOTH, 330),
-      stack_voice (WOPR_WAVE_SQUARE, 700, 4, 300), fm_voice (500, 2.7, 4), take_voice (take, 1.03),
-      layer_voice (triangle, 900, 1350, 0.3), layer_voice (NULL, 1, 1, 0.3),
-      noise_voice (WOPR_FILTER_BANDPASS, 900, 1)};
+      stack_voice (WOPR_WAVE_SQUARE, 700, 4, 300), fm_voice (500, 2.7, 4),
+      sample_voice (sample, 1.03), layer_voice (triangle, 900, 1350, 0.3),
+      layer_voice (NULL, 1, 1, 0.3), noise_voice (WOPR_FILTER_BANDPASS, 900, 1)};
 
   voices[0].lowpass_hz = voices[3].lowpass_hz = voices[5].lowpass_hz = 1400;
   voices[0].tone.vibrato_rate_hz = 7;
@@ -54,8 +54,8 @@ one_of_each_kind (const WoprTake *take)
 static void
 test_voices_start_on_their_frame_from_zero_and_end_at_zero (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.3, 440, 660);
-  g_autoptr (GArray) voices = one_of_each_kind (take);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.3, 440, 660);
+  g_autoptr (GArray) voices = one_of_each_kind (sample);
 
   for (guint i = 0; i < voices->len; i++) {
     WoprVoiceSpec voice = g_array_index (voices, WoprVoiceSpec, i);
@@ -92,8 +92,8 @@ static void
 test_voices_are_as_long_and_loud_at_every_rate (void)
 {
   static const guint rates[] = {44100, 192000};
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.3, 440, 660);
-  g_autoptr (GArray) voices = one_of_each_kind (take);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.3, 440, 660);
+  g_autoptr (GArray) voices = one_of_each_kind (sample);
 
   for (guint i = 0; i < voices->len; i++) {
     WoprVoiceSpec voice = g_array_index (voices, WoprVoiceSpec, i);
@@ -325,8 +325,8 @@ test_rate_change_carries_on_from_the_same_point (void)
 static void
 test_passing_ages_voices_as_rendering_does (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.3, 440, 660);
-  g_autoptr (GArray) voices = one_of_each_kind (take);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.3, 440, 660);
+  g_autoptr (GArray) voices = one_of_each_kind (sample);
   g_autoptr (Rig) heard = rig_new (48000);
   g_autoptr (Rig) passed = rig_new (48000);
 
@@ -368,8 +368,8 @@ test_voice_held_for_a_year_stays_in_tune (void)
 static void
 test_many_voices_are_the_sum_of_each (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.1, 440, 660);
-  g_autoptr (GArray) kinds = one_of_each_kind (take);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.1, 440, 660);
+  g_autoptr (GArray) kinds = one_of_each_kind (sample);
   g_autoptr (Rig) all = rig_new (48000);
   g_autofree gfloat *sum = g_new0 (gfloat, 4800);
 

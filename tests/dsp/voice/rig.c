@@ -192,10 +192,10 @@ stack_voice (WoprWaveShape shape, gdouble freq_hz, guint count, gdouble spread_c
 }
 
 WoprVoiceSpec
-take_voice (const WoprTake *take, gdouble speed)
+sample_voice (const WoprSample *sample, gdouble speed)
 {
   return (WoprVoiceSpec){
-      WOPR_VOICE_BANK, .gain = 1, .q = 1, .bank = {.take = take, .speed = speed}};
+      WOPR_VOICE_BANK, .gain = 1, .q = 1, .bank = {.sample = sample, .speed = speed}};
 }
 
 WoprVoiceSpec
@@ -205,21 +205,21 @@ held (WoprVoiceSpec voice)
   return voice;
 }
 
-WoprTake *
-sine_take_new (guint rate, gdouble duration_s, gdouble left_hz, gdouble right_hz)
+WoprSample *
+sine_sample_new (guint rate, gdouble duration_s, gdouble left_hz, gdouble right_hz)
 {
   guint frames = wopr_seconds_to_frames (duration_s, rate), n_channels = right_hz > 0 ? 2 : 1;
-  guint stride = frames + 2 * WOPR_TAKE_MARGIN_FRAMES;
-  WoprTake *take = g_malloc0 (sizeof *take + n_channels * stride * sizeof (gfloat));
+  guint stride = frames + 2 * WOPR_SAMPLE_MARGIN_FRAMES;
+  WoprSample *sample = g_malloc0 (sizeof *sample + n_channels * stride * sizeof (gfloat));
 
-  take->frames = frames;
-  take->rate = rate;
+  sample->frames = frames;
+  sample->rate = rate;
   for (guint channel = 0; channel < n_channels; channel++) {
-    gfloat *samples = (gfloat *) (take + 1) + channel * stride + WOPR_TAKE_MARGIN_FRAMES;
+    gfloat *samples = (gfloat *) (sample + 1) + channel * stride + WOPR_SAMPLE_MARGIN_FRAMES;
 
     for (guint i = 0; i < frames; i++)
       samples[i] = sin (WOPR_TAU * (channel == 0 ? left_hz : right_hz) * i / rate);
-    take->samples[channel] = samples;
+    sample->samples[channel] = samples;
   }
-  return take;
+  return sample;
 }

@@ -50,9 +50,9 @@ WoprVoiceSpec tone_voice (WoprWaveShape shape, gdouble freq_hz);
 WoprVoiceSpec noise_voice (WoprFilterKind filter, gdouble freq_hz, gdouble q);
 WoprVoiceSpec fm_voice (gdouble freq_hz, gdouble ratio, gdouble index);
 WoprVoiceSpec stack_voice (WoprWaveShape shape, gdouble freq_hz, guint count, gdouble spread_cents);
-WoprVoiceSpec take_voice (const WoprTake *take, gdouble speed);
+WoprVoiceSpec sample_voice (const WoprSample *sample, gdouble speed);
 WoprVoiceSpec held (WoprVoiceSpec voice);
 
 /* Sines at full scale. It is mono if `right_hz` is 0. */
-WoprTake *sine_take_new (guint rate, gdouble duration_s, gdouble left_hz, gdouble right_hz);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprTake, g_free)
+WoprSample *sine_sample_new (guint rate, gdouble duration_s, gdouble left_hz, gdouble right_hz);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprSample, g_free)

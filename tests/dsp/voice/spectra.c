@@ -307,11 +307,11 @@ test_layer_noise_has_the_density_and_band_of_22_khz (void)
 }
 
 static void
-test_take_at_its_own_speed_is_copied (void)
+test_sample_at_its_own_speed_is_copied (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 0.2, 15000, 0);
-  g_autoptr (Rig) rig = play (take_voice (take, 1), 48000);
-  Signal original = {take->samples[0], take->frames, 1, 48000};
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.2, 15000, 0);
+  g_autoptr (Rig) rig = play (sample_voice (sample, 1), 48000);
+  Signal original = {sample->samples[0], sample->frames, 1, 48000};
 
   g_assert_cmpfloat (signal_max_difference (signal_slice (right_of (rig), 0, 0.198),
                          signal_slice (original, 0, 0.198)),
@@ -319,18 +319,19 @@ test_take_at_its_own_speed_is_copied (void)
 }
 
 static void
-test_take_is_resampled_cleanly (void)
+test_sample_is_resampled_cleanly (void)
 {
   static const struct {
-    guint take_rate, rate;
+    guint sample_rate, rate;
     gdouble freq_hz, speed, tape_speed;
   } cases[] = {{48000, 48000, 7900, 1.04, 1}, {22050, 48000, 7000, 0.96, 1.1},
       {48000, 44100, 3000, 1, 1.5}, {44100, 44100, 5000, 0.97, 0.5}};
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
-    g_autoptr (WoprTake) take = sine_take_new (cases[i].take_rate, 1.6, cases[i].freq_hz, 0);
+    g_autoptr (WoprSample) sample =
+        sine_sample_new (cases[i].sample_rate, 1.6, cases[i].freq_hz, 0);
     WoprVoiceGroupSetup setup = {.speed = cases[i].tape_speed, .gains = {1, 1, 1}};
-    g_autoptr (Rig) rig = play_with (setup, take_voice (take, cases[i].speed), cases[i].rate);
+    g_autoptr (Rig) rig = play_with (setup, sample_voice (sample, cases[i].speed), cases[i].rate);
     gdouble speed = cases[i].speed * cases[i].tape_speed;
 
     assert_near (level_db_at (rig, cases[i].freq_hz * speed), 0, 0.02);
@@ -340,19 +341,19 @@ test_take_is_resampled_cleanly (void)
 }
 
 static void
-test_fast_take_loses_what_would_alias (void)
+test_fast_sample_loses_what_would_alias (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 2.1, 20000, 0);
-  g_autoptr (Rig) rig = play (take_voice (take, 2), 48000);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 2.1, 20000, 0);
+  g_autoptr (Rig) rig = play (sample_voice (sample, 2), 48000);
 
   g_assert_cmpfloat (to_db (signal_peak (settled (rig))), <, -60);
 }
 
 static void
-test_stereo_take_keeps_its_sides_through_the_lowpass (void)
+test_stereo_sample_keeps_its_sides_through_the_lowpass (void)
 {
-  g_autoptr (WoprTake) take = sine_take_new (48000, 1.1, 500, 3000);
-  WoprVoiceSpec voice = take_voice (take, 1);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 1.1, 500, 3000);
+  WoprVoiceSpec voice = sample_voice (sample, 1);
   gdouble low = 0.8 * filter_gain (WOPR_FILTER_LOWPASS, 1000, 1, 500, 48000);
   gdouble high = 0.8 * filter_gain (WOPR_FILTER_LOWPASS, 1000, 1, 3000, 48000);
   g_autoptr (Rig) rig = NULL;
@@ -392,11 +393,11 @@ main (int argc, char **argv)
   g_test_add_func ("/spectra/layer-noise-has-the-density-and-band-of-22-khz",
       test_layer_noise_has_the_density_and_band_of_22_khz);
   g_test_add_func (
-      "/spectra/take-at-its-own-speed-is-copied", test_take_at_its_own_speed_is_copied);
-  g_test_add_func ("/spectra/take-is-resampled-cleanly", test_take_is_resampled_cleanly);
+      "/spectra/sample-at-its-own-speed-is-copied", test_sample_at_its_own_speed_is_copied);
+  g_test_add_func ("/spectra/sample-is-resampled-cleanly", test_sample_is_resampled_cleanly);
   g_test_add_func (
-      "/spectra/fast-take-loses-what-would-alias", test_fast_take_loses_what_would_alias);
-  g_test_add_func ("/spectra/stereo-take-keeps-its-sides-through-the-lowpass",
-      test_stereo_take_keeps_its_sides_through_the_lowpass);
+      "/spectra/fast-sample-loses-what-would-alias", test_fast_sample_loses_what_would_alias);
+  g_test_add_func ("/spectra/stereo-sample-keeps-its-sides-through-the-lowpass",
+      test_stereo_sample_keeps_its_sides_through_the_lowpass);
   return g_test_run ();
 }

@@ -1,9 +1,9 @@
-#include "dsp/cue/bank/studio.h"
+#include "dsp/cue/bank/renderer.h"
 
 #include "dsp/core/units.h"
 #include "dsp/cue/bank/reverbs.h"
+#include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/saturator.h"
-#include "dsp/cue/bank/take.h"
 #include "dsp/cue/design/planner.h"
 #include "dsp/cue/voice/pool.h"
 
@@ -13,9 +13,9 @@
 #define DRY_CHUNK_FRAMES 1024 /* with a reverb, its response sets the length */
 #define LEAD_FRAMES WOPR_SATURATOR_DELAY_FRAMES
 
-G_STATIC_ASSERT (LEAD_FRAMES >= WOPR_TAKE_MARGIN_FRAMES);
+G_STATIC_ASSERT (LEAD_FRAMES >= WOPR_SAMPLE_MARGIN_FRAMES);
 
-struct WoprStudio {
+struct WoprBankRenderer {
   const WoprDesign *design;
   guint64 seed;
   guint rate;
@@ -40,16 +40,16 @@ typedef struct {
   WoprVoiceGroup *voices;
   guint chunk_frames;
   Channel channels[2];
-  WoprRoughTake rough;
+  WoprRoughSample rough;
 } Session;
 
-WoprStudio *
-wopr_studio_new (const WoprDesign *design, guint64 seed, guint rate)
+WoprBankRenderer *
+wopr_bank_renderer_new (const WoprDesign *design, guint64 seed, guint rate)
 {
   const WoprBankSpec *bank = &design->bank;
-  WoprStudio *self = g_new (WoprStudio, 1);
+  WoprBankRenderer *self = g_new (WoprBankRenderer, 1);
 
-  *self = (WoprStudio){
+  *self = (WoprBankRenderer){
       .design = design,
       .seed = seed,
       .rate = rate,
@@ -64,16 +64,16 @@ wopr_studio_new (const WoprDesign *design, guint64 seed, guint rate)
 }
 
 void
-wopr_studio_free (WoprStudio *studio)
+wopr_bank_renderer_free (WoprBankRenderer *renderer)
 {
-  wopr_planner_free (studio->planner);
-  wopr_reverbs_free (studio->reverbs);
-  g_free (studio);
+  wopr_planner_free (renderer->planner);
+  wopr_reverbs_free (renderer->reverbs);
+  g_free (renderer);
 }
 
 /* A pool of its own, since the lanes that voices land in decide how their sum is rounded. */
 static void
-start_voices (WoprStudio *self, Session *session, guint variant)
+start_voices (WoprBankRenderer *self, Session *session, guint variant)
 {
   guint64 bank_key = wopr_hash (self->seed, wopr_hash_text ("bank"));
   guint64 key = wopr_hash (wopr_hash (bank_key, wopr_hash_text (session->sound->name)), variant);
@@ -89,7 +89,7 @@ start_voices (WoprStudio *self, Session *session, guint variant)
 }
 
 static gboolean
-open_channels (WoprStudio *self, Session *session)
+open_channels (WoprBankRenderer *self, Session *session)
 {
   const WoprBankSound *sound = session->sound;
   WoprResponse *responses[2] = {NULL, NULL};
@@ -144,7 +144,7 @@ keep_block (Channel *channel, guint at, const gfloat *voices, const gfloat *send
 }
 
 /* The convolver's rounding spreads over its whole chunk, so a voice that starts after the end
- * would show in the take. */
+ * would show in the sample. */
 static void
 silence_from (WoprBlock *block, guint frame)
 {
@@ -173,7 +173,7 @@ record_chunk (Session *session, guint start)
 }
 
 static void
-add_dry (const WoprStudio *self, Channel *channel, guint frames, gfloat *out)
+add_dry (const WoprBankRenderer *self, Channel *channel, guint frames, gfloat *out)
 {
   WoprBiquadState highpass = channel->highpass, lowpass = channel->lowpass;
 
@@ -186,7 +186,7 @@ add_dry (const WoprStudio *self, Channel *channel, guint frames, gfloat *out)
 }
 
 static gboolean
-record (const WoprStudio *self, Session *session)
+record (const WoprBankRenderer *self, Session *session)
 {
   guint end = LEAD_FRAMES + session->rough.frames;
 
@@ -212,20 +212,20 @@ record (const WoprStudio *self, Session *session)
 }
 
 gboolean
-wopr_studio_render (WoprStudio *studio, const WoprBankSound *sound, guint variant,
-    const gint *cancelled, WoprTake *take)
+wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *sound, guint variant,
+    const gint *cancelled, WoprSample *sample)
 {
-  const WoprBankSpec *bank = &studio->design->bank;
+  const WoprBankSpec *bank = &renderer->design->bank;
   g_auto (Session) session = {.sound = sound, .cancelled = cancelled};
 
-  session.rough = (WoprRoughTake){
+  session.rough = (WoprRoughSample){
       .lead_frames = LEAD_FRAMES,
-      .frames = wopr_seconds_to_frames (sound->duration_s, studio->rate),
-      .rate = studio->rate,
+      .frames = wopr_seconds_to_frames (sound->duration_s, renderer->rate),
+      .rate = renderer->rate,
   };
-  start_voices (studio, &session, variant);
-  if (!open_channels (studio, &session) || !record (studio, &session))
+  start_voices (renderer, &session, variant);
+  if (!open_channels (renderer, &session) || !record (renderer, &session))
     return FALSE;
-  *take = wopr_take_finish (&session.rough, bank->trim_floor, bank->trim_fade_s);
+  *sample = wopr_sample_finish (&session.rough, bank->trim_floor, bank->trim_fade_s);
   return TRUE;
 }

@@ -1,8 +1,8 @@
-/* Whole takes, from a design's text. */
+/* Whole samples, from a design's text. */
 #include "dsp/core/units.h"
 #include "dsp/cue/bank/impulse.h"
-#include "dsp/cue/bank/studio.h"
-#include "dsp/cue/bank/take.h"
+#include "dsp/cue/bank/renderer.h"
+#include "dsp/cue/bank/sample.h"
 #include "tests/support/designs.h"
 #include "tests/support/measure.h"
 
@@ -11,37 +11,37 @@
 #define RATE 48000
 #define SEED 5
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WoprTake, wopr_take_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WoprSample, wopr_sample_clear)
 
 static const gint never = FALSE;
 
-static WoprTake
-render_in (WoprStudio *studio, const WoprDesign *design, const gchar *name, guint variant)
+static WoprSample
+render_in (WoprBankRenderer *renderer, const WoprDesign *design, const gchar *name, guint variant)
 {
   const WoprBankSound *sound = &design->bank.sounds[wopr_design_find_sound (design, name)];
-  WoprTake take;
+  WoprSample sample;
 
-  g_assert_true (wopr_studio_render (studio, sound, variant, &never, &take));
-  return take;
+  g_assert_true (wopr_bank_renderer_render (renderer, sound, variant, &never, &sample));
+  return sample;
 }
 
-static WoprTake
+static WoprSample
 render (const gchar *text, const gchar *name, guint variant, guint64 seed, guint rate)
 {
   g_autoptr (WoprDesign) design = load_design (text);
-  g_autoptr (WoprStudio) studio = wopr_studio_new (design, seed, rate);
+  g_autoptr (WoprBankRenderer) renderer = wopr_bank_renderer_new (design, seed, rate);
 
-  return render_in (studio, design, name, variant);
+  return render_in (renderer, design, name, variant);
 }
 
 static Signal
-channel_of (const WoprTake *take, guint channel)
+channel_of (const WoprSample *sample, guint channel)
 {
-  return (Signal){take->samples[channel], take->frames, 1, take->rate};
+  return (Signal){sample->samples[channel], sample->frames, 1, sample->rate};
 }
 
 static gboolean
-are_same_bytes (const WoprTake *a, const WoprTake *b)
+are_same_bytes (const WoprSample *a, const WoprSample *b)
 {
   gsize bytes = a->frames * sizeof (gfloat);
 
@@ -68,14 +68,15 @@ static void
 test_dry_path_is_filtered (void)
 {
   static const gdouble freqs_hz[] = {20, 35, 8000, 15000};
-  g_auto (WoprTake) take = render ("bank: {sounds: {s: {duration: 1.5, drive: 0.01, steps: [{each: "
-                                   "[1000, 20, 35, 8000, 15000], tone: {freq: it, hold: 2}}]}}}",
-      "s", 0, SEED, RATE);
-  Signal steady = signal_slice (channel_of (&take, 0), 0.2, 1.4);
+  g_auto (WoprSample) sample =
+      render ("bank: {sounds: {s: {duration: 1.5, drive: 0.01, steps: [{each: "
+              "[1000, 20, 35, 8000, 15000], tone: {freq: it, hold: 2}}]}}}",
+          "s", 0, SEED, RATE);
+  Signal steady = signal_slice (channel_of (&sample, 0), 0.2, 1.4);
   gdouble unity = signal_amplitude_at (steady, 1000) / cabs (lowpass_at (1000, 8000));
 
-  g_assert_null (take.samples[1]);
-  g_assert_cmpuint (take.frames, ==, 1.5 * RATE);
+  g_assert_null (sample.samples[1]);
+  g_assert_cmpuint (sample.frames, ==, 1.5 * RATE);
   for (guint i = 0; i < G_N_ELEMENTS (freqs_hz); i++) {
     gdouble hz = freqs_hz[i];
 
@@ -87,10 +88,10 @@ test_dry_path_is_filtered (void)
 static void
 test_drive_adds_the_harmonics_of_tanh (void)
 {
-  g_auto (WoprTake) take = render (
+  g_auto (WoprSample) sample = render (
       "bank: {sounds: {s: {duration: 0.5, steps: [{tone: {freq: 400, hold: 1, gain: 0.9}}]}}}", "s",
       0, SEED, RATE);
-  Signal steady = signal_slice (channel_of (&take, 0), 0.1, 0.4);
+  Signal steady = signal_slice (channel_of (&sample, 0), 0.1, 0.4);
   gdouble first = 0, third = 0;
 
   for (guint i = 0; i < 100; i++) {
@@ -101,7 +102,7 @@ test_drive_adds_the_harmonics_of_tanh (void)
   }
   assert_near (to_db (signal_amplitude_at (steady, 1200) / signal_amplitude_at (steady, 400)),
       to_db (third / first), 0.2);
-  assert_near (signal_peak (channel_of (&take, 0)), 1, 1e-6);
+  assert_near (signal_peak (channel_of (&sample, 0)), 1, 1e-6);
 }
 
 static double complex
@@ -119,7 +120,7 @@ room_at (const WoprDesign *design, guint channel, gdouble freq_hz)
 
 /* Steady tones add up as phasors, which holds the two paths to the same frame too. */
 static void
-test_wet_path_takes_the_clean_signal_and_the_sends (void)
+test_wet_path_gets_the_clean_signal_and_the_sends (void)
 {
   static const struct {
     gdouble freq_hz, send;
@@ -128,8 +129,8 @@ test_wet_path_takes_the_clean_signal_and_the_sends (void)
       "bank: {sounds: {s: {duration: 0.9, channels: 2, reverb: room, wet: 3, drive: 4, steps: ["
       "{tone: {freq: 431, hold: 1, gain: 0.001}}, {tone: {freq: 1500, hold: 1, gain: 0.001, "
       "send: 2}}, {tone: {freq: 6000, hold: 1, gain: 0.001, send: 0.5}}]}}}");
-  g_autoptr (WoprStudio) studio = wopr_studio_new (design, SEED, RATE);
-  g_auto (WoprTake) take = render_in (studio, design, "s", 0);
+  g_autoptr (WoprBankRenderer) renderer = wopr_bank_renderer_new (design, SEED, RATE);
+  g_auto (WoprSample) sample = render_in (renderer, design, "s", 0);
   gdouble scale = 0;
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (tones); i++) {
@@ -138,7 +139,7 @@ test_wet_path_takes_the_clean_signal_and_the_sends (void)
     double complex wet =
         3 * (1 + tones[i / 2].send) * room_at (design, i % 2, hz) * lowpass_at (hz, 5000);
     gdouble measured =
-        signal_amplitude_at (signal_slice (channel_of (&take, i % 2), 0.5, 0.85), hz);
+        signal_amplitude_at (signal_slice (channel_of (&sample, i % 2), 0.5, 0.85), hz);
 
     if (i == 0)
       scale = measured / cabs (dry + wet);
@@ -149,29 +150,30 @@ test_wet_path_takes_the_clean_signal_and_the_sends (void)
 static void
 test_stereo_voices_are_panned (void)
 {
-  g_auto (WoprTake) take = render ("bank: {sounds: {s: {duration: 0.2, channels: 2, drive: 0.01, "
-                                   "steps: [{tone: {freq: 500, pan: 0.5}}]}}}",
-      "s", 0, SEED, RATE);
+  g_auto (WoprSample) sample =
+      render ("bank: {sounds: {s: {duration: 0.2, channels: 2, drive: 0.01, "
+              "steps: [{tone: {freq: 500, pan: 0.5}}]}}}",
+          "s", 0, SEED, RATE);
 
-  assert_near (signal_peak (channel_of (&take, 1)), 1, 1e-6);
-  assert_near (signal_peak (channel_of (&take, 0)), tan (G_PI / 8), 1e-3);
+  assert_near (signal_peak (channel_of (&sample, 1)), 1, 1e-6);
+  assert_near (signal_peak (channel_of (&sample, 0)), tan (G_PI / 8), 1e-3);
 }
 
 static void
-test_take_is_the_same_sound_at_every_rate (void)
+test_sample_is_the_same_sound_at_every_rate (void)
 {
   static const gchar text[] = "bank: {sounds: {s: {duration: 0.6, reverb: room, wet: 2, steps: "
                               "[{tone: {freq: 420, to: 300, decay: 0.02}}]}}}";
   static const guint rates[] = {8000, 44100, 192000};
-  g_auto (WoprTake) native = render (text, "s", 0, SEED, RATE);
+  g_auto (WoprSample) native = render (text, "s", 0, SEED, RATE);
 
   for (guint i = 0; i < G_N_ELEMENTS (rates); i++) {
-    g_auto (WoprTake) take = render (text, "s", 0, SEED, rates[i]);
+    g_auto (WoprSample) sample = render (text, "s", 0, SEED, rates[i]);
 
-    g_assert_cmpuint (take.rate, ==, rates[i]);
-    assert_near ((gdouble) take.frames / rates[i], (gdouble) native.frames / RATE, 0.01);
+    g_assert_cmpuint (sample.rate, ==, rates[i]);
+    assert_near ((gdouble) sample.frames / rates[i], (gdouble) native.frames / RATE, 0.01);
     /* The voice is over by then, so this is the reverb. */
-    assert_near (signal_rms (signal_slice (channel_of (&take, 0), 0.13, 0.2)) /
+    assert_near (signal_rms (signal_slice (channel_of (&sample, 0), 0.13, 0.2)) /
             signal_rms (signal_slice (channel_of (&native, 0), 0.13, 0.2)),
         1, 0.03);
   }
@@ -182,17 +184,18 @@ test_take_is_the_same_sound_at_every_rate (void)
   "noise: {freq: 'rand(300, 3000)', pan: 'rand(-1, 1)'}}, {stack: {freq: 90, wave: sawtooth}}]}"
 
 static void
-test_takes_do_not_depend_on_the_order_of_rendering (void)
+test_samples_do_not_depend_on_the_order_of_rendering (void)
 {
   g_autoptr (WoprDesign) design =
       load_design ("bank: {sounds: {a: " RANDOM_SOUND ", b: " RANDOM_SOUND "}}");
-  g_autoptr (WoprStudio) studio = wopr_studio_new (design, SEED, RATE);
-  g_auto (WoprTake) a0 = render_in (studio, design, "a", 0);
-  g_auto (WoprTake) b0 = render_in (studio, design, "b", 0);
-  g_auto (WoprTake) b1 = render_in (studio, design, "b", 1);
-  g_auto (WoprTake) a0_again = render_in (studio, design, "a", 0);
-  g_auto (WoprTake) b1_alone = render ("bank: {sounds: {b: " RANDOM_SOUND "}}", "b", 1, SEED, RATE);
-  g_auto (WoprTake) reseeded = render ("bank: {sounds: {b: " RANDOM_SOUND "}}", "b", 1, 6, RATE);
+  g_autoptr (WoprBankRenderer) renderer = wopr_bank_renderer_new (design, SEED, RATE);
+  g_auto (WoprSample) a0 = render_in (renderer, design, "a", 0);
+  g_auto (WoprSample) b0 = render_in (renderer, design, "b", 0);
+  g_auto (WoprSample) b1 = render_in (renderer, design, "b", 1);
+  g_auto (WoprSample) a0_again = render_in (renderer, design, "a", 0);
+  g_auto (WoprSample) b1_alone =
+      render ("bank: {sounds: {b: " RANDOM_SOUND "}}", "b", 1, SEED, RATE);
+  g_auto (WoprSample) reseeded = render ("bank: {sounds: {b: " RANDOM_SOUND "}}", "b", 1, 6, RATE);
 
   g_assert_true (are_same_bytes (&a0, &a0_again));
   g_assert_true (are_same_bytes (&b1, &b1_alone));
@@ -205,16 +208,16 @@ static void
 test_recipe_reads_its_variant (void)
 {
   for (guint variant = 0; variant < 2; variant++) {
-    g_auto (WoprTake) take =
+    g_auto (WoprSample) sample =
         render ("bank: {sounds: {s: {duration: 0.3, steps: [{tone: {freq: 500 + 90 * variant}}]}}}",
             "s", variant, SEED, RATE);
 
-    assert_near (signal_strongest_hz (channel_of (&take, 0), 400, 700), 500 + 90 * variant, 1);
+    assert_near (signal_strongest_hz (channel_of (&sample, 0), 400, 700), 500 + 90 * variant, 1);
   }
 }
 
 static void
-test_silent_recipes_give_takes_of_no_frames (void)
+test_silent_recipes_give_samples_of_no_frames (void)
 {
   static const gchar text[] =
       "bank: {sounds: {"
@@ -225,9 +228,9 @@ test_silent_recipes_give_takes_of_no_frames (void)
   static const gchar *const names[] = {"none", "mute", "late", "huge"};
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++) {
-    g_auto (WoprTake) take = render (text, names[i], 0, SEED, RATE);
+    g_auto (WoprSample) sample = render (text, names[i], 0, SEED, RATE);
 
-    g_assert_cmpuint (take.frames, ==, 0);
+    g_assert_cmpuint (sample.frames, ==, 0);
   }
 }
 
@@ -235,15 +238,15 @@ test_silent_recipes_give_takes_of_no_frames (void)
 static void
 test_voice_just_past_the_end_is_not_heard (void)
 {
-  g_auto (WoprTake) take = render ("bank: {sounds: {s: {duration: 0.1, reverb: room, steps: "
-                                   "[{at: 0.1001, tone: {freq: 3000}}]}}}",
+  g_auto (WoprSample) sample = render ("bank: {sounds: {s: {duration: 0.1, reverb: room, steps: "
+                                       "[{at: 0.1001, tone: {freq: 3000}}]}}}",
       "s", 0, SEED, RATE);
 
-  g_assert_cmpuint (take.frames, ==, 0);
+  g_assert_cmpuint (sample.frames, ==, 0);
 }
 
 static void
-test_extreme_settings_give_finite_takes (void)
+test_extreme_settings_give_finite_samples (void)
 {
   static const gchar *const texts[] = {
       "bank: {reverbs: {r: {length: 0.01, modes: [1, 100000]}}, chain: {highpass: 1, lowpass: "
@@ -254,11 +257,11 @@ test_extreme_settings_give_finite_takes (void)
   };
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS (texts); i++) {
-    g_auto (WoprTake) take = render (texts[i / 2], "s", 0, SEED, i % 2 == 0 ? 8000 : 384000);
+    g_auto (WoprSample) sample = render (texts[i / 2], "s", 0, SEED, i % 2 == 0 ? 8000 : 384000);
 
-    g_assert_cmpuint (take.frames, >, 0);
-    for (guint frame = 0; frame < take.frames; frame++)
-      g_assert_cmpfloat (fabsf (take.samples[0][frame]), <=, 1);
+    g_assert_cmpuint (sample.frames, >, 0);
+    for (guint frame = 0; frame < sample.frames; frame++)
+      g_assert_cmpfloat (fabsf (sample.samples[0][frame]), <=, 1);
   }
 }
 
@@ -266,22 +269,22 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/bank/takes/dry-path-is-filtered", test_dry_path_is_filtered);
+  g_test_add_func ("/bank/samples/dry-path-is-filtered", test_dry_path_is_filtered);
   g_test_add_func (
-      "/bank/takes/drive-adds-the-harmonics-of-tanh", test_drive_adds_the_harmonics_of_tanh);
-  g_test_add_func ("/bank/takes/wet-path-takes-the-clean-signal-and-the-sends",
-      test_wet_path_takes_the_clean_signal_and_the_sends);
-  g_test_add_func ("/bank/takes/stereo-voices-are-panned", test_stereo_voices_are_panned);
-  g_test_add_func ("/bank/takes/take-is-the-same-sound-at-every-rate",
-      test_take_is_the_same_sound_at_every_rate);
-  g_test_add_func ("/bank/takes/takes-do-not-depend-on-the-order-of-rendering",
-      test_takes_do_not_depend_on_the_order_of_rendering);
-  g_test_add_func ("/bank/takes/recipe-reads-its-variant", test_recipe_reads_its_variant);
-  g_test_add_func ("/bank/takes/silent-recipes-give-takes-of-no-frames",
-      test_silent_recipes_give_takes_of_no_frames);
-  g_test_add_func ("/bank/takes/voice-just-past-the-end-is-not-heard",
+      "/bank/samples/drive-adds-the-harmonics-of-tanh", test_drive_adds_the_harmonics_of_tanh);
+  g_test_add_func ("/bank/samples/wet-path-gets-the-clean-signal-and-the-sends",
+      test_wet_path_gets_the_clean_signal_and_the_sends);
+  g_test_add_func ("/bank/samples/stereo-voices-are-panned", test_stereo_voices_are_panned);
+  g_test_add_func ("/bank/samples/sample-is-the-same-sound-at-every-rate",
+      test_sample_is_the_same_sound_at_every_rate);
+  g_test_add_func ("/bank/samples/samples-do-not-depend-on-the-order-of-rendering",
+      test_samples_do_not_depend_on_the_order_of_rendering);
+  g_test_add_func ("/bank/samples/recipe-reads-its-variant", test_recipe_reads_its_variant);
+  g_test_add_func ("/bank/samples/silent-recipes-give-samples-of-no-frames",
+      test_silent_recipes_give_samples_of_no_frames);
+  g_test_add_func ("/bank/samples/voice-just-past-the-end-is-not-heard",
       test_voice_just_past_the_end_is_not_heard);
-  g_test_add_func (
-      "/bank/takes/extreme-settings-give-finite-takes", test_extreme_settings_give_finite_takes);
+  g_test_add_func ("/bank/samples/extreme-settings-give-finite-samples",
+      test_extreme_settings_give_finite_samples);
   return g_test_run ();
 }

@@ -1,10 +1,10 @@
-#include "dsp/cue/bank/take.h"
+#include "dsp/cue/bank/sample.h"
 
 #include "dsp/core/units.h"
 
 #include <string.h>
 
-#define MARGIN WOPR_TAKE_MARGIN_FRAMES
+#define MARGIN WOPR_SAMPLE_MARGIN_FRAMES
 
 /* Scaling anything fainter to peak 1 would only show how it was rounded. */
 #define LEAST_PEAK 1e-20F
@@ -45,11 +45,11 @@ finish_channel (gfloat *memory, guint lead_frames, guint frames, gfloat peak, gu
   return memory + MARGIN;
 }
 
-WoprTake
-wopr_take_finish (WoprRoughTake *rough, gdouble floor, gdouble fade_s)
+WoprSample
+wopr_sample_finish (WoprRoughSample *rough, gdouble floor, gdouble fade_s)
 {
   guint n_channels = rough->channels[1] != NULL ? 2 : 1;
-  WoprTake take = {.rate = rough->rate};
+  WoprSample sample = {.rate = rough->rate};
   gfloat peak = 0;
   guint fade_frames;
 
@@ -61,28 +61,28 @@ wopr_take_finish (WoprRoughTake *rough, gdouble floor, gdouble fade_s)
   for (guint c = 0; c < n_channels && peak > LEAST_PEAK; c++) {
     guint end = find_end (rough->channels[c] + rough->lead_frames, rough->frames, floor * peak);
 
-    take.frames = MAX (take.frames, end);
+    sample.frames = MAX (sample.frames, end);
   }
 
   /* A click shorter than the fade would otherwise lose its attack. */
-  fade_frames = MIN (wopr_seconds_to_frames (fade_s, rough->rate), take.frames / 2);
+  fade_frames = MIN (wopr_seconds_to_frames (fade_s, rough->rate), sample.frames / 2);
   for (guint c = 0; c < n_channels; c++)
-    take.samples[c] = finish_channel (
-        g_steal_pointer (&rough->channels[c]), rough->lead_frames, take.frames, peak, fade_frames);
-  return take;
+    sample.samples[c] = finish_channel (g_steal_pointer (&rough->channels[c]), rough->lead_frames,
+        sample.frames, peak, fade_frames);
+  return sample;
 }
 
 void
-wopr_take_clear (WoprTake *take)
+wopr_sample_clear (WoprSample *sample)
 {
-  for (guint c = 0; c < G_N_ELEMENTS (take->samples); c++)
-    if (take->samples[c] != NULL)
-      g_free ((gfloat *) take->samples[c] - MARGIN);
-  *take = (WoprTake){0};
+  for (guint c = 0; c < G_N_ELEMENTS (sample->samples); c++)
+    if (sample->samples[c] != NULL)
+      g_free ((gfloat *) sample->samples[c] - MARGIN);
+  *sample = (WoprSample){0};
 }
 
 gsize
-wopr_take_get_bytes (const WoprTake *take)
+wopr_sample_get_bytes (const WoprSample *sample)
 {
-  return take->frames * sizeof (gfloat) * (take->samples[1] != NULL ? 2 : 1);
+  return sample->frames * sizeof (gfloat) * (sample->samples[1] != NULL ? 2 : 1);
 }

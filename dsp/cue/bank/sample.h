@@ -1,0 +1,20 @@
+/* The last steps in making a sample, and its memory. */
+#pragma once
+
+#include "dsp/cue/design/design.h"
+
+/* A render that is yet to be trimmed. Its sound starts `lead_frames` into each channel, which is at
+ * least WOPR_SAMPLE_MARGIN_FRAMES. */
+typedef struct {
+  gfloat *channels[2]; /* the second is NULL in mono */
+  guint lead_frames, frames, rate;
+} WoprRoughSample;
+
+/* Scales it to peak 1, cuts it after its last frame above `floor` and fades it, in place: the
+ * sample owns the channels from now on. Silence gives a sample of no frames. */
+WoprSample wopr_sample_finish (WoprRoughSample *rough, gdouble floor, gdouble fade_s);
+
+void wopr_sample_clear (WoprSample *sample);
+
+/* Of its sound, without the margins. */
+gsize wopr_sample_get_bytes (const WoprSample *sample);
