@@ -6,8 +6,8 @@
 #include "gst/base/gstwoproutput.h"
 #include "gst/base/gstwoprpacer.h"
 
-GST_DEBUG_CATEGORY_EXTERN (gst_wopr_base_src_debug);
-#define GST_CAT_DEFAULT gst_wopr_base_src_debug
+/* Whatever logs has the element at hand as `src`. */
+#define GST_CAT_DEFAULT (gst_wopr_class_of (src)->debug_category)
 
 typedef struct {
   guint64 seed;

@@ -1,10 +1,10 @@
 /* The type, its states and events, and its subclasses' notifications. */
+#include <gobject/gvaluecollector.h>
+
 #include "dsp/core/error.h"
 #include "gst/base/gstwoprbasesrc-private.h"
 
 #define MAX_NOTIFICATION_FIELDS 8
-
-GST_DEBUG_CATEGORY (gst_wopr_base_src_debug);
 
 gint gst_wopr_base_src_private_offset;
 static GstBaseSrcClass *parent_class;
@@ -238,7 +238,6 @@ gst_wopr_base_src_class_init (gpointer klass, gpointer data)
   GstBaseSrcClass *base_class = klass;
   g_autoptr (GstCaps) caps = gst_wopr_output_template_caps ();
 
-  GST_DEBUG_CATEGORY_INIT (gst_wopr_base_src_debug, "woprbasesrc", 0, "WOPR base source");
   parent_class = g_type_class_peek_parent (klass);
   g_type_class_adjust_private_offset (klass, &gst_wopr_base_src_private_offset);
 
@@ -327,32 +326,43 @@ gst_wopr_base_src_get_frame_times (
     *running_time = 0;
 }
 
-gboolean
-gst_wopr_base_src_is_heard (GstWoprBaseSrc *src, guint signal_id)
+static void
+emit (GstWoprBaseSrc *src, guint signal_id, va_list fields)
 {
-  return gst_wopr_base_src_private (src)->stream.settings.post_messages ||
-      g_signal_has_handler_pending (src, signal_id, 0, FALSE);
+  GValue arguments[1 + MAX_NOTIFICATION_FIELDS] = {G_VALUE_INIT};
+  guint count = 1;
+
+  g_value_init_from_instance (&arguments[0], src);
+  for (; va_arg (fields, const gchar *) != NULL; count++) {
+    GType type = va_arg (fields, GType);
+    g_autofree gchar *error = NULL;
+
+    g_assert (count < G_N_ELEMENTS (arguments));
+    G_VALUE_COLLECT_INIT (&arguments[count], type, fields, G_VALUE_NOCOPY_CONTENTS, &error);
+    g_assert (error == NULL);
+  }
+  g_signal_emitv (arguments, signal_id, 0, NULL);
+  while (count > 0)
+    g_value_unset (&arguments[--count]);
 }
 
 void
-gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, GstStructure *notification)
+gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, ...)
 {
-  GValue arguments[1 + MAX_NOTIFICATION_FIELDS] = {G_VALUE_INIT};
-  gint n_fields = gst_structure_n_fields (notification);
+  va_list fields;
 
-  g_assert (n_fields <= MAX_NOTIFICATION_FIELDS);
+  if (g_signal_has_handler_pending (src, signal_id, 0, FALSE)) {
+    va_start (fields, signal_id);
+    emit (src, signal_id, fields);
+    va_end (fields);
+  }
+  if (gst_wopr_base_src_private (src)->stream.settings.post_messages) {
+    va_start (fields, signal_id);
+    const gchar *first = va_arg (fields, const gchar *);
+    GstStructure *structure = gst_structure_new_valist (g_signal_name (signal_id), first, fields);
+    va_end (fields);
 
-  /* The emission only reads its arguments, so the structure's values are lent and not copied. */
-  g_value_init_from_instance (&arguments[0], src);
-  for (gint i = 0; i < n_fields; i++)
-    arguments[1 + i] =
-        *gst_structure_get_value (notification, gst_structure_nth_field_name (notification, i));
-  g_signal_emitv (arguments, signal_id, 0, NULL);
-  g_value_unset (&arguments[0]);
-
-  if (gst_wopr_base_src_private (src)->stream.settings.post_messages)
     gst_element_post_message (
-        GST_ELEMENT (src), gst_message_new_element (GST_OBJECT (src), notification));
-  else
-    gst_structure_free (notification);
+        GST_ELEMENT (src), gst_message_new_element (GST_OBJECT (src), structure));
+  }
 }

@@ -16,6 +16,9 @@ G_DECLARE_DERIVABLE_TYPE (GstWoprBaseSrc, gst_wopr_base_src, GST, WOPR_BASE_SRC,
 struct _GstWoprBaseSrcClass {
   GstBaseSrcClass parent_class;
 
+  /* The subclass's own, in which the base class logs too. */
+  GstDebugCategory *debug_category;
+
   /* For tags. */
   const gchar *title;
   const gchar *description;
@@ -96,11 +99,9 @@ void gst_wopr_base_src_set_fades_off (GstWoprBaseSrc *src, gboolean off);
 void gst_wopr_base_src_get_frame_times (
     GstWoprBaseSrc *src, guint64 frame, GstClockTime *time, GstClockTime *running_time);
 
-/* FALSE if no handler and no message would carry this signal, so it need not be built. */
-gboolean gst_wopr_base_src_is_heard (GstWoprBaseSrc *src, guint signal_id);
-
-/* Emits the signal with the fields of `notification` as its arguments, in order, and posts it too
- * if post-messages is set. Takes the structure, whose name is the signal's. */
-void gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, GstStructure *notification);
+/* Emits the signal, and posts it too if post-messages is set. Its arguments follow in order, each
+ * as a field of the message: name, type and value. Strings are lent, and only a message allocates.
+ */
+void gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, ...) G_GNUC_NULL_TERMINATED;
 
 G_END_DECLS

@@ -51,21 +51,22 @@ gst_game_cue_notices_add (const WoprNotice *notice, gpointer self)
   g_array_append_vals (((GstGameCueSrc *) self)->stream.notices, notice, 1);
 }
 
-static GstStructure *
-describe (GstWoprBaseSrc *src, const WoprNotice *notice)
+static void
+send_notice (GstWoprBaseSrc *src, const WoprNotice *notice)
 {
-  GstStructure *notification = gst_structure_new (g_signal_name (notice_signals[notice->kind]),
-      "id", G_TYPE_UINT, notice->id, "name", G_TYPE_STRING, notice->name, NULL);
+  guint signal_id = notice_signals[notice->kind];
   GstClockTime time, running_time;
 
   if (notice->kind == WOPR_NOTICE_DROPPED) {
-    gst_structure_set (notification, "reason", G_TYPE_STRING, notice->reason, NULL);
+    GST_DEBUG_OBJECT (src, "dropped %s (%u): %s", notice->name, notice->id, notice->reason);
+    gst_wopr_base_src_notify (src, signal_id, "id", G_TYPE_UINT, notice->id, "name", G_TYPE_STRING,
+        notice->name, "reason", G_TYPE_STRING, notice->reason, NULL);
   } else {
     gst_wopr_base_src_get_frame_times (src, notice->frame, &time, &running_time);
-    gst_structure_set (notification, "time", G_TYPE_UINT64, time, "running-time", G_TYPE_UINT64,
-        running_time, NULL);
+    gst_wopr_base_src_notify (src, signal_id, "id", G_TYPE_UINT, notice->id, "name", G_TYPE_STRING,
+        notice->name, "time", G_TYPE_UINT64, time, "running-time", G_TYPE_UINT64, running_time,
+        NULL);
   }
-  return notification;
 }
 
 void
@@ -73,21 +74,13 @@ gst_game_cue_notices_send (GstGameCueSrc *self)
 {
   GArray *notices = self->stream.notices;
 
-  for (guint i = 0; i < notices->len; i++) {
-    const WoprNotice *notice = &g_array_index (notices, WoprNotice, i);
-    guint signal_id = notice_signals[notice->kind];
-
-    if (notice->kind == WOPR_NOTICE_DROPPED)
-      GST_DEBUG_OBJECT (self, "dropped %s (%u): %s", notice->name, notice->id, notice->reason);
-    if (gst_wopr_base_src_is_heard (&self->parent, signal_id))
-      gst_wopr_base_src_notify (&self->parent, signal_id, describe (&self->parent, notice));
-  }
+  for (guint i = 0; i < notices->len; i++)
+    send_notice (&self->parent, &g_array_index (notices, WoprNotice, i));
   g_array_set_size (notices, 0);
 }
 
 void
 gst_game_cue_notices_send_bank_ready (GstGameCueSrc *self)
 {
-  gst_wopr_base_src_notify (&self->parent, bank_ready_signal,
-      gst_structure_new_empty (g_signal_name (bank_ready_signal)));
+  gst_wopr_base_src_notify (&self->parent, bank_ready_signal, NULL);
 }

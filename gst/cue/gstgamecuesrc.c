@@ -273,6 +273,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
 
   base_class->event = GST_DEBUG_FUNCPTR (gst_game_cue_src_event);
 
+  wopr_class->debug_category = gst_game_cue_src_debug;
   wopr_class->title = "Game cues";
   wopr_class->description = "Sound effects and music, synthesised from a sound design";
   wopr_class->open = gst_game_cue_run_open;

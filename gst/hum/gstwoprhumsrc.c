@@ -241,6 +241,7 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
 
   wopr_class->open = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_open);
   wopr_class->close = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_close);
+  wopr_class->debug_category = gst_wopr_hum_src_debug;
   wopr_class->title = "WOPR hum";
   wopr_class->description = "The hum of a machine room, synthesised";
   wopr_class->presets = (const gchar *) gst_wopr_hum_src_presets;

@@ -74,13 +74,10 @@ on_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_da
   GstClockTime time;
   GstClockTime running_time;
 
-  if (!gst_wopr_base_src_is_heard (src, gst_wopr_hum_src_burst_started_signal))
-    return;
   gst_wopr_base_src_get_frame_times (src, frame, &time, &running_time);
-  gst_wopr_base_src_notify (src, gst_wopr_hum_src_burst_started_signal,
-      gst_structure_new ("burst-started", "kind", G_TYPE_STRING, kind, "time", G_TYPE_UINT64, time,
-          "running-time", G_TYPE_UINT64, running_time, "duration", G_TYPE_DOUBLE, duration_s,
-          NULL));
+  gst_wopr_base_src_notify (src, gst_wopr_hum_src_burst_started_signal, "kind", G_TYPE_STRING, kind,
+      "time", G_TYPE_UINT64, time, "running-time", G_TYPE_UINT64, running_time, "duration",
+      G_TYPE_DOUBLE, duration_s, NULL);
 }
 
 static guint64
