@@ -105,6 +105,7 @@ compile (const WoprYaml *yaml, GError **error)
       .usable = usable,
       .declarations = declarations};
 
+  design->name = g_string_chunk_insert (store->names, wopr_yaml_root (yaml)->file);
   wopr_scope_init (&compiler);
 
   gboolean is_compiled = compile_sections (&compiler, wopr_yaml_root (yaml));

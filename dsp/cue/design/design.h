@@ -141,6 +141,7 @@ typedef struct {
 } WoprMusicSpec;
 
 typedef struct {
+  const gchar *name; /* as errors give it: its path, or what stands for one */
   WoprMix mix;
   WoprSpaceSpec space;
   WoprChainSpec chain;

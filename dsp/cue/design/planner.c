@@ -8,6 +8,9 @@
 /* About what a step costs, beside one operation of arithmetic. */
 #define OPERATIONS_PER_STEP 16
 
+#define OVER_LIMIT(limit, unit) \
+  "it passes the limit of " G_STRINGIFY (limit) " " unit " in one play"
+
 typedef struct {
   WoprExprInputs inputs;
   gdouble clock[2], play[2];
@@ -19,7 +22,9 @@ struct WoprPlanner {
   gboolean is_held, is_stereo, is_revising;
   WoprRandom random;
   guint base; /* the first slot of the recipe being run */
-  guint n_steps, n_operations, n_voices;
+  guint n_steps, n_operations, n_voices, n_warnings;
+  const gchar *failure;
+  WoprPlanWarning warnings[WOPR_MAX_PLAN_WARNINGS];
   View first, now;
   gdouble default_params[WOPR_MAX_PARAMS];
   WoprVoiceSpec voices[WOPR_MAX_PLAY_VOICES];
@@ -43,6 +48,25 @@ void
 wopr_planner_free (WoprPlanner *planner)
 {
   g_free (planner);
+}
+
+static gboolean
+fail (WoprPlanner *planner, const gchar *failure)
+{
+  planner->failure = failure;
+  return FALSE;
+}
+
+static void
+warn (WoprPlanner *planner, const WoprStep *step, const gchar *text)
+{
+  if (planner->n_warnings == WOPR_MAX_PLAN_WARNINGS)
+    return;
+  for (guint i = 0; i < planner->n_warnings; i++) {
+    if (planner->warnings[i].line == step->line && planner->warnings[i].column == step->column)
+      return;
+  }
+  planner->warnings[planner->n_warnings++] = (WoprPlanWarning){step->line, step->column, text};
 }
 
 static void
@@ -103,7 +127,7 @@ apply_formulas (WoprFormulas formulas, const View *view, WoprRandom *random, gpo
   return is_finite;
 }
 
-/* FALSE for a voice that is not to sound. */
+/* FALSE if a number is not finite. */
 static gboolean
 draft_voice (
     const WoprVoiceRecipe *recipe, const View *view, WoprRandom *random, WoprVoiceSpec *spec)
@@ -119,10 +143,15 @@ draft_voice (
     if (spec->stack.lowpass_to_hz == 0)
       spec->stack.lowpass_to_hz = spec->lowpass_hz;
   }
-  if (spec->kind != WOPR_VOICE_LAYER)
-    return is_finite;
-  spec->glide_s = spec->layer.duration_s;
-  return is_finite && spec->layer.duration_s > 0;
+  if (spec->kind == WOPR_VOICE_LAYER)
+    spec->glide_s = spec->layer.duration_s;
+  return is_finite;
+}
+
+static gboolean
+has_no_length (const WoprVoiceSpec *spec)
+{
+  return spec->kind == WOPR_VOICE_LAYER && spec->layer.duration_s <= 0;
 }
 
 static void
@@ -131,7 +160,7 @@ revise_voice (
 {
   WoprVoiceSpec revised;
 
-  if (!draft_voice (recipe, now, &random, &revised)) {
+  if (!draft_voice (recipe, now, &random, &revised) || has_no_length (&revised)) {
     spec->gain = 0;
     return;
   }
@@ -148,16 +177,21 @@ count_formulas (WoprPlanner *planner, WoprFormulas formulas)
 }
 
 static gboolean
-run_voice (WoprPlanner *planner, const WoprVoiceRecipe *recipe, Parent parent)
+run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
 {
+  const WoprVoiceRecipe *recipe = step->voice;
   WoprRandom before = planner->random;
   WoprVoiceSpec spec;
 
   count_formulas (planner, recipe->formulas);
-  if (!draft_voice (recipe, &planner->first, &planner->random, &spec) || !isfinite (parent.at_s))
+  if (!draft_voice (recipe, &planner->first, &planner->random, &spec) || !isfinite (parent.at_s)) {
+    warn (planner, step, "this voice is left out, because one of its numbers is not finite");
+    return TRUE;
+  }
+  if (has_no_length (&spec))
     return TRUE;
   if (planner->n_voices == WOPR_MAX_PLAY_VOICES)
-    return FALSE;
+    return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_VOICES, "voices"));
   if (planner->is_revising)
     revise_voice (recipe, &planner->now, before, &spec);
 
@@ -200,14 +234,19 @@ choose (WoprPlanner *planner, const WoprStep *step)
     if (step->choice.cases[i].value == subject)
       return step->choice.cases[i].steps;
   }
+  if (step->choice.otherwise.items == NULL)
+    warn (planner, step, "this switch has no case that matches, and no else");
   return step->choice.otherwise;
 }
 
 static gboolean
 count_step (WoprPlanner *planner)
 {
-  return ++planner->n_steps <= WOPR_MAX_PLAY_STEPS &&
-      planner->n_operations <= WOPR_MAX_PLAY_OPERATIONS;
+  if (++planner->n_steps > WOPR_MAX_PLAY_STEPS)
+    return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_STEPS, "steps"));
+  if (planner->n_operations > WOPR_MAX_PLAY_OPERATIONS)
+    return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_OPERATIONS, "operations"));
+  return TRUE;
 }
 
 static gboolean
@@ -224,7 +263,7 @@ run_once (WoprPlanner *planner, const WoprStep *step, Parent parent)
 
   switch (step->kind) {
     case WOPR_STEP_VOICE:
-      return run_voice (planner, step->voice, parent);
+      return run_voice (planner, step, parent);
     case WOPR_STEP_USE:
       return run_use (planner, step, parent);
     case WOPR_STEP_GROUP:
@@ -243,7 +282,7 @@ run_loop (WoprPlanner *planner, const WoprStep *step, Parent parent)
   if (!(count >= 1))
     return count_step (planner);
   if (count > WOPR_MAX_PLAY_STEPS)
-    return FALSE;
+    return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_STEPS, "steps"));
 
   set_slot (planner, loop->first_slot + WOPR_LOOP_N, count);
   for (guint i = 0; i < (guint) count; i++) {
@@ -294,7 +333,8 @@ start (WoprPlanner *planner, const WoprRecipe *recipe, const WoprPlayInputs *fir
   planner->random = random;
   planner->is_revising = now != NULL;
   planner->is_held = planner->is_stereo = FALSE;
-  planner->n_steps = planner->n_operations = planner->n_voices = 0;
+  planner->n_steps = planner->n_operations = planner->n_voices = planner->n_warnings = 0;
+  planner->failure = NULL;
   open_view (&planner->first, recipe, first, variant);
   if (now != NULL)
     open_view (&planner->now, recipe, now, variant);
@@ -329,7 +369,8 @@ finish (WoprPlanner *planner, WoprPlan *plan)
   gboolean is_within_limits =
       run_steps (planner, planner->recipe->steps, (Parent){0, planner->is_held});
 
-  *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0};
+  *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0, planner->warnings,
+      planner->n_warnings, planner->failure};
   return is_within_limits;
 }
 

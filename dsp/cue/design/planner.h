@@ -21,10 +21,21 @@ typedef struct {
   gdouble lowpass_min_hz, lowpass_max_hz;
 } WoprCueValues;
 
+#define WOPR_MAX_PLAN_WARNINGS 8
+
+/* Why the step at this place in the design made no sound. */
+typedef struct {
+  guint line, column;
+  const gchar *text; /* static */
+} WoprPlanWarning;
+
 /* The planner's, until its next call. A voice whose numbers are not finite is left out. */
 typedef struct {
   WoprVoiceSpec *voices;
   guint n_voices;
+  const WoprPlanWarning *warnings; /* one for each such step, up to WOPR_MAX_PLAN_WARNINGS */
+  guint n_warnings;
+  const gchar *failure; /* static: the limit that the play passed, or NULL */
 } WoprPlan;
 
 WoprPlanner *wopr_planner_new (void);
@@ -35,7 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprPlanner, wopr_planner_free)
 void wopr_planner_begin (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *inputs,
     WoprRandom *random, WoprCueValues *values);
 
-/* The other half, with the same `random`. FALSE if the play passes a limit. */
+/* The other half, with the same `random`. FALSE if the play passes a limit: see plan->failure. */
 gboolean wopr_planner_expand (WoprPlanner *planner, WoprRandom *random, WoprPlan *plan);
 
 /* Plans a held play again: the voices of `first`, in their order, with the numbers of `now`.

@@ -102,7 +102,7 @@ struct WoprStep {
       const WoprExpr *subject;
       const WoprCase *cases;
       guint n_cases;
-      WoprSteps otherwise;
+      WoprSteps otherwise; /* its items are NULL if there is no `else` */
     } choice;
   };
 };

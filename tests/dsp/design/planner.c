@@ -1,6 +1,7 @@
 #include "tests/dsp/design/load.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The first draws from seed 0. */
 #define DRAW_1 (3777279546 / 0x1p32)
@@ -177,6 +178,68 @@ test_wild_numbers_are_clamped_or_drop_their_voice (void)
 }
 
 static void
+assert_warning (const WoprPlanWarning *warning, guint line, guint column, const gchar *cause)
+{
+  g_assert_cmpuint (warning->line, ==, line);
+  g_assert_cmpuint (warning->column, ==, column);
+  g_assert_nonnull (strstr (warning->text, cause));
+}
+
+static void
+test_a_step_that_is_silent_by_mistake_is_named_once (void)
+{
+  g_autoptr (Stage) stage =
+      stage_new ("cues: {b: {}, a: {args: {z: 0}, steps: [\n"
+                 " {repeat: 20, tone: {freq: 1 / z}},\n"
+                 " {switch: z, cases: {1: []}, else: []},\n"
+                 " {switch: z, cases: {0: []}}, {switch: z, cases: {1: []}},\n"
+                 " {at: z / z, tone: {freq: 1}}]}}");
+
+  g_assert_cmpstr (stage->design->name, ==, "t.yaml");
+  g_assert_true (stage_play (stage, "a"));
+  g_assert_null (stage->plan.failure);
+  g_assert_cmpuint (stage->plan.n_warnings, ==, 3);
+  assert_warning (&stage->plan.warnings[0], 2, 2, "not finite");
+  assert_warning (&stage->plan.warnings[1], 4, 31, "no case");
+  assert_warning (&stage->plan.warnings[2], 5, 2, "not finite");
+  g_assert_true (stage_play (stage, "b"));
+  g_assert_cmpuint (stage->plan.n_warnings, ==, 0);
+}
+
+static void
+test_warnings_are_bounded (void)
+{
+  g_autoptr (GString) text = g_string_new ("cues: {a: {steps: [");
+
+  for (guint i = 0; i < 2 * WOPR_MAX_PLAN_WARNINGS; i++)
+    g_string_append (text, "tone: {freq: 1 / time}, ");
+
+  g_autoptr (Stage) stage = stage_new (g_string_append (text, "]}}")->str);
+
+  g_assert_true (stage_play (stage, "a"));
+  g_assert_cmpuint (stage->plan.n_warnings, ==, WOPR_MAX_PLAN_WARNINGS);
+}
+
+static void
+test_a_failed_play_names_its_limit (void)
+{
+  g_autoptr (GString) text =
+      g_string_new ("cues: {voices: {steps: [{repeat: 2000 + time, tone: {freq: 1}}]},"
+                    " steps: {steps: [{repeat: 1e6 + time, steps: []}]},"
+                    " operations: {steps: [{repeat: 60000 + time, steps: [], if: time");
+
+  for (guint i = 0; i < 100; i++)
+    g_string_append (text, " + time");
+
+  g_autoptr (Stage) stage = stage_new (g_string_append (text, "}]}}")->str);
+
+  for (guint i = 0; i < stage->design->n_cues; i++) {
+    g_assert_false (stage_play (stage, stage->design->cues[i].name));
+    g_assert_nonnull (strstr (stage->plan.failure, stage->design->cues[i].name));
+  }
+}
+
+static void
 test_only_some_voices_of_a_held_cue_are_held (void)
 {
   g_autoptr (Stage) stage =
@@ -282,6 +345,9 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/key-order", test_no_draw_depends_on_the_order_of_keys);
   g_test_add_func ("/steps/stream", test_the_stream_moves_on_by_what_a_play_draws);
   g_test_add_func ("/steps/wild-numbers", test_wild_numbers_are_clamped_or_drop_their_voice);
+  g_test_add_func ("/steps/warnings", test_a_step_that_is_silent_by_mistake_is_named_once);
+  g_test_add_func ("/steps/many-warnings", test_warnings_are_bounded);
+  g_test_add_func ("/steps/failure", test_a_failed_play_names_its_limit);
   g_test_add_func ("/steps/held", test_only_some_voices_of_a_held_cue_are_held);
   g_test_add_func ("/steps/sounds", test_a_cue_lists_each_sound_that_it_can_reach_once);
   g_test_add_func ("/steps/names", test_names_may_match_what_they_cannot_be_taken_for);
