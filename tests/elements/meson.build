@@ -16,6 +16,7 @@ element_test_deps += declare_dependency(
 subdir('base')
 subdir('hum')
 subdir('cue')
+subdir('fingerprints')
 subdir('random')
 
 foreach name, sources : element_tests
