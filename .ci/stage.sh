@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by each stage, which runs in the project's root.
 set -euo pipefail
+export WOPR_UNPACK_DIR=${WOPR_UNPACK_DIR:-build-ci-unpacked}
 # shellcheck source=tools/build.sh
 source tools/build.sh
 

@@ -5,6 +5,9 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${WOPR_BUILD_DIR:-build}
 [[ $build_dir == /* ]] || build_dir=$root/$build_dir
 export WOPR_BUILD_DIR=$build_dir
+unpack_dir=${WOPR_UNPACK_DIR:-$build_dir/unpacked}
+[[ $unpack_dir == /* ]] || unpack_dir=$root/$unpack_dir
+export WOPR_UNPACK_DIR=$unpack_dir
 
 # shellcheck source=tools/packages.sh
 source "$root/tools/packages.sh"

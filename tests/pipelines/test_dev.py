@@ -20,9 +20,11 @@ class Machine:
         shutil.copy(ROOT / "dev", self.checkout)
         self.bin.mkdir()
         self.log.touch()
-        for tool in ("bash", "cat", "dirname", "env", "grep", "printenv", "readlink", "true"):
+        for tool in ("bash", "cat", "dirname", "env", "grep", "mkdir", "printenv", "readlink",
+                     "touch", "true"):
             (self.bin / tool).symlink_to(shutil.which(tool))
         self.stand_in("meson")
+        self.stand_in("python3")
         self.stand_in("ninja", "echo compiling")
 
     def stand_in(self, tool, body=""):
@@ -31,14 +33,17 @@ class Machine:
 
     def be_debian(self, installed, user_id=1000, apt_status=0):
         self.stand_in("id", f"echo {user_id}")
-        self.stand_in("sudo", 'exec "$@"')
+        self.stand_in("sudo", 'echo "Password:" >&2; exec "$@"')
+        self.stand_in("unpack", 'mkdir -p "$1/done"; cd "$1/done"; shift; touch "$@"')
+        (self.bin / "unpack").replace(self.checkout / "tools/unpack")
         self.stand_in("apt-get", f"exit {apt_status}")
         self.stand_in("dpkg-query",
                       f"printf 'installed %s\\n' {installed}; echo config-files libyaml-dev")
 
     def dev(self, *arguments, **options):
         return run(self.checkout / "dev", *arguments, cwd=self.home,
-                   env={"PATH": str(self.bin), "HOME": str(self.home)}, **options)
+                   env={"PATH": str(self.bin), "HOME": str(self.home), "WOPR_PYTHON": "python3"},
+                   **options)
 
     def calls(self, tool):
         return [call for call in self.log.read_text().splitlines() if call.startswith(tool)]
@@ -67,8 +72,27 @@ def test_it_leaves_apt_alone_when_nothing_is_missing(machine):
 
 def test_a_failed_install_stops_with_the_command_to_run(machine):
     machine.be_debian(PRESENT, apt_status=100)
-    assert "apt-get install libyaml-dev" in machine.dev("run", "true", succeeds=False)
+    said = machine.dev("run", "true", succeeds=False)
+    assert "apt-get install --no-remove --no-install-recommends libyaml-dev" in said
     assert machine.calls("meson") == []
+
+
+def test_it_names_the_packages_before_sudo_asks(machine):
+    machine.be_debian(PRESENT)
+    assert "libyaml-dev gstreamer1.0-tools" in machine.dev("run", "true").partition("Password:")[0]
+
+
+@pytest.mark.parametrize("command", ["test", "bench"])
+def test_it_removes_no_package_and_only_unpacks_the_sound_server(machine, command):
+    machine.be_debian(f"{PRESENT} pulseaudio-utils")
+    for _ in range(2):
+        machine.dev(command)
+    installs = machine.calls("apt-get install")
+    assert installs and all("--no-remove" in call for call in installs)
+    assert not [call for call in machine.calls("sudo") if "pulse" in call or "pipewire" in call]
+    [call] = machine.calls("unpack")
+    assert call.startswith(f"unpack {machine.checkout}/build/unpacked pulseaudio")
+    assert "pulseaudio-utils" not in call
 
 
 def test_without_apt_it_lists_the_packages_and_carries_on(machine):

@@ -48,8 +48,8 @@ class Reader:
         self.options = {"cwd": self.root, "env": {**speakers, **home}}
         shutil.copytree(ROOT, self.root, ignore=lambda parent, names: [
             name for name in names
-            if name == ".git" or (ROOT / parent / name / "meson-info").is_dir()
-            or (ROOT / parent / name / "conda-meta").is_dir()])
+            if name in (".git", "build") or name.startswith("build-")
+            or (ROOT / parent / name / "meson-info").is_dir()])
         (self.root / "build").symlink_to(BUILD)
         for path in self.root.glob("examples/rtp/*"):
             path.write_text(self.with_own_port(path.read_text()))

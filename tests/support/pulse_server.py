@@ -7,6 +7,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import unpacked
+
 RATE = 48000
 FRAME_BYTES = 8  # stereo F32
 PATIENCE_S = 60
@@ -36,9 +38,9 @@ def pulse_server():
     # Not pytest's folder: a socket's path must fit in 108 bytes.
     with tempfile.TemporaryDirectory(prefix="wopr-pulse-") as folder:
         socket = Path(folder, "socket")
-        client = {**os.environ, "PULSE_SERVER": f"unix:{socket}",
+        client = {**os.environ, "PATH": unpacked.search_path(), "PULSE_SERVER": f"unix:{socket}",
                   "PULSE_COOKIE": f"{folder}/cookie"}
-        own = {"PATH": os.environ["PATH"], "HOME": folder, "XDG_RUNTIME_DIR": folder}
+        own = {"PATH": client["PATH"], "HOME": folder, "XDG_RUNTIME_DIR": folder}
         command = [
             "pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1",
             "--realtime=no", "--high-priority=no", "--disable-shm=yes", "--log-level=error",
@@ -46,6 +48,8 @@ def pulse_server():
             f"--load=module-null-sink sink_name=speakers format=float32le rate={RATE} norewinds=1",
             f"--load=module-native-protocol-unix auth-anonymous=1 socket={socket}",
         ]
+        for module in unpacked.ROOT.glob("usr/lib/**/module-null-sink.so"):
+            command.insert(1, f"--dl-search-path={module.parent}")
         with running(command, env=own) as server:
             wait_until(lambda: socket.exists() or server.poll() is not None, "PulseAudio")
             if server.poll() is not None:
