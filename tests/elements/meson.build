@@ -13,14 +13,26 @@ element_test_deps += declare_dependency(
   ),
 )
 
+# And those that count heap calls, with base/heap-watch.h.
+heap_tests = {}
+
 subdir('base')
 subdir('hum')
 subdir('cue')
 subdir('fingerprints')
 subdir('random')
 
+if heap_dep.found()
+  element_tests += heap_tests
+endif
+heap_watch_dep = declare_dependency(
+  sources: 'base/heap-watch.c',
+  dependencies: [gst_base_dep, heap_dep],
+)
+
 foreach name, sources : element_tests
-  test(name, executable(name + '-test', sources, dependencies: element_test_deps),
+  deps = element_test_deps + (name in heap_tests ? [heap_watch_dep] : [])
+  test(name, executable(name + '-test', sources, dependencies: deps),
     suite: 'elements',
     depends: plugin,
     env: plugin_env,

@@ -3,6 +3,18 @@ support_dep = declare_dependency(
   dependencies: [dsp_dep, sanitizer_dep],
 )
 
+# Heap calls are counted by wrapping glibc's allocator, or by a sanitizer's hooks.
+heap_dep = dependency('', required: false)
+if cc.has_function('__libc_malloc')
+  sanitizer = get_option('b_sanitize')
+  heap_dep = declare_dependency(
+    link_with: static_library('woprheap', 'heap.c',
+      c_args: sanitizer.contains('address') or sanitizer == 'thread' ? '-DSANITIZER_OWNS_HEAP' : [],
+      dependencies: dsp_dep,
+    ),
+  )
+endif
+
 # For every test that loads the plugin: this build's, with a registry of its own.
 plugin_env = environment({
   'GST_PLUGIN_PATH_1_0': plugin_dir,

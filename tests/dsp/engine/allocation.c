@@ -1,8 +1,8 @@
 /* Rendering neither allocates nor frees. */
 #include <stdlib.h>
 
-#include "tests/dsp/engine/heap.h"
 #include "tests/dsp/engine/tour.h"
+#include "tests/support/heap.h"
 
 #define assert_counted(statement) \
   G_STMT_START \

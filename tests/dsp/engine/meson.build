@@ -1,7 +1,6 @@
 dsp_tests += {'engine-stages': files('stages.c')}
 
-# The heap is counted by standing in front of glibc's.
-if not cc.has_function('__libc_malloc')
+if not heap_dep.found()
   subdir_done()
 endif
 
@@ -11,12 +10,8 @@ everything_design = custom_target('everything-design',
   command: [embed, 'everything_design', '@INPUT@', '@OUTPUT@'],
 )
 
-sanitizer = get_option('b_sanitize')
-tour_lib = static_library('woprtour', 'tour.c', 'heap.c', everything_design,
-  c_args: sanitizer.contains('address') or sanitizer == 'thread' ? '-DSANITIZER_OWNS_HEAP' : [],
-  dependencies: dsp_dep,
-)
-tour_dep = declare_dependency(link_with: tour_lib, dependencies: support_dep)
+tour_lib = static_library('woprtour', 'tour.c', everything_design, dependencies: dsp_dep)
+tour_dep = declare_dependency(link_with: tour_lib, dependencies: [support_dep, heap_dep])
 
 foreach topic : ['allocation', 'paths']
   dsp_tests += {'engine-' + topic: files(topic + '.c')}

@@ -3,7 +3,7 @@
 #include "dsp/cue/engine/engine.h"
 #include "dsp/cue/engine/script.h"
 #include "dsp/hum/player.h"
-#include "tests/dsp/engine/heap.h"
+#include "tests/support/heap.h"
 
 #define SEED 7
 

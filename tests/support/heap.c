@@ -1,4 +1,4 @@
-#include "tests/dsp/engine/heap.h"
+#include "tests/support/heap.h"
 
 #include <errno.h>
 #include <stdlib.h>
