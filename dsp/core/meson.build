@@ -1,1 +1,1 @@
-dsp_sources += files('biquad.c', 'error.c', 'fade.c', 'random.c')
+dsp_sources += files('biquad.c', 'budget.c', 'error.c', 'fade.c', 'random.c', 'worker.c')

@@ -6,6 +6,7 @@
 
 #define WOPR_TAU (2.0 * G_PI)
 #define WOPR_FRAME_NEVER G_MAXUINT64
+#define WOPR_MAX_CHANNELS 16
 
 static inline gdouble
 wopr_db_to_gain (gdouble level_db)
@@ -17,13 +18,6 @@ static inline guint64
 wopr_seconds_to_frames (gdouble time_s, guint rate)
 {
   return (guint64) llround (time_s * rate);
-}
-
-/* The share of the remaining distance that a glide covers in one step. */
-static inline gdouble
-wopr_glide_share (gdouble step_s, gdouble time_constant_s)
-{
-  return time_constant_s > 0 ? -expm1 (-step_s / time_constant_s) : 1.0;
 }
 
 /* Rises from 0 to 1 as progress does, with no corner at either end. */

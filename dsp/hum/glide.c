@@ -1,6 +1,6 @@
 #include "dsp/hum/glide.h"
 
-#include "dsp/core/units.h"
+#include "dsp/core/smoother.h"
 
 /* Of each pole. A block of the low bus lasts about 20 ms, and a glide should take several. */
 #define RAMP_TIME_S 0.008
@@ -34,7 +34,7 @@ arrive_if_near (WoprHumGlide *glide)
 void
 wopr_hum_glide_start (WoprHumGlide *glide, const WoprHumBus *bus)
 {
-  glide->share = wopr_glide_share (WOPR_HUM_BLOCK / wopr_hum_bus_rate (bus), GLIDE_TIME_S);
+  glide->share = wopr_smoothing_share (WOPR_HUM_BLOCK / wopr_hum_bus_rate (bus), GLIDE_TIME_S);
   jump (glide);
 }
 
@@ -47,7 +47,7 @@ wopr_hum_glide_next (WoprHumGlide *glide)
 void
 wopr_hum_ramp_start (WoprHumRamp *ramp, const WoprHumBus *bus)
 {
-  ramp->glide.share = wopr_glide_share (1 / wopr_hum_bus_rate (bus), RAMP_TIME_S);
+  ramp->glide.share = wopr_smoothing_share (1 / wopr_hum_bus_rate (bus), RAMP_TIME_S);
   jump (&ramp->glide);
   wopr_hum_ramp_fill (ramp);
 }

@@ -1,64 +1,67 @@
 #include "dsp/hum/settings.h"
 
-#define NUMBER(field, min, max, initial) \
-  FALSE, min, max, initial, G_STRUCT_OFFSET (WoprHumSettings, field)
-#define SWITCH(field, initial) TRUE, 0, 1, initial, G_STRUCT_OFFSET (WoprHumSettings, field)
+#define NUMBER(member, min, max, initial) WOPR_MEMBER (WoprHumSettings, member), min, max, initial
+#define SWITCH(member, initial) NUMBER (member, 0, 1, initial), .is_switch = TRUE
 
-const WoprHumOption wopr_hum_options[WOPR_HUM_N_OPTIONS] = {
-    {"level", "Level", "Loudness of the hum, in dBFS RMS; the noise and the bursts follow it",
+const WoprOption wopr_hum_options[WOPR_HUM_N_OPTIONS + 1] = {
+    {"level", .nick = "Level",
+        "Loudness of the hum, in dBFS RMS; the noise and the bursts follow it",
         NUMBER (level_db, -120, 0, -18)},
-    {"width", "Width", "Stereo width, from 0 (identical channels) to 1 (widest)",
+    {"width", .nick = "Width", "Stereo width, from 0 (identical channels) to 1 (widest)",
         NUMBER (width, 0, 1, 0.6)},
-    {"spacing", "Spacing",
+    {"spacing", .nick = "Spacing",
         "Delay between the channels at full width, in seconds; more makes them less alike",
         NUMBER (spacing_s, 0, 0.01, 0.00045)},
-    {"hiss", "Hiss", "Whether to add a band of air noise above the hum", SWITCH (hiss, 0)},
-    {"hiss-level", "Hiss level",
+    {"hiss", .nick = "Hiss", "Whether to add a band of air noise above the hum", SWITCH (hiss, 0)},
+    {"hiss-level", .nick = "Hiss level",
         "Level of the hiss, in dB relative to the hum; -28 is unobtrusive, -16 is as in the film",
         NUMBER (hiss_level_db, -120, 12, -28)},
-    {"rumble-level", "Rumble level", "Level of the low noise under the hum, in dB relative to it",
+    {"rumble-level", .nick = "Rumble level",
+        "Level of the low noise under the hum, in dB relative to it",
         NUMBER (rumble_level_db, -120, 12, -42)},
-    {"drift", "Drift",
+    {"drift", .nick = "Drift",
         "How far the pitch of the whole hum wanders, as an RMS fraction (0.004 is 0.4%)",
         NUMBER (drift, 0, WOPR_HUM_MAX_DRIFT, 0.004)},
-    {"drift-time", "Drift time", "How long a wander of pitch lasts, in seconds; less is a warble",
+    {"drift-time", .nick = "Drift time",
+        "How long a wander of pitch lasts, in seconds; less is a warble",
         NUMBER (drift_time_s, 0.1, 600, 3)},
-    {"voice-drift", "Voice drift",
+    {"voice-drift", .nick = "Voice drift",
         "How far each partial's own pitch wanders, as an RMS fraction; more unsettles the throb",
         NUMBER (voice_drift, 0, WOPR_HUM_MAX_DRIFT, 0.0008)},
-    {"shimmer", "Shimmer",
+    {"shimmer", .nick = "Shimmer",
         "How far each partial's level wanders, in dB RMS; more shifts the timbre",
         NUMBER (shimmer_db, 0, 12, 2)},
-    {"shimmer-time", "Shimmer time",
+    {"shimmer-time", .nick = "Shimmer time",
         "How long a wander of level lasts, in seconds; less is a flutter",
         NUMBER (shimmer_time_s, 0.1, 600, 4)},
-    {"bursts", "Bursts", "Whether pings and pongs come by themselves", SWITCH (bursts, 1)},
-    {"burst-rate", "Burst rate",
+    {"bursts", .nick = "Bursts", "Whether pings and pongs come by themselves", SWITCH (bursts, 1)},
+    {"burst-rate", .nick = "Burst rate",
         "Mean number of bursts a minute; 0 leaves only those fired by the burst action",
         NUMBER (burst_rate_per_minute, 0, 1200, 70)},
-    {"burst-level", "Burst level", "Makes every burst louder or quieter, in dB",
+    {"burst-level", .nick = "Burst level", "Makes every burst louder or quieter, in dB",
         NUMBER (burst_level_db, -120, 24, 0)},
-    {"burst-flurry", "Burst flurry",
+    {"burst-flurry", .nick = "Burst flurry",
         "Mean number of bursts in a flurry; more makes longer runs and longer rests",
         NUMBER (burst_flurry, 1, WOPR_HUM_MAX_FLURRY, 3.75)},
-    {"burst-stray", "Burst stray",
+    {"burst-stray", .nick = "Burst stray",
         "Chance, from 0 to 1, that a burst picks its kind afresh instead of following its flurry",
         NUMBER (burst_stray, 0, 1, 0.12)},
-    {"echo", "Echo", "Whether the bursts echo", SWITCH (echo, 1)},
-    {"echo-level", "Echo level", "Level of the first repeat, in dB relative to the burst",
+    {"echo", .nick = "Echo", "Whether the bursts echo", SWITCH (echo, 1)},
+    {"echo-level", .nick = "Echo level", "Level of the first repeat, in dB relative to the burst",
         NUMBER (echo_level_db, -120, 6, -7)},
-    {"echo-feedback", "Echo feedback",
+    {"echo-feedback", .nick = "Echo feedback",
         "Fraction of each repeat that repeats again; more makes a longer tail",
         NUMBER (echo_feedback, 0, 0.95, 0.15)},
-    {"echo-damping", "Echo damping",
+    {"echo-damping", .nick = "Echo damping",
         "Cut-off of the low-pass between repeats, in Hz; less makes later ones duller",
         NUMBER (echo_damping_hz, 20, 20000, 2600)},
-    {"echo-delay-left", "Echo delay, left",
+    {"echo-delay-left", .nick = "Echo delay, left",
         "Time between repeats in the left channel and in mono, in seconds",
         NUMBER (echo_delay_left_s, 0.005, WOPR_HUM_MAX_ECHO_DELAY_S, 0.205)},
-    {"echo-delay-right", "Echo delay, right",
+    {"echo-delay-right", .nick = "Echo delay, right",
         "Time between repeats in the right channel, in seconds",
         NUMBER (echo_delay_right_s, 0.005, WOPR_HUM_MAX_ECHO_DELAY_S, 0.232)},
+    {0},
 };
 
 WoprHumSettings
@@ -66,8 +69,7 @@ wopr_hum_settings_default (void)
 {
   WoprHumSettings settings;
 
-  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
-    *wopr_hum_setting (&settings, &wopr_hum_options[i]) = wopr_hum_options[i].initial;
+  wopr_options_reset (wopr_hum_options, &settings);
   return settings;
 }
 
@@ -77,8 +79,8 @@ wopr_hum_settings_clamp (const WoprHumSettings *settings)
   WoprHumSettings clamped = *settings;
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
-    gdouble *value = wopr_hum_setting (&clamped, option);
+    const WoprOption *option = &wopr_hum_options[i];
+    gdouble *value = wopr_option_value (option, &clamped);
 
     *value = *value > option->min ? MIN (*value, option->max) : option->min;
   }

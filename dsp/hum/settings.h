@@ -1,7 +1,7 @@
 /* The hum's options, in the one table that properties, URIs, music layers and docs all read. */
 #pragma once
 
-#include <glib.h>
+#include "dsp/core/option.h"
 
 #define WOPR_HUM_MAX_DRIFT 0.05
 #define WOPR_HUM_MAX_FLURRY 32
@@ -35,24 +35,9 @@ typedef struct {
 
 #define WOPR_HUM_N_OPTIONS (sizeof (WoprHumSettings) / sizeof (gdouble))
 
-typedef struct {
-  const gchar *name; /* as the property: "echo-delay-left" */
-  const gchar *nick;
-  const gchar *blurb; /* its unit, and what it does to the sound */
-  gboolean is_switch;
-  gdouble min, max, initial;
-  gsize offset;
-} WoprHumOption;
-
-extern const WoprHumOption wopr_hum_options[WOPR_HUM_N_OPTIONS];
+extern const WoprOption wopr_hum_options[WOPR_HUM_N_OPTIONS + 1];
 
 WoprHumSettings wopr_hum_settings_default (void);
 
 /* Brings every value into its range. NaN becomes the minimum. */
 WoprHumSettings wopr_hum_settings_clamp (const WoprHumSettings *settings);
-
-static inline gdouble *
-wopr_hum_setting (WoprHumSettings *settings, const WoprHumOption *option)
-{
-  return G_STRUCT_MEMBER_P (settings, option->offset);
-}

@@ -241,7 +241,7 @@ install_properties (GObjectClass *object_class)
           GST_TYPE_STRUCTURE, readable));
 
   for (guint i = 0; i < WOPR_N_CONTROLS; i++) {
-    const WoprControlSpec *control = &wopr_controls[i];
+    const WoprOption *control = &wopr_controls[i];
 
     g_object_class_install_property (object_class, PROP_FIRST_CONTROL + i,
         g_param_spec_double (control->name, control->nick, control->blurb, control->min,

@@ -43,7 +43,7 @@ G_DEFINE_TYPE_WITH_CODE (GstWoprHumSrc, gst_wopr_hum_src, GST_TYPE_WOPR_BASE_SRC
 /* Only a ranked element is found by its URI. */
 GST_ELEMENT_REGISTER_DEFINE (woprhumsrc, "woprhumsrc", GST_RANK_PRIMARY, GST_TYPE_WOPR_HUM_SRC);
 
-static const WoprHumOption *
+static const WoprOption *
 option_of (guint id)
 {
   return id - PROP_FIRST_OPTION < WOPR_HUM_N_OPTIONS ? &wopr_hum_options[id - PROP_FIRST_OPTION]
@@ -54,11 +54,11 @@ static void
 gst_wopr_hum_src_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
-  const WoprHumOption *option = option_of (id);
+  const WoprOption *option = option_of (id);
 
   if (option != NULL) {
     GST_OBJECT_LOCK (self);
-    *wopr_hum_setting (&self->settings, option) =
+    *wopr_option_value (option, &self->settings) =
         option->is_switch ? g_value_get_boolean (value) : g_value_get_double (value);
     g_atomic_int_set (&self->changed, TRUE);
     GST_OBJECT_UNLOCK (self);
@@ -77,7 +77,7 @@ static void
 gst_wopr_hum_src_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
-  const WoprHumOption *option = option_of (id);
+  const WoprOption *option = option_of (id);
 
   if (id >= GST_WOPR_BASE_SRC_FIRST_PROP) {
     G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
@@ -92,9 +92,9 @@ gst_wopr_hum_src_get_property (GObject *object, guint id, GValue *value, GParamS
   else if (option == NULL)
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
   else if (option->is_switch)
-    g_value_set_boolean (value, *wopr_hum_setting (&self->settings, option) != 0);
+    g_value_set_boolean (value, *wopr_option_value (option, &self->settings) != 0);
   else
-    g_value_set_double (value, *wopr_hum_setting (&self->settings, option));
+    g_value_set_double (value, *wopr_option_value (option, &self->settings));
   GST_OBJECT_UNLOCK (self);
 }
 
@@ -190,7 +190,7 @@ install_properties (GObjectClass *object_class)
           0, MAX_LOOP_CROSSFADE_S, 0, plain | GST_PARAM_MUTABLE_READY));
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
 
     g_object_class_install_property (object_class, PROP_FIRST_OPTION + i,
         option->is_switch ? g_param_spec_boolean (option->name, option->nick, option->blurb,

@@ -10,10 +10,10 @@ static void
 push_some_to_extremes (WoprHumSettings *settings, WoprRandom *dice)
 {
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
 
     if (dice_roll (dice, 4) == 0)
-      *wopr_hum_setting (settings, option) = dice_roll (dice, 2) ? option->min : option->max;
+      *wopr_option_value (option, settings) = dice_roll (dice, 2) ? option->min : option->max;
   }
 }
 

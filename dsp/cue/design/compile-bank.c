@@ -16,18 +16,18 @@ typedef struct {
   GHashTable *reverbs;
 } Bank;
 
-static const WoprField chain_fields[] = {
-    {"drive", offsetof (Bank, drive), RANGE_DRIVE, 1.4, NULL},
-    {"highpass", offsetof (Bank, spec.highpass_hz), WOPR_RANGE_FILTER, 35, NULL},
-    {"lowpass", offsetof (Bank, spec.lowpass_hz), WOPR_RANGE_FILTER, 8000, NULL},
-    {"reverb_lowpass", offsetof (Bank, spec.reverb_lowpass_hz), WOPR_RANGE_FILTER, 5000, NULL},
-    {"wet", offsetof (Bank, wet), RANGE_WET, 0.2, NULL},
+static const WoprOption chain_fields[] = {
+    {"drive", WOPR_MEMBER (Bank, drive), RANGE_DRIVE, 1.4},
+    {"highpass", WOPR_MEMBER (Bank, spec.highpass_hz), WOPR_RANGE_FILTER, 35},
+    {"lowpass", WOPR_MEMBER (Bank, spec.lowpass_hz), WOPR_RANGE_FILTER, 8000},
+    {"reverb_lowpass", WOPR_MEMBER (Bank, spec.reverb_lowpass_hz), WOPR_RANGE_FILTER, 5000},
+    {"wet", WOPR_MEMBER (Bank, wet), RANGE_WET, 0.2},
     {0},
 };
 
-static const WoprField trim_fields[] = {
-    {"floor", offsetof (Bank, spec.trim_floor), 0, 1, 0.005, NULL},
-    {"fade", offsetof (Bank, spec.trim_fade_s), 0, 60, 0.03, NULL},
+static const WoprOption trim_fields[] = {
+    {"floor", WOPR_MEMBER (Bank, spec.trim_floor), 0, 1, 0.005},
+    {"fade", WOPR_MEMBER (Bank, spec.trim_fade_s), 0, 60, 0.03},
     {0},
 };
 
@@ -96,10 +96,10 @@ declare_sound (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNo
 {
   static const gchar *const keys[] = {
       "variants", "channels", "reverb", "lazy", "let", "steps", NULL};
-  const WoprField fields[] = {
-      {"duration", offsetof (WoprBankSound, duration_s), 0.001, 60, 0, NULL},
-      {"drive", offsetof (WoprBankSound, drive), RANGE_DRIVE, bank->drive, NULL},
-      {"wet", offsetof (WoprBankSound, wet), RANGE_WET, bank->wet, NULL},
+  const WoprOption fields[] = {
+      {"duration", WOPR_MEMBER (WoprBankSound, duration_s), 0.001, 60, 0},
+      {"drive", WOPR_MEMBER (WoprBankSound, drive), RANGE_DRIVE, bank->drive},
+      {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_WET, bank->wet},
       {0},
   };
   const WoprYamlNode *reverb = wopr_yaml_get (body, "reverb");

@@ -7,30 +7,30 @@
 #define MAX_POLYPHONY 4096
 #define MAX_RUNGS 1000000
 
-#define VALUE(member) offsetof (WoprCueValues, member)
+#define VALUE(member) WOPR_MEMBER (WoprCueValues, member)
 
-static const WoprField cue_fields[] = {
-    {"gain", VALUE (gain), WOPR_RANGE_GAIN, 0.3, NULL},
-    {"pitch", VALUE (pitch), 1.0 / 16, 16, 1, NULL},
-    {"gap", VALUE (gap_s), WOPR_RANGE_TIME, NAN, NULL},
-    {"x", VALUE (x), WOPR_RANGE_ANY, NAN, NULL},
-    {"y", VALUE (y), WOPR_RANGE_ANY, NAN, NULL},
-    {"pan", VALUE (pan), WOPR_RANGE_PAN, NAN, NULL},
+static const WoprOption cue_fields[] = {
+    {"gain", VALUE (gain), WOPR_RANGE_GAIN, 0.3},
+    {"pitch", VALUE (pitch), 1.0 / 16, 16, 1},
+    {"gap", VALUE (gap_s), WOPR_RANGE_TIME, NAN},
+    {"x", VALUE (x), WOPR_RANGE_ANY, NAN},
+    {"y", VALUE (y), WOPR_RANGE_ANY, NAN},
+    {"pan", VALUE (pan), WOPR_RANGE_PAN, NAN},
     {"near", VALUE (near), WOPR_RANGE_DISTANCE, NAN, "[full level, silent]"},
-    {"near", VALUE (far), WOPR_RANGE_DISTANCE, NAN, NULL},
-    {"smooth", VALUE (smooth_s), WOPR_RANGE_TIME, 0.03, NULL},
-    {"spread", VALUE (spread), 0, 0.9, 0.04, NULL},
+    {"near", VALUE (far), WOPR_RANGE_DISTANCE, NAN},
+    {"smooth", VALUE (smooth_s), WOPR_RANGE_TIME, 0.03},
+    {"spread", VALUE (spread), 0, 0.9, 0.04},
     {"lowpass", VALUE (lowpass_min_hz), WOPR_RANGE_FILTER, NAN, "[low, high]"},
-    {"lowpass", VALUE (lowpass_max_hz), WOPR_RANGE_FILTER, NAN, NULL},
+    {"lowpass", VALUE (lowpass_max_hz), WOPR_RANGE_FILTER, NAN},
     {0},
 };
 
 static const gchar *const other_keys[] = {"args", "let", "steps", "soft_clip", "priority",
     "polyphony", "ladder", "held", "duck", "music", NULL};
 
-static const WoprField duck_fields[] = {
-    {"to", VALUE (duck_to), 0, 1, 0.5, NULL},
-    {"hold", VALUE (duck_hold_s), WOPR_RANGE_TIME, 0.3, NULL},
+static const WoprOption duck_fields[] = {
+    {"to", VALUE (duck_to), 0, 1, 0.5},
+    {"hold", VALUE (duck_hold_s), WOPR_RANGE_TIME, 0.3},
     {0},
 };
 

@@ -3,47 +3,47 @@
 
 #define MAX_TAP_DELAY_S 4.0
 
-#define MIX(member) offsetof (WoprMix, member)
-#define SPACE(member) offsetof (WoprSpaceSpec, member)
-#define CHAIN(member) offsetof (WoprChainSpec, member)
+#define MIX(member) WOPR_MEMBER (WoprMix, member)
+#define SPACE(member) WOPR_MEMBER (WoprSpaceSpec, member)
+#define CHAIN(member) WOPR_MEMBER (WoprChainSpec, member)
 
-const WoprMixNumber wopr_mix_numbers[] = {
-    {"root", 1, 20000, 293.66, MIX (root_hz)},
-    {"tempo", 1, 1000, 120, MIX (tempo_bpm)},
-    {"master", 0, 100, 0.9, MIX (master)},
-    {"sfx", 0, 100, 0.8, MIX (sfx)},
-    {"music", 0, 100, 0.7, MIX (music)},
-    {"space", 0, 100, 0.6, MIX (space)},
-    {"voices", 1, 1024, 14, MIX (voices)},
-    {"gap", WOPR_RANGE_TIME, 0.03, MIX (gap_s)},
-    {"pan_width", 0.001, 1e9, 140, MIX (pan_width)},
-    {"pan_max", 0, 1, 0.7, MIX (pan_max)},
+const WoprOption wopr_mix_numbers[] = {
+    {"root", MIX (root_hz), 1, 20000, 293.66},
+    {"tempo", MIX (tempo_bpm), 1, 1000, 120},
+    {"master", MIX (master), 0, 100, 0.9},
+    {"sfx", MIX (sfx), 0, 100, 0.8},
+    {"music", MIX (music), 0, 100, 0.7},
+    {"space", MIX (space), 0, 100, 0.6},
+    {"voices", MIX (voices), 1, 1024, 14},
+    {"gap", MIX (gap_s), WOPR_RANGE_TIME, 0.03},
+    {"pan_width", MIX (pan_width), 0.001, 1e9, 140},
+    {"pan_max", MIX (pan_max), 0, 1, 0.7},
     {0},
 };
 
-static const WoprField near_fields[] = {
+static const WoprOption near_fields[] = {
     {"near", MIX (near), WOPR_RANGE_DISTANCE, 50, "[full level, silent]"},
-    {"near", MIX (far), WOPR_RANGE_DISTANCE, 230, NULL},
+    {"near", MIX (far), WOPR_RANGE_DISTANCE, 230},
     {0},
 };
 
-static const WoprField space_fields[] = {
-    {"lowpass", SPACE (lowpass_hz), WOPR_RANGE_FILTER, 2200, NULL},
-    {"feedback", SPACE (feedback), 0, 0.95, 0.48, NULL},
+static const WoprOption space_fields[] = {
+    {"lowpass", SPACE (lowpass_hz), WOPR_RANGE_FILTER, 2200},
+    {"feedback", SPACE (feedback), 0, 0.95, 0.48},
     {0},
 };
 
-static const WoprField chain_fields[] = {
-    {"highpass", CHAIN (highpass_hz), WOPR_RANGE_FILTER, 80, NULL},
-    {"highpass_q", CHAIN (highpass_q), WOPR_RANGE_Q, 1.07, NULL},
-    {"lowpass", CHAIN (lowpass_hz), WOPR_RANGE_FILTER, 9000, NULL},
-    {"lowpass_q", CHAIN (lowpass_q), WOPR_RANGE_Q, 1.06, NULL},
-    {"threshold", CHAIN (threshold_db), -100, 20, -10, NULL},
-    {"knee", CHAIN (knee_db), 0, 60, 6, NULL},
-    {"ratio", CHAIN (ratio), 1, 1000, 10, NULL},
-    {"attack", CHAIN (attack_s), 0, 10, 0.003, NULL},
-    {"release", CHAIN (release_s), 0, 10, 0.25, NULL},
-    {"makeup", CHAIN (makeup_db), -60, 60, 0, NULL},
+static const WoprOption chain_fields[] = {
+    {"highpass", CHAIN (highpass_hz), WOPR_RANGE_FILTER, 80},
+    {"highpass_q", CHAIN (highpass_q), WOPR_RANGE_Q, 1.07},
+    {"lowpass", CHAIN (lowpass_hz), WOPR_RANGE_FILTER, 9000},
+    {"lowpass_q", CHAIN (lowpass_q), WOPR_RANGE_Q, 1.06},
+    {"threshold", CHAIN (threshold_db), -100, 20, -10},
+    {"knee", CHAIN (knee_db), 0, 60, 6},
+    {"ratio", CHAIN (ratio), 1, 1000, 10},
+    {"attack", CHAIN (attack_s), 0, 10, 0.003},
+    {"release", CHAIN (release_s), 0, 10, 0.25},
+    {"makeup", CHAIN (makeup_db), -60, 60, 0},
     {0},
 };
 
@@ -51,17 +51,11 @@ gboolean
 wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node)
 {
   WoprMix *mix = &compiler->store->design.mix;
-  WoprField fields[G_N_ELEMENTS (wopr_mix_numbers)];
   guint voices = 0;
 
-  for (guint i = 0; i < G_N_ELEMENTS (fields); i++) {
-    const WoprMixNumber *number = &wopr_mix_numbers[i];
-
-    fields[i] =
-        (WoprField){number->name, number->offset, number->min, number->max, number->initial, NULL};
-  }
-  return wopr_check_keys (compiler, node, "mix", fields, (const gchar *const[]){"near", NULL}) &&
-      wopr_compile_fields (compiler, node, fields, mix, NULL) &&
+  return wopr_check_keys (
+             compiler, node, "mix", wopr_mix_numbers, (const gchar *const[]){"near", NULL}) &&
+      wopr_compile_fields (compiler, node, wopr_mix_numbers, mix, NULL) &&
       wopr_compile_count (
           compiler, wopr_yaml_get (node, "voices"), "voices", 0, G_MAXUINT, &voices) &&
       wopr_compile_fields (compiler, node, near_fields, mix, NULL) &&

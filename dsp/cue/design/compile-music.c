@@ -7,40 +7,40 @@
 #define MAX_NOTES 64
 #define MAX_EVENTS 1024
 
-#define LAYER(member) offsetof (WoprLayerSpec, member)
-#define EVENT(member) offsetof (WoprEventSpec, member)
+#define LAYER(member) WOPR_MEMBER (WoprLayerSpec, member)
+#define EVENT(member) WOPR_MEMBER (WoprEventSpec, member)
 
 /* As WoprLayerKind. */
 static const gchar *const layer_kinds[] = {"drone", "band", "hum", NULL};
 
-static const WoprField layer_fields[] = {
-    {"gain", LAYER (gain), 0, WOPR_MAX_GAIN, 1, NULL},
-    {"send", LAYER (send), WOPR_RANGE_SEND, 0, NULL},
-    {"smooth", LAYER (smooth_s), WOPR_RANGE_TIME, 1.2, NULL},
+static const WoprOption layer_fields[] = {
+    {"gain", LAYER (gain), 0, WOPR_MAX_GAIN, 1},
+    {"send", LAYER (send), WOPR_RANGE_SEND, 0},
+    {"smooth", LAYER (smooth_s), WOPR_RANGE_TIME, 1.2},
     {0},
 };
 
-static const WoprField drone_fields[] = {
-    {"bandpass", LAYER (drone.bandpass_hz), WOPR_RANGE_FILTER, NAN, NULL},
-    {"lowpass", LAYER (drone.lowpass_hz), WOPR_RANGE_FILTER, NAN, NULL},
+static const WoprOption drone_fields[] = {
+    {"bandpass", LAYER (drone.bandpass_hz), WOPR_RANGE_FILTER, NAN},
+    {"lowpass", LAYER (drone.lowpass_hz), WOPR_RANGE_FILTER, NAN},
     {"lfo", LAYER (drone.lfo_rate_hz), WOPR_RANGE_LFO_RATE, NAN, "[rate, Hz]"},
-    {"lfo", LAYER (drone.lfo_depth_hz), WOPR_RANGE_SWING, NAN, NULL},
+    {"lfo", LAYER (drone.lfo_depth_hz), WOPR_RANGE_SWING, NAN},
     {"tremolo", LAYER (drone.tremolo_rate_hz), WOPR_RANGE_RATE, NAN, "[rate, depth]"},
-    {"tremolo", LAYER (drone.tremolo_depth), WOPR_RANGE_DEPTH, NAN, NULL},
+    {"tremolo", LAYER (drone.tremolo_depth), WOPR_RANGE_DEPTH, NAN},
     {0},
 };
 
-static const WoprField band_fields[] = {
-    {"freq", LAYER (band.freq_hz), WOPR_RANGE_FILTER, NAN, NULL},
-    {"q", LAYER (band.q), WOPR_RANGE_Q, 1, NULL},
+static const WoprOption band_fields[] = {
+    {"freq", LAYER (band.freq_hz), WOPR_RANGE_FILTER, NAN},
+    {"q", LAYER (band.q), WOPR_RANGE_Q, 1},
     {0},
 };
 
-static const WoprField event_fields[] = {
+static const WoprOption event_fields[] = {
     {"every", EVENT (every_min_s), WOPR_RANGE_EVERY, NAN, "[shortest, longest]"},
-    {"every", EVENT (every_max_s), WOPR_RANGE_EVERY, NAN, NULL},
-    {"beats", EVENT (beats), WOPR_RANGE_BEATS, NAN, NULL},
-    {"if", EVENT (condition), -G_MAXDOUBLE, G_MAXDOUBLE, NAN, NULL},
+    {"every", EVENT (every_max_s), WOPR_RANGE_EVERY, NAN},
+    {"beats", EVENT (beats), WOPR_RANGE_BEATS, NAN},
+    {"if", EVENT (condition), -G_MAXDOUBLE, G_MAXDOUBLE, NAN},
     {0},
 };
 
@@ -100,7 +100,7 @@ compile_band (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *l
 }
 
 static gboolean
-compile_hum_option (WoprCompiler *compiler, const WoprYamlNode *node, const WoprHumOption *option,
+compile_hum_option (WoprCompiler *compiler, const WoprYamlNode *node, const WoprOption *option,
     const WoprExpr **expr)
 {
   gboolean is_on = FALSE;
@@ -125,7 +125,7 @@ compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *la
         options, (gpointer) wopr_hum_options[i].name, (gpointer) &wopr_hum_options[i]);
   }
   for (guint i = 0; i < node->n_items; i++) {
-    const WoprHumOption *option = wopr_compiler_find (compiler, options, node->keys[i], "key");
+    const WoprOption *option = wopr_compiler_find (compiler, options, node->keys[i], "key");
 
     if (option == NULL)
       return FALSE;

@@ -5,7 +5,7 @@
 #define RANGE_DECAY 0.0001, WOPR_MAX_TIME_S
 #define RANGE_INDEX -1000, 1000
 
-#define AT(member) offsetof (WoprVoiceDraft, spec.member)
+#define AT(member) WOPR_MEMBER (WoprVoiceDraft, spec.member)
 #define FIELD(key, member, range, initial) \
   { \
     key, AT (member), range, initial, NULL \
@@ -22,18 +22,18 @@
   FIELD ("gain", gain, WOPR_RANGE_GAIN, initial), FIELD ("send", send, WOPR_RANGE_SEND, 0)
 #define PAN FIELD ("pan", pan, WOPR_RANGE_PAN, 0)
 
-static const WoprField layer_fields[] = {
+static const WoprOption layer_fields[] = {
     PITCH,
     FIELD ("duration", layer.duration_s, WOPR_RANGE_TIME, 0),
     FIELD ("attack", attack_s, WOPR_RANGE_TIME, 0.004),
-    {"curve", AT (layer.curve), 0, 100, 2.5, NULL},
+    {"curve", AT (layer.curve), 0, 100, 2.5},
     LOWPASS,
     LEVELS (0.5),
     PAN,
     {0},
 };
 
-static const WoprField tone_fields[] = {
+static const WoprOption tone_fields[] = {
     PITCH,
     GLIDE (0.1),
     FIELD ("detune", tone.detune_cents, WOPR_RANGE_CENTS, 0),
@@ -47,7 +47,7 @@ static const WoprField tone_fields[] = {
     {0},
 };
 
-static const WoprField noise_fields[] = {
+static const WoprOption noise_fields[] = {
     FIELD ("freq", freq_hz, WOPR_RANGE_FILTER, 440),
     FIELD ("to", to_hz, WOPR_RANGE_FILTER, 0),
     GLIDE (0.1),
@@ -58,10 +58,10 @@ static const WoprField noise_fields[] = {
     {0},
 };
 
-static const WoprField fm_fields[] = {
+static const WoprOption fm_fields[] = {
     PITCH,
     GLIDE (0.1),
-    {"ratio", AT (fm.ratio), 0, 1000, 1, NULL},
+    {"ratio", AT (fm.ratio), 0, 1000, 1},
     FIELD ("index", fm.index, RANGE_INDEX, 1),
     FIELD ("index_to", fm.index_to, RANGE_INDEX, 0),
     FIELD ("index_decay", fm.index_decay_s, RANGE_DECAY, 0.05),
@@ -74,11 +74,11 @@ static const WoprField fm_fields[] = {
     {0},
 };
 
-static const WoprField stack_fields[] = {
+static const WoprOption stack_fields[] = {
     PITCH,
     GLIDE (0.2),
-    {"count", offsetof (WoprVoiceDraft, count), 1, WOPR_STACK_MAX_COUNT, 3, NULL},
-    {"spread", AT (stack.spread_cents), 0, 12000, 10, NULL},
+    {"count", WOPR_MEMBER (WoprVoiceDraft, count), 1, WOPR_STACK_MAX_COUNT, 3},
+    {"spread", AT (stack.spread_cents), 0, 12000, 10},
     LOWPASS,
     FIELD ("lowpass_to", stack.lowpass_to_hz, WOPR_RANGE_FILTER, 0),
     FIELD ("sweep", stack.sweep_s, WOPR_RANGE_TIME, 0.2),
@@ -89,11 +89,11 @@ static const WoprField stack_fields[] = {
     {0},
 };
 
-static const WoprField bank_fields[] = {LEVELS (1), {0}};
+static const WoprOption bank_fields[] = {LEVELS (1), {0}};
 
 static const struct {
   const gchar *name;
-  const WoprField *fields;
+  const WoprOption *fields;
   const gchar *keywords[2]; /* its key that is not a number */
 } kinds[] = {
     [WOPR_VOICE_LAYER] = {"the layer", layer_fields, {"wave"}},
@@ -107,8 +107,8 @@ static const struct {
 gboolean
 wopr_voice_has_key (WoprVoiceKind kind, const gchar *key)
 {
-  for (const WoprField *field = kinds[kind].fields; field->key != NULL; field++) {
-    if (g_str_equal (field->key, key))
+  for (const WoprOption *field = kinds[kind].fields; field->name != NULL; field++) {
+    if (g_str_equal (field->name, key))
       return TRUE;
   }
   return g_strv_contains (kinds[kind].keywords, key);

@@ -132,28 +132,19 @@ gboolean wopr_get_constant (const WoprExpr *expr, gdouble *value);
 gboolean wopr_compile_flag (
     WoprCompiler *compiler, const WoprYamlNode *map, const gchar *key, gboolean *flag);
 
-/* A number of a map, and where it goes in a struct. Tables of these end with a NULL key. The two
- * halves of a pair are two rows with one key, of which the first has the pair's form. */
-typedef struct {
-  const gchar *key;
-  gsize offset;
-  gdouble min, max, initial;
-  const gchar *pair_form;
-} WoprField;
-
 /* The map has only the fields' keys and the others, which end with NULL. */
 gboolean wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *what,
-    const WoprField *fields, const gchar *const *others);
+    const WoprOption *fields, const gchar *const *others);
 
 /* Sets every field of `target`, a double, to its constant or default. What varies is added to
  * `formulas`, of WoprFormula, or refused if that is NULL. */
 gboolean wopr_compile_fields (WoprCompiler *compiler, const WoprYamlNode *map,
-    const WoprField *fields, gpointer target, GArray *formulas);
+    const WoprOption *fields, gpointer target, GArray *formulas);
 WoprFormulas wopr_keep_formulas (WoprCompiler *compiler, GArray *formulas);
 
 /* The same, where each field is an expression. A default of NAN leaves it NULL. */
 gboolean wopr_compile_expr_fields (
-    WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields, gpointer target);
+    WoprCompiler *compiler, const WoprYamlNode *map, const WoprOption *fields, gpointer target);
 
 /* Refuses a pair that runs backwards. A NAN is a value that is not known yet. */
 gboolean wopr_check_order (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,

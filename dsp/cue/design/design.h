@@ -1,6 +1,7 @@
 /* A compiled sound design. Immutable, shared between threads, and the same at every sample rate. */
 #pragma once
 
+#include "dsp/core/option.h"
 #include "dsp/core/random.h"
 #include "dsp/cue/voice/spec.h"
 #include "dsp/hum/settings.h"
@@ -24,14 +25,8 @@ typedef struct {
   gdouble root_hz, tempo_bpm;
 } WoprMix;
 
-/* The single numbers of the mix, which set-param reaches as "mix.<name>". Ends with a NULL name. */
-typedef struct {
-  const gchar *name;
-  gdouble min, max, initial;
-  gsize offset; /* in WoprMix */
-} WoprMixNumber;
-
-extern const WoprMixNumber wopr_mix_numbers[];
+/* The single numbers of the mix, which set-param reaches as "mix.<name>". */
+extern const WoprOption wopr_mix_numbers[];
 
 typedef struct {
   guint n_taps; /* 0 for `space: false` */

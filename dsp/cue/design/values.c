@@ -108,13 +108,13 @@ wopr_compile_flag (
 
 gboolean
 wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *what,
-    const WoprField *fields, const gchar *const *others)
+    const WoprOption *fields, const gchar *const *others)
 {
   const gchar *keys[MAX_KEYS];
   guint n_keys = 0;
 
-  for (; fields->key != NULL; fields += fields->pair_form != NULL ? 2 : 1)
-    keys[n_keys++] = fields->key;
+  for (; fields->name != NULL; fields += fields->pair_form != NULL ? 2 : 1)
+    keys[n_keys++] = fields->name;
   for (; others != NULL && *others != NULL; others++)
     keys[n_keys++] = *others;
   keys[n_keys] = NULL;
@@ -123,23 +123,23 @@ wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *w
 
 /* The node of one row of `fields`. */
 static gboolean
-find_field (WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields, guint row,
+find_field (WoprCompiler *compiler, const WoprYamlNode *map, const WoprOption *fields, guint row,
     const WoprYamlNode **node)
 {
   guint half = row > 0 && fields[row - 1].pair_form != NULL;
   const gchar *form = fields[row - half].pair_form;
 
-  *node = wopr_yaml_get (map, fields[row].key);
+  *node = wopr_yaml_get (map, fields[row].name);
   if (*node == NULL || form == NULL)
     return TRUE;
-  if (!wopr_yaml_expect_pair (*node, fields[row].key, form, compiler->error))
+  if (!wopr_yaml_expect_pair (*node, fields[row].name, form, compiler->error))
     return FALSE;
   *node = (*node)->items[half];
   return TRUE;
 }
 
 static gboolean
-compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprField *field,
+compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprOption *field,
     gdouble *value, GArray *formulas)
 {
   WoprFormula formula = {NULL, field->offset, field->min, field->max};
@@ -148,8 +148,8 @@ compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprField
   if (node == NULL)
     return TRUE;
   if (formulas == NULL || wopr_parse_number (node->text, value))
-    return wopr_compile_constant (compiler, node, field->key, field->min, field->max, value);
-  if (!wopr_compile_value (compiler, node, field->key, field->min, field->max, &formula.expr))
+    return wopr_compile_constant (compiler, node, field->name, field->min, field->max, value);
+  if (!wopr_compile_value (compiler, node, field->name, field->min, field->max, &formula.expr))
     return FALSE;
   if (!wopr_get_constant (formula.expr, value))
     g_array_append_val (formulas, formula);
@@ -157,10 +157,10 @@ compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprField
 }
 
 gboolean
-wopr_compile_fields (WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields,
+wopr_compile_fields (WoprCompiler *compiler, const WoprYamlNode *map, const WoprOption *fields,
     gpointer target, GArray *formulas)
 {
-  for (guint row = 0; fields[row].key != NULL; row++) {
+  for (guint row = 0; fields[row].name != NULL; row++) {
     const WoprYamlNode *node;
 
     if (!find_field (compiler, map, fields, row, &node) ||
@@ -182,15 +182,15 @@ wopr_keep_formulas (WoprCompiler *compiler, GArray *formulas)
 
 gboolean
 wopr_compile_expr_fields (
-    WoprCompiler *compiler, const WoprYamlNode *map, const WoprField *fields, gpointer target)
+    WoprCompiler *compiler, const WoprYamlNode *map, const WoprOption *fields, gpointer target)
 {
-  for (guint row = 0; fields[row].key != NULL; row++) {
-    const WoprField *field = &fields[row];
+  for (guint row = 0; fields[row].name != NULL; row++) {
+    const WoprOption *field = &fields[row];
     const WoprExpr **expr = G_STRUCT_MEMBER_P (target, field->offset);
     const WoprYamlNode *node;
 
     if (!find_field (compiler, map, fields, row, &node) ||
-        !wopr_compile_value (compiler, node, field->key, field->min, field->max, expr))
+        !wopr_compile_value (compiler, node, field->name, field->min, field->max, expr))
       return FALSE;
     if (node == NULL && !isnan (field->initial))
       *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (field->initial));

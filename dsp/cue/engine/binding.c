@@ -193,9 +193,8 @@ refuse_setting (const gchar *name, const WoprDesign *design, GError **error)
 
   for (guint i = 0; i < design->n_params; i++)
     wopr_suggestion_offer (&suggestion, design->params[i].name);
-  for (guint i = 0; i < WOPR_N_CONTROLS; i++)
-    if (wopr_controls[i].in_scripts)
-      wopr_suggestion_offer (&suggestion, wopr_controls[i].name);
+  for (guint i = WOPR_FIRST_SCRIPT_CONTROL; i < WOPR_N_CONTROLS; i++)
+    wopr_suggestion_offer (&suggestion, wopr_controls[i].name);
   for (guint i = 0; wopr_mix_numbers[i].name != NULL; i++) {
     g_ptr_array_add (mix_names, g_strconcat (MIX_PREFIX, wopr_mix_numbers[i].name, NULL));
     wopr_suggestion_offer (&suggestion, g_ptr_array_index (mix_names, i));
@@ -216,17 +215,18 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
         assignment, design, &design->params[param], WOPR_TARGET_PARAM, param, error);
 
   for (guint i = 0; g_str_has_prefix (name, MIX_PREFIX) && wopr_mix_numbers[i].name != NULL; i++) {
-    const WoprMixNumber *number = &wopr_mix_numbers[i];
+    const WoprOption *number = &wopr_mix_numbers[i];
 
     if (wopr_names_equal (name + strlen (MIX_PREFIX), number->name))
       return bind_number (assignment, WOPR_TARGET_MIX, i, number->min, number->max, error);
   }
 
   /* An app has properties for these. */
-  for (guint i = 0; command->origin != WOPR_ORIGIN_ACTION && i < WOPR_N_CONTROLS; i++) {
-    const WoprControlSpec *control = &wopr_controls[i];
+  for (guint i = WOPR_FIRST_SCRIPT_CONTROL;
+       command->origin != WOPR_ORIGIN_ACTION && i < WOPR_N_CONTROLS; i++) {
+    const WoprOption *control = &wopr_controls[i];
 
-    if (control->in_scripts && wopr_names_equal (name, control->name))
+    if (wopr_names_equal (name, control->name))
       return bind_number (assignment, WOPR_TARGET_CONTROL, i, control->min, control->max, error);
   }
   return error != NULL && refuse_setting (name, design, error);

@@ -1,37 +1,30 @@
 #include "dsp/cue/engine/command.h"
 
 #include "dsp/core/error.h"
+#include "dsp/cue/design/ranges.h"
 #include "dsp/cue/engine/controls.h"
 #include "dsp/text/number.h"
 
 /* As many as `set` could name. It keeps the search for a repeated key short. */
 #define MAX_ASSIGNMENTS (WOPR_MAX_PARAMS + 32)
 
-#define PLAY (1U << WOPR_COMMAND_PLAY)
-#define UPDATE (1U << WOPR_COMMAND_UPDATE)
-#define STOP (1U << WOPR_COMMAND_STOP)
-#define SET (1U << WOPR_COMMAND_SET)
-#define DUCK (1U << WOPR_COMMAND_DUCK)
-#define FIELD(field) G_STRUCT_OFFSET (WoprCommand, field)
+#define TIME(member) WOPR_MEMBER (WoprCommand, member), 0, WOPR_MAX_WAIT
+#define PARAM(member) WOPR_MEMBER (WoprCommand, steering.member)
+#define RANGE_COORDINATE -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE
 
-typedef struct {
-  const gchar *key;
-  guint kinds;
-  gsize offset;
-  gdouble min, max;
-} NumberOption;
-
-static const NumberOption number_options[] = {
-    {"at", PLAY | UPDATE | STOP | SET | DUCK, FIELD (at_s), 0, WOPR_MAX_TIME_S},
-    {"delay", PLAY, FIELD (delay_s), 0, WOPR_MAX_TIME_S},
-    {"quantize", PLAY, FIELD (quantize_beats), 0, 1e6},
-    {"gain", PLAY | UPDATE, FIELD (steering.gain), 0, 1000},
-    {"pitch", PLAY | UPDATE, FIELD (steering.pitch), WOPR_MIN_PITCH, WOPR_MAX_PITCH},
-    {"pan", PLAY | UPDATE, FIELD (steering.pan), -1, 1},
-    {"x", PLAY | UPDATE, FIELD (steering.x), -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE},
-    {"y", PLAY | UPDATE, FIELD (steering.y), -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE},
-    {"to", DUCK, FIELD (duck_to), 0, 1},
-    {"hold", DUCK, FIELD (duck_hold_s), 0, WOPR_MAX_TIME_S},
+/* Each kind of command takes `at`, and a run of the others. */
+static const WoprOption options[] = {
+    {"at", TIME (at_s)},
+    {"delay", TIME (delay_s)},
+    {"quantize", WOPR_MEMBER (WoprCommand, quantize_beats), 0, 1e6},
+    {"gain", PARAM (gain), 0, 1000},
+    {"pitch", PARAM (pitch), WOPR_MIN_PITCH, WOPR_MAX_PITCH},
+    {"pan", PARAM (pan), -1, 1},
+    {"x", PARAM (x), RANGE_COORDINATE},
+    {"y", PARAM (y), RANGE_COORDINATE},
+    {"to", WOPR_MEMBER (WoprCommand, duck_to), 0, 1},
+    {"hold", TIME (duck_hold_s)},
+    {0},
 };
 
 WoprCommand *
@@ -103,39 +96,40 @@ wopr_read_number (const gchar *key, const gchar *text, gdouble number, gdouble m
   return TRUE;
 }
 
-static gboolean
-is_kind (const WoprCommand *command, guint kinds)
-{
-  return (kinds & (1U << command->kind)) != 0;
-}
-
 /* An action's update or stop has an id in place of these, and happens at once. */
 static gboolean
 picks_plays_by_name (const WoprCommand *command)
 {
-  return is_kind (command, UPDATE | STOP) && command->origin != WOPR_ORIGIN_ACTION;
+  return (command->kind == WOPR_COMMAND_UPDATE || command->kind == WOPR_COMMAND_STOP) &&
+      command->origin != WOPR_ORIGIN_ACTION;
 }
 
 static gboolean
 takes_tag (const WoprCommand *command)
 {
-  return is_kind (command, PLAY) || picks_plays_by_name (command);
+  return command->kind == WOPR_COMMAND_PLAY || picks_plays_by_name (command);
 }
 
 static gboolean
-takes_option (const WoprCommand *command, const NumberOption *option)
+takes_option (const WoprCommand *command, const WoprOption *option)
 {
-  if (option->offset == FIELD (at_s) && command->origin == WOPR_ORIGIN_ACTION)
-    return is_kind (command, PLAY);
-  return is_kind (command, option->kinds);
+  gboolean is_play = command->kind == WOPR_COMMAND_PLAY;
+
+  if (option->offset == offsetof (WoprCommand, at_s))
+    return is_play || command->origin != WOPR_ORIGIN_ACTION;
+  if (option->offset < offsetof (WoprCommand, steering))
+    return is_play;
+  if (option->offset < offsetof (WoprCommand, duck_to))
+    return is_play || command->kind == WOPR_COMMAND_UPDATE;
+  return command->kind == WOPR_COMMAND_DUCK;
 }
 
 void
 wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *suggestion)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (number_options); i++)
-    if (takes_option (command, &number_options[i]))
-      wopr_suggestion_offer (suggestion, number_options[i].key);
+  for (const WoprOption *option = options; option->name != NULL; option++)
+    if (takes_option (command, option))
+      wopr_suggestion_offer (suggestion, option->name);
   if (takes_tag (command))
     wopr_suggestion_offer (suggestion, "tag");
   if (picks_plays_by_name (command))
@@ -178,26 +172,26 @@ refuse_repeat (const gchar *key, GError **error)
 }
 
 static gboolean
-set_number_option (WoprCommand *command, const NumberOption *option, const gchar *text,
+set_number_option (WoprCommand *command, const WoprOption *option, const gchar *text,
     gdouble number, GError **error)
 {
-  gdouble *field = G_STRUCT_MEMBER_P (command, option->offset);
+  gdouble *field = wopr_option_value (option, command);
   /* A game that works out `at` may land before the first frame, and past is now. */
-  gboolean is_past = option->offset == FIELD (at_s) && text == NULL && number < 0;
+  gboolean is_past = option->offset == offsetof (WoprCommand, at_s) && text == NULL && number < 0;
 
   if (!isnan (*field))
-    return refuse_repeat (option->key, error);
+    return refuse_repeat (option->name, error);
   return wopr_read_number (
-      option->key, text, is_past ? 0 : number, option->min, option->max, field, error);
+      option->name, text, is_past ? 0 : number, option->min, option->max, field, error);
 }
 
 gboolean
 wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (number_options); i++)
-    if (takes_option (command, &number_options[i]) && g_str_equal (key, number_options[i].key))
-      return set_number_option (command, &number_options[i], text, number, error);
+  for (const WoprOption *option = options; option->name != NULL; option++)
+    if (takes_option (command, option) && g_str_equal (key, option->name))
+      return set_number_option (command, option, text, number, error);
 
   if (takes_tag (command) && g_str_equal (key, "tag")) {
     gchar digits[G_ASCII_DTOSTR_BUF_SIZE];

@@ -8,7 +8,6 @@
 
 #define WOPR_MIN_PITCH (1.0 / 16)
 #define WOPR_MAX_PITCH 16.0
-#define WOPR_MAX_TIME_S 1e9
 
 typedef enum {
   WOPR_COMMAND_PLAY,

@@ -1,24 +1,25 @@
 #include "dsp/cue/engine/controls.h"
 
-const WoprControlSpec wopr_controls[WOPR_N_CONTROLS] = {
-    [WOPR_CONTROL_LEVEL] = {"level", "Level",
-        "Trim in dB on everything, after the limiter and before the ceiling", -120, 24, 0, FALSE},
-    [WOPR_CONTROL_WIDTH] = {"width", "Width",
-        "Factor on the stereo image: 0 gives identical channels, 1 is as designed", 0, 2, 1, FALSE},
-    [WOPR_CONTROL_SFX_VOLUME] = {"sfx-volume", "Effects volume",
-        "Linear gain on the effects and their echoes; at 0, new effects are dropped", 0, 1, 1,
-        TRUE},
-    [WOPR_CONTROL_MUSIC_VOLUME] = {"music-volume", "Music volume",
-        "Linear gain on the music and its echoes; at 0, new music cues are dropped", 0, 1, 1, TRUE},
-    [WOPR_CONTROL_LISTENER_X] = {"listener-x", "Listener x",
+#define CONTROL(name) .offset = WOPR_CONTROL_##name * sizeof (gdouble)
+
+const WoprOption wopr_controls[WOPR_N_CONTROLS + 1] = {
+    {"level", CONTROL (LEVEL), -120, 24, 0, .nick = "Level",
+        "Trim in dB on everything, after the limiter and before the ceiling"},
+    {"width", CONTROL (WIDTH), 0, 2, 1, .nick = "Width",
+        "Factor on the stereo image: 0 gives identical channels, 1 is as designed"},
+    {"sfx-volume", CONTROL (SFX_VOLUME), 0, 1, 1, .nick = "Effects volume",
+        "Linear gain on the effects and their echoes; at 0, new effects are dropped"},
+    {"music-volume", CONTROL (MUSIC_VOLUME), 0, 1, 1, .nick = "Music volume",
+        "Linear gain on the music and its echoes; at 0, new music cues are dropped"},
+    {"listener-x", CONTROL (LISTENER_X), -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0,
+        .nick = "Listener x",
         "Where placed cues are heard from, in the game's units, which pans and fades them; x runs "
-        "to the right at angle 0",
-        -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0, TRUE},
-    [WOPR_CONTROL_LISTENER_Y] = {"listener-y", "Listener y",
+        "to the right at angle 0"},
+    {"listener-y", CONTROL (LISTENER_Y), -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0,
+        .nick = "Listener y",
         "Where placed cues are heard from, in the game's units, which pans and fades them; y runs "
-        "ahead at angle 0",
-        -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0, TRUE},
-    [WOPR_CONTROL_LISTENER_ANGLE] = {"listener-angle", "Listener angle",
-        "The listener's turn in degrees anticlockwise, which pans placed cues the other way", -1e9,
-        1e9, 0, TRUE},
+        "ahead at angle 0"},
+    {"listener-angle", CONTROL (LISTENER_ANGLE), -1e9, 1e9, 0, .nick = "Listener angle",
+        "The listener's turn in degrees anticlockwise, which pans placed cues the other way"},
+    {0},
 };

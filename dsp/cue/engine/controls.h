@@ -2,7 +2,7 @@
  * and scripts read. */
 #pragma once
 
-#include <glib.h>
+#include "dsp/core/option.h"
 
 #define WOPR_MAX_COORDINATE 1e12
 
@@ -17,12 +17,8 @@ typedef enum {
   WOPR_N_CONTROLS,
 } WoprControl;
 
-typedef struct {
-  const gchar *name; /* as the property */
-  const gchar *nick;
-  const gchar *blurb;
-  gdouble min, max, initial;
-  gboolean in_scripts;
-} WoprControlSpec;
+/* The level and the width are the listener's own, and no script's. */
+#define WOPR_FIRST_SCRIPT_CONTROL WOPR_CONTROL_SFX_VOLUME
 
-extern const WoprControlSpec wopr_controls[WOPR_N_CONTROLS];
+/* Indexed by WoprControl, over an array of doubles. */
+extern const WoprOption wopr_controls[WOPR_N_CONTROLS + 1];

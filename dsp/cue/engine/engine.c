@@ -36,7 +36,7 @@ wopr_engine_notify (WoprEngine *engine, WoprNotice notice)
 static void
 override_mix (WoprMix *mix, WoprMix *overrides)
 {
-  for (const WoprMixNumber *number = wopr_mix_numbers; number->name != NULL; number++)
+  for (const WoprOption *number = wopr_mix_numbers; number->name != NULL; number++)
     if (!isnan (G_STRUCT_MEMBER (gdouble, overrides, number->offset)))
       G_STRUCT_MEMBER (gdouble, mix, number->offset) =
           G_STRUCT_MEMBER (gdouble, overrides, number->offset);
@@ -101,7 +101,7 @@ wopr_engine_new (const WoprEngineSetup *setup)
   wopr_engine_set_seed (engine, setup->seed);
   for (guint i = 0; i < WOPR_N_CONTROLS; i++)
     engine->controls[i] = setup->controls != NULL ? setup->controls[i] : wopr_controls[i].initial;
-  for (const WoprMixNumber *number = wopr_mix_numbers; number->name != NULL; number++)
+  for (const WoprOption *number = wopr_mix_numbers; number->name != NULL; number++)
     G_STRUCT_MEMBER (gdouble, &engine->mix_overrides, number->offset) = NAN;
 
   /* Slots are handed out from the front and reused, so most of this is never resident. */

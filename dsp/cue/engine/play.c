@@ -78,20 +78,20 @@ wopr_play_step (WoprPlay *play, const WoprBuses *buses, gdouble end_s, gdouble s
   gdouble level = buses->gains[play->bus].to;
   gboolean is_fading = play->fade_length_s > 0;
 
-  if (wopr_glide_is_moving (&play->log_speed)) {
-    wopr_glide_step (&play->log_speed, step_s, smooth_s (play));
+  if (wopr_smoother_is_moving (&play->log_speed)) {
+    wopr_smoother_step (&play->log_speed, step_s, smooth_s (play));
     wopr_voice_group_set_speed (play->group, exp2 (play->log_speed.value));
   }
-  wopr_glide_step (&play->left, step_s, smooth_s (play));
-  wopr_glide_step (&play->right, step_s, smooth_s (play));
-  wopr_glide_step (&play->send, step_s, smooth_s (play));
+  wopr_smoother_step (&play->left, step_s, smooth_s (play));
+  wopr_smoother_step (&play->right, step_s, smooth_s (play));
+  wopr_smoother_step (&play->send, step_s, smooth_s (play));
   if (is_fading)
     level *= 1 - wopr_raised_cosine ((end_s - play->fade_from_s) / play->fade_length_s);
   wopr_voice_group_set_gains (play->group, gains_at_level (play, level));
 
-  play->is_steady = !is_fading && !wopr_glide_is_moving (&play->left) &&
-      !wopr_glide_is_moving (&play->right) && !wopr_glide_is_moving (&play->send) &&
-      !wopr_glide_is_moving (&play->log_speed);
+  play->is_steady = !is_fading && !wopr_smoother_is_moving (&play->left) &&
+      !wopr_smoother_is_moving (&play->right) && !wopr_smoother_is_moving (&play->send) &&
+      !wopr_smoother_is_moving (&play->log_speed);
 }
 
 void

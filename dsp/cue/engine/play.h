@@ -35,7 +35,7 @@ typedef struct {
 
   WoprCueValues values;
   WoprSteering steering;
-  WoprGlide left, right, send, log_speed;
+  WoprSmoother left, right, send, log_speed;
   gdouble fade_from_s, fade_length_s; /* a length of 0 is no fade */
   gboolean is_steady;                 /* stepping it would change nothing */
   gboolean needs_aim;                 /* its steering has changed */

@@ -155,9 +155,10 @@ is_at_rest (const WoprEngine *engine)
   const WoprStage *stage = engine->stage;
 
   return engine->plays.length == 0 && stage->older == NULL && !stage_is_heard (stage) &&
-      !wopr_engine_is_winding_down (engine) && !wopr_glide_is_moving (&stage->music_share) &&
-      !wopr_glide_is_moving (&stage->send_share) && !wopr_glide_is_moving (&stage->space_level) &&
-      wopr_buses_are_steady (&engine->buses) && wopr_master_is_at_rest (&engine->master);
+      !wopr_engine_is_winding_down (engine) && !wopr_smoother_is_moving (&stage->music_share) &&
+      !wopr_smoother_is_moving (&stage->send_share) &&
+      !wopr_smoother_is_moving (&stage->space_level) && wopr_buses_are_steady (&engine->buses) &&
+      wopr_master_is_at_rest (&engine->master);
 }
 
 static guint64

@@ -14,8 +14,8 @@ wopr_stage_new (WoprDesign *design, WoprBank *bank, guint64 seed, guint rate, gu
   stage->music = wopr_music_new (design, seed, rate, block_frames);
   stage->space = wopr_space_new (&design->space, rate);
   stage->mix = design->mix;
-  stage->music_share = stage->send_share = (WoprGlide){1, 1};
-  stage->space_level = (WoprGlide){design->mix.space, design->mix.space};
+  stage->music_share = stage->send_share = (WoprSmoother){1, 1};
+  stage->space_level = (WoprSmoother){design->mix.space, design->mix.space};
 
   stage->cues = g_new (WoprCueState, design->n_cues);
   for (guint i = 0; i < design->n_cues; i++)
@@ -89,7 +89,7 @@ wopr_stage_carry_on (WoprStage *stage, WoprStage *older, guint rate, guint block
   wopr_space_carry_on (stage->space, older->space);
   for (; older != NULL; older = older->older) {
     silence (older);
-    older->send_share = (WoprGlide){0, 0};
+    older->send_share = (WoprSmoother){0, 0};
   }
 }
 
@@ -110,7 +110,7 @@ void
 wopr_stage_render_music (WoprStage *stage, WoprRamp bus, gdouble step_s, WoprBlock *block)
 {
   gboolean has_music = wopr_stage_has_music (stage);
-  WoprRamp share = wopr_glide_step (&stage->music_share, step_s, MUSIC_FADE_S);
+  WoprRamp share = wopr_smoother_step (&stage->music_share, step_s, MUSIC_FADE_S);
 
   if (has_music)
     wopr_music_render (stage->music, bus.from * share.from, bus.to * share.to, block);
@@ -119,8 +119,8 @@ wopr_stage_render_music (WoprStage *stage, WoprRamp bus, gdouble step_s, WoprBlo
 void
 wopr_stage_render_space (WoprStage *stage, guint frames, gdouble step_s, WoprBlock *block)
 {
-  WoprRamp input = wopr_glide_step (&stage->send_share, step_s, SPACE_GLIDE_S);
-  WoprRamp output = wopr_glide_step (&stage->space_level, step_s, SPACE_GLIDE_S);
+  WoprRamp input = wopr_smoother_step (&stage->send_share, step_s, SPACE_GLIDE_S);
+  WoprRamp output = wopr_smoother_step (&stage->space_level, step_s, SPACE_GLIDE_S);
 
   if (stage->space != NULL)
     wopr_space_render (stage->space, block, frames, input, output);

@@ -27,7 +27,7 @@ struct WoprStage {
   gdouble params[WOPR_MAX_PARAMS];
   WoprMix mix;
   guint n_plays;
-  WoprGlide music_share, send_share, space_level;
+  WoprSmoother music_share, send_share, space_level;
 };
 
 WoprStage *wopr_stage_new (

@@ -37,12 +37,12 @@ wopr_buses_step (WoprBuses *buses, gdouble time_s, gdouble step_s)
 
   if (!holding)
     buses->duck.target = 1;
-  wopr_glide_step (&buses->duck, step_s, holding ? DUCK_FALL_S : DUCK_RISE_S);
+  wopr_smoother_step (&buses->duck, step_s, holding ? DUCK_FALL_S : DUCK_RISE_S);
 
   for (guint bus = 0; bus < WOPR_N_BUSES; bus++) {
     gdouble duck = bus == WOPR_BUS_MUSIC ? buses->duck.value : 1;
 
-    wopr_glide_step (&buses->levels[bus], step_s, level_time_constants_s[bus]);
+    wopr_smoother_step (&buses->levels[bus], step_s, level_time_constants_s[bus]);
     buses->gains[bus].from = buses->gains[bus].to;
     buses->gains[bus].to = (gfloat) (buses->levels[bus].value * duck);
   }
@@ -51,7 +51,7 @@ wopr_buses_step (WoprBuses *buses, gdouble time_s, gdouble step_s)
 gboolean
 wopr_buses_are_steady (const WoprBuses *buses)
 {
-  return !wopr_glide_is_moving (&buses->levels[WOPR_BUS_EFFECTS]) &&
-      !wopr_glide_is_moving (&buses->levels[WOPR_BUS_MUSIC]) && buses->duck.value == 1 &&
+  return !wopr_smoother_is_moving (&buses->levels[WOPR_BUS_EFFECTS]) &&
+      !wopr_smoother_is_moving (&buses->levels[WOPR_BUS_MUSIC]) && buses->duck.value == 1 &&
       buses->duck.target == 1;
 }

@@ -1,7 +1,7 @@
 /* The levels of the effects and music buses, and the music's duck. */
 #pragma once
 
-#include "dsp/cue/mix/glide.h"
+#include "dsp/core/smoother.h"
 
 typedef enum {
   WOPR_BUS_EFFECTS,
@@ -10,8 +10,8 @@ typedef enum {
 } WoprBus;
 
 typedef struct {
-  WoprGlide levels[WOPR_N_BUSES]; /* the mix's level × the player's volume */
-  WoprGlide duck;
+  WoprSmoother levels[WOPR_N_BUSES]; /* the mix's level × the player's volume */
+  WoprSmoother duck;
   gdouble duck_until_s;
   WoprRamp gains[WOPR_N_BUSES]; /* over the last block stepped, duck included */
 } WoprBuses;

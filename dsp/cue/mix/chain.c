@@ -1,6 +1,6 @@
 #include "dsp/cue/mix/chain.h"
 
-#include "dsp/core/units.h"
+#include "dsp/core/smoother.h"
 #include "dsp/cue/mix/peak.h"
 
 /* The limiter moves about every 0.16 ms, far inside its attack, and saves a log and an exp a frame.
@@ -31,8 +31,8 @@ wopr_chain_set_rate (WoprChain *chain, guint rate, guint block_frames)
       wopr_biquad_design (WOPR_FILTER_HIGHPASS, spec->highpass_hz, spec->highpass_q, rate);
   chain->lowpass =
       wopr_biquad_design (WOPR_FILTER_LOWPASS, spec->lowpass_hz, spec->lowpass_q, rate);
-  chain->attack_share = (gfloat) wopr_glide_share (step_s, spec->attack_s);
-  chain->release_share = (gfloat) wopr_glide_share (step_s, spec->release_s);
+  chain->attack_share = (gfloat) wopr_smoothing_share (step_s, spec->attack_s);
+  chain->release_share = (gfloat) wopr_smoothing_share (step_s, spec->release_s);
 }
 
 gboolean

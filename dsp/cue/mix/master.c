@@ -34,8 +34,8 @@ gboolean
 wopr_master_is_at_rest (const WoprMaster *master)
 {
   return wopr_chain_is_at_rest (&master->chain) && master->chain_progress >= 1 &&
-      !wopr_glide_is_moving (&master->master) && !wopr_glide_is_moving (&master->width) &&
-      !wopr_glide_is_moving (&master->level) &&
+      !wopr_smoother_is_moving (&master->master) && !wopr_smoother_is_moving (&master->width) &&
+      !wopr_smoother_is_moving (&master->level) &&
       wopr_chain_specs_equal (&master->chain.spec, &master->wanted_chain);
 }
 
@@ -142,10 +142,10 @@ wopr_master_render (WoprMaster *master, WoprBlock *block, gfloat *out)
   gdouble step_s = (gdouble) frames / master->rate;
   gfloat peak;
 
-  apply_gain (block, wopr_glide_step (&master->master, step_s, GLIDE_S), frames);
+  apply_gain (block, wopr_smoother_step (&master->master, step_s, GLIDE_S), frames);
   run_chain (master, block, step_s);
-  apply_width (block, wopr_glide_step (&master->width, step_s, GLIDE_S), frames);
-  apply_gain (block, wopr_glide_step (&master->level, step_s, GLIDE_S), frames);
+  apply_width (block, wopr_smoother_step (&master->width, step_s, GLIDE_S), frames);
+  apply_gain (block, wopr_smoother_step (&master->level, step_s, GLIDE_S), frames);
 
   peak = interleave (block, out, frames);
   if (peak > CEILING_KNEE)

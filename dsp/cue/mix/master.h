@@ -1,12 +1,12 @@
 /* The end of the mix: master → chain → width → level → ceiling. */
 #pragma once
 
+#include "dsp/core/smoother.h"
 #include "dsp/cue/mix/chain.h"
-#include "dsp/cue/mix/glide.h"
 
 typedef struct {
-  WoprGlide master, width, level; /* set their targets */
-  WoprChainSpec wanted_chain;     /* and this, which is crossfaded in */
+  WoprSmoother master, width, level; /* set their targets */
+  WoprChainSpec wanted_chain;        /* and this, which is crossfaded in */
 
   WoprChain chain, leaving_chain;
   gdouble chain_progress; /* of the crossfade, to 1 */

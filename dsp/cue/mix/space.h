@@ -1,8 +1,8 @@
 /* The space: panned delay taps, each a loop of its own, y = lowpass (delay (in + feedback × y)). */
 #pragma once
 
+#include "dsp/core/smoother.h"
 #include "dsp/cue/design/design.h"
-#include "dsp/cue/mix/glide.h"
 #include "dsp/cue/voice/block.h"
 
 typedef struct WoprSpace WoprSpace;

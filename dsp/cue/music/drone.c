@@ -1,5 +1,5 @@
 /* A drone: held tones, then a band-pass, a low-pass that an LFO moves, and a tremolo. */
-#include "dsp/cue/mix/glide.h"
+#include "dsp/core/smoother.h"
 #include "dsp/cue/music/held.h"
 #include "dsp/cue/music/sweep.h"
 
@@ -24,7 +24,7 @@ typedef struct {
   const WoprLayerSpec *spec;
   WoprPace pace;
   WoprHeldVoices held;
-  WoprGlide values[N_VALUES];
+  WoprSmoother values[N_VALUES];
   WoprSweep bandpass, lowpass;
   gdouble lfo_turns, tremolo_turns;
 } Drone;
@@ -121,7 +121,7 @@ drone_wake (gpointer source, guint64 frame)
 static void
 filter (Drone *self, gfloat *samples)
 {
-  const WoprGlide *values = self->values;
+  const WoprSmoother *values = self->values;
   WoprPace pace = self->pace;
 
   if (self->spec->drone.bandpass_hz != NULL)
@@ -162,7 +162,7 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
   WoprRamp ramps[N_VALUES];
 
   for (guint i = 0; i < N_VALUES; i++)
-    ramps[i] = wopr_glide_step (&self->values[i], block_s, smooth_s);
+    ramps[i] = wopr_smoother_step (&self->values[i], block_s, smooth_s);
   self->lfo_turns += self->values[LFO_RATE_HZ].value * block_s;
   self->lfo_turns -= floor (self->lfo_turns);
   self->tremolo_turns += self->values[TREMOLO_RATE_HZ].value * block_s;

@@ -1,5 +1,5 @@
 /* The hum as a layer. It keeps to the stream's time, whether it is heard or not. */
-#include "dsp/cue/mix/glide.h"
+#include "dsp/core/smoother.h"
 #include "dsp/cue/music/source.h"
 #include "dsp/hum/hum.h"
 
@@ -12,7 +12,7 @@ typedef struct {
   WoprPace pace;
   WoprHum *hum;
   guint64 next_frame; /* the hum's */
-  WoprGlide values[WOPR_HUM_N_OPTIONS];
+  WoprSmoother values[WOPR_HUM_N_OPTIONS];
   gboolean is_moving; /* the hum has not been given the targets yet */
   gdouble since_handover_s;
 } HumLayer;
@@ -23,7 +23,7 @@ current_settings (const HumLayer *self)
   WoprHumSettings settings;
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
-    *wopr_hum_setting (&settings, &wopr_hum_options[i]) = self->values[i].value;
+    *wopr_option_value (&wopr_hum_options[i], &settings) = self->values[i].value;
   return settings;
 }
 
@@ -68,9 +68,9 @@ hum_layer_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
   HumLayer *self = source;
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
     gdouble min = option->is_switch ? -1 : option->min; /* any switch but 0 is on */
-    WoprGlide *glide = &self->values[i];
+    WoprSmoother *glide = &self->values[i];
     gdouble old_target = glide->target;
 
     wopr_moment_update (moment, self->spec->hum.options[i], min, option->max, &glide->target);
@@ -102,8 +102,8 @@ move_values (HumLayer *self, gdouble smooth_s)
 
   self->is_moving = FALSE;
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    wopr_glide_step (&self->values[i], self->since_handover_s, smooth_s);
-    self->is_moving |= wopr_glide_is_moving (&self->values[i]);
+    wopr_smoother_step (&self->values[i], self->since_handover_s, smooth_s);
+    self->is_moving |= wopr_smoother_is_moving (&self->values[i]);
   }
   self->since_handover_s = 0;
   return TRUE;

@@ -30,7 +30,7 @@ read_gain (const WoprLayer *layer, WoprMoment *moment)
 {
   gdouble gain = wopr_moment_read (moment, layer->spec->gain);
 
-  return isfinite (gain) && gain >= WOPR_GLIDE_ARRIVAL ? MIN (gain, WOPR_MAX_GAIN) : 0;
+  return isfinite (gain) && gain >= WOPR_SMOOTHER_SNAP ? MIN (gain, WOPR_MAX_GAIN) : 0;
 }
 
 gboolean
@@ -74,8 +74,8 @@ void
 wopr_layer_render (WoprLayer *layer, guint64 frame, WoprPace pace, WoprRamp level, WoprBlock *out)
 {
   gdouble block_s = wopr_pace_block_s (pace);
-  WoprRamp gain = multiply (level, wopr_glide_step (&layer->gain, block_s, layer->smooth_s));
-  WoprRamp send = multiply (gain, wopr_glide_step (&layer->send, block_s, layer->smooth_s));
+  WoprRamp gain = multiply (level, wopr_smoother_step (&layer->gain, block_s, layer->smooth_s));
+  WoprRamp send = multiply (gain, wopr_smoother_step (&layer->send, block_s, layer->smooth_s));
 
   if (level.from == 0 && level.to == 0) {
     layer->kind->render (layer->source, frame, layer->smooth_s, NULL);

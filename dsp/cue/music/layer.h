@@ -1,7 +1,7 @@
 /* One layer of the music: a source, under a gain that follows the game. */
 #pragma once
 
-#include "dsp/cue/mix/glide.h"
+#include "dsp/core/smoother.h"
 #include "dsp/cue/music/source.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
   const WoprLayerSource *kind;
   gpointer source;
   guint64 key;
-  WoprGlide gain, send;
+  WoprSmoother gain, send;
   gdouble smooth_s;
 } WoprLayer;
 

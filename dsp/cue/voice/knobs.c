@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "dsp/core/units.h"
+#include "dsp/core/smoother.h"
 
 /* A glide takes logarithms, so it cannot start or end at 0. */
 #define MIN_FREQ_HZ 1e-6
@@ -74,7 +74,7 @@ wopr_knobs_aim (WoprKnobs *knobs, const WoprVoiceSpec *spec, gdouble smooth_s)
 void
 wopr_knobs_turn (WoprKnobs *knobs, gdouble step_s)
 {
-  gdouble kept = 1 - wopr_glide_share (step_s, knobs->smooth_s);
+  gdouble kept = 1 - wopr_smoothing_share (step_s, knobs->smooth_s);
 
   if (knobs->remaining < ARRIVED)
     kept = 0;

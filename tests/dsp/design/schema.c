@@ -144,7 +144,7 @@ test_the_schema_has_each_option_of_the_hum (void)
   g_assert_cmpuint (keys->n_items, ==, WOPR_HUM_N_OPTIONS);
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
     const WoprYamlNode *key = wopr_yaml_get (keys, option->name);
 
     g_assert_nonnull (key);

@@ -82,9 +82,9 @@ tour_hum (Tour *tour)
 
   /* Each option in turn goes a third of the way to its far end, and each switch is thrown. */
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
     WoprHumSettings moved = settings;
-    gdouble *value = wopr_hum_setting (&moved, option);
+    gdouble *value = wopr_option_value (option, &moved);
     gdouble far = *value - option->min > option->max - *value ? option->min : option->max;
 
     *value = option->is_switch ? far : *value + (far - *value) / 3;

@@ -33,7 +33,7 @@ static void
 step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble limit_db)
 {
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
     const gdouble values[] = {
         option->initial, option->max, option->min, option->max, option->initial};
     g_autoptr (Take) take = take_new (setup);
@@ -49,7 +49,7 @@ step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble li
       wopr_hum_fire_burst (take->hum, 0);
     for (guint step = 0; step < G_N_ELEMENTS (values); step++) {
       if (step > 0 || !option->is_switch)
-        *wopr_hum_setting (&take->settings, option) = values[step];
+        *wopr_option_value (option, &take->settings) = values[step];
       wopr_hum_set (take->hum, &take->settings);
       take_run (take, step == 0 ? 0.5 : 0.2013);
     }
@@ -149,12 +149,12 @@ test_a_partial_that_drifts_past_nyquist_fades_out (void)
 static void
 scramble (WoprHumSettings *settings, WoprRandom *random)
 {
-  for (const WoprHumOption *option = wopr_hum_options;
-       option < wopr_hum_options + WOPR_HUM_N_OPTIONS; option++) {
+  for (const WoprOption *option = wopr_hum_options; option < wopr_hum_options + WOPR_HUM_N_OPTIONS;
+       option++) {
     gdouble share = wopr_random_between (random, -1, 2);
 
     share = option->is_switch ? share > 0 : CLAMP (share, 0, 1);
-    *wopr_hum_setting (settings, option) = option->min + share * (option->max - option->min);
+    *wopr_option_value (option, settings) = option->min + share * (option->max - option->min);
   }
 }
 

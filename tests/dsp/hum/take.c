@@ -8,11 +8,11 @@ apply_options (WoprHumSettings *settings, const gchar *options)
   g_auto (GStrv) words = g_strsplit_set (options != NULL ? options : "", " =", -1);
 
   for (gchar **word = words; *word != NULL; word += 2) {
-    const WoprHumOption *option = wopr_hum_options;
+    const WoprOption *option = wopr_hum_options;
 
     while (strcmp (option->name, word[0]) != 0)
       g_assert_true (++option < wopr_hum_options + WOPR_HUM_N_OPTIONS);
-    *wopr_hum_setting (settings, option) = g_ascii_strtod (word[1], NULL);
+    *wopr_option_value (option, settings) = g_ascii_strtod (word[1], NULL);
   }
 }
 

@@ -44,7 +44,7 @@ GST_START_TEST (the_click_meter_hears_a_small_step)
 GST_END_TEST
 
 static void
-step_to (Rig *rig, gdouble time_s, const WoprHumOption *option, gdouble value)
+step_to (Rig *rig, gdouble time_s, const WoprOption *option, gdouble value)
 {
   gchar text[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -57,7 +57,7 @@ GST_START_TEST (stepping_any_option_changes_the_sound_with_no_click)
   g_autoptr (Rig) plain = rig_run (rig_new ("%s", source));
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprHumOption *option = &wopr_hum_options[i];
+    const WoprOption *option = &wopr_hum_options[i];
     g_autoptr (Rig) rig = rig_new ("%s", source);
     GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (rig->src), option->name);
 

@@ -1,0 +1,30 @@
+/* A named number with a range and a default, and its place in a struct. Properties, URIs, designs
+ * and scripts all read tables of these, which end with a NULL name. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  const gchar *name;
+  gsize offset; /* of a gdouble */
+  gdouble min, max, initial;
+  const gchar *pair_form;    /* on the first of two rows that are one key: "[low, high]" */
+  gboolean is_switch;        /* 0 or 1 */
+  const gchar *nick, *blurb; /* of a property */
+} WoprOption;
+
+/* The second entry of a row. As it is designated, the row may leave out what it does not need. */
+#define WOPR_MEMBER(type, member) .offset = offsetof (type, member)
+
+static inline gdouble *
+wopr_option_value (const WoprOption *option, gconstpointer values)
+{
+  return G_STRUCT_MEMBER_P (values, option->offset);
+}
+
+static inline void
+wopr_options_reset (const WoprOption *options, gpointer values)
+{
+  for (; options->name != NULL; options++)
+    *wopr_option_value (options, values) = options->initial;
+}

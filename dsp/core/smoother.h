@@ -1,0 +1,60 @@
+/* A value that follows its target through a one-pole low-pass. Two in series have no corner. */
+#pragma once
+
+#include "dsp/core/units.h"
+
+/* As a gain, a last step of -100 dB. Reaching the target is what lets an engine fall idle. */
+#define WOPR_SMOOTHER_SNAP 1e-5
+
+typedef struct {
+  gdouble value, target;
+} WoprSmoother;
+
+/* A straight line across one block. */
+typedef struct {
+  gfloat from, to;
+} WoprRamp;
+
+/* The share of the remaining distance that one step covers. */
+static inline gdouble
+wopr_smoothing_share (gdouble step_s, gdouble time_constant_s)
+{
+  return time_constant_s > 0 ? -expm1 (-step_s / time_constant_s) : 1.0;
+}
+
+static inline gboolean
+wopr_smoother_is_moving (const WoprSmoother *smoother)
+{
+  return smoother->value != smoother->target;
+}
+
+static inline void
+wopr_smoother_snap (WoprSmoother *smoother)
+{
+  smoother->value = smoother->target;
+}
+
+/* Never reaches the target: the caller decides when to snap. */
+static inline gdouble
+wopr_smoother_move (WoprSmoother *smoother, gdouble share)
+{
+  return smoother->value += (smoother->target - smoother->value) * share;
+}
+
+static inline WoprRamp
+wopr_smoother_step (WoprSmoother *smoother, gdouble step_s, gdouble time_constant_s)
+{
+  gdouble from = smoother->value;
+
+  if (fabs (smoother->target - from) < WOPR_SMOOTHER_SNAP)
+    wopr_smoother_snap (smoother);
+  else
+    wopr_smoother_move (smoother, wopr_smoothing_share (step_s, time_constant_s));
+  return (WoprRamp){(gfloat) from, (gfloat) smoother->value};
+}
+
+static inline gfloat
+wopr_ramp_slope (WoprRamp ramp, guint frames)
+{
+  return (ramp.to - ramp.from) / (gfloat) frames;
+}
