@@ -58,3 +58,53 @@ wopr_ramp_slope (WoprRamp ramp, guint frames)
 {
   return (ramp.to - ramp.from) / (gfloat) frames;
 }
+
+/* Two in series. Set first.target, and read second.value. */
+typedef struct {
+  WoprSmoother first, second;
+  gdouble share;
+} WoprCascade;
+
+static inline void
+wopr_cascade_snap (WoprCascade *cascade)
+{
+  wopr_smoother_snap (&cascade->first);
+  cascade->second = cascade->first;
+}
+
+/* Near is relative, as a target may be as small as a delay in seconds. */
+static inline gboolean
+wopr_cascade_snap_if_near (WoprCascade *cascade)
+{
+  gdouble target = cascade->first.target;
+
+  if (fabs (target - cascade->first.value) + fabs (target - cascade->second.value) >
+      1e-6 * fabs (target) + 1e-9)
+    return FALSE;
+  wopr_cascade_snap (cascade);
+  return TRUE;
+}
+
+static inline gdouble
+wopr_cascade_move (WoprCascade *cascade)
+{
+  cascade->second.target = wopr_smoother_move (&cascade->first, cascade->share);
+  return wopr_smoother_move (&cascade->second, cascade->share);
+}
+
+static inline gdouble
+wopr_cascade_step (WoprCascade *cascade)
+{
+  return wopr_cascade_snap_if_near (cascade) ? cascade->second.value : wopr_cascade_move (cascade);
+}
+
+/* Writes `steps` values, and returns TRUE if all are the target. */
+static inline gboolean
+wopr_cascade_fill (WoprCascade *cascade, gfloat *values, guint steps)
+{
+  gboolean is_flat = wopr_cascade_snap_if_near (cascade);
+
+  for (guint i = 0; i < steps; i++)
+    values[i] = (gfloat) wopr_cascade_move (cascade);
+  return is_flat;
+}

@@ -1,7 +1,7 @@
 #include "dsp/hum/burst.h"
 
 #include "dsp/core/units.h"
-#include "dsp/hum/chance.h"
+#include "dsp/hum/normal.h"
 
 #define PAN_SPREAD_RADIANS 0.45
 #define FADE_OUT_S 0.01
@@ -111,7 +111,8 @@ pan_for_width (WoprHumBurst *self, gdouble width)
 
 void
 wopr_hum_burst_add (WoprHumBurst *self, WoprToneFunc *render_tone, gint64 frame,
-    const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *restrict out)
+    const WoprHumFrameSmoother *gain, const WoprHumFrameSmoother *width,
+    WoprHumPlanes *restrict out)
 {
   gdouble age = (gdouble) (frame - self->start);
   WoprTonePartial partials[WOPR_HUM_MAX_BURST_PARTIALS];

@@ -1,7 +1,7 @@
-/* One ping or pong: a few sines under a flat-topped envelope. Frames are those of the bus. */
+/* One ping or pong: a few sines under a flat-topped envelope. Frames are those of the domain. */
 #pragma once
 
-#include "dsp/hum/glide.h"
+#include "dsp/hum/domain.h"
 #include "dsp/hum/profile-private.h"
 #include "dsp/kernels/hum/tone.h"
 
@@ -32,4 +32,4 @@ gboolean wopr_hum_burst_is_held (const WoprHumBurst *self, gint64 frame);
 
 /* Adds the block that starts at `frame`. */
 void wopr_hum_burst_add (WoprHumBurst *self, WoprToneFunc *render_tone, gint64 frame,
-    const WoprHumRamp *gain, const WoprHumRamp *width, WoprHumPlanes *out);
+    const WoprHumFrameSmoother *gain, const WoprHumFrameSmoother *width, WoprHumPlanes *out);

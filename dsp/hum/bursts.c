@@ -13,7 +13,7 @@
 #define MAX_WAITING 64
 
 /* A burst is heard in the block that starts it, or in the next. */
-#define MAX_REPORTS (2 * MAX_SOUNDING)
+#define MAX_NOTIFICATIONS (2 * MAX_SOUNDING)
 
 enum {
   STREAM_SCHEDULE,
@@ -23,34 +23,34 @@ enum {
 
 struct WoprHumBursts {
   const WoprHumProfile *profile;
-  WoprHumBus bus;
+  WoprHumDomain domain;
   guint64 key;
   WoprToneFunc *render_tone;
 
   gboolean follows_schedule;
-  WoprHumRamp gain, width;
+  WoprHumFrameSmoother gain, width;
   WoprHumSchedule schedule;
   gint64 frame;
   gint64 first_output_frame;
   guint64 n_fired;
 
-  guint n_sounding, n_waiting, n_reports;
+  guint n_sounding, n_waiting, n_notifications;
   WoprHumBurst sounding[MAX_SOUNDING]; /* oldest first, as are the others */
   gint waiting[MAX_WAITING];
-  WoprHumBurstReport reports[MAX_REPORTS];
+  WoprHumBurstNotification notifications[MAX_NOTIFICATIONS];
   WoprHumPlanes out;
 };
 
 WoprHumBursts *
-wopr_hum_bursts_new (const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key)
+wopr_hum_bursts_new (const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key)
 {
   WoprHumBursts *self = g_new0 (WoprHumBursts, 1);
 
   self->profile = profile;
-  self->bus = *bus;
+  self->domain = *domain;
   self->key = key;
   self->render_tone = wopr_tone_select ();
-  wopr_hum_schedule_init (&self->schedule, profile, bus, wopr_hash (key, STREAM_SCHEDULE));
+  wopr_hum_schedule_init (&self->schedule, profile, domain, wopr_hash (key, STREAM_SCHEDULE));
   return self;
 }
 
@@ -64,25 +64,34 @@ void
 wopr_hum_bursts_set (WoprHumBursts *self, const WoprHumSettings *settings)
 {
   self->follows_schedule = settings->bursts != 0;
-  wopr_hum_ramp_aim (&self->gain, wopr_db_to_gain (settings->burst_level_db));
-  wopr_hum_ramp_aim (&self->width, settings->width);
+  wopr_hum_smoother_set_target (&self->gain, wopr_db_to_gain (settings->burst_level_db));
+  wopr_hum_smoother_set_target (&self->width, settings->width);
   wopr_hum_schedule_set (&self->schedule, settings, self->frame);
 }
 
 void
-wopr_hum_bursts_clear (WoprHumBursts *self, gint64 output_frame)
+wopr_hum_bursts_notify_from (WoprHumBursts *self, gint64 output_frame)
 {
+  WoprHumBurstNotification dropped;
+
   self->first_output_frame = output_frame;
+  while (wopr_hum_bursts_pop_notification (self, output_frame, &dropped))
+    continue;
+}
+
+void
+wopr_hum_bursts_clear (WoprHumBursts *self)
+{
   self->n_fired = 0;
-  self->n_sounding = self->n_waiting = self->n_reports = 0;
+  self->n_sounding = self->n_waiting = self->n_notifications = 0;
 }
 
 void
 wopr_hum_bursts_start (WoprHumBursts *self, gint64 block)
 {
   self->frame = block * WOPR_HUM_BLOCK;
-  wopr_hum_ramp_start (&self->gain, &self->bus);
-  wopr_hum_ramp_start (&self->width, &self->bus);
+  wopr_hum_smoother_start (&self->gain, &self->domain);
+  wopr_hum_smoother_start (&self->width, &self->domain);
   wopr_hum_schedule_start (&self->schedule, self->frame);
 }
 
@@ -109,21 +118,21 @@ static void
 begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 frame)
 {
   WoprHumBurst *burst = &self->sounding[self->n_sounding];
-  gint64 heard_at = wopr_hum_bus_heard_at (&self->bus, frame);
+  gint64 heard_at = wopr_hum_domain_heard_at (&self->domain, frame);
 
   make_room (self, frame);
-  wopr_hum_burst_init (burst, kind, key, wopr_hum_bus_rate (&self->bus), frame);
+  wopr_hum_burst_init (burst, kind, key, wopr_hum_domain_rate (&self->domain), frame);
   self->n_sounding++;
-  if (heard_at >= self->first_output_frame && self->n_reports < MAX_REPORTS)
-    self->reports[self->n_reports++] =
-        (WoprHumBurstReport){kind->name, heard_at, burst->length_frames / burst->rate};
+  if (heard_at >= self->first_output_frame && self->n_notifications < MAX_NOTIFICATIONS)
+    self->notifications[self->n_notifications++] =
+        (WoprHumBurstNotification){kind->name, heard_at, burst->length_frames / burst->rate};
 }
 
 static void
 begin_fired (WoprHumBursts *self)
 {
   while (self->n_waiting > 0 && self->n_sounding < MAX_SOUNDING &&
-      self->frame * self->bus.factor >= self->first_output_frame) {
+      self->frame * self->domain.factor >= self->first_output_frame) {
     gdouble chance = wopr_hash_uniform (wopr_hash (self->key, STREAM_FIRED_KIND), self->n_fired);
     guint64 key = wopr_hash (wopr_hash (self->key, STREAM_FIRED_SOUND), self->n_fired++);
     gint kind = self->waiting[0];
@@ -161,8 +170,8 @@ drop_finished (WoprHumBursts *self)
 const WoprHumPlanes *
 wopr_hum_bursts_render (WoprHumBursts *self)
 {
-  wopr_hum_ramp_next (&self->gain);
-  wopr_hum_ramp_next (&self->width);
+  wopr_hum_smoother_next (&self->gain);
+  wopr_hum_smoother_next (&self->width);
   drop_finished (self);
   begin_fired (self);
   begin_scheduled (self);
@@ -177,11 +186,13 @@ wopr_hum_bursts_render (WoprHumBursts *self)
 }
 
 gboolean
-wopr_hum_bursts_pop_report (WoprHumBursts *self, gint64 output_frame, WoprHumBurstReport *report)
+wopr_hum_bursts_pop_notification (
+    WoprHumBursts *self, gint64 output_frame, WoprHumBurstNotification *notification)
 {
-  if (self->n_reports == 0 || self->reports[0].frame >= output_frame)
+  if (self->n_notifications == 0 || self->notifications[0].frame >= output_frame)
     return FALSE;
-  *report = self->reports[0];
-  memmove (self->reports, self->reports + 1, --self->n_reports * sizeof self->reports[0]);
+  *notification = self->notifications[0];
+  memmove (self->notifications, self->notifications + 1,
+      --self->n_notifications * sizeof self->notifications[0]);
   return TRUE;
 }

@@ -1,7 +1,7 @@
 /* All the bursts that sound, whether scheduled or fired, relative to a hum with an RMS of 1. */
 #pragma once
 
-#include "dsp/hum/bus.h"
+#include "dsp/hum/domain.h"
 #include "dsp/hum/profile-private.h"
 
 typedef struct WoprHumBursts WoprHumBursts;
@@ -10,17 +10,20 @@ typedef struct {
   const gchar *kind;
   gint64 frame; /* of the output */
   gdouble duration_s;
-} WoprHumBurstReport;
+} WoprHumBurstNotification;
 
 /* Borrows `profile`. */
 WoprHumBursts *wopr_hum_bursts_new (
-    const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key);
+    const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key);
 void wopr_hum_bursts_free (WoprHumBursts *self);
 
 void wopr_hum_bursts_set (WoprHumBursts *self, const WoprHumSettings *settings);
 
-/* Forgets every burst. None is reported or fired before `output_frame`. */
-void wopr_hum_bursts_clear (WoprHumBursts *self, gint64 output_frame);
+/* Forgets every burst. */
+void wopr_hum_bursts_clear (WoprHumBursts *self);
+
+/* No burst is notified or fired before `output_frame`. */
+void wopr_hum_bursts_notify_from (WoprHumBursts *self, gint64 output_frame);
 
 /* Jumps to the settings, and to a block. Bursts that began before it stay silent. */
 void wopr_hum_bursts_start (WoprHumBursts *self, gint64 block);
@@ -31,6 +34,6 @@ void wopr_hum_bursts_fire (WoprHumBursts *self, gint kind);
 /* Returns the next block, valid until the next call. */
 const WoprHumPlanes *wopr_hum_bursts_render (WoprHumBursts *self);
 
-/* Takes the earliest burst not yet reported, if it starts before `output_frame`. */
-gboolean wopr_hum_bursts_pop_report (
-    WoprHumBursts *self, gint64 output_frame, WoprHumBurstReport *report);
+/* Takes the earliest burst not yet notified, if it starts before `output_frame`. */
+gboolean wopr_hum_bursts_pop_notification (
+    WoprHumBursts *self, gint64 output_frame, WoprHumBurstNotification *notification);

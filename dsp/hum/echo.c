@@ -4,7 +4,6 @@
 
 #include "dsp/core/biquad.h"
 #include "dsp/core/units.h"
-#include "dsp/hum/glide.h"
 #include "dsp/kernels/hum/feedback.h"
 
 #define BLOCK WOPR_HUM_BLOCK
@@ -30,11 +29,11 @@ typedef struct {
 } Line;
 
 struct WoprHumEcho {
-  WoprHumBus bus;
+  WoprHumDomain domain;
   gboolean is_mono;
   guint n_blocks, fade_blocks;
-  WoprHumRamp gain, crosstalk, feedback;
-  WoprHumGlide damping_share;
+  WoprHumFrameSmoother gain, crosstalk, feedback;
+  WoprCascade damping_share;
   WoprDamping damping;
   WoprFeedbackFunc *feed_back;
   guint head; /* the block to write next */
@@ -43,12 +42,12 @@ struct WoprHumEcho {
 };
 
 WoprHumEcho *
-wopr_hum_echo_new (const WoprHumBus *bus, gboolean is_mono)
+wopr_hum_echo_new (const WoprHumDomain *domain, gboolean is_mono)
 {
   WoprHumEcho *self = g_new0 (WoprHumEcho, 1);
-  gdouble blocks_per_s = wopr_hum_bus_rate (bus) / BLOCK;
+  gdouble blocks_per_s = wopr_hum_domain_rate (domain) / BLOCK;
 
-  self->bus = *bus;
+  self->domain = *domain;
   self->is_mono = is_mono;
   self->feed_back = wopr_feedback_select ();
   self->n_blocks = (guint) (WOPR_HUM_MAX_ECHO_DELAY_S * blocks_per_s) + 2;
@@ -73,15 +72,15 @@ wopr_hum_echo_free (WoprHumEcho *self)
 void
 wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings)
 {
-  gdouble rate = wopr_hum_bus_rate (&self->bus);
+  gdouble rate = wopr_hum_domain_rate (&self->domain);
   gdouble delays_s[] = {settings->echo_delay_left_s, settings->echo_delay_right_s};
 
-  wopr_hum_ramp_aim (
+  wopr_hum_smoother_set_target (
       &self->gain, settings->echo != 0 ? wopr_db_to_gain (settings->echo_level_db) : 0);
-  wopr_hum_ramp_aim (
+  wopr_hum_smoother_set_target (
       &self->crosstalk, self->is_mono ? 0 : (1 - MIN (1, settings->width / FULL_WIDTH)) / 2);
-  wopr_hum_ramp_aim (&self->feedback, settings->echo_feedback);
-  self->damping_share.target = wopr_one_pole_share (settings->echo_damping_hz, rate);
+  wopr_hum_smoother_set_target (&self->feedback, settings->echo_feedback);
+  self->damping_share.first.target = wopr_one_pole_share (settings->echo_damping_hz, rate);
   for (guint c = 0; c < 2; c++)
     self->lines[c].wanted_frames = (guint) MAX (BLOCK, delays_s[c] * rate + 0.5);
 }
@@ -89,11 +88,11 @@ wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings)
 void
 wopr_hum_echo_start (WoprHumEcho *self)
 {
-  wopr_hum_ramp_start (&self->gain, &self->bus);
-  wopr_hum_ramp_start (&self->crosstalk, &self->bus);
-  wopr_hum_ramp_start (&self->feedback, &self->bus);
-  wopr_hum_glide_start (&self->damping_share, &self->bus);
-  wopr_damping_design (&self->damping, self->damping_share.value);
+  wopr_hum_smoother_start (&self->gain, &self->domain);
+  wopr_hum_smoother_start (&self->crosstalk, &self->domain);
+  wopr_hum_smoother_start (&self->feedback, &self->domain);
+  wopr_hum_cascade_start (&self->damping_share, &self->domain);
+  wopr_damping_design (&self->damping, self->damping_share.second.value);
   self->head = 0;
   for (Line *line = self->lines; line < self->lines + 2; line++) {
     memset (line->has_sound, 0, self->n_blocks);
@@ -202,17 +201,17 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   gfloat scratch[2][2 * BLOCK];
   const gfloat *repeats[2];
 
-  wopr_hum_ramp_next (&self->gain);
-  wopr_hum_ramp_next (&self->crosstalk);
-  wopr_hum_ramp_next (&self->feedback);
-  if (self->damping_share.value != self->damping_share.target)
-    wopr_damping_design (&self->damping, wopr_hum_glide_next (&self->damping_share));
+  wopr_hum_smoother_next (&self->gain);
+  wopr_hum_smoother_next (&self->crosstalk);
+  wopr_hum_smoother_next (&self->feedback);
+  if (self->damping_share.second.value != self->damping_share.first.target)
+    wopr_damping_design (&self->damping, wopr_cascade_step (&self->damping_share));
   for (guint c = 0; c < 2; c++) {
     repeats[c] = read_repeat (self, &self->lines[c], scratch[c]);
     feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c]);
   }
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
-  if ((repeats[0] == silence && repeats[1] == silence) || wopr_hum_ramp_is_zero (&self->gain))
+  if ((repeats[0] == silence && repeats[1] == silence) || wopr_hum_smoother_is_zero (&self->gain))
     return dry;
   mix (self, dry, repeats[0], repeats[1], &self->out);
   return &self->out;

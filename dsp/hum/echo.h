@@ -1,13 +1,13 @@
 /* The bursts' echo: a delay for each channel, fed back through a one-pole low-pass. */
 #pragma once
 
-#include "dsp/hum/bus.h"
+#include "dsp/hum/domain.h"
 #include "dsp/hum/settings.h"
 
 typedef struct WoprHumEcho WoprHumEcho;
 
 /* In mono, the left channel keeps its own echo whatever the width. */
-WoprHumEcho *wopr_hum_echo_new (const WoprHumBus *bus, gboolean is_mono);
+WoprHumEcho *wopr_hum_echo_new (const WoprHumDomain *domain, gboolean is_mono);
 void wopr_hum_echo_free (WoprHumEcho *self);
 
 void wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings);

@@ -5,7 +5,6 @@
 #include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
-#include "dsp/hum/glide.h"
 
 /* Lower corners make no sound, and would take for ever to settle. */
 #define MIN_FILTER_HZ 1.0
@@ -14,7 +13,7 @@
 #define SOURCE_BITS 21
 #define SOURCE_RMS ((1 << SOURCE_BITS) / sqrt (12))
 
-/* Left and right. Doubles, because a profile can put a 42 Hz corner on a bus at 384 kHz. */
+/* Left and right. Doubles, because a profile can put a 42 Hz corner on a domain at 384 kHz. */
 typedef gdouble Pair
     __attribute__ ((vector_size (2 * sizeof (gdouble)), aligned (sizeof (gdouble))));
 
@@ -23,14 +22,14 @@ typedef struct {
 } State;
 
 struct WoprHumFloor {
-  WoprHumBus bus;
+  WoprHumDomain domain;
   guint64 key;
   gdouble highpass_share, tilt_share;
   WoprBiquad lowpass;
   gdouble settling_s;
   gdouble to_unit_rms;
 
-  WoprHumRamp rms;
+  WoprHumFrameSmoother rms;
   gdouble width;
   gint64 block;
   State state;
@@ -66,12 +65,12 @@ power_gain (const WoprHumFloor *self)
 }
 
 WoprHumFloor *
-wopr_hum_floor_new (const WoprHumBand *band, const WoprHumBus *bus, guint64 key)
+wopr_hum_floor_new (const WoprHumBand *band, const WoprHumDomain *domain, guint64 key)
 {
   WoprHumFloor *self = g_new0 (WoprHumFloor, 1);
-  gdouble rate = wopr_hum_bus_rate (bus), slowest_pole;
+  gdouble rate = wopr_hum_domain_rate (domain), slowest_pole;
 
-  self->bus = *bus;
+  self->domain = *domain;
   self->key = key;
   self->highpass_share = wopr_one_pole_share (MAX (band->highpass_hz, MIN_FILTER_HZ), rate);
   self->tilt_share = wopr_one_pole_share (MAX (band->tilt_hz, MIN_FILTER_HZ), rate);
@@ -94,7 +93,7 @@ wopr_hum_floor_free (WoprHumFloor *self)
 void
 wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width)
 {
-  wopr_hum_ramp_aim (&self->rms, rms);
+  wopr_hum_smoother_set_target (&self->rms, rms);
   /* It mixes white noise ahead of the filters, where a step cannot be heard. */
   self->width = width;
 }
@@ -141,11 +140,11 @@ wopr_hum_floor_start (WoprHumFloor *self, gint64 block)
 {
   Pair noise[WOPR_HUM_BLOCK];
 
-  wopr_hum_ramp_start (&self->rms, &self->bus);
+  wopr_hum_smoother_start (&self->rms, &self->domain);
   self->state = (State){0};
   self->block = block;
-  if (!wopr_hum_ramp_is_zero (&self->rms))
-    self->block -= wopr_hum_bus_run_up_blocks (&self->bus, self->settling_s);
+  if (!wopr_hum_smoother_is_zero (&self->rms))
+    self->block -= wopr_hum_domain_run_up_blocks (&self->domain, self->settling_s);
   for (; self->block < block; self->block++)
     make_block (self, noise);
 }
@@ -153,8 +152,8 @@ wopr_hum_floor_start (WoprHumFloor *self, gint64 block)
 void
 wopr_hum_floor_add (WoprHumFloor *self, gfloat *out)
 {
-  wopr_hum_ramp_next (&self->rms);
-  if (!wopr_hum_ramp_is_zero (&self->rms)) {
+  wopr_hum_smoother_next (&self->rms);
+  if (!wopr_hum_smoother_is_zero (&self->rms)) {
     Pair noise[WOPR_HUM_BLOCK];
 
     make_block (self, noise);

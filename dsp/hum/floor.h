@@ -1,12 +1,13 @@
 /* One band of the noise floor: the rumble or the hiss. */
 #pragma once
 
-#include "dsp/hum/bus.h"
+#include "dsp/hum/domain.h"
 #include "dsp/hum/profile-private.h"
 
 typedef struct WoprHumFloor WoprHumFloor;
 
-WoprHumFloor *wopr_hum_floor_new (const WoprHumBand *band, const WoprHumBus *bus, guint64 key);
+WoprHumFloor *wopr_hum_floor_new (
+    const WoprHumBand *band, const WoprHumDomain *domain, guint64 key);
 void wopr_hum_floor_free (WoprHumFloor *self);
 
 /* At an RMS of 0 it costs nothing. */

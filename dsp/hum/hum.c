@@ -8,7 +8,6 @@
 #include "dsp/hum/bursts.h"
 #include "dsp/hum/echo.h"
 #include "dsp/hum/floor.h"
-#include "dsp/hum/glide.h"
 #include "dsp/hum/partials.h"
 #include "dsp/hum/upsampler.h"
 
@@ -17,7 +16,11 @@
 /* Frames are exact as doubles up to here, which is 743 years at 384 kHz. A seek past it wraps. */
 #define FRAME_LIMIT (G_GUINT64_CONSTANT (1) << 53)
 
-/* However low the sound, a bus's blocks stay short enough for changes and bursts to be prompt. */
+/* Past this, a new run-up costs less than catching up. */
+#define MAX_CATCH_UP_S 0.5
+
+/* However low the sound, a domain's blocks stay short enough for changes and bursts to be prompt.
+ */
 #define MIN_LOW_TOP_HZ 300.0
 #define MIN_MIDDLE_TOP_HZ 2500.0
 
@@ -37,25 +40,26 @@ struct WoprHum {
   WoprHumBurstFunc on_burst;
   gpointer user_data;
 
-  gint64 frame;        /* the next to return */
-  gboolean is_started; /* the run-up to `frame` waits for the first render, and its settings */
+  gint64 frame;         /* the next to return */
+  gboolean is_started;  /* the run-up to `frame` waits for the first render, and its settings */
+  gboolean is_prepared; /* started ahead of time, and not yet played */
 
-  WoprHumBus low_bus;
+  WoprHumDomain low_domain;
   WoprHumPartials *partials;
   WoprHumFloor *rumble;
   WoprHumUpsampler low_to_middle;
-  gfloat *drone; /* a block of the low bus, as blocks of the middle one */
+  gfloat *drone; /* a block of the low domain, as blocks of the middle one */
   guint drone_blocks_used;
 
-  WoprHumBus middle_bus;
+  WoprHumDomain middle_domain;
   WoprHumBursts *bursts;
   WoprHumEcho *echo;
   WoprHumFloor *hiss;
-  WoprHumRamp level;
+  WoprHumFrameSmoother level;
   WoprHumUpsampler middle_to_output;
 
-  gfloat *spare; /* a block of output, for a caller that takes only part of it */
-  guint block_frames, spare_frames_used;
+  gfloat *held; /* a block of output, for a caller that takes only part of it */
+  guint block_frames, held_frames_used;
 };
 
 static gdouble
@@ -90,26 +94,27 @@ wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 
     guint channels)
 {
   WoprHum *hum = g_new0 (WoprHum, 1);
-  const WoprHumBus output = {.output_rate = rate, .factor = 1};
+  const WoprHumDomain output = {.output_rate = rate, .factor = 1};
   guint64 key = wopr_hash (seed, 0);
 
   hum->profile = wopr_hum_profile_ref (profile);
   hum->channels = channels;
-  hum->middle_bus =
+  hum->middle_domain =
       wopr_hum_upsampler_init (&hum->middle_to_output, &output, middle_top_hz (profile));
-  hum->low_bus =
-      wopr_hum_upsampler_init (&hum->low_to_middle, &hum->middle_bus, low_top_hz (profile));
-  hum->block_frames = BLOCK * hum->middle_bus.factor;
+  hum->low_domain =
+      wopr_hum_upsampler_init (&hum->low_to_middle, &hum->middle_domain, low_top_hz (profile));
+  hum->block_frames = BLOCK * hum->middle_domain.factor;
   hum->drone = g_new0 (gfloat, (gsize) 2 * BLOCK * hum->low_to_middle.factor);
-  hum->spare = g_new0 (gfloat, (gsize) 2 * hum->block_frames);
+  hum->held = g_new0 (gfloat, (gsize) 2 * hum->block_frames);
 
-  hum->partials =
-      wopr_hum_partials_new (&profile->partials, &hum->low_bus, wopr_hash (key, STREAM_PARTIALS));
+  hum->partials = wopr_hum_partials_new (
+      &profile->partials, &hum->low_domain, wopr_hash (key, STREAM_PARTIALS));
   hum->rumble =
-      wopr_hum_floor_new (&profile->rumble, &hum->low_bus, wopr_hash (key, STREAM_RUMBLE));
-  hum->hiss = wopr_hum_floor_new (&profile->hiss, &hum->middle_bus, wopr_hash (key, STREAM_HISS));
-  hum->bursts = wopr_hum_bursts_new (profile, &hum->middle_bus, wopr_hash (key, STREAM_BURSTS));
-  hum->echo = wopr_hum_echo_new (&hum->middle_bus, channels == 1);
+      wopr_hum_floor_new (&profile->rumble, &hum->low_domain, wopr_hash (key, STREAM_RUMBLE));
+  hum->hiss =
+      wopr_hum_floor_new (&profile->hiss, &hum->middle_domain, wopr_hash (key, STREAM_HISS));
+  hum->bursts = wopr_hum_bursts_new (profile, &hum->middle_domain, wopr_hash (key, STREAM_BURSTS));
+  hum->echo = wopr_hum_echo_new (&hum->middle_domain, channels == 1);
   wopr_hum_set (hum, settings);
   return hum;
 }
@@ -128,7 +133,7 @@ wopr_hum_free (WoprHum *hum)
   wopr_hum_upsampler_clear (&hum->middle_to_output);
   wopr_hum_profile_unref (hum->profile);
   g_free (hum->drone);
-  g_free (hum->spare);
+  g_free (hum->held);
   g_free (hum);
 }
 
@@ -148,20 +153,12 @@ wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
   /* Mono is the left channel of a hum with no width. */
   if (hum->channels == 1)
     s->width = 0;
-  wopr_hum_ramp_aim (&hum->level, wopr_db_to_gain (s->level_db));
+  wopr_hum_smoother_set_target (&hum->level, wopr_db_to_gain (s->level_db));
   wopr_hum_partials_set (hum->partials, s);
   wopr_hum_floor_set (hum->rumble, wopr_db_to_gain (s->rumble_level_db), s->width);
   wopr_hum_floor_set (hum->hiss, s->hiss != 0 ? wopr_db_to_gain (s->hiss_level_db) : 0, s->width);
   wopr_hum_bursts_set (hum->bursts, s);
   wopr_hum_echo_set (hum->echo, s);
-}
-
-void
-wopr_hum_seek (WoprHum *hum, guint64 frame)
-{
-  hum->frame = (gint64) (frame % FRAME_LIMIT);
-  hum->is_started = FALSE;
-  wopr_hum_bursts_clear (hum->bursts, hum->frame);
 }
 
 void
@@ -207,7 +204,7 @@ render_block (WoprHum *hum, gfloat *out)
     render_drone (hum);
   drone = hum->drone + (gsize) 2 * BLOCK * hum->drone_blocks_used++;
   wopr_hum_floor_add (hum->hiss, drone);
-  wopr_hum_ramp_next (&hum->level);
+  wopr_hum_smoother_next (&hum->level);
   mix (
       drone, render_bursts (hum), hum->level.at, wopr_hum_upsampler_input (&hum->middle_to_output));
   wopr_hum_upsampler_run (&hum->middle_to_output, out);
@@ -234,7 +231,7 @@ burst_memory_s (const WoprHum *hum)
 static void
 start_bursts (WoprHum *hum, gint64 block)
 {
-  gint64 from = block - wopr_hum_bus_run_up_blocks (&hum->middle_bus, burst_memory_s (hum));
+  gint64 from = block - wopr_hum_domain_run_up_blocks (&hum->middle_domain, burst_memory_s (hum));
 
   /* No burst comes before frame 0. */
   from = MAX (from, MIN (block, 0));
@@ -244,7 +241,7 @@ start_bursts (WoprHum *hum, gint64 block)
     render_bursts (hum);
 }
 
-/* `block` is of the middle bus, from -1. */
+/* `block` is of the middle domain, from -1. */
 static void
 start_drone (WoprHum *hum, gint64 block)
 {
@@ -257,7 +254,7 @@ start_drone (WoprHum *hum, gint64 block)
   hum->drone_blocks_used = block - low_block * factor;
 }
 
-/* Each bus starts a block early, to fill its upsampler. */
+/* Each domain starts a block early, to fill its upsampler. */
 static void
 start (WoprHum *hum)
 {
@@ -267,12 +264,12 @@ start (WoprHum *hum)
   start_drone (hum, block);
   start_bursts (hum, block);
   wopr_hum_floor_start (hum->hiss, block);
-  wopr_hum_ramp_start (&hum->level, &hum->middle_bus);
-  render_block (hum, hum->spare);
-  hum->spare_frames_used = hum->block_frames;
+  wopr_hum_smoother_start (&hum->level, &hum->middle_domain);
+  render_block (hum, hum->held);
+  hum->held_frames_used = hum->block_frames;
   if (frames_into_block > 0) {
-    render_block (hum, hum->spare);
-    hum->spare_frames_used = frames_into_block;
+    render_block (hum, hum->held);
+    hum->held_frames_used = frames_into_block;
   }
   hum->is_started = TRUE;
 }
@@ -298,25 +295,25 @@ copy_left (const gfloat *restrict stereo, gfloat *restrict out, gsize frames)
 static guint
 render_some (WoprHum *hum, gfloat *out, guint frames)
 {
-  const gfloat *spare;
+  const gfloat *held;
 
   if (!hum->is_started)
     start (hum);
-  if (hum->spare_frames_used == hum->block_frames) {
+  if (hum->held_frames_used == hum->block_frames) {
     if (hum->channels == 2 && frames >= hum->block_frames) {
       render_block (hum, out);
       return hum->block_frames;
     }
-    render_block (hum, hum->spare);
-    hum->spare_frames_used = 0;
+    render_block (hum, hum->held);
+    hum->held_frames_used = 0;
   }
-  spare = hum->spare + (gsize) 2 * hum->spare_frames_used;
-  frames = MIN (frames, hum->block_frames - hum->spare_frames_used);
+  held = hum->held + (gsize) 2 * hum->held_frames_used;
+  frames = MIN (frames, hum->block_frames - hum->held_frames_used);
   if (hum->channels == 2)
-    memcpy (out, spare, frames * sizeof (gfloat[2]));
+    memcpy (out, held, frames * sizeof (gfloat[2]));
   else
-    copy_left (spare, out, frames);
-  hum->spare_frames_used += frames;
+    copy_left (held, out, frames);
+  hum->held_frames_used += frames;
   return frames;
 }
 
@@ -324,20 +321,66 @@ void
 wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
 {
   WoprFloatMode callers_mode = wopr_denormals_flush ();
-  WoprHumBurstReport report;
+  WoprHumBurstNotification notification;
 
+  hum->is_prepared = FALSE;
   while (frames > 0) {
     guint done = render_some (hum, out, frames);
 
     out += (gsize) done * hum->channels;
     frames -= done;
     hum->frame += done;
-    while (wopr_hum_bursts_pop_report (hum->bursts, hum->frame, &report)) {
+    while (wopr_hum_bursts_pop_notification (hum->bursts, hum->frame, &notification)) {
       wopr_denormals_restore (callers_mode);
       if (hum->on_burst != NULL)
-        hum->on_burst (report.kind, report.frame, report.duration_s, hum->user_data);
+        hum->on_burst (
+            notification.kind, notification.frame, notification.duration_s, hum->user_data);
       wopr_denormals_flush ();
     }
   }
+  wopr_denormals_restore (callers_mode);
+}
+
+/* Moves on to `frame`, and drops the sound and the notifications before it. */
+static void
+catch_up (WoprHum *hum, gint64 frame)
+{
+  WoprFloatMode callers_mode = wopr_denormals_flush ();
+  gint64 used = hum->held_frames_used + (frame - hum->frame);
+
+  hum->frame = frame;
+  wopr_hum_bursts_notify_from (hum->bursts, frame);
+  for (; used > hum->block_frames; used -= hum->block_frames)
+    render_block (hum, hum->held);
+  hum->held_frames_used = (guint) used;
+  wopr_denormals_restore (callers_mode);
+}
+
+void
+wopr_hum_seek (WoprHum *hum, guint64 frame)
+{
+  gint64 to = (gint64) (frame % FRAME_LIMIT);
+
+  if (hum->is_prepared && to >= hum->frame &&
+      (gdouble) (to - hum->frame) <= MAX_CATCH_UP_S * hum->low_domain.output_rate) {
+    catch_up (hum, to);
+  } else {
+    hum->frame = to;
+    hum->is_started = FALSE;
+    wopr_hum_bursts_clear (hum->bursts);
+    wopr_hum_bursts_notify_from (hum->bursts, to);
+  }
+  hum->is_prepared = FALSE;
+}
+
+void
+wopr_hum_prepare (WoprHum *hum, guint64 frame)
+{
+  WoprFloatMode callers_mode = wopr_denormals_flush ();
+
+  hum->is_prepared = FALSE;
+  wopr_hum_seek (hum, frame);
+  start (hum);
+  hum->is_prepared = TRUE;
   wopr_denormals_restore (callers_mode);
 }

@@ -27,6 +27,11 @@ void wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings);
 /* Costs the same for any frame, and forgets what earlier changes of settings left behind. */
 void wopr_hum_seek (WoprHum *hum, guint64 frame);
 
+/* Seeks, and does the run-up that is otherwise left to the next render: the slow part of a start.
+ * If the next call is a seek to `frame` or up to half a second later, it costs only the frames
+ * between. Settings glide from those of the run-up. */
+void wopr_hum_prepare (WoprHum *hum, guint64 frame);
+
 /* Starts a burst as soon as it can. `kind` is an index in the profile, or WOPR_HUM_ANY_BURST. */
 void wopr_hum_fire_burst (WoprHum *hum, gint kind);
 

@@ -1,10 +1,9 @@
 dsp_sources += files(
   'burst.c',
   'bursts.c',
-  'bus.c',
+  'domain.c',
   'echo.c',
   'floor.c',
-  'glide.c',
   'hum.c',
   'partials.c',
   'player.c',

@@ -1,9 +1,8 @@
 #include "dsp/hum/partials.h"
 
 #include "dsp/core/units.h"
-#include "dsp/hum/chance.h"
 #include "dsp/hum/clock.h"
-#include "dsp/hum/glide.h"
+#include "dsp/hum/normal.h"
 #include "dsp/hum/wander.h"
 
 #define GROUP WOPR_PHASOR_GROUP
@@ -34,16 +33,16 @@ typedef struct {
   gdouble elapsed_s;   /* with the common drift */
   gdouble own_drift_s; /* for a change of 1 in a partial's own wander */
   gfloat shimmer;      /* the RMS of the natural logarithm of gain */
-} Stride;
+} BlockStep;
 
 struct WoprHumPartials {
   const WoprHumPartialTable *table;
-  WoprHumBus bus;
+  WoprHumDomain domain;
   guint64 key;
   guint n_groups;
   WoprPhasorsFunc *sum_phasors;
 
-  WoprHumGlide drift, voice_drift, shimmer_db, width, spacing_s;
+  WoprCascade drift, voice_drift, shimmer_db, width, spacing_s;
   gdouble drift_time_s, shimmer_time_s;
 
   gint64 frame; /* of the output */
@@ -57,12 +56,12 @@ struct WoprHumPartials {
 };
 
 WoprHumPartials *
-wopr_hum_partials_new (const WoprHumPartialTable *table, const WoprHumBus *bus, guint64 key)
+wopr_hum_partials_new (const WoprHumPartialTable *table, const WoprHumDomain *domain, guint64 key)
 {
   WoprHumPartials *self = g_new0 (WoprHumPartials, 1);
 
   self->table = table;
-  self->bus = *bus;
+  self->domain = *domain;
   self->key = key;
   self->n_groups = wopr_phasor_groups (table->n);
   self->sum_phasors = wopr_phasors_select ();
@@ -101,11 +100,11 @@ wopr_hum_partials_free (WoprHumPartials *self)
 void
 wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings)
 {
-  self->drift.target = settings->drift;
-  self->voice_drift.target = settings->voice_drift;
-  self->shimmer_db.target = settings->shimmer_db;
-  self->width.target = settings->width;
-  self->spacing_s.target = settings->spacing_s;
+  self->drift.first.target = settings->drift;
+  self->voice_drift.first.target = settings->voice_drift;
+  self->shimmer_db.first.target = settings->shimmer_db;
+  self->width.first.target = settings->width;
+  self->spacing_s.first.target = settings->spacing_s;
   self->drift_time_s = settings->drift_time_s;
   self->shimmer_time_s = settings->shimmer_time_s;
 }
@@ -120,10 +119,11 @@ place_in_stereo (WoprHumPartials *self)
   for (guint i = 0; i < self->table->n; i++) {
     const WoprHumPartial *partial = &self->table->at[i];
     WoprPhasorMix *mix = &self->mix[i / GROUP];
-    gdouble offset = WOPR_TAU * partial->freq_hz * self->width.value * self->spacing_s.value;
+    gdouble offset =
+        WOPR_TAU * partial->freq_hz * self->width.second.value * self->spacing_s.second.value;
     gdouble power = partial->amplitude * partial->amplitude / 2, left, right;
 
-    wopr_pan_gains (self->width.value * self->pans[i], &left, &right);
+    wopr_pan_gains (self->width.second.value * self->pans[i], &left, &right);
     left_power += power * left * left;
     right_power += power * right * right;
     mix->left[i % GROUP] = (gfloat) (partial->amplitude * left);
@@ -162,18 +162,18 @@ limit (gfloat value, gfloat bound)
 }
 
 static void
-advance_group (Group *restrict group, Stride stride, const gdouble *restrict own_drifts,
+advance_group (Group *restrict group, BlockStep shared, const gdouble *restrict own_drifts,
     const gdouble *restrict shimmers, WoprPhasors *restrict phasors)
 {
   for (guint i = 0; i < GROUP; i++) {
     gdouble turns = group->freq_hz[i] *
-        (stride.elapsed_s + stride.own_drift_s * (own_drifts[i] - group->own_drift[i]));
+        (shared.elapsed_s + shared.own_drift_s * (own_drifts[i] - group->own_drift[i]));
     gfloat step = (gfloat) turns / WOPR_HUM_BLOCK;
     gfloat fade = ALIAS_FADE_MAX / 2 +
         limit ((step - 0.5F) * ALIAS_FADE_PER_TURN - ALIAS_FADE_MAX / 2, ALIAS_FADE_MAX / 2);
     /* Shimmer that is even in dB adds power, which the second term takes back. */
     gfloat level =
-        stride.shimmer * (limit ((gfloat) shimmers[i], WOPR_HUM_MAX_SIGMAS) - stride.shimmer) -
+        shared.shimmer * (limit ((gfloat) shimmers[i], WOPR_HUM_MAX_SIGMAS) - shared.shimmer) -
         fade;
 
     phasors->phase_turns[i] = (gfloat) group->phase_turns[i];
@@ -191,32 +191,31 @@ advance_group (Group *restrict group, Stride stride, const gdouble *restrict own
 static void
 advance (WoprHumPartials *self)
 {
-  gdouble rate = self->bus.output_rate, common_before = self->common_drift;
-  Stride stride;
+  gdouble rate = self->domain.output_rate, common_before = self->common_drift;
+  BlockStep shared;
 
   wopr_hum_clock_set_speed (&self->drift_clock, self->frame, 1 / (rate * self->drift_time_s));
   wopr_hum_clock_set_speed (&self->shimmer_clock, self->frame, 1 / (rate * self->shimmer_time_s));
-  self->frame += (gint64) WOPR_HUM_BLOCK * self->bus.factor;
+  self->frame += (gint64) WOPR_HUM_BLOCK * self->domain.factor;
   read_wanders (self);
 
-  stride.elapsed_s = WOPR_HUM_BLOCK * self->bus.factor / rate +
-      wopr_hum_glide_next (&self->drift) * self->drift_time_s *
-          (self->common_drift - common_before);
-  stride.own_drift_s = wopr_hum_glide_next (&self->voice_drift) * self->drift_time_s;
-  stride.shimmer = (gfloat) (wopr_hum_glide_next (&self->shimmer_db) * (G_LN10 / 20));
+  shared.elapsed_s = WOPR_HUM_BLOCK * self->domain.factor / rate +
+      wopr_cascade_step (&self->drift) * self->drift_time_s * (self->common_drift - common_before);
+  shared.own_drift_s = wopr_cascade_step (&self->voice_drift) * self->drift_time_s;
+  shared.shimmer = (gfloat) (wopr_cascade_step (&self->shimmer_db) * (G_LN10 / 20));
   for (guint i = 0; i < self->n_groups; i++)
-    advance_group (&self->groups[i], stride, self->own_drifts + i * GROUP,
+    advance_group (&self->groups[i], shared, self->own_drifts + i * GROUP,
         self->shimmers + i * GROUP, &self->phasors[i]);
 }
 
 static gdouble
 exact_phase (const WoprHumPartials *self, guint partial)
 {
-  gint64 rate = self->bus.output_rate, whole_s = self->frame / rate;
+  gint64 rate = self->domain.output_rate, whole_s = self->frame / rate;
   gdouble freq_hz = self->table->at[partial].freq_hz;
   gdouble drift_s = self->drift_time_s *
-      (self->drift.value * self->common_drift +
-          self->voice_drift.value * self->own_drifts[partial]);
+      (self->drift.second.value * self->common_drift +
+          self->voice_drift.second.value * self->own_drifts[partial]);
   /* After months this product has few bits left for its fraction, so fma () recovers the rest. */
   gdouble whole_turns = freq_hz * (gdouble) whole_s;
   gdouble turns = fmod (whole_turns, 1) + fma (freq_hz, (gdouble) whole_s, -whole_turns);
@@ -228,17 +227,17 @@ exact_phase (const WoprHumPartials *self, guint partial)
 void
 wopr_hum_partials_start (WoprHumPartials *self, gint64 block)
 {
-  gdouble rate = self->bus.output_rate;
+  gdouble rate = self->domain.output_rate;
 
-  wopr_hum_glide_start (&self->drift, &self->bus);
-  wopr_hum_glide_start (&self->voice_drift, &self->bus);
-  wopr_hum_glide_start (&self->shimmer_db, &self->bus);
-  wopr_hum_glide_start (&self->width, &self->bus);
-  wopr_hum_glide_start (&self->spacing_s, &self->bus);
+  wopr_hum_cascade_start (&self->drift, &self->domain);
+  wopr_hum_cascade_start (&self->voice_drift, &self->domain);
+  wopr_hum_cascade_start (&self->shimmer_db, &self->domain);
+  wopr_hum_cascade_start (&self->width, &self->domain);
+  wopr_hum_cascade_start (&self->spacing_s, &self->domain);
   place_in_stereo (self);
 
   /* A block's first levels come from the block before. */
-  self->frame = wopr_hum_bus_heard_at (&self->bus, (block - 1) * WOPR_HUM_BLOCK);
+  self->frame = wopr_hum_domain_heard_at (&self->domain, (block - 1) * WOPR_HUM_BLOCK);
   self->drift_clock = (WoprHumClock){.speed = 1 / (rate * self->drift_time_s)};
   self->shimmer_clock = (WoprHumClock){.speed = 1 / (rate * self->shimmer_time_s)};
   read_wanders (self);
@@ -264,12 +263,12 @@ fade_to_new_places (WoprHumPartials *self, gfloat *out)
 void
 wopr_hum_partials_render (WoprHumPartials *self, gfloat *out)
 {
-  gdouble old_width = self->width.value, old_spacing_s = self->spacing_s.value;
+  gdouble old_width = self->width.second.value, old_spacing_s = self->spacing_s.second.value;
 
   advance (self);
   self->sum_phasors (self->phasors, self->mix, self->n_groups, out);
-  wopr_hum_glide_next (&self->width);
-  wopr_hum_glide_next (&self->spacing_s);
-  if (self->width.value != old_width || self->spacing_s.value != old_spacing_s)
+  wopr_cascade_step (&self->width);
+  wopr_cascade_step (&self->spacing_s);
+  if (self->width.second.value != old_width || self->spacing_s.second.value != old_spacing_s)
     fade_to_new_places (self, out);
 }

@@ -1,14 +1,14 @@
 /* The drone: a bank of sines that drift and shimmer, at an RMS of 1. */
 #pragma once
 
-#include "dsp/hum/bus.h"
+#include "dsp/hum/domain.h"
 #include "dsp/hum/profile-private.h"
 
 typedef struct WoprHumPartials WoprHumPartials;
 
 /* Borrows `table`. */
 WoprHumPartials *wopr_hum_partials_new (
-    const WoprHumPartialTable *table, const WoprHumBus *bus, guint64 key);
+    const WoprHumPartialTable *table, const WoprHumDomain *domain, guint64 key);
 void wopr_hum_partials_free (WoprHumPartials *self);
 
 void wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings);

@@ -49,14 +49,22 @@ profile_new (const WoprYaml *yaml, const WoprHumProfile *defaults, GError **erro
   return g_steal_pointer (&profile);
 }
 
-WoprHumProfile *
-wopr_hum_profile_builtin (void)
+static gpointer
+read_builtin (gpointer unused)
 {
   static const WoprHumProfile nothing;
   const gchar *text = (const gchar *) wopr_hum_builtin_yaml;
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("built-in profile", text, strlen (text), NULL);
 
   return profile_new (yaml, &nothing, NULL);
+}
+
+WoprHumProfile *
+wopr_hum_profile_builtin (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return wopr_hum_profile_ref (g_once (&once, read_builtin, NULL));
 }
 
 WoprHumProfile *

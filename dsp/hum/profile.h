@@ -5,7 +5,7 @@
 
 typedef struct WoprHumProfile WoprHumProfile;
 
-/* These return a reference. */
+/* These return a reference. The built-in profile is read once, and is always the same pointer. */
 WoprHumProfile *wopr_hum_profile_builtin (void);
 WoprHumProfile *wopr_hum_profile_load_file (const gchar *path, GError **error);
 WoprHumProfile *wopr_hum_profile_load_text (

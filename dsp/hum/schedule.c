@@ -26,9 +26,9 @@ enum {
 
 void
 wopr_hum_schedule_init (
-    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key)
+    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key)
 {
-  *self = (WoprHumSchedule){.profile = profile, .bus = *bus, .key = key};
+  *self = (WoprHumSchedule){.profile = profile, .domain = *domain, .key = key};
 }
 
 const WoprHumBurstKind *
@@ -172,8 +172,8 @@ wopr_hum_schedule_set (WoprHumSchedule *self, const WoprHumSettings *settings, g
   }
   self->mean_size = settings->burst_flurry;
   self->stray = settings->burst_stray;
-  wopr_hum_clock_set_speed (
-      &self->clock, frame, settings->burst_rate_per_minute / 60 / wopr_hum_bus_rate (&self->bus));
+  wopr_hum_clock_set_speed (&self->clock, frame,
+      settings->burst_rate_per_minute / 60 / wopr_hum_domain_rate (&self->domain));
   find_due_frame (self);
 }
 

@@ -1,14 +1,15 @@
-/* When bursts come, and of which kind: flurries with rests between. Frames are those of the bus. */
+/* When bursts come, and of which kind: flurries with rests between. Frames are those of the domain.
+ */
 #pragma once
 
-#include "dsp/hum/bus.h"
 #include "dsp/hum/clock.h"
+#include "dsp/hum/domain.h"
 #include "dsp/hum/profile-private.h"
 
 /* Times are on a clock that advances by 1 for each burst, on average. */
 typedef struct {
   const WoprHumProfile *profile;
-  WoprHumBus bus;
+  WoprHumDomain domain;
   guint64 key;
   gdouble mean_size, stray;
   gdouble log_go_on; /* of the chance that a flurry has one more burst */
@@ -23,7 +24,7 @@ typedef struct {
 } WoprHumSchedule;
 
 void wopr_hum_schedule_init (
-    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumBus *bus, guint64 key);
+    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key);
 
 /* Changes the pace from `frame` on. */
 void wopr_hum_schedule_set (WoprHumSchedule *self, const WoprHumSettings *settings, gint64 frame);

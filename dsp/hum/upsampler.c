@@ -52,20 +52,20 @@ design_weights (guint factor)
   return weights;
 }
 
-WoprHumBus
-wopr_hum_upsampler_init (WoprHumUpsampler *self, const WoprHumBus *above, gdouble top_hz)
+WoprHumDomain
+wopr_hum_upsampler_init (WoprHumUpsampler *self, const WoprHumDomain *above, gdouble top_hz)
 {
-  WoprHumBus bus = *above;
+  WoprHumDomain domain = *above;
 
   *self = (WoprHumUpsampler){.factor = 1, .interpolate = wopr_interpolate_select ()};
-  while (top_hz <= TOP_SHARE * wopr_hum_bus_rate (above) / (2 * self->factor))
+  while (top_hz <= TOP_SHARE * wopr_hum_domain_rate (above) / (2 * self->factor))
     self->factor *= 2;
   if (self->factor > 1) {
     self->weights = design_weights (self->factor);
-    bus.factor *= self->factor;
-    bus.lead += LOOK_AHEAD * bus.factor;
+    domain.factor *= self->factor;
+    domain.delay_frames += LOOK_AHEAD * domain.factor;
   }
-  return bus;
+  return domain;
 }
 
 void

@@ -1,7 +1,7 @@
-/* Carries the blocks of a bus up to a higher rate, in interleaved stereo. */
+/* Carries the blocks of a domain up to a higher rate, in interleaved stereo. */
 #pragma once
 
-#include "dsp/hum/bus.h"
+#include "dsp/hum/domain.h"
 #include "dsp/kernels/hum/interpolate.h"
 
 #define WOPR_HUM_UPSAMPLER_HISTORY (WOPR_INTERPOLATE_TAPS - 1)
@@ -13,10 +13,10 @@ typedef struct {
   gfloat frames[2 * (WOPR_HUM_UPSAMPLER_HISTORY + WOPR_HUM_BLOCK)];
 } WoprHumUpsampler;
 
-/* Readies an upsampler into `above` for sound up to `top_hz`, and returns the slowest bus that
+/* Readies an upsampler into `above` for sound up to `top_hz`, and returns the slowest domain that
  * carries it. */
-WoprHumBus wopr_hum_upsampler_init (
-    WoprHumUpsampler *self, const WoprHumBus *above, gdouble top_hz);
+WoprHumDomain wopr_hum_upsampler_init (
+    WoprHumUpsampler *self, const WoprHumDomain *above, gdouble top_hz);
 void wopr_hum_upsampler_clear (WoprHumUpsampler *self);
 
 /* Where to put the next block. */

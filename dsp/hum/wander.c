@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "dsp/hum/chance.h"
+#include "dsp/hum/normal.h"
 #include "dsp/kernels/hum/phasors.h"
 
 #define MAX_TERMS 4

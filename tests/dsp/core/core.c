@@ -1,7 +1,7 @@
 #include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
-#include "dsp/hum/chance.h"
+#include "dsp/hum/normal.h"
 #include "tests/support/measure.h"
 
 static void

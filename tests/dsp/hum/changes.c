@@ -1,7 +1,7 @@
 /* Settings that change while the hum plays. */
 #include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
-#include "tests/dsp/hum/take.h"
+#include "tests/dsp/hum/recording.h"
 
 #define HOUR_1000 (G_GUINT64_CONSTANT (3600000) * 48000)
 
@@ -36,7 +36,7 @@ step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble li
     const WoprOption *option = &wopr_hum_options[i];
     const gdouble values[] = {
         option->initial, option->max, option->min, option->max, option->initial};
-    g_autoptr (Take) take = take_new (setup);
+    g_autoptr (Recording) recording = recording_new (setup);
     gdouble worst_db;
 
     /* Where the hum is alone, noise and bursts have a right to be above its band. */
@@ -44,23 +44,23 @@ step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble li
         (g_str_has_prefix (option->name, "hiss") || g_str_has_prefix (option->name, "burst") ||
             g_str_has_prefix (option->name, "rumble")))
       continue;
-    take_seek (take, from_frame);
+    recording_seek (recording, from_frame);
     if (setup.profile != NULL)
-      wopr_hum_fire_burst (take->hum, 0);
+      wopr_hum_fire_burst (recording->hum, 0);
     for (guint step = 0; step < G_N_ELEMENTS (values); step++) {
       if (step > 0 || !option->is_switch)
-        *wopr_option_value (option, &take->settings) = values[step];
-      wopr_hum_set (take->hum, &take->settings);
-      take_run (take, step == 0 ? 0.5 : 0.2013);
+        *wopr_option_value (option, &recording->settings) = values[step];
+      wopr_hum_set (recording->hum, &recording->settings);
+      recording_run (recording, step == 0 ? 0.5 : 0.2013);
     }
-    worst_db = fmax (
-        click_db (take_channel (take, 0), cutoff_hz), click_db (take_channel (take, 1), cutoff_hz));
+    worst_db = fmax (click_db (recording_channel (recording, 0), cutoff_hz),
+        click_db (recording_channel (recording, 1), cutoff_hz));
     g_test_message ("%s: %.1f dB", option->name, worst_db);
     g_assert_cmpfloat (worst_db, <, limit_db);
   }
 }
 
-/* The low bus ends at 750 Hz, so that is where a break in a partial would show. */
+/* The low domain ends at 750 Hz, so that is where a break in a partial would show. */
 static void
 test_no_step_breaks_a_partial (void)
 {
@@ -82,12 +82,12 @@ test_no_step_clicks_in_bursts_echo_or_noise (void)
 static void
 test_the_click_meter_hears_a_splice (void)
 {
-  g_autoptr (Take) take = take_record ((Setup){.options = "bursts=0 rumble-level=-120"}, 0.5);
+  g_autoptr (Recording) recording = record ((Setup){.options = "bursts=0 rumble-level=-120"}, 0.5);
 
-  wopr_hum_seek (take->hum, take->position + 5);
-  take_run (take, 0.1);
-  g_assert_cmpfloat (click_db (take_channel (take, 0), 900), >, -50);
-  g_assert_cmpfloat (click_db (take_channel (take, 0), 3000), >, -50);
+  wopr_hum_seek (recording->hum, recording->position + 5);
+  recording_run (recording, 0.1);
+  g_assert_cmpfloat (click_db (recording_channel (recording, 0), 900), >, -50);
+  g_assert_cmpfloat (click_db (recording_channel (recording, 0), 3000), >, -50);
 }
 
 static void
@@ -97,52 +97,54 @@ test_a_change_arrives (void)
       "level=-9 width=1 spacing=0.002 hiss=1 hiss-level=-9 rumble-level=-9 shimmer=5 "
       "burst-level=6 burst-stray=1 echo-level=-2 echo-feedback=0.4 echo-damping=900 "
       "echo-delay-left=0.1 echo-delay-right=0.3";
-  g_autoptr (Take) fresh = take_record ((Setup){.options = changed}, 12);
-  g_autoptr (Take) take = take_record ((Setup){0}, 1);
+  g_autoptr (Recording) fresh = record ((Setup){.options = changed}, 12);
+  g_autoptr (Recording) recording = record ((Setup){0}, 1);
 
-  take_set (take, changed);
-  take_run (take, 6);
-  g_array_set_size (take->samples, 0);
-  take_run (take, 5);
-  g_assert_cmpfloat (take_difference (take, fresh, (gsize) 7 * take->rate), <, 1e-5);
+  recording_set (recording, changed);
+  recording_run (recording, 6);
+  g_array_set_size (recording->samples, 0);
+  recording_run (recording, 5);
+  g_assert_cmpfloat (recording_difference (recording, fresh, (gsize) 7 * recording->rate), <, 1e-5);
 }
 
 static void
 test_pitch_stays_true_while_drift_keeps_changing (void)
 {
-  g_autoptr (Take) take = take_new (
+  g_autoptr (Recording) recording = recording_new (
       (Setup){.profile = "partials: [[100, 1]]", .options = "bursts=0 rumble-level=-120"});
 
-  take_seek (take, HOUR_1000);
+  recording_seek (recording, HOUR_1000);
   for (guint i = 0; i < 1000; i++) {
-    take->settings.drift = 0.004 + 0.004 * sin (i * 0.05);
-    take->settings.voice_drift = i % 2 * 0.001;
-    take->settings.drift_time_s = 20 + 19.9 * sin (i * 0.03);
-    wopr_hum_set (take->hum, &take->settings);
-    take_run (take, 0.01);
+    recording->settings.drift = 0.004 + 0.004 * sin (i * 0.05);
+    recording->settings.voice_drift = i % 2 * 0.001;
+    recording->settings.drift_time_s = 20 + 19.9 * sin (i * 0.03);
+    wopr_hum_set (recording->hum, &recording->settings);
+    recording_run (recording, 0.01);
   }
   for (guint i = 0; i < 100; i++)
-    assert_near (signal_crossing_hz (signal_slice (take_channel (take, 0), i * 0.1, i * 0.1 + 0.1)),
+    assert_near (signal_crossing_hz (
+                     signal_slice (recording_channel (recording, 0), i * 0.1, i * 0.1 + 0.1)),
         100, 100 * 4 * 0.009);
 }
 
 static void
 test_a_partial_that_drifts_past_nyquist_fades_out (void)
 {
-  g_autoptr (Take) take =
-      take_record ((Setup){.profile = "partials: [[3900, 1]]",
-                       .options = "shimmer=0 bursts=0 rumble-level=-120 drift-time=1",
-                       .rate = 8000},
+  g_autoptr (Recording) recording =
+      record ((Setup){.profile = "partials: [[3900, 1]]",
+                  .options = "shimmer=0 bursts=0 rumble-level=-120 drift-time=1",
+                  .rate = 8000},
           1);
   gdouble quietest_db = 0;
 
-  take_set (take, "drift=0.05");
-  take_run (take, 20);
+  recording_set (recording, "drift=0.05");
+  recording_run (recording, 20);
   for (guint i = 0; i < 200; i++)
     quietest_db = fmin (quietest_db,
-        to_db (signal_rms (signal_slice (take_channel (take, 0), i * 0.1, i * 0.1 + 0.1))));
+        to_db (
+            signal_rms (signal_slice (recording_channel (recording, 0), i * 0.1, i * 0.1 + 0.1))));
   g_assert_cmpfloat (quietest_db, <, -100);
-  assert_near (to_db (signal_peak (take_channel (take, 0))), -15, 0.1);
+  assert_near (to_db (signal_peak (recording_channel (recording, 0))), -15, 0.1);
 }
 
 /* Mostly the ends of the range. */
@@ -158,23 +160,23 @@ scramble (WoprHumSettings *settings, WoprRandom *random)
   }
 }
 
-static Take *
+static Recording *
 play_scrambled (Setup setup, guint frames_per_call)
 {
-  Take *take = take_new (setup);
+  Recording *recording = recording_new (setup);
   WoprRandom random = wopr_random_from_seed (setup.seed + 99);
 
   for (guint change = 0; change < 8; change++) {
-    guint left = (guint) wopr_random_between (&random, 1, take->rate / 4.0);
+    guint left = (guint) wopr_random_between (&random, 1, recording->rate / 4.0);
 
     for (; left > frames_per_call; left -= frames_per_call)
-      take_run_frames (take, frames_per_call);
-    take_run_frames (take, left);
-    scramble (&take->settings, &random);
-    wopr_hum_set (take->hum, &take->settings);
-    wopr_hum_fire_burst (take->hum, WOPR_HUM_ANY_BURST);
+      recording_run_frames (recording, frames_per_call);
+    recording_run_frames (recording, left);
+    scramble (&recording->settings, &random);
+    wopr_hum_set (recording->hum, &recording->settings);
+    wopr_hum_fire_burst (recording->hum, WOPR_HUM_ANY_BURST);
   }
-  return take;
+  return recording;
 }
 
 static void
@@ -185,15 +187,15 @@ test_division_into_calls_never_changes_the_bytes (void)
   static const guint sizes[] = {1, 37, 4096};
 
   for (guint i = 0; i < G_N_ELEMENTS (setups); i++) {
-    g_autoptr (Take) whole = play_scrambled (setups[i], G_MAXUINT);
+    g_autoptr (Recording) whole = play_scrambled (setups[i], G_MAXUINT);
 
     for (guint size = 0; size < G_N_ELEMENTS (sizes); size++) {
-      g_autoptr (Take) take = play_scrambled (setups[i], sizes[size]);
+      g_autoptr (Recording) recording = play_scrambled (setups[i], sizes[size]);
 
-      g_assert_cmpmem (take->samples->data, take->samples->len * sizeof (gfloat),
+      g_assert_cmpmem (recording->samples->data, recording->samples->len * sizeof (gfloat),
           whole->samples->data, whole->samples->len * sizeof (gfloat));
-      g_assert_cmpmem (take->bursts->data, take->bursts->len * sizeof (Burst), whole->bursts->data,
-          whole->bursts->len * sizeof (Burst));
+      g_assert_cmpmem (recording->bursts->data, recording->bursts->len * sizeof (Burst),
+          whole->bursts->data, whole->bursts->len * sizeof (Burst));
     }
   }
 }
@@ -214,30 +216,31 @@ test_any_settings_profile_and_position_stay_bounded (void)
   WoprRandom random = wopr_random_from_seed (7);
 
   for (guint i = 0; i < 45; i++) {
-    g_autoptr (Take) take =
-        take_new ((Setup){.profile = profiles[i % 3], .seed = i, .rate = i % 4 ? 8000 : 22050});
+    g_autoptr (Recording) recording = recording_new (
+        (Setup){.profile = profiles[i % 3], .seed = i, .rate = i % 4 ? 8000 : 22050});
 
-    take_seek (take, frames[i % 5] - (i % 5 == 4 ? 100000 : 0));
+    recording_seek (recording, frames[i % 5] - (i % 5 == 4 ? 100000 : 0));
     for (guint change = 0; change < 6; change++) {
-      scramble (&take->settings, &random);
-      wopr_hum_set (take->hum, &take->settings);
-      wopr_hum_fire_burst (take->hum, WOPR_HUM_ANY_BURST);
-      take_run (take, 0.2);
+      scramble (&recording->settings, &random);
+      wopr_hum_set (recording->hum, &recording->settings);
+      wopr_hum_fire_burst (recording->hum, WOPR_HUM_ANY_BURST);
+      recording_run (recording, 0.2);
     }
     /* Eight bursts at +24 dB with a partial at +40 dB, into an echo that gains 32 dB. */
-    g_assert_cmpfloat (signal_peak (take_channel (take, i % 2)), <, i % 3 == 1 ? 1e5 : 1e3);
+    g_assert_cmpfloat (
+        signal_peak (recording_channel (recording, i % 2)), <, i % 3 == 1 ? 1e5 : 1e3);
   }
 }
 
 static void
 test_values_out_of_range_are_clamped (void)
 {
-  g_autoptr (Take) wild =
-      take_record ((Setup){.options = "level=99 width=nan echo-delay-left=inf drift-time=0"}, 0.5);
-  g_autoptr (Take) tame =
-      take_record ((Setup){.options = "level=0 width=0 echo-delay-left=4 drift-time=0.1"}, 0.5);
+  g_autoptr (Recording) wild =
+      record ((Setup){.options = "level=99 width=nan echo-delay-left=inf drift-time=0"}, 0.5);
+  g_autoptr (Recording) tame =
+      record ((Setup){.options = "level=0 width=0 echo-delay-left=4 drift-time=0.1"}, 0.5);
 
-  g_assert_cmpfloat (take_difference (wild, tame, 0), ==, 0);
+  g_assert_cmpfloat (recording_difference (wild, tame, 0), ==, 0);
 }
 
 int

@@ -1,6 +1,6 @@
 /* The partials and the noise floor, against their laws. */
 #include "dsp/kernels/simd.h"
-#include "tests/dsp/hum/take.h"
+#include "tests/dsp/hum/recording.h"
 
 #define STEADY "drift=0 voice-drift=0 shimmer=0 rumble-level=-120 bursts=0"
 #define ONE_SINE "partials: [[100, 1]]"
@@ -11,10 +11,10 @@ static void
 test_pitch_and_level_hold_at_every_rate (void)
 {
   for (guint i = 0; i < G_N_ELEMENTS (rates); i++) {
-    g_autoptr (Take) take =
-        take_record ((Setup){.options = STEADY, .rate = rates[i], .channels = 1}, 10);
-    Signal low =
-        signal_thinned (take_channel (take, 0), rates[i] % 1000 == 0 ? rates[i] / 1000 : 15);
+    g_autoptr (Recording) recording =
+        record ((Setup){.options = STEADY, .rate = rates[i], .channels = 1}, 10);
+    Signal low = signal_thinned (
+        recording_channel (recording, 0), rates[i] % 1000 == 0 ? rates[i] / 1000 : 15);
 
     assert_near (signal_strongest_hz (low, 20, 300), 124.942, 0.01);
     assert_near (to_db (signal_rms (low)), -18, 0.1);
@@ -27,12 +27,12 @@ static void
 test_a_seed_has_the_same_phases_at_every_rate (void)
 {
   const gchar *options = "rumble-level=-120 bursts=0";
-  g_autoptr (Take) slow = take_record ((Setup){.options = options, .rate = 8000}, 2);
-  g_autoptr (Take) fast = take_record ((Setup){.options = options, .rate = 48000}, 2);
+  g_autoptr (Recording) slow = record ((Setup){.options = options, .rate = 8000}, 2);
+  g_autoptr (Recording) fast = record ((Setup){.options = options, .rate = 48000}, 2);
 
-  g_assert_cmpfloat (
-      signal_max_difference (take_channel (slow, 0), signal_thinned (take_channel (fast, 0), 6)), <,
-      2e-3);
+  g_assert_cmpfloat (signal_max_difference (recording_channel (slow, 0),
+                         signal_thinned (recording_channel (fast, 0), 6)),
+      <, 2e-3);
 }
 
 static void
@@ -44,8 +44,8 @@ test_partials_of_any_pitch_have_no_images (void)
   for (guint i = 0; i < G_N_ELEMENTS (pitches_hz); i++) {
     gdouble freq_hz = pitches_hz[i];
     g_autofree gchar *profile = g_strdup_printf ("partials: [[%u, 3]]", pitches_hz[i]);
-    g_autoptr (Take) take = take_record ((Setup){.profile = profile, .options = STEADY}, 0.5);
-    Signal right = take_channel (take, 1);
+    g_autoptr (Recording) recording = record ((Setup){.profile = profile, .options = STEADY}, 0.5);
+    Signal right = recording_channel (recording, 1);
 
     assert_near (to_db (signal_amplitude_at (right, freq_hz) / G_SQRT2), -18, 0.01);
     g_assert_cmpfloat (signal_band_db (right, 16384, 0, freq_hz - 20), <, -18 - 85);
@@ -57,14 +57,14 @@ static void
 test_thousands_of_partials_keep_the_level (void)
 {
   g_autoptr (GString) profile = g_string_new ("partials:\n");
-  g_autoptr (Take) take = NULL;
+  g_autoptr (Recording) recording = NULL;
 
   /* Whole cycles in 2 s, so that their powers add exactly. */
   for (guint i = 0; i < 4096; i++)
     g_string_append_printf (profile, "- [%u.%u, %u]\n", 50 + i / 2, i % 2 * 5, 1 + i % 7);
-  take = take_record ((Setup){.profile = profile->str, .options = STEADY, .rate = 8000}, 2);
+  recording = record ((Setup){.profile = profile->str, .options = STEADY, .rate = 8000}, 2);
   for (guint channel = 0; channel < 2; channel++)
-    assert_near (to_db (signal_rms (take_channel (take, channel))), -18, 0.01);
+    assert_near (to_db (signal_rms (recording_channel (recording, channel))), -18, 0.01);
 }
 
 /* Measures a lone partial every quarter of a second, and gives the RMS and the autocorrelation. */
@@ -75,15 +75,16 @@ follow (const gchar *options, gdouble (*measure) (Signal), gdouble lag_s, gdoubl
   enum {
     N_VALUES = 4 * 2400
   };
-  g_autoptr (Take) take = take_new ((Setup){.profile = ONE_SINE, .options = STEADY, .rate = 8000});
+  g_autoptr (Recording) recording =
+      recording_new ((Setup){.profile = ONE_SINE, .options = STEADY, .rate = 8000});
   g_autofree gfloat *values = g_new (gfloat, N_VALUES);
   Signal all = {values, N_VALUES, 1, 4};
 
-  take_set (take, options);
+  recording_set (recording, options);
   for (guint i = 0; i < N_VALUES; i++) {
-    g_array_set_size (take->samples, 0);
-    take_run (take, 0.25);
-    values[i] = (gfloat) measure (signal_thinned (take_channel (take, 0), 4));
+    g_array_set_size (recording->samples, 0);
+    recording_run (recording, 0.25);
+    values[i] = (gfloat) measure (signal_thinned (recording_channel (recording, 0), 4));
   }
   *rms = signal_rms (all);
   *correlation =
@@ -129,25 +130,25 @@ test_shimmer_has_its_depth_and_correlation_time (void)
 static void
 test_shimmer_adds_no_power (void)
 {
-  g_autoptr (Take) take =
-      take_record ((Setup){.options = "shimmer=5 shimmer-time=0.3 bursts=0", .rate = 8000}, 200);
+  g_autoptr (Recording) recording =
+      record ((Setup){.options = "shimmer=5 shimmer-time=0.3 bursts=0", .rate = 8000}, 200);
 
-  assert_near (to_db (signal_rms (take_channel (take, 0))), -18, 0.4);
+  assert_near (to_db (signal_rms (recording_channel (recording, 0))), -18, 0.4);
 }
 
 static void
 test_drift_is_common_and_voice_drift_is_not (void)
 {
   for (guint own = 0; own < 2; own++) {
-    g_autoptr (Take) take = take_new (
+    g_autoptr (Recording) recording = recording_new (
         (Setup){.profile = "partials: [[100, 1], [250, 1]]", .options = STEADY, .rate = 8000});
     gfloat detunes[2][200];
 
-    take_set (take, own ? "voice-drift=0.01 drift-time=1" : "drift=0.01 drift-time=1");
-    take_run (take, 100);
+    recording_set (recording, own ? "voice-drift=0.01 drift-time=1" : "drift=0.01 drift-time=1");
+    recording_run (recording, 100);
     for (guint i = 0; i < 200; i++) {
-      Signal slice =
-          signal_slice (signal_thinned (take_channel (take, 0), 8), i / 2.0, (i + 1) / 2.0);
+      Signal slice = signal_slice (
+          signal_thinned (recording_channel (recording, 0), 8), i / 2.0, (i + 1) / 2.0);
 
       detunes[0][i] = (gfloat) (signal_strongest_hz (slice, 80, 120) / 100 - 1);
       detunes[1][i] = (gfloat) (signal_strongest_hz (slice, 200, 300) / 250 - 1);
@@ -161,24 +162,25 @@ test_drift_is_common_and_voice_drift_is_not (void)
 static void
 test_spacing_offsets_the_right_channel (void)
 {
-  g_autoptr (Take) take =
-      take_record ((Setup){.profile = ONE_SINE, .options = STEADY " width=0.5 spacing=0.004"}, 1);
+  g_autoptr (Recording) recording =
+      record ((Setup){.profile = ONE_SINE, .options = STEADY " width=0.5 spacing=0.004"}, 1);
 
-  assert_near (signal_correlation (take_channel (take, 0), take_channel (take, 1)),
+  assert_near (
+      signal_correlation (recording_channel (recording, 0), recording_channel (recording, 1)),
       cos (WOPR_TAU * 100 * 0.5 * 0.004), 1e-4);
 }
 
 static void
 test_mono_is_as_loud_as_stereo (void)
 {
-  g_autoptr (Take) mono =
-      take_record ((Setup){.options = "hiss=1 hiss-level=0", .rate = 8000, .channels = 1}, 30);
-  g_autoptr (Take) stereo =
-      take_record ((Setup){.options = "hiss=1 hiss-level=0", .rate = 8000}, 30);
+  g_autoptr (Recording) mono =
+      record ((Setup){.options = "hiss=1 hiss-level=0", .rate = 8000, .channels = 1}, 30);
+  g_autoptr (Recording) stereo =
+      record ((Setup){.options = "hiss=1 hiss-level=0", .rate = 8000}, 30);
 
   for (guint channel = 0; channel < 2; channel++)
-    assert_near (
-        to_db (signal_rms (take_channel (stereo, channel)) / signal_rms (take_channel (mono, 0))),
+    assert_near (to_db (signal_rms (recording_channel (stereo, channel)) /
+                     signal_rms (recording_channel (mono, 0))),
         0, 0.15);
 }
 
@@ -186,25 +188,27 @@ static void
 test_no_width_gives_identical_channels (void)
 {
   for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
-    g_autoptr (Take) take = take_record ((Setup){.options = "width=0 hiss=1 burst-rate=300"}, 3);
+    g_autoptr (Recording) recording =
+        record ((Setup){.options = "width=0 hiss=1 burst-rate=300"}, 3);
 
-    g_assert_cmpuint (take->bursts->len, >, 0);
+    g_assert_cmpuint (recording->bursts->len, >, 0);
     g_assert_cmpfloat (
-        signal_max_difference (take_channel (take, 0), take_channel (take, 1)), ==, 0);
+        signal_max_difference (recording_channel (recording, 0), recording_channel (recording, 1)),
+        ==, 0);
   }
 }
 
-static Take *
+static Recording *
 record_only (const gchar *options, guint rate, gdouble seconds)
 {
   Setup setup = {.options = "rumble-level=-120 bursts=0", .rate = rate};
-  g_autoptr (Take) without = take_record (setup, seconds);
-  Take *take = take_new (setup);
+  g_autoptr (Recording) without = record (setup, seconds);
+  Recording *recording = recording_new (setup);
 
-  take_set (take, options);
-  take_run (take, seconds);
-  take_subtract (take, without);
-  return take;
+  recording_set (recording, options);
+  recording_run (recording, seconds);
+  recording_subtract (recording, without);
+  return recording;
 }
 
 static void
@@ -214,10 +218,10 @@ test_noise_has_its_level_and_width_at_every_rate (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (rates); i++) {
     for (guint band = 0; band < G_N_ELEMENTS (bands); band++) {
-      g_autoptr (Take) noise = record_only (bands[band], rates[i], 6);
+      g_autoptr (Recording) noise = record_only (bands[band], rates[i], 6);
 
-      assert_near (to_db (signal_rms (take_channel (noise, 0))), -28, 0.5);
-      assert_near (signal_correlation (take_channel (noise, 0), take_channel (noise, 1)),
+      assert_near (to_db (signal_rms (recording_channel (noise, 0))), -28, 0.5);
+      assert_near (signal_correlation (recording_channel (noise, 0), recording_channel (noise, 1)),
           1 - 0.6 * 0.6, 0.07);
     }
   }
@@ -227,39 +231,39 @@ static void
 test_each_part_has_its_own_random_stream (void)
 {
   static const gchar *const parts[] = {"rumble-level=-20", "hiss=1", "bursts=1"};
-  g_autoptr (Take) whole = record_only ("rumble-level=-20 hiss=1 bursts=1", 48000, 4);
+  g_autoptr (Recording) whole = record_only ("rumble-level=-20 hiss=1 bursts=1", 48000, 4);
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++) {
-    g_autoptr (Take) part = record_only (parts[i], 48000, 4);
+    g_autoptr (Recording) part = record_only (parts[i], 48000, 4);
 
-    g_assert_cmpfloat (signal_peak (take_channel (part, 0)), >, 0.005);
-    take_subtract (whole, part);
+    g_assert_cmpfloat (signal_peak (recording_channel (part, 0)), >, 0.005);
+    recording_subtract (whole, part);
   }
-  g_assert_cmpfloat (signal_peak (take_channel (whole, 0)), <, 1e-6);
+  g_assert_cmpfloat (signal_peak (recording_channel (whole, 0)), <, 1e-6);
 }
 
 static void
 test_neighbouring_seeds_differ (void)
 {
-  g_autoptr (Take) one = take_record ((Setup){.seed = 1, .rate = 8000}, 60);
-  g_autoptr (Take) two = take_record ((Setup){.seed = 2, .rate = 8000}, 60);
+  g_autoptr (Recording) one = record ((Setup){.seed = 1, .rate = 8000}, 60);
+  g_autoptr (Recording) two = record ((Setup){.seed = 2, .rate = 8000}, 60);
 
-  assert_near (signal_correlation (take_channel (one, 0), take_channel (two, 0)), 0, 0.2);
+  assert_near (signal_correlation (recording_channel (one, 0), recording_channel (two, 0)), 0, 0.2);
 }
 
 static void
 test_instruction_sets_agree (void)
 {
   const Setup setup = {.options = "level=-6 hiss=1 burst-rate=300"};
-  g_autoptr (Take) reference = NULL;
+  g_autoptr (Recording) reference = NULL;
 
   wopr_simd_set_cap (WOPR_SIMD_C);
-  reference = take_record (setup, 5);
+  reference = record (setup, 5);
   for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
        simd++) {
-    g_autoptr (Take) take = take_record (setup, 5);
+    g_autoptr (Recording) recording = record (setup, 5);
 
-    g_assert_cmpfloat (take_difference (take, reference, 0), <, 1e-5);
+    g_assert_cmpfloat (recording_difference (recording, reference, 0), <, 1e-5);
   }
 }
 

@@ -3,7 +3,7 @@
 #include "dsp/kernels/hum/feedback.h"
 #include "dsp/kernels/hum/interpolate.h"
 #include "dsp/kernels/hum/tone.h"
-#include "tests/dsp/hum/take.h"
+#include "tests/dsp/hum/recording.h"
 
 #define N_SAMPLES (2 * WOPR_PHASOR_FRAMES)
 

@@ -1,3 +1,3 @@
 foreach topic : ['bursts', 'changes', 'drone', 'kernels', 'profile', 'reference', 'seek']
-  dsp_tests += {'hum-' + topic: files(topic + '.c', 'take.c')}
+  dsp_tests += {'hum-' + topic: files(topic + '.c', 'recording.c')}
 endforeach

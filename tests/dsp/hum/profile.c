@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "dsp/core/error.h"
-#include "tests/dsp/hum/take.h"
+#include "tests/dsp/hum/recording.h"
 
 static WoprHumProfile *
 load (const gchar *text, GError **error)
@@ -121,13 +121,13 @@ test_what_is_left_out_is_the_woprs (void)
 {
   static const gchar *const texts[] = {"version: 1", "{}",
       "bursts: {ping: {level: -19}, pong: {}}\ntiming: {gap: [0.08, 0.42]}\nhiss: {tilt: 200}\nrumble:"};
-  g_autoptr (Take) builtin = take_record ((Setup){.options = "hiss=1 burst-rate=400"}, 3);
+  g_autoptr (Recording) builtin = record ((Setup){.options = "hiss=1 burst-rate=400"}, 3);
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
-    g_autoptr (Take) take =
-        take_record ((Setup){.profile = texts[i], .options = "hiss=1 burst-rate=400"}, 3);
+    g_autoptr (Recording) recording =
+        record ((Setup){.profile = texts[i], .options = "hiss=1 burst-rate=400"}, 3);
 
-    g_assert_cmpfloat (take_difference (take, builtin, 0), ==, 0);
+    g_assert_cmpfloat (recording_difference (recording, builtin, 0), ==, 0);
   }
 }
 
@@ -156,18 +156,19 @@ test_the_examples_sound_as_described (void)
         g_build_filename (here, "../../../examples/profiles", examples[i].file, NULL);
     g_autofree gchar *text = NULL;
     g_autoptr (WoprHumProfile) profile = wopr_hum_profile_load_file (path, NULL);
-    g_autoptr (Take) take = NULL;
+    g_autoptr (Recording) recording = NULL;
 
     g_assert_nonnull (profile);
     g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
-    take = take_record (
+    recording = record (
         (Setup){.profile = text, .options = "drift=0 voice-drift=0 shimmer=0", .rate = 16000}, 20);
-    g_assert_true (wopr_hum_profile_check_rate (profile, &take->settings, 8000, NULL));
-    assert_near (signal_strongest_hz (signal_thinned (take_channel (take, 0), 4), 20, 1900),
+    g_assert_true (wopr_hum_profile_check_rate (profile, &recording->settings, 8000, NULL));
+    assert_near (
+        signal_strongest_hz (signal_thinned (recording_channel (recording, 0), 4), 20, 1900),
         examples[i].strongest_hz, 0.02);
-    assert_near (to_db (signal_rms (take_channel (take, 0))), -18, 0.3);
-    g_assert_cmpfloat (signal_peak (take_channel (take, 0)), <, 0.7);
-    g_assert_cmpuint (take->bursts->len, >, 3);
+    assert_near (to_db (signal_rms (recording_channel (recording, 0))), -18, 0.3);
+    g_assert_cmpfloat (signal_peak (recording_channel (recording, 0)), <, 0.7);
+    g_assert_cmpuint (recording->bursts->len, >, 3);
   }
 }
 

@@ -1,5 +1,5 @@
 /* Holds the built-in hum to the figures of the original synthesiser, over 120 s of 20 seeds. */
-#include "tests/dsp/hum/take.h"
+#include "tests/dsp/hum/recording.h"
 
 #define N_SEEDS 20
 #define N_MUST_HOLD 18
@@ -12,31 +12,32 @@ typedef struct {
   Signal left, right, middle, top;
   Spectrum *spectrum, *top_spectrum;
   gfloat *samples;
-} Recording;
+} Views;
 
 typedef struct Row Row;
 
 struct Row {
   const gchar *name;
-  gdouble (*measure) (const Recording *recording, const Row *row);
+  gdouble (*measure) (const Views *views, const Row *row);
   gdouble min, max;
   gdouble low_hz, high_hz;
 };
 
-static Recording
-record (const gchar *options, guint seed)
+static Views
+record_views (const gchar *options, guint seed)
 {
   guint rate = seed % 2 == 0 ? 48000 : 44100, step = seed % 2 == 0 ? 8 : 7;
-  g_autoptr (Take) take = take_new ((Setup){.options = options, .seed = seed, .rate = rate});
+  g_autoptr (Recording) recording =
+      recording_new ((Setup){.options = options, .seed = seed, .rate = rate});
   gsize frames = (gsize) LENGTH_S * rate / step, top_frames = (gsize) 2 * rate;
   gfloat *samples = g_new (gfloat, 3 * frames + top_frames), *top = samples + 3 * frames;
   g_autofree gfloat *second = g_new (gfloat, (gsize) 2 * rate);
-  Recording r = {{samples, frames, 1, rate / step}, {samples + frames, frames, 1, rate / step},
+  Views v = {{samples, frames, 1, rate / step}, {samples + frames, frames, 1, rate / step},
       {samples + 2 * frames, frames, 1, rate / step}, {top, top_frames, 1, rate}, NULL, NULL,
       samples};
 
   for (gsize at = 0, frame = 0; at < frames; frame += rate) {
-    wopr_hum_render (take->hum, second, rate);
+    wopr_hum_render (recording->hum, second, rate);
     for (gsize i = 0; i < rate; i += step, at++) {
       samples[at] = second[2 * i];
       samples[frames + at] = second[2 * i + 1];
@@ -46,9 +47,9 @@ record (const gchar *options, guint seed)
       top[frame + i] = (second[2 * i] + second[2 * i + 1]) / 2;
   }
   /* As long as 32,768 frames at the full rate. */
-  r.spectrum = spectrum_new (r.middle, 4096);
-  r.top_spectrum = spectrum_new (r.top, 8192);
-  return r;
+  v.spectrum = spectrum_new (v.middle, 4096);
+  v.top_spectrum = spectrum_new (v.top, 8192);
+  return v;
 }
 
 static gdouble
@@ -95,33 +96,33 @@ peak_hz (const Spectrum *spectrum, gdouble low_hz, gdouble high_hz)
 }
 
 static gdouble
-level (const Recording *r, const Row *row)
+level (const Views *v, const Row *row)
 {
-  return to_db (hypot (signal_rms (r->left), signal_rms (r->right)) / G_SQRT2);
+  return to_db (hypot (signal_rms (v->left), signal_rms (v->right)) / G_SQRT2);
 }
 
 static gdouble
-crest (const Recording *r, const Row *row)
+crest (const Views *v, const Row *row)
 {
-  return to_db (fmax (signal_peak (r->left), signal_peak (r->right))) - level (r, row);
+  return to_db (fmax (signal_peak (v->left), signal_peak (v->right))) - level (v, row);
 }
 
 static gdouble
-correlation (const Recording *r, const Row *row)
+correlation (const Views *v, const Row *row)
 {
-  return signal_correlation (r->left, r->right);
+  return signal_correlation (v->left, v->right);
 }
 
 static gdouble
-balance (const Recording *r, const Row *row)
+balance (const Views *v, const Row *row)
 {
-  return to_db (signal_rms (r->left) / signal_rms (r->right));
+  return to_db (signal_rms (v->left) / signal_rms (v->right));
 }
 
 static gdouble
-strongest (const Recording *r, const Row *row)
+strongest (const Views *v, const Row *row)
 {
-  g_autoptr (Spectrum) spectrum = spectrum_new (signal_thinned (r->middle, 10), 4096);
+  g_autoptr (Spectrum) spectrum = spectrum_new (signal_thinned (v->middle, 10), 4096);
 
   return peak_hz (spectrum, 20, 280);
 }
@@ -155,30 +156,30 @@ hann_peak_hz (Signal signal, gdouble low_hz, gdouble high_hz)
 }
 
 static gdouble
-spread (const Recording *r, const Row *row)
+spread (const Views *v, const Row *row)
 {
   gfloat peaks_hz[LENGTH_S / 2];
   gdouble mean_hz;
 
   for (guint i = 0; i < G_N_ELEMENTS (peaks_hz); i++)
     peaks_hz[i] = (gfloat) hann_peak_hz (
-        signal_slice (signal_thinned (r->middle, 10), 2 * i, 2 * i + 2), row->low_hz, row->high_hz);
+        signal_slice (signal_thinned (v->middle, 10), 2 * i, 2 * i + 2), row->low_hz, row->high_hz);
   mean_hz = centre (peaks_hz, G_N_ELEMENTS (peaks_hz));
   return 100 * deviation_of (peaks_hz, G_N_ELEMENTS (peaks_hz)) / mean_hz;
 }
 
 /* As a share of its mean, and about that mean. */
 static Signal
-envelope (const Recording *r, gfloat values[LENGTH_S * ENVELOPE_RATE])
+envelope (const Views *v, gfloat values[LENGTH_S * ENVELOPE_RATE])
 {
   Signal signal = {values, (gsize) LENGTH_S * ENVELOPE_RATE, 1, ENVELOPE_RATE};
-  gsize span = r->middle.rate / ENVELOPE_RATE;
+  gsize span = v->middle.rate / ENVELOPE_RATE;
   gdouble mean;
 
   for (gsize i = 0; i < signal.frames; i++) {
     values[i] = 0;
     for (gsize frame = i * span; frame < (i + 1) * span; frame++)
-      values[i] += (gfloat) fabs (signal_at (r->middle, frame));
+      values[i] += (gfloat) fabs (signal_at (v->middle, frame));
   }
   mean = centre (values, signal.frames);
   for (gsize i = 0; i < signal.frames; i++)
@@ -187,36 +188,36 @@ envelope (const Recording *r, gfloat values[LENGTH_S * ENVELOPE_RATE])
 }
 
 static gdouble
-throb (const Recording *r, const Row *row)
+throb (const Views *v, const Row *row)
 {
   gfloat values[LENGTH_S * ENVELOPE_RATE];
-  g_autoptr (Spectrum) spectrum = spectrum_new (envelope (r, values), 1024);
+  g_autoptr (Spectrum) spectrum = spectrum_new (envelope (v, values), 1024);
 
   return peak_hz (spectrum, row->low_hz, row->high_hz);
 }
 
 static gdouble
-depth (const Recording *r, const Row *row)
+depth (const Views *v, const Row *row)
 {
   gfloat values[LENGTH_S * ENVELOPE_RATE];
 
-  return signal_rms (envelope (r, values));
+  return signal_rms (envelope (v, values));
 }
 
 static gdouble
-unsteadiness (const Recording *r, const Row *row)
+unsteadiness (const Views *v, const Row *row)
 {
   gfloat levels_db[2 * LENGTH_S];
 
   for (guint i = 0; i < G_N_ELEMENTS (levels_db); i++)
-    levels_db[i] = (gfloat) to_db (signal_rms (signal_slice (r->middle, i / 2.0, (i + 1) / 2.0)));
+    levels_db[i] = (gfloat) to_db (signal_rms (signal_slice (v->middle, i / 2.0, (i + 1) / 2.0)));
   return deviation_of (levels_db, G_N_ELEMENTS (levels_db));
 }
 
 static gdouble
-band (const Recording *r, const Row *row)
+band (const Views *v, const Row *row)
 {
-  const Spectrum *spectrum = isinf (row->high_hz) ? r->top_spectrum : r->spectrum;
+  const Spectrum *spectrum = isinf (row->high_hz) ? v->top_spectrum : v->spectrum;
 
   return 10 *
       log10 (spectrum_band_power (spectrum, row->low_hz, row->high_hz) /
@@ -229,13 +230,13 @@ hold_to (const gchar *options, const Row *rows, guint n_rows)
   g_autofree gdouble *values = g_new (gdouble, (gsize) n_rows * N_SEEDS);
 
   for (guint seed = 0; seed < N_SEEDS; seed++) {
-    Recording recording = record (options, seed);
+    Views views = record_views (options, seed);
 
     for (guint row = 0; row < n_rows; row++)
-      values[row * N_SEEDS + seed] = rows[row].measure (&recording, &rows[row]);
-    g_free (recording.spectrum);
-    g_free (recording.top_spectrum);
-    g_free (recording.samples);
+      values[row * N_SEEDS + seed] = rows[row].measure (&views, &rows[row]);
+    g_free (views.spectrum);
+    g_free (views.top_spectrum);
+    g_free (views.samples);
   }
   for (guint row = 0; row < n_rows; row++) {
     gdouble least = INFINITY, most = -INFINITY;

@@ -1,5 +1,5 @@
 /* The hum is a function of the frame number. */
-#include "tests/dsp/hum/take.h"
+#include "tests/dsp/hum/recording.h"
 
 #define HOUR_1000_S G_GUINT64_CONSTANT (3600000)
 
@@ -7,32 +7,32 @@
 static void
 assert_seeks_match (Setup setup, guint64 from_s, gdouble length_s)
 {
-  g_autoptr (Take) straight = take_new (setup);
-  g_autoptr (Take) take = take_new (setup);
-  guint64 first = from_s * take->rate;
+  g_autoptr (Recording) straight = recording_new (setup);
+  g_autoptr (Recording) recording = recording_new (setup);
+  guint64 first = from_s * recording->rate;
 
-  take_seek (straight, first);
-  take_run (straight, length_s + 1);
+  recording_seek (straight, first);
+  recording_run (straight, length_s + 1);
   g_assert_cmpuint (straight->bursts->len, >, 0);
   for (guint i = 8; i-- > 0;) {
-    gsize offset = (gsize) (length_s * take->rate * i * i / 49) + i % 3;
+    gsize offset = (gsize) (length_s * recording->rate * i * i / 49) + i % 3;
     guint n_bursts = 0;
 
-    take_seek (take, first + offset);
-    take_run (take, 0.9);
-    g_assert_cmpfloat (take_difference (take, straight, offset), <, 1e-5);
+    recording_seek (recording, first + offset);
+    recording_run (recording, 0.9);
+    g_assert_cmpfloat (recording_difference (recording, straight, offset), <, 1e-5);
 
     for (guint b = 0; b < straight->bursts->len; b++) {
       const Burst *burst = &g_array_index (straight->bursts, Burst, b);
 
-      if (burst->frame >= first + offset && burst->frame < take->position) {
-        g_assert_cmpuint (n_bursts, <, take->bursts->len);
-        g_assert_cmpmem (
-            burst, sizeof *burst, &g_array_index (take->bursts, Burst, n_bursts), sizeof *burst);
+      if (burst->frame >= first + offset && burst->frame < recording->position) {
+        g_assert_cmpuint (n_bursts, <, recording->bursts->len);
+        g_assert_cmpmem (burst, sizeof *burst, &g_array_index (recording->bursts, Burst, n_bursts),
+            sizeof *burst);
         n_bursts++;
       }
     }
-    g_assert_cmpuint (take->bursts->len, ==, n_bursts);
+    g_assert_cmpuint (recording->bursts->len, ==, n_bursts);
   }
 }
 
@@ -74,7 +74,7 @@ test_a_seek_equals_a_slice_across_epochs_of_crowded_bursts (void)
 }
 
 static void
-test_a_seek_equals_a_slice_of_high_restless_partials (void)
+test_a_seek_equals_a_slice_of_high_time_varying_partials (void)
 {
   const Setup setup = {
       .profile = "partials: [[50, 1], [7000.1, 1], [15000.7, 1]]\nrumble: {highpass: 5}",
@@ -88,45 +88,47 @@ test_a_seek_equals_a_slice_of_high_restless_partials (void)
 static void
 test_a_seek_equals_the_end_of_an_hour (void)
 {
-  g_autoptr (Take) straight = take_new ((Setup){.rate = 8000});
-  g_autoptr (Take) take = take_new ((Setup){.rate = 8000});
+  g_autoptr (Recording) straight = recording_new ((Setup){.rate = 8000});
+  g_autoptr (Recording) recording = recording_new ((Setup){.rate = 8000});
 
   for (guint i = 0; i < 720; i++) {
     g_array_set_size (straight->samples, 0);
-    take_run (straight, 5);
+    recording_run (straight, 5);
   }
-  take_seek (take, G_GUINT64_CONSTANT (3595) * take->rate);
-  take_run (take, 5);
-  g_assert_cmpfloat (take_difference (take, straight, 0), <, 1e-5);
+  recording_seek (recording, G_GUINT64_CONSTANT (3595) * recording->rate);
+  recording_run (recording, 5);
+  g_assert_cmpfloat (recording_difference (recording, straight, 0), <, 1e-5);
 }
 
 /* Were a seek to render its way there, this would run for an hour. */
 static void
 test_hour_1000_is_in_tune (void)
 {
-  g_autoptr (Take) take = take_new ((Setup){.options = "drift=0 voice-drift=0 shimmer=0 bursts=0"});
+  g_autoptr (Recording) recording =
+      recording_new ((Setup){.options = "drift=0 voice-drift=0 shimmer=0 bursts=0"});
 
-  take_seek (take, HOUR_1000_S * take->rate);
-  take_run (take, 10);
-  assert_near (
-      signal_strongest_hz (signal_thinned (take_channel (take, 0), 48), 20, 300), 124.942, 0.01);
-  assert_near (to_db (signal_rms (take_channel (take, 0))), -18, 0.1);
-  g_assert_cmpfloat (signal_band_db (take_channel (take, 0), 8192, 700, INFINITY), <, -100);
+  recording_seek (recording, HOUR_1000_S * recording->rate);
+  recording_run (recording, 10);
+  assert_near (signal_strongest_hz (signal_thinned (recording_channel (recording, 0), 48), 20, 300),
+      124.942, 0.01);
+  assert_near (to_db (signal_rms (recording_channel (recording, 0))), -18, 0.1);
+  g_assert_cmpfloat (
+      signal_band_db (recording_channel (recording, 0), 8192, 700, INFINITY), <, -100);
   assert_seeks_match ((Setup){.options = "hiss=1"}, HOUR_1000_S, 10);
 }
 
 static void
 test_a_burst_is_reported_only_from_its_first_frame_back (void)
 {
-  g_autoptr (Take) take = take_record ((Setup){0}, 4);
-  guint64 frame = g_array_index (take->bursts, Burst, 0).frame;
+  g_autoptr (Recording) recording = record ((Setup){0}, 4);
+  guint64 frame = g_array_index (recording->bursts, Burst, 0).frame;
 
-  take_seek (take, frame);
-  take_run_frames (take, 1);
-  g_assert_cmpuint (take->bursts->len, ==, 1);
-  take_seek (take, frame + 1);
-  take_run (take, 0.05);
-  g_assert_cmpuint (take->bursts->len, ==, 0);
+  recording_seek (recording, frame);
+  recording_run_frames (recording, 1);
+  g_assert_cmpuint (recording->bursts->len, ==, 1);
+  recording_seek (recording, frame + 1);
+  recording_run (recording, 0.05);
+  g_assert_cmpuint (recording->bursts->len, ==, 0);
 }
 
 static void
@@ -134,18 +136,54 @@ test_a_seek_forgets_changes_and_fired_bursts (void)
 {
   const gchar *changed =
       "drift=0.01 drift-time=1 shimmer-time=1 burst-rate=200 burst-flurry=2 level=-9";
-  g_autoptr (Take) fresh = take_record ((Setup){.options = changed}, 4);
-  g_autoptr (Take) take = take_record ((Setup){0}, 1);
+  g_autoptr (Recording) fresh = record ((Setup){.options = changed}, 4);
+  g_autoptr (Recording) recording = record ((Setup){0}, 1);
 
-  take_set (take, "drift=0.03 drift-time=9 burst-rate=900 hiss=1");
-  wopr_hum_fire_burst (take->hum, 0);
-  take_run (take, 1);
-  wopr_hum_fire_burst (take->hum, 0);
-  take_seek (take, 0);
-  take_set (take, "hiss=0");
-  take_set (take, changed);
-  take_run (take, 4);
-  g_assert_cmpfloat (take_difference (take, fresh, 0), ==, 0);
+  recording_set (recording, "drift=0.03 drift-time=9 burst-rate=900 hiss=1");
+  wopr_hum_fire_burst (recording->hum, 0);
+  recording_run (recording, 1);
+  wopr_hum_fire_burst (recording->hum, 0);
+  recording_seek (recording, 0);
+  recording_set (recording, "hiss=0");
+  recording_set (recording, changed);
+  recording_run (recording, 4);
+  g_assert_cmpfloat (recording_difference (recording, fresh, 0), ==, 0);
+}
+
+static void
+test_a_prepared_hum_starts_anywhere_as_a_seek_would (void)
+{
+  static const gint offsets[] = {0, 1, 127, 128, 5000, 24000, 24001, -1};
+  const Setup setup = {.options = "hiss=1 burst-rate=1200"};
+  const guint64 prepared_at = 480077;
+
+  for (guint i = 0; i < G_N_ELEMENTS (offsets); i++) {
+    g_autoptr (Recording) expected = recording_new (setup);
+    g_autoptr (Recording) recording = recording_new (setup);
+
+    wopr_hum_prepare (recording->hum, prepared_at);
+    recording_seek (recording, prepared_at + offsets[i]);
+    recording_seek (expected, prepared_at + offsets[i]);
+    recording_run (recording, 0.5);
+    recording_run (expected, 0.5);
+    g_assert_cmpfloat (recording_difference (recording, expected, 0), <, 1e-5);
+    g_assert_cmpuint (recording->bursts->len, >, 0);
+    g_assert_cmpmem (recording->bursts->data, recording->bursts->len * sizeof (Burst),
+        expected->bursts->data, expected->bursts->len * sizeof (Burst));
+  }
+}
+
+/* A hum that ran up again would be at the new level from its first frame. */
+static void
+test_a_prepared_hum_does_not_run_up_again (void)
+{
+  g_autoptr (Recording) recording = recording_new ((Setup){0});
+
+  wopr_hum_prepare (recording->hum, 48000);
+  recording_seek (recording, 50000);
+  recording_set (recording, "level=-120");
+  recording_run (recording, 0.01);
+  g_assert_cmpfloat (to_db (signal_rms (recording_channel (recording, 0))), >, -40);
 }
 
 int
@@ -158,8 +196,8 @@ main (int argc, char **argv)
       test_a_seek_equals_a_slice_with_long_echoes);
   g_test_add_func ("/hum/seek/a-seek-equals-a-slice-across-epochs-of-crowded-bursts",
       test_a_seek_equals_a_slice_across_epochs_of_crowded_bursts);
-  g_test_add_func ("/hum/seek/a-seek-equals-a-slice-of-high-restless-partials",
-      test_a_seek_equals_a_slice_of_high_restless_partials);
+  g_test_add_func ("/hum/seek/a-seek-equals-a-slice-of-high-time-varying-partials",
+      test_a_seek_equals_a_slice_of_high_time_varying_partials);
   g_test_add_func (
       "/hum/seek/a-seek-equals-the-end-of-an-hour", test_a_seek_equals_the_end_of_an_hour);
   g_test_add_func ("/hum/seek/hour-1000-is-in-tune", test_hour_1000_is_in_tune);
@@ -167,5 +205,9 @@ main (int argc, char **argv)
       test_a_burst_is_reported_only_from_its_first_frame_back);
   g_test_add_func ("/hum/seek/a-seek-forgets-changes-and-fired-bursts",
       test_a_seek_forgets_changes_and_fired_bursts);
+  g_test_add_func ("/hum/seek/a-prepared-hum-starts-anywhere-as-a-seek-would",
+      test_a_prepared_hum_starts_anywhere_as_a_seek_would);
+  g_test_add_func (
+      "/hum/seek/a-prepared-hum-does-not-run-up-again", test_a_prepared_hum_does_not_run_up_again);
   return g_test_run ();
 }

@@ -26,28 +26,28 @@ typedef struct {
   guint64 position;
   GArray *samples; /* since the last seek */
   GArray *bursts;
-} Take;
+} Recording;
 
-Take *take_new (Setup setup);
-void take_free (Take *take);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Take, take_free)
+Recording *recording_new (Setup setup);
+void recording_free (Recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Recording, recording_free)
 
-/* A new take, `seconds` long. */
-Take *take_record (Setup setup, gdouble seconds);
+/* A new recording, `seconds` long. */
+Recording *record (Setup setup, gdouble seconds);
 
-void take_set (Take *take, const gchar *options);
-void take_seek (Take *take, guint64 frame);
-void take_run_frames (Take *take, guint frames);
-void take_run (Take *take, gdouble seconds);
+void recording_set (Recording *recording, const gchar *options);
+void recording_seek (Recording *recording, guint64 frame);
+void recording_run_frames (Recording *recording, guint frames);
+void recording_run (Recording *recording, gdouble seconds);
 
-/* Valid until the take runs on. */
-Signal take_channel (const Take *take, guint channel);
+/* Valid until the recording runs on. */
+Signal recording_channel (const Recording *recording, guint channel);
 
-/* What is left of `take` without `other`. */
-void take_subtract (Take *take, const Take *other);
+/* What is left of `recording` without `other`. */
+void recording_subtract (Recording *recording, const Recording *other);
 
-/* The largest difference of any sample, with `take` starting `offset` frames into `other`. */
-gdouble take_difference (const Take *take, const Take *other, gsize offset);
+/* The largest difference of any sample, with `recording` starting `offset` frames into `other`. */
+gdouble recording_difference (const Recording *recording, const Recording *other, gsize offset);
 
 /* Every `step`th frame, which is enough for sound below the new Nyquist. */
 Signal signal_thinned (Signal signal, guint step);

@@ -1,4 +1,4 @@
-/* The hum's own draws from the counter-based hash. */
+/* Normally distributed numbers from the counter-based hash. */
 #pragma once
 
 #include <math.h>

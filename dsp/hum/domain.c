@@ -1,0 +1,31 @@
+#include "dsp/hum/domain.h"
+
+#define MAX_RUN_UP_S 30.0
+
+/* Of each pole. A block of the low domain lasts about 20 ms, and a change should take several. */
+#define FRAME_SMOOTHING_S 0.008
+#define BLOCK_SMOOTHING_S 0.03
+
+const WoprHumPlanes wopr_hum_silence;
+
+gint64
+wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s)
+{
+  return (gint64) (MIN (time_s, MAX_RUN_UP_S) * wopr_hum_domain_rate (domain) / WOPR_HUM_BLOCK) + 1;
+}
+
+void
+wopr_hum_cascade_start (WoprCascade *cascade, const WoprHumDomain *domain)
+{
+  cascade->share =
+      wopr_smoothing_share (WOPR_HUM_BLOCK / wopr_hum_domain_rate (domain), BLOCK_SMOOTHING_S);
+  wopr_cascade_snap (cascade);
+}
+
+void
+wopr_hum_smoother_start (WoprHumFrameSmoother *self, const WoprHumDomain *domain)
+{
+  self->cascade.share = wopr_smoothing_share (1 / wopr_hum_domain_rate (domain), FRAME_SMOOTHING_S);
+  wopr_cascade_snap (&self->cascade);
+  self->is_flat = wopr_cascade_fill (&self->cascade, self->at, WOPR_HUM_BLOCK);
+}

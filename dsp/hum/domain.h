@@ -1,0 +1,74 @@
+/* The hum is made in two rate domains, both slower than the output. The low one has the partials
+ * and the rumble. The middle one adds the bursts, their echo and the hiss. Each works in whole
+ * blocks on a fixed grid, so the sizes of the caller's buffers cannot matter. */
+#pragma once
+
+#include "dsp/core/smoother.h"
+#include "dsp/kernels/hum/phasors.h"
+
+#define WOPR_HUM_BLOCK WOPR_PHASOR_FRAMES
+
+/* After a seek, filters and the echo run up until what came before is this faint. */
+#define WOPR_HUM_FORGOTTEN 1e-6
+
+typedef struct {
+  guint output_rate;
+  guint factor;       /* output frames to one of the domain's */
+  guint delay_frames; /* the output frame at which the domain's frame 0 is heard */
+} WoprHumDomain;
+
+/* A block with its channels apart. */
+typedef struct {
+  gfloat channel[2][WOPR_HUM_BLOCK];
+} WoprHumPlanes;
+
+/* Stands for a silent block, so that whoever gets it can skip work. */
+extern const WoprHumPlanes wopr_hum_silence;
+
+/* A smoothed value for each frame of a block. */
+typedef struct {
+  WoprCascade cascade;
+  gboolean is_flat;
+  gfloat at[WOPR_HUM_BLOCK];
+} WoprHumFrameSmoother;
+
+static inline gdouble
+wopr_hum_domain_rate (const WoprHumDomain *domain)
+{
+  return (gdouble) domain->output_rate / domain->factor;
+}
+
+/* The output frame at which a frame of the domain is heard. */
+static inline gint64
+wopr_hum_domain_heard_at (const WoprHumDomain *domain, gint64 frame)
+{
+  return frame * domain->factor + domain->delay_frames;
+}
+
+/* Covers `time_s`, or 30 s if that is less. */
+gint64 wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s);
+
+/* These snap to the target. The cascade is then for one step a block. */
+void wopr_hum_cascade_start (WoprCascade *cascade, const WoprHumDomain *domain);
+void wopr_hum_smoother_start (WoprHumFrameSmoother *self, const WoprHumDomain *domain);
+
+/* Moves `at` on to the next block. */
+static inline void
+wopr_hum_smoother_next (WoprHumFrameSmoother *self)
+{
+  if (G_UNLIKELY (!self->is_flat))
+    self->is_flat = wopr_cascade_fill (&self->cascade, self->at, WOPR_HUM_BLOCK);
+}
+
+static inline void
+wopr_hum_smoother_set_target (WoprHumFrameSmoother *self, gdouble target)
+{
+  self->is_flat &= target == self->cascade.first.target;
+  self->cascade.first.target = target;
+}
+
+static inline gboolean
+wopr_hum_smoother_is_zero (const WoprHumFrameSmoother *self)
+{
+  return self->is_flat && self->cascade.second.value == 0;
+}
