@@ -1,10 +1,12 @@
 dsp_sources += files(
   'burst.c',
   'bursts.c',
+  'control.c',
   'domain.c',
   'echo.c',
   'floor.c',
   'hum.c',
+  'instance.c',
   'partials.c',
   'player.c',
   'profile-reader.c',

@@ -1,262 +1,190 @@
 #include "dsp/hum/player.h"
 
+#include <stdatomic.h>
+#include <string.h>
+
 #include "dsp/core/fade.h"
 #include "dsp/core/units.h"
+#include "dsp/hum/profile-private.h"
 
-#define CHUNK_FRAMES 256
-
-/* One profile and seed. */
-typedef struct Take {
-  WoprHumPlayer *player;
-  WoprHumProfile *profile;
-  guint64 seed;
-  WoprHum *hum;
-  WoprHum *sequel; /* the same hum a loop later, for the seam */
-  struct Take *next_spent;
-} Take;
+#define SWAP_S 0.1
+#define CHUNK_SAMPLES 512
 
 struct WoprHumPlayer {
-  WoprHumPlayerSetup setup;
+  WoprHumQueue *queue;
+  guint rate;
+  gboolean is_live, has_rendered, is_refusing;
   WoprHumSettings settings;
-  guint64 frame;
-  gboolean has_rendered;
 
-  Take *current, *outgoing, *waiting;
-  Take *spent; /* faded out, and kept so that rendering need not free them */
-  guint switch_frames, switch_position;
-
-  gfloat sequel_chunk[2 * CHUNK_FRAMES];
-  gfloat outgoing_chunk[2 * CHUNK_FRAMES];
+  /* During a crossfade, the latest instance to arrive waits for its end. */
+  WoprHumInstance *current, *outgoing, *waiting;
+  guint swap_frames, swap_frames_left;
 };
 
-/* In the seam, the louder of a take's two hums is the one whose bursts count. */
-static gboolean
-sequel_leads (const WoprHumPlayer *self, guint64 frame)
-{
-  return frame < self->setup.seam_frames / 2;
-}
-
-static void
-report (const Take *take, const gchar *kind, guint64 frame, gdouble duration_s)
-{
-  const WoprHumPlayerSetup *setup = &take->player->setup;
-
-  if (take == take->player->current && setup->on_burst != NULL)
-    setup->on_burst (kind, frame, duration_s, setup->user_data);
-}
-
-static void
-on_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_data)
-{
-  const Take *take = user_data;
-
-  if (!sequel_leads (take->player, frame))
-    report (take, kind, frame, duration_s);
-}
-
-static void
-on_sequel_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_data)
-{
-  const Take *take = user_data;
-
-  frame -= take->player->setup.loop_frames;
-  if (sequel_leads (take->player, frame))
-    report (take, kind, frame, duration_s);
-}
-
-static WoprHum *
-new_hum (Take *take, WoprHumBurstFunc watcher)
-{
-  const WoprHumPlayer *self = take->player;
-  WoprHum *hum = wopr_hum_new (
-      take->profile, &self->settings, take->seed, self->setup.rate, self->setup.channels);
-
-  wopr_hum_watch_bursts (hum, watcher, take);
-  return hum;
-}
-
-static Take *
-take_new (WoprHumPlayer *self, WoprHumProfile *profile, guint64 seed)
-{
-  Take *take = g_new (Take, 1);
-
-  *take = (Take){.player = self, .profile = wopr_hum_profile_ref (profile), .seed = seed};
-  take->hum = new_hum (take, on_burst);
-  if (self->frame < self->setup.seam_frames)
-    take->sequel = new_hum (take, on_sequel_burst);
-  return take;
-}
-
-static void
-take_free (Take *take)
-{
-  wopr_hum_free (take->hum);
-  g_clear_pointer (&take->sequel, wopr_hum_free);
-  wopr_hum_profile_unref (take->profile);
-  g_free (take);
-}
-
-static void
-retire_outgoing_take (WoprHumPlayer *self)
-{
-  self->outgoing->next_spent = self->spent;
-  self->spent = g_steal_pointer (&self->outgoing);
-}
-
-static void
-free_spent_takes (WoprHumPlayer *self)
-{
-  while (self->spent != NULL) {
-    Take *take = self->spent;
-
-    self->spent = take->next_spent;
-    take_free (take);
-  }
-}
-
-static void
-take_set (Take *take, const WoprHumSettings *settings)
-{
-  if (take == NULL)
-    return;
-  wopr_hum_set (take->hum, settings);
-  if (take->sequel != NULL)
-    wopr_hum_set (take->sequel, settings);
-}
-
-/* `frames` are a chunk at most if they start in the seam, and do not pass its end. */
-static void
-take_render (Take *take, gfloat *out, guint frames)
-{
-  WoprHumPlayer *self = take->player;
-
-  if (self->frame >= self->setup.seam_frames) {
-    wopr_hum_render (take->hum, out, frames);
-    return;
-  }
-  wopr_hum_render (take->sequel, self->sequel_chunk, frames);
-  wopr_hum_render (take->hum, out, frames);
-  wopr_crossfade (
-      out, self->sequel_chunk, self->frame, self->setup.seam_frames, frames, self->setup.channels);
-}
-
-static void
-start_waiting_take (WoprHumPlayer *self)
-{
-  Take *take = g_steal_pointer (&self->waiting);
-
-  wopr_hum_seek (take->hum, self->frame);
-  if (take->sequel != NULL)
-    wopr_hum_seek (take->sequel, self->setup.loop_frames + self->frame);
-
-  self->outgoing = self->current;
-  self->current = take;
-  self->switch_position = 0;
-  if (!self->has_rendered && self->outgoing != NULL)
-    retire_outgoing_take (self);
-}
-
 WoprHumPlayer *
-wopr_hum_player_new (const WoprHumPlayerSetup *setup, WoprHumProfile *profile, guint64 seed,
-    const WoprHumSettings *settings, guint64 frame)
+wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instance,
+    const WoprHumSettings *settings, guint rate, gboolean is_live)
 {
-  WoprHumPlayer *self = g_new0 (WoprHumPlayer, 1);
+  WoprHumPlayer *self = g_new (WoprHumPlayer, 1);
 
-  self->setup = *setup;
-  self->setup.seam_frames = MIN (setup->seam_frames, setup->loop_frames);
-  self->settings = *settings;
-  self->frame = frame;
-  self->switch_frames = wopr_seconds_to_frames (WOPR_HUM_SWITCH_S, setup->rate);
-  self->waiting = take_new (self, profile, seed);
-  start_waiting_take (self);
+  *self = (WoprHumPlayer){queue, rate, is_live, .settings = *settings, .current = instance,
+      .swap_frames = wopr_seconds_to_frames (SWAP_S, rate)};
+  instance->on_burst = queue->listener.on_burst;
+  instance->user_data = queue->listener.user_data;
   return self;
 }
 
 void
 wopr_hum_player_free (WoprHumPlayer *self)
 {
-  g_clear_pointer (&self->current, take_free);
-  g_clear_pointer (&self->outgoing, take_free);
-  g_clear_pointer (&self->waiting, take_free);
-  free_spent_takes (self);
+  g_clear_pointer (&self->current, wopr_hum_instance_free);
+  g_clear_pointer (&self->outgoing, wopr_hum_instance_free);
+  g_clear_pointer (&self->waiting, wopr_hum_instance_free);
   g_free (self);
 }
 
-void
-wopr_hum_player_set (WoprHumPlayer *self, const WoprHumSettings *settings)
+static void
+hand_back (WoprHumPlayer *self, WoprJob *job)
 {
-  self->settings = *settings;
-  take_set (self->current, settings);
-  take_set (self->outgoing, settings);
-  take_set (self->waiting, settings);
+  if (self->is_live)
+    wopr_worker_post (&self->queue->worker, job);
+  else
+    job->run (job->data);
 }
 
-static gboolean
-take_is (const Take *take, const WoprHumProfile *profile, guint64 seed)
+static void
+drop (WoprHumPlayer *self, WoprHumInstance **instance)
 {
-  return take != NULL && take->profile == profile && take->seed == seed;
+  if (*instance != NULL)
+    hand_back (self, &g_steal_pointer (instance)->free_job);
 }
 
-void
-wopr_hum_player_switch (WoprHumPlayer *self, WoprHumProfile *profile, guint64 seed)
+static void
+start_waiting_instance (WoprHumPlayer *self)
 {
-  free_spent_takes (self);
-  if (take_is (self->waiting, profile, seed))
-    return;
-  g_clear_pointer (&self->waiting, take_free);
-  if (take_is (self->current, profile, seed))
-    return;
-  self->waiting = take_new (self, profile, seed);
-  if (self->outgoing == NULL)
-    start_waiting_take (self);
+  const WoprHumListener *listener = &self->queue->listener;
+  WoprHumInstance *old = self->current, *next = g_steal_pointer (&self->waiting);
+
+  wopr_hum_instance_seek (next, old->loop, old->frame);
+  next->on_burst = g_steal_pointer (&old->on_burst);
+  next->user_data = old->user_data;
+  self->current = next;
+  self->outgoing = old;
+  if (self->has_rendered)
+    self->swap_frames_left = self->swap_frames;
+  else
+    drop (self, &self->outgoing);
+  listener->on_swap (next->profile->source, next->seed, next->frame, listener->user_data);
 }
 
-gboolean
-wopr_hum_player_fire_burst (WoprHumPlayer *self, const gchar *kind)
+/* Where a new drift would pass Nyquist, keeps the old one and says so, once. */
+static void
+apply_settings (WoprHumPlayer *self, WoprHumSettings settings)
 {
-  const Take *take = self->current;
-  gint index = kind ? wopr_hum_profile_find_burst (take->profile, kind) : WOPR_HUM_ANY_BURST;
+  WoprHumInstance *all[] = {self->waiting, self->current, self->outgoing};
+  const WoprHumInstance *newest = self->waiting != NULL ? self->waiting : self->current;
+  gboolean fits = wopr_hum_profile_check_rate (newest->profile, &settings, self->rate, NULL);
 
-  if (kind ? index < 0 : wopr_hum_profile_count_bursts (take->profile) == 0)
-    return self->waiting == NULL;
-  wopr_hum_fire_burst (sequel_leads (self, self->frame) ? take->sequel : take->hum, index);
-  return TRUE;
-}
-
-/* Returns how many of `frames` it wrote. */
-static guint
-render_some (WoprHumPlayer *self, gfloat *out, guint frames)
-{
-  if (self->frame < self->setup.seam_frames)
-    frames = MIN (MIN (frames, CHUNK_FRAMES), self->setup.seam_frames - self->frame);
-  if (self->outgoing != NULL)
-    frames = MIN (MIN (frames, CHUNK_FRAMES), self->switch_frames - self->switch_position);
-
-  take_render (self->current, out, frames);
-  if (self->outgoing != NULL) {
-    take_render (self->outgoing, self->outgoing_chunk, frames);
-    wopr_crossfade (out, self->outgoing_chunk, self->switch_position, self->switch_frames, frames,
-        self->setup.channels);
-    self->switch_position += frames;
+  if (!fits) {
+    settings.drift = self->settings.drift;
+    settings.voice_drift = self->settings.voice_drift;
+    if (!self->is_refusing)
+      hand_back (self, &self->queue->refusal_job);
   }
-  self->frame += frames;
-  self->has_rendered = TRUE;
+  self->is_refusing = !fits;
+  self->settings = settings;
+  for (guint i = 0; i < G_N_ELEMENTS (all); i++)
+    if (all[i] != NULL)
+      wopr_hum_instance_set (all[i], &settings);
+}
 
-  if (self->outgoing != NULL && self->switch_position == self->switch_frames) {
-    retire_outgoing_take (self);
-    if (self->waiting != NULL)
-      start_waiting_take (self);
+/* A kind that the current profile lacks stays queued while another profile is on its way. */
+static void
+fire_bursts (WoprHumPlayer *self)
+{
+  WoprHumQueue *queue = self->queue;
+  guint done = 0;
+
+  g_mutex_lock (&queue->lock);
+  while (done < queue->n_bursts &&
+      (wopr_hum_instance_fire_burst (self->current, queue->bursts[done]) ||
+          (self->waiting == NULL && queue->instance == NULL && !queue->is_building)))
+    done++;
+  queue->n_bursts -= done;
+  memmove (queue->bursts, queue->bursts + done, queue->n_bursts * sizeof queue->bursts[0]);
+  if (queue->n_bursts > 0)
+    g_atomic_int_set (&queue->is_dirty, TRUE);
+  g_mutex_unlock (&queue->lock);
+}
+
+static void
+drain_queue (WoprHumPlayer *self)
+{
+  WoprHumQueue *queue = self->queue;
+
+  g_mutex_lock (&queue->lock);
+  WoprHumInstance *next = g_steal_pointer (&queue->instance);
+  WoprHumSettings settings = queue->settings;
+
+  g_atomic_int_set (&queue->is_dirty, FALSE);
+  g_mutex_unlock (&queue->lock);
+
+  if (next != NULL) {
+    drop (self, &self->waiting);
+    self->waiting = next;
+    if (next->profile == self->current->profile && next->seed == self->current->seed)
+      drop (self, &self->waiting);
   }
-  return frames;
+  apply_settings (self, settings);
+  if (self->waiting != NULL && self->outgoing == NULL)
+    start_waiting_instance (self);
+  fire_bursts (self);
+}
+
+void
+wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame)
+{
+  WoprHumQueue *queue = self->queue;
+
+  loop.crossfade_frames = MIN (loop.crossfade_frames, loop.frames);
+  drop (self, &self->outgoing);
+  self->swap_frames_left = 0;
+  self->has_rendered = FALSE;
+  wopr_hum_instance_seek (self->current, loop, frame);
+
+  g_mutex_lock (&queue->lock);
+  queue->loop = loop;
+  queue->swap_frame = WOPR_FRAME_NEVER;
+  g_atomic_int_set (&queue->is_dirty, TRUE);
+  g_mutex_unlock (&queue->lock);
 }
 
 void
 wopr_hum_player_render (WoprHumPlayer *self, gfloat *out, guint frames)
 {
-  while (frames > 0) {
-    guint done = render_some (self, out, frames);
+  if (G_UNLIKELY (g_atomic_int_get (&self->queue->is_dirty)))
+    drain_queue (self);
+  self->has_rendered = TRUE;
 
-    out += (gsize) done * self->setup.channels;
-    frames -= done;
+  while (frames > 0 && self->outgoing != NULL) {
+    gfloat old[CHUNK_SAMPLES];
+    guint channels = self->current->channels;
+    guint count = MIN (MIN (frames, CHUNK_SAMPLES / channels), self->swap_frames_left);
+
+    wopr_hum_instance_render (self->current, out, count);
+    wopr_hum_instance_render (self->outgoing, old, count);
+    wopr_crossfade (
+        out, old, self->swap_frames - self->swap_frames_left, self->swap_frames, count, channels);
+    out += (gsize) count * channels;
+    frames -= count;
+    self->swap_frames_left -= count;
+    if (self->swap_frames_left == 0) {
+      drop (self, &self->outgoing);
+      if (self->waiting != NULL)
+        start_waiting_instance (self);
+    }
   }
+  wopr_hum_instance_render (self->current, out, frames);
+  atomic_store_explicit (&self->queue->swap_frame, self->current->frame + self->swap_frames_left,
+      memory_order_relaxed);
 }

@@ -1,38 +1,47 @@
-/* A hum that can be swapped for another as it plays, and that can loop. For one thread at a time.
- * Only wopr_hum_player_new () and wopr_hum_player_switch () allocate, and a hum that has faded out
- * is freed by the next switch. */
+/* The render side: plays one instance, and crossfades to each new one. For one thread at a time.
+ * When live, only new and free use the heap, and nothing waits for more than the queue's lock. */
 #pragma once
 
-#include "dsp/hum/hum.h"
+#include "dsp/hum/instance.h"
 
-#define WOPR_HUM_SWITCH_S 0.1
+#define WOPR_HUM_MAX_QUEUED_BURSTS 64
+
+/* Called on the rendering thread with no lock held. */
+typedef struct {
+  WoprHumBurstFunc on_burst;
+  void (*on_swap) (const gchar *profile, guint64 seed, guint64 frame, gpointer user_data);
+  /* For a drift that would pass Nyquist, and is ignored. When live, the worker calls this one. */
+  WoprJobFunc on_refusal;
+  gpointer user_data;
+} WoprHumListener;
+
+/* All that the control side and the render side share. */
+typedef struct {
+  WoprHumListener listener;
+  WoprWorker worker;
+  WoprJob refusal_job;
+
+  gint is_dirty;              /* atomic: the player has yet to see something below */
+  _Atomic guint64 swap_frame; /* the soonest that a swap could start; never, before a render */
+
+  GMutex lock; /* held only to copy */
+  WoprHumSettings settings;
+  WoprHumInstance *instance; /* the next to play */
+  gboolean is_building;      /* another instance is on its way */
+  guint n_bursts;
+  const gchar *bursts[WOPR_HUM_MAX_QUEUED_BURSTS]; /* interned kinds, or NULL for any */
+  WoprHumLoop loop;                                /* the player's */
+} WoprHumQueue;
 
 typedef struct WoprHumPlayer WoprHumPlayer;
 
-typedef struct {
-  guint rate;
-  guint channels;
-
-  /* What follows `loop_frames` is crossfaded into the first `seam_frames`. 0 for no loop. */
-  guint64 loop_frames;
-  guint64 seam_frames;
-
-  WoprHumBurstFunc on_burst;
-  gpointer user_data;
-} WoprHumPlayerSetup;
-
-WoprHumPlayer *wopr_hum_player_new (const WoprHumPlayerSetup *setup, WoprHumProfile *profile,
-    guint64 seed, const WoprHumSettings *settings, guint64 frame);
+/* Takes `instance`, which was made with `settings`. Seek before rendering. */
+WoprHumPlayer *wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instance,
+    const WoprHumSettings *settings, guint rate, gboolean is_live);
 void wopr_hum_player_free (WoprHumPlayer *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHumPlayer, wopr_hum_player_free)
 
-void wopr_hum_player_set (WoprHumPlayer *self, const WoprHumSettings *settings);
+/* Starts afresh with the newest instance. A loop needs a format that can loop. */
+void wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame);
 
-/* Crossfades to another hum, unless it is the same. During a crossfade, the latest to be asked for
- * waits its turn. */
-void wopr_hum_player_switch (WoprHumPlayer *self, WoprHumProfile *profile, guint64 seed);
-
-/* NULL is any kind. FALSE if only a hum that is still waiting its turn could have this one. */
-gboolean wopr_hum_player_fire_burst (WoprHumPlayer *self, const gchar *kind);
-
+/* Takes what is queued, and writes interleaved frames. */
 void wopr_hum_player_render (WoprHumPlayer *self, gfloat *out, guint frames);

@@ -37,6 +37,7 @@ typedef struct {
 } WoprHumBand;
 
 struct WoprHumProfile {
+  gchar *source; /* its file, for logs */
   WoprHumPartialTable partials;
   guint n_kinds;
   WoprHumBurstKind *kinds;

@@ -237,6 +237,7 @@ wopr_hum_profile_read (WoprHumProfile *profile, const WoprYamlNode *root,
   static const gchar *const keys[] = {
       "version", "partials", "bursts", "timing", "hiss", "rumble", "$schema", NULL};
 
+  profile->source = g_strdup (root->file);
   profile->gap = defaults->gap;
   profile->rest = defaults->rest;
   profile->hiss = defaults->hiss;

@@ -25,6 +25,7 @@ clear_profile (gpointer data)
     clear_partials (&profile->kinds[i].partials);
   }
   g_free (profile->kinds);
+  g_free (profile->source);
 }
 
 WoprHumProfile *
@@ -121,8 +122,8 @@ wopr_hum_profile_find_burst (const WoprHumProfile *profile, const gchar *kind)
   return -1;
 }
 
-guint
-wopr_hum_profile_count_bursts (const WoprHumProfile *profile)
+gboolean
+wopr_hum_profile_has_burst (const WoprHumProfile *profile, const gchar *kind)
 {
-  return profile->n_kinds;
+  return kind != NULL ? wopr_hum_profile_find_burst (profile, kind) >= 0 : profile->n_kinds > 0;
 }

@@ -21,4 +21,6 @@ gboolean wopr_hum_profile_check_rate (
 
 /* The index of a kind of burst, or -1. */
 gint wopr_hum_profile_find_burst (const WoprHumProfile *profile, const gchar *kind);
-guint wopr_hum_profile_count_bursts (const WoprHumProfile *profile);
+
+/* NULL is any kind. */
+gboolean wopr_hum_profile_has_burst (const WoprHumProfile *profile, const gchar *kind);

@@ -36,6 +36,9 @@ struct _GstWoprBaseSrcClass {
   gboolean (*open) (GstWoprBaseSrc *src);
   void (*close) (GstWoprBaseSrc *src);
 
+  /* Optional; on the thread that has set one of the base class's properties. */
+  void (*settings_changed) (GstWoprBaseSrc *src);
+
   /* Optional; after `open`, on the same thread. FALSE for a rate that `configure` would refuse. */
   gboolean (*check_rate) (GstWoprBaseSrc *src, guint rate, GError **error);
 

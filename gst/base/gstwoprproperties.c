@@ -82,6 +82,8 @@ gst_wopr_base_src_set_property (GObject *object, guint id, const GValue *value, 
   g_atomic_int_inc (&priv->cookie);
   GST_OBJECT_UNLOCK (object);
 
+  if (GST_WOPR_BASE_SRC_GET_CLASS (object)->settings_changed != NULL)
+    GST_WOPR_BASE_SRC_GET_CLASS (object)->settings_changed (GST_WOPR_BASE_SRC (object));
   if (resized)
     gst_pad_mark_reconfigure (GST_BASE_SRC_PAD (object));
   if (retimed)

@@ -14,14 +14,16 @@
  * gst-launch-1.0 woprhumsrc duration=30 loop-crossfade=2 ! wavenc ! filesink location=loop.wav
  * ]| Writes half a minute that loops with no seam.
  */
+#include "gst/hum/gstwoprhumsrc.h"
+
+#include "dsp/core/units.h"
+#include "dsp/hum/control.h"
 #include "dsp/text/suggest.h"
 #include "gst/base/gstwopruri.h"
-#include "gst/hum/gstwoprhumsrc-private.h"
 
 #define DEFAULT_IS_LIVE FALSE
 #define DEFAULT_FADE_IN_S 0.01
 #define MAX_LOOP_CROSSFADE_S 3600
-#define MAX_WAITING_BURSTS 64
 
 enum {
   PROP_PROFILE = 1,
@@ -29,9 +31,22 @@ enum {
   PROP_FIRST_OPTION,
 };
 
-GST_DEBUG_CATEGORY (gst_wopr_hum_src_debug);
+struct _GstWoprHumSrc {
+  GstWoprBaseSrc parent;
+  WoprHumControl *control;
+  gdouble loop_crossfade_s; /* under the object lock */
 
-guint gst_wopr_hum_src_burst_started_signal;
+  /* The streaming thread's. */
+  WoprHumPlayer *player;
+  guint rate, base_cookie;
+  gdouble opened_crossfade_s;
+  WoprHumLoop loop;
+};
+
+GST_DEBUG_CATEGORY_STATIC (gst_wopr_hum_src_debug);
+#define GST_CAT_DEFAULT gst_wopr_hum_src_debug
+
+static guint burst_started_signal;
 
 extern const unsigned char gst_wopr_hum_src_presets[];
 
@@ -51,26 +66,41 @@ option_of (guint id)
 }
 
 static void
+post_refusal (GstWoprHumSrc *self, const GError *error)
+{
+  GST_ELEMENT_WARNING (
+      self, RESOURCE, SETTINGS, ("%s", error->message), ("The hum carries on as it was"));
+}
+
+static void
 gst_wopr_hum_src_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
   const WoprOption *option = option_of (id);
+  g_autoptr (GError) error = NULL;
 
   if (option != NULL) {
-    GST_OBJECT_LOCK (self);
-    *wopr_option_value (option, &self->settings) =
-        option->is_switch ? g_value_get_boolean (value) : g_value_get_double (value);
-    g_atomic_int_set (&self->changed, TRUE);
-    GST_OBJECT_UNLOCK (self);
+    wopr_hum_control_set_option (self->control, option,
+        option->is_switch ? g_value_get_boolean (value) : g_value_get_double (value));
   } else if (id == PROP_LOOP_CROSSFADE) {
     GST_OBJECT_LOCK (self);
     self->loop_crossfade_s = g_value_get_double (value);
     GST_OBJECT_UNLOCK (self);
   } else if (id == PROP_PROFILE) {
-    gst_wopr_hum_src_set_profile (self, g_value_get_string (value));
+    if (!wopr_hum_control_set_path (self->control, g_value_get_string (value), &error))
+      post_refusal (self, error);
   } else {
     G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->set_property (object, id, value, pspec);
   }
+}
+
+static gdouble
+get_loop_crossfade (GstWoprHumSrc *self)
+{
+  GST_OBJECT_LOCK (self);
+  gdouble time_s = self->loop_crossfade_s;
+  GST_OBJECT_UNLOCK (self);
+  return time_s;
 }
 
 static void
@@ -78,68 +108,69 @@ gst_wopr_hum_src_get_property (GObject *object, guint id, GValue *value, GParamS
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
   const WoprOption *option = option_of (id);
+  WoprHumSettings settings = wopr_hum_control_get_settings (self->control);
 
-  if (id >= GST_WOPR_BASE_SRC_FIRST_PROP) {
-    G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
-    return;
-  }
-
-  GST_OBJECT_LOCK (self);
   if (id == PROP_PROFILE)
-    g_value_set_string (value, self->profile_path);
+    g_value_take_string (value, wopr_hum_control_dup_path (self->control));
   else if (id == PROP_LOOP_CROSSFADE)
-    g_value_set_double (value, self->loop_crossfade_s);
+    g_value_set_double (value, get_loop_crossfade (self));
   else if (option == NULL)
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
   else if (option->is_switch)
-    g_value_set_boolean (value, *wopr_option_value (option, &self->settings) != 0);
+    g_value_set_boolean (value, *wopr_option_value (option, &settings) != 0);
   else
-    g_value_set_double (value, *wopr_option_value (option, &self->settings));
-  GST_OBJECT_UNLOCK (self);
+    g_value_set_double (value, *wopr_option_value (option, &settings));
+}
+
+static void
+gst_wopr_hum_src_settings_changed (GstWoprBaseSrc *src)
+{
+  guint64 seed;
+
+  /* Of two threads that set it at once, the slower could otherwise leave the older seed. */
+  do {
+    seed = gst_wopr_base_src_get_seed (src);
+    wopr_hum_control_set_seed (GST_WOPR_HUM_SRC (src)->control, seed);
+  } while (seed != gst_wopr_base_src_get_seed (src));
 }
 
 static gboolean
 gst_wopr_hum_src_burst (GstWoprHumSrc *self, const gchar *kind)
 {
-  g_autoptr (WoprHumProfile) profile = gst_wopr_hum_src_ensure_profile (self, NULL);
+  g_autoptr (GError) error = NULL;
 
-  if (kind != NULL && *kind == '\0')
-    kind = NULL;
-  if (profile == NULL ||
-      (kind ? wopr_hum_profile_find_burst (profile, kind) < 0
-            : wopr_hum_profile_count_bursts (profile) == 0)) {
-    GST_WARNING_OBJECT (self, "the profile has no burst of kind %s", kind ? kind : "(any)");
-    return FALSE;
-  }
-
-  GST_OBJECT_LOCK (self);
-  gboolean has_room = self->bursts.length < MAX_WAITING_BURSTS;
-
-  if (has_room) {
-    g_queue_push_tail (&self->bursts, g_strdup (kind));
-    g_atomic_int_set (&self->changed, TRUE);
-  }
-  GST_OBJECT_UNLOCK (self);
-
-  if (!has_room)
-    GST_WARNING_OBJECT (self, "%d bursts are waiting already", MAX_WAITING_BURSTS);
-  return has_room;
+  if (wopr_hum_control_queue_burst (self->control, kind && *kind != '\0' ? kind : NULL, &error))
+    return TRUE;
+  GST_WARNING_OBJECT (self, "%s", error->message);
+  return FALSE;
 }
 
-/* Forgets the profile too, so that the next start reads its file again. */
 static void
-gst_wopr_hum_src_close (GstWoprBaseSrc *src)
+on_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer src)
 {
-  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
+  GstClockTime time, running_time;
 
-  gst_wopr_hum_stream_clear (self);
+  gst_wopr_base_src_get_frame_times (src, frame, &time, &running_time);
+  gst_wopr_base_src_notify (src, burst_started_signal, "kind", G_TYPE_STRING, kind, "time",
+      G_TYPE_UINT64, time, "running-time", G_TYPE_UINT64, running_time, "duration", G_TYPE_DOUBLE,
+      duration_s, NULL);
+}
 
-  GST_OBJECT_LOCK (self);
-  self->started = FALSE;
-  self->rate = 0;
-  g_clear_pointer (&self->profile, wopr_hum_profile_unref);
-  g_queue_clear_full (&self->bursts, g_free);
-  GST_OBJECT_UNLOCK (self);
+static void
+on_swap (const gchar *profile, guint64 seed, guint64 frame, gpointer src)
+{
+  GST_INFO_OBJECT (src,
+      "swapping to %s with seed %" G_GUINT64_FORMAT " at frame %" G_GUINT64_FORMAT, profile, seed,
+      frame);
+}
+
+static void
+on_refusal (gpointer src)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!wopr_hum_control_check_rate (GST_WOPR_HUM_SRC (src)->control, 0, &error))
+    post_refusal (src, error);
 }
 
 static gboolean
@@ -148,18 +179,89 @@ gst_wopr_hum_src_open (GstWoprBaseSrc *src)
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
   g_autoptr (GError) error = NULL;
 
-  GST_OBJECT_LOCK (self);
-  self->started = TRUE;
-  self->playing.loop_crossfade_s = self->loop_crossfade_s;
-  GST_OBJECT_UNLOCK (self);
+  self->opened_crossfade_s = get_loop_crossfade (self);
+  if (wopr_hum_control_open (self->control, &error))
+    return TRUE;
+  wopr_hum_control_close (self->control);
+  gst_wopr_base_src_post_error (src, error);
+  return FALSE;
+}
 
-  g_autoptr (WoprHumProfile) profile = gst_wopr_hum_src_ensure_profile (self, &error);
+static void
+gst_wopr_hum_src_close (GstWoprBaseSrc *src)
+{
+  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
 
-  if (profile == NULL) {
-    gst_wopr_hum_src_close (src);
-    gst_wopr_base_src_post_error (src, error);
-  }
-  return profile != NULL;
+  g_clear_pointer (&self->player, wopr_hum_player_free);
+  wopr_hum_control_close (self->control);
+}
+
+static gboolean
+gst_wopr_hum_src_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
+{
+  return wopr_hum_control_check_rate (GST_WOPR_HUM_SRC (src)->control, rate, error);
+}
+
+static guint64
+duration_frames (GstWoprHumSrc *self)
+{
+  return wopr_seconds_to_frames (gst_wopr_base_src_get_duration (&self->parent), self->rate);
+}
+
+/* The loop crossfade suits only the duration that it was made for. Any other end needs its fade. */
+static void
+choose_fades (GstWoprHumSrc *self)
+{
+  self->base_cookie = gst_wopr_base_src_get_cookie (&self->parent);
+  gst_wopr_base_src_set_fades_off (&self->parent,
+      self->loop.crossfade_frames > 0 && self->loop.frames > 0 &&
+          self->loop.frames == duration_frames (self));
+}
+
+static void
+gst_wopr_hum_src_skip (GstWoprBaseSrc *src, guint64 frame)
+{
+  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
+
+  self->loop = (WoprHumLoop){
+      duration_frames (self), wopr_seconds_to_frames (self->opened_crossfade_s, self->rate)};
+  choose_fades (self);
+  wopr_hum_player_seek (self->player, self->loop, frame);
+}
+
+static GstFlowReturn
+gst_wopr_hum_src_seek (GstWoprBaseSrc *src, guint64 frame)
+{
+  gst_wopr_hum_src_skip (src, frame);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+gst_wopr_hum_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame)
+{
+  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
+  WoprHumFormat format = {rate, channels, self->opened_crossfade_s > 0};
+  g_autoptr (GError) error = NULL;
+
+  g_clear_pointer (&self->player, wopr_hum_player_free);
+  self->rate = rate;
+  self->player = wopr_hum_control_new_player (
+      self->control, format, gst_base_src_is_live (GST_BASE_SRC (src)), &error);
+  if (self->player != NULL)
+    return gst_wopr_hum_src_seek (src, frame);
+  gst_wopr_base_src_post_error (src, error);
+  return GST_FLOW_ERROR;
+}
+
+static GstFlowReturn
+gst_wopr_hum_src_render (GstWoprBaseSrc *src, gfloat *out, guint *frames)
+{
+  GstWoprHumSrc *self = (GstWoprHumSrc *) src;
+
+  if (self->loop.crossfade_frames > 0 && gst_wopr_base_src_get_cookie (src) != self->base_cookie)
+    choose_fades (self);
+  wopr_hum_player_render (self->player, out, *frames);
+  return GST_FLOW_OK;
 }
 
 static void
@@ -167,8 +269,8 @@ gst_wopr_hum_src_finalize (GObject *object)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
 
-  gst_wopr_hum_src_close (&self->parent);
-  g_free (self->profile_path);
+  g_clear_pointer (&self->player, wopr_hum_player_free);
+  wopr_hum_control_free (self->control);
   G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->finalize (object);
 }
 
@@ -223,8 +325,8 @@ install_signals (GType type)
    *
    * Emitted on the streaming thread as a burst is rendered, which is before it is heard.
    */
-  gst_wopr_hum_src_burst_started_signal = g_signal_new ("burst-started", type, G_SIGNAL_RUN_LAST, 0,
-      NULL, NULL, NULL, G_TYPE_NONE, 4, G_TYPE_STRING, G_TYPE_UINT64, G_TYPE_UINT64, G_TYPE_DOUBLE);
+  burst_started_signal = g_signal_new ("burst-started", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+      NULL, G_TYPE_NONE, 4, G_TYPE_STRING, G_TYPE_UINT64, G_TYPE_UINT64, G_TYPE_DOUBLE);
 }
 
 static void
@@ -241,12 +343,17 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
 
   wopr_class->open = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_open);
   wopr_class->close = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_close);
+  wopr_class->settings_changed = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_settings_changed);
+  wopr_class->check_rate = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_check_rate);
+  wopr_class->configure = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_configure);
+  wopr_class->seek = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_seek);
+  wopr_class->skip = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_skip);
+  wopr_class->render = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_render);
   wopr_class->debug_category = gst_wopr_hum_src_debug;
   wopr_class->title = "WOPR hum";
   wopr_class->description = "The hum of a machine room, synthesised";
   wopr_class->presets = (const gchar *) gst_wopr_hum_src_presets;
   gst_wopr_base_src_class_set_defaults (wopr_class, DEFAULT_IS_LIVE, DEFAULT_FADE_IN_S);
-  gst_wopr_hum_stream_class_init (wopr_class);
 
   install_properties (object_class);
   install_signals (G_TYPE_FROM_CLASS (klass));
@@ -258,7 +365,7 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
 static void
 gst_wopr_hum_src_init (GstWoprHumSrc *self)
 {
-  self->settings = wopr_hum_settings_default ();
+  self->control = wopr_hum_control_new (&(WoprHumListener){on_burst, on_swap, on_refusal, self});
 }
 
 static gboolean

@@ -1,4 +1,4 @@
-plugin_sources += files('gstwoprhumprofile.c', 'gstwoprhumsrc.c', 'gstwoprhumstream.c')
+plugin_sources += files('gstwoprhumsrc.c')
 
 plugin_sources += custom_target(
   input: '../../data/presets/GstWoprHumSrc.prs',

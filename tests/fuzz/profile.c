@@ -26,7 +26,7 @@ exercise_hum (WoprHum *hum, WoprHumProfile *profile, guint channels, WoprRandom 
   if (dice_roll (dice, 4) == 0)
     wopr_hum_seek (hum, (guint64) dice_roll (dice, 1000000) * 1000003);
   for (guint round = 0; round < 3; round++) {
-    if (wopr_hum_profile_count_bursts (profile) > 0)
+    if (wopr_hum_profile_has_burst (profile, NULL))
       wopr_hum_fire_burst (hum, WOPR_HUM_ANY_BURST);
     wopr_hum_render (hum, out, CHUNK_FRAMES);
     assert_bounded (out, channels * CHUNK_FRAMES, LIMIT);

@@ -20,6 +20,8 @@ plugin_env = environment({
   'GST_PLUGIN_PATH_1_0': plugin_dir,
   'GST_REGISTRY_1_0': meson.project_build_root() / 'test-registry.bin',
   'G_DEBUG': 'fatal-warnings',
+  # Before 2.76 GLib keeps small blocks in a cache, where heap calls cannot be counted.
+  'G_SLICE': 'always-malloc',
   'CK_DEFAULT_TIMEOUT': '120',
   # Tests read GLib's messages, and so need them in English.
   'LC_ALL': 'C.UTF-8',

@@ -2,7 +2,7 @@
 
 #include "dsp/cue/engine/engine.h"
 #include "dsp/cue/engine/script.h"
-#include "dsp/hum/player.h"
+#include "dsp/hum/hum.h"
 #include "tests/support/heap.h"
 
 #define SEED 7
@@ -45,32 +45,6 @@ hear_hum (Tour *tour, WoprHum *hum, gdouble seconds)
 }
 
 static void
-hear_player (Tour *tour, WoprHumPlayer *player, gdouble seconds)
-{
-  guint frames;
-  gfloat *out = extend (tour, seconds, &frames);
-
-  WATCHED (tour, wopr_hum_player_render (player, out, frames));
-}
-
-/* A loop's seam, and a crossfade with another waiting behind it. */
-static void
-tour_player (Tour *tour, WoprHumProfile *profile, const WoprHumSettings *settings)
-{
-  WoprHumPlayerSetup setup = {
-      tour->rate, tour->channels, tour->rate, tour->rate / 10, count_burst, tour};
-  g_autoptr (WoprHumPlayer) player = wopr_hum_player_new (&setup, profile, SEED, settings, 0);
-
-  hear_player (tour, player, 0.15);
-  wopr_hum_player_switch (player, profile, SEED + 1);
-  hear_player (tour, player, WOPR_HUM_SWITCH_S / 2);
-  wopr_hum_player_switch (player, profile, SEED + 2);
-  WATCHED (tour, wopr_hum_player_set (player, settings));
-  WATCHED (tour, wopr_hum_player_fire_burst (player, "pong"));
-  hear_player (tour, player, 3 * WOPR_HUM_SWITCH_S);
-}
-
-static void
 tour_hum (Tour *tour)
 {
   g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
@@ -97,7 +71,6 @@ tour_hum (Tour *tour)
   WATCHED (tour, wopr_hum_seek (hum, (guint64) 1000 * 3600 * tour->rate));
   WATCHED (tour, wopr_hum_set (hum, &settings));
   hear_hum (tour, hum, 1);
-  tour_player (tour, profile, &settings);
 }
 
 static void

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "dsp/core/error.h"
+#include "dsp/hum/profile-private.h"
 #include "tests/dsp/hum/recording.h"
 
 static WoprHumProfile *
@@ -137,7 +138,7 @@ test_a_profiles_bursts_replace_the_woprs (void)
   g_autoptr (WoprHumProfile) profile =
       load ("bursts: {pong: {}, relay: {partials: [[900, 1]]}}", NULL);
 
-  g_assert_cmpuint (wopr_hum_profile_count_bursts (profile), ==, 2);
+  g_assert_cmpuint (profile->n_kinds, ==, 2);
   g_assert_cmpint (wopr_hum_profile_find_burst (profile, "relay"), ==, 1);
   g_assert_cmpint (wopr_hum_profile_find_burst (profile, "ping"), ==, -1);
 }

@@ -100,6 +100,63 @@ GST_START_TEST (a_new_seed_crossfades_and_the_last_one_wins)
 }
 GST_END_TEST
 
+static void
+set_seed_on_burst (GstElement *src, const gchar *kind, guint64 time, guint64 running_time,
+    gdouble duration_s, gpointer user_data)
+{
+  g_object_set (src, "seed", (guint64) 3, NULL);
+}
+
+/* The seed is set while a buffer is rendered, so the new hum has that buffer to catch up on. */
+GST_START_TEST (a_live_swap_gives_the_new_seeds_own_samples)
+{
+  const gchar *source = "woprhumsrc burst-rate=1200 duration=2 loop-crossfade=1";
+  g_autoptr (Rig) after = rig_run (rig_new ("%s seed=3", source));
+  g_autoptr (Rig) rig = rig_new ("%s is-live=true", source);
+
+  rig_play_live (rig);
+  rig_tick (rig, 20);
+  rig_awaited_time (rig);
+  g_signal_connect (rig->src, "burst-started", G_CALLBACK (set_seed_on_burst), NULL);
+  rig_tick (rig, 100);
+  g_assert_cmpfloat (error_after (rig, after, 0, 0.2), >, 0.05);
+  g_assert_cmpfloat (error_after (rig, after, 0.7, 1.2), <, 1e-5);
+  g_assert_cmpfloat (loudest_click_db (rig), <, CLICK_LIMIT_DB);
+}
+GST_END_TEST
+
+#ifndef GST_DISABLE_GST_DEBUG
+static void
+note_swap (GstDebugCategory *category, GstDebugLevel level, const gchar *file,
+    const gchar *function, gint line, GObject *object, GstDebugMessage *message, gpointer log)
+{
+  if (g_str_has_prefix (gst_debug_message_get (message), "swapping"))
+    g_string_append_printf (log, "%s\n", gst_debug_message_get (message));
+}
+
+GST_START_TEST (each_swap_is_logged)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc duration=0.5");
+  g_autoptr (GString) log = g_string_new (NULL);
+  const gchar *path = rig_write_file (rig, "a.yaml", TONE_PROFILE (400));
+  g_autofree gchar *expected =
+      g_strdup_printf ("swapping to built-in profile with seed 7 at frame 4800\n"
+                       "swapping to %s with seed 7 at frame 14400\n",
+          path);
+
+  gst_debug_remove_log_function (gst_debug_log_default);
+  gst_debug_add_log_function (note_swap, log, NULL);
+  gst_debug_set_threshold_for_name ("woprhumsrc", GST_LEVEL_INFO);
+  rig_set_at (rig, 0.1, "seed", "7");
+  rig_set_at (rig, 0.3, "profile", path);
+  rig_run (rig);
+  gst_debug_unset_threshold_for_name ("woprhumsrc");
+  gst_debug_remove_log_function (note_swap);
+  g_assert_cmpstr (log->str, ==, expected);
+}
+GST_END_TEST
+#endif
+
 GST_START_TEST (setting_what_is_set_already_changes_nothing)
 {
   g_autoptr (Rig) plain = rig_run (rig_new ("woprhumsrc duration=0.5"));
@@ -225,7 +282,7 @@ GST_START_TEST (hour_1000_is_in_tune)
 GST_END_TEST
 
 static gpointer
-meddle (gpointer user_data)
+change_at_random (gpointer user_data)
 {
   Rig *rig = user_data;
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
@@ -249,7 +306,7 @@ GST_START_TEST (other_threads_may_change_anything_in_any_state)
   g_object_set_data (
       G_OBJECT (rig->src), "path", (gpointer) rig_write_file (rig, "a.yaml", TONE_PROFILE (90)));
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
-    threads[i] = g_thread_new ("meddler", meddle, rig);
+    threads[i] = g_thread_new ("stress", change_at_random, rig);
   for (guint i = 0; i < 20; i++) {
     g_assert_cmpuint (rig_frames (rig_run (rig)), ==, 14400);
     g_assert_cmpfloat (signal_peak (rig_signal (rig, 0)), <, 1);
@@ -270,6 +327,10 @@ changes_suite (void)
   tcase_add_test (tcase, the_click_meter_hears_a_small_step);
   tcase_add_test (tcase, stepping_any_option_changes_the_sound_with_no_click);
   tcase_add_test (tcase, a_new_seed_crossfades_and_the_last_one_wins);
+  tcase_add_test (tcase, a_live_swap_gives_the_new_seeds_own_samples);
+#ifndef GST_DISABLE_GST_DEBUG
+  tcase_add_test (tcase, each_swap_is_logged);
+#endif
   tcase_add_test (tcase, setting_what_is_set_already_changes_nothing);
   tcase_add_test (tcase, a_new_profile_crossfades);
   tcase_add_test (tcase, a_bad_profile_is_an_error_with_file_line_and_cause);

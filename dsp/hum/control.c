@@ -1,0 +1,277 @@
+#include "dsp/hum/control.h"
+
+#include "dsp/core/error.h"
+#include "dsp/core/units.h"
+
+/* What an instance is built from. */
+typedef struct {
+  WoprHumProfile *profile; /* NULL until it is needed */
+  guint64 seed;
+  WoprHumFormat format; /* with a rate of 0 until there is a player */
+  gboolean is_live;
+  guint serial; /* counts changes, so that a build can tell that it is out of date */
+} Request;
+
+struct WoprHumControl {
+  WoprHumQueue queue;
+
+  GMutex lock; /* taken before the queue's, and never by the player */
+  Request request;
+  gchar *path;
+  gboolean is_open;
+};
+
+WoprHumControl *
+wopr_hum_control_new (const WoprHumListener *listener)
+{
+  WoprHumControl *self = g_new0 (WoprHumControl, 1);
+
+  self->queue.listener = *listener;
+  self->queue.refusal_job = (WoprJob){.run = listener->on_refusal, .data = listener->user_data};
+  self->queue.settings = wopr_hum_settings_default ();
+  wopr_worker_init (&self->queue.worker);
+  g_mutex_init (&self->queue.lock);
+  g_mutex_init (&self->lock);
+  return self;
+}
+
+void
+wopr_hum_control_free (WoprHumControl *self)
+{
+  wopr_hum_control_close (self);
+  wopr_worker_clear (&self->queue.worker);
+  g_mutex_clear (&self->queue.lock);
+  g_mutex_clear (&self->lock);
+  g_free (self->path);
+  g_free (self);
+}
+
+void
+wopr_hum_control_set_option (WoprHumControl *self, const WoprOption *option, gdouble value)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
+
+  *wopr_option_value (option, &self->queue.settings) = value;
+  g_atomic_int_set (&self->queue.is_dirty, TRUE);
+}
+
+WoprHumSettings
+wopr_hum_control_get_settings (WoprHumControl *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
+
+  return self->queue.settings;
+}
+
+/* Under the lock. Replaces any instance that the player has not taken. */
+static void
+queue_instance (WoprHumControl *self, WoprHumInstance *instance)
+{
+  g_mutex_lock (&self->queue.lock);
+  WoprHumInstance *unheard = self->queue.instance;
+
+  self->queue.instance = instance;
+  self->queue.is_building = FALSE;
+  g_atomic_int_set (&self->queue.is_dirty, TRUE);
+  g_mutex_unlock (&self->queue.lock);
+  g_clear_pointer (&unheard, wopr_hum_instance_free);
+}
+
+/* Under the lock, which it lets go of while it builds. */
+static void
+rebuild (WoprHumControl *self)
+{
+  self->request.serial++;
+  if (self->request.format.rate == 0)
+    return;
+
+  Request request = self->request;
+  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_ref (request.profile);
+
+  g_mutex_lock (&self->queue.lock);
+  WoprHumSettings settings = self->queue.settings;
+  WoprHumLoop loop = self->queue.loop;
+
+  self->queue.is_building = TRUE;
+  g_mutex_unlock (&self->queue.lock);
+  g_mutex_unlock (&self->lock);
+
+  WoprHumInstance *instance =
+      wopr_hum_instance_new (profile, &settings, request.seed, request.format);
+  guint64 frame = self->queue.swap_frame;
+
+  /* Otherwise the player runs up at the exact frame, so the bytes do not depend on timing. */
+  if (request.is_live && frame != WOPR_FRAME_NEVER)
+    wopr_hum_instance_prepare (instance, loop, frame);
+  if (request.is_live)
+    wopr_worker_start (&self->queue.worker);
+
+  g_mutex_lock (&self->lock);
+  if (request.serial == self->request.serial)
+    queue_instance (self, instance);
+  else
+    wopr_hum_instance_free (instance);
+}
+
+void
+wopr_hum_control_set_seed (WoprHumControl *self, guint64 seed)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  if (seed != self->request.seed) {
+    self->request.seed = seed;
+    rebuild (self);
+  }
+}
+
+/* Under the lock, which it lets go of while it reads. */
+static WoprHumProfile *
+load (WoprHumControl *self, const gchar *path, GError **error)
+{
+  g_mutex_unlock (&self->lock);
+  WoprHumProfile *profile = path == NULL || *path == '\0'
+      ? wopr_hum_profile_builtin ()
+      : wopr_hum_profile_load_file (path, error);
+
+  g_mutex_lock (&self->lock);
+  return profile;
+}
+
+/* Under the lock. */
+static gboolean
+ensure_profile (WoprHumControl *self, GError **error)
+{
+  while (self->request.profile == NULL) {
+    g_autofree gchar *path = g_strdup (self->path);
+    g_autoptr (WoprHumProfile) profile = load (self, path, error);
+
+    if (profile == NULL)
+      return FALSE;
+    /* Another thread may have set another path meanwhile. */
+    if (self->request.profile == NULL && g_strcmp0 (path, self->path) == 0)
+      self->request.profile = g_steal_pointer (&profile);
+  }
+  return TRUE;
+}
+
+/* Under the lock. */
+static gboolean
+check_rate (WoprHumControl *self, const WoprHumProfile *profile, guint rate, GError **error)
+{
+  WoprHumSettings settings = wopr_hum_control_get_settings (self);
+
+  rate = rate != 0 ? rate : self->request.format.rate;
+  return rate == 0 || wopr_hum_profile_check_rate (profile, &settings, rate, error);
+}
+
+gboolean
+wopr_hum_control_set_path (WoprHumControl *self, const gchar *path, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (WoprHumProfile) profile = NULL;
+
+  if (self->is_open) {
+    profile = load (self, path, error);
+    if (profile == NULL || !check_rate (self, profile, 0, error))
+      return FALSE;
+  }
+  g_free (self->path);
+  self->path = g_strdup (path);
+  if (profile != self->request.profile) {
+    g_clear_pointer (&self->request.profile, wopr_hum_profile_unref);
+    self->request.profile = g_steal_pointer (&profile);
+    rebuild (self);
+  }
+  return TRUE;
+}
+
+gchar *
+wopr_hum_control_dup_path (WoprHumControl *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return g_strdup (self->path);
+}
+
+gboolean
+wopr_hum_control_queue_burst (WoprHumControl *self, const gchar *kind, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  WoprHumQueue *queue = &self->queue;
+
+  if (!ensure_profile (self, error))
+    return FALSE;
+  if (!wopr_hum_profile_has_burst (self->request.profile, kind)) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "the profile has no burst of kind %s",
+        kind != NULL ? kind : "(any)");
+    return FALSE;
+  }
+  kind = g_intern_string (kind);
+
+  g_mutex_lock (&queue->lock);
+  gboolean has_room = queue->n_bursts < WOPR_HUM_MAX_QUEUED_BURSTS;
+
+  if (has_room)
+    queue->bursts[queue->n_bursts++] = kind;
+  g_atomic_int_set (&queue->is_dirty, TRUE);
+  g_mutex_unlock (&queue->lock);
+
+  if (!has_room)
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "%d bursts are waiting already",
+        WOPR_HUM_MAX_QUEUED_BURSTS);
+  return has_room;
+}
+
+gboolean
+wopr_hum_control_open (WoprHumControl *self, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->is_open = ensure_profile (self, error);
+  return self->is_open;
+}
+
+void
+wopr_hum_control_close (WoprHumControl *self)
+{
+  wopr_worker_drain (&self->queue.worker);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  self->is_open = FALSE;
+  self->request.format.rate = 0;
+  self->request.serial++;
+  g_clear_pointer (&self->request.profile, wopr_hum_profile_unref);
+  queue_instance (self, NULL);
+  /* With no player, only a holder of the lock can reach this. */
+  self->queue.n_bursts = 0;
+}
+
+gboolean
+wopr_hum_control_check_rate (WoprHumControl *self, guint rate, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return check_rate (self, self->request.profile, rate, error);
+}
+
+WoprHumPlayer *
+wopr_hum_control_new_player (
+    WoprHumControl *self, WoprHumFormat format, gboolean is_live, GError **error)
+{
+  const WoprHumSettings most = {.drift = WOPR_HUM_MAX_DRIFT, .voice_drift = WOPR_HUM_MAX_DRIFT};
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  WoprHumSettings settings = wopr_hum_control_get_settings (self);
+  Request *request = &self->request;
+
+  if (!wopr_hum_profile_check_rate (request->profile, &settings, format.rate, error))
+    return NULL;
+  *request = (Request){request->profile, request->seed, format, is_live, request->serial + 1};
+  queue_instance (self, NULL);
+  /* A hum that is never swapped, and can take any drift, needs no second thread. */
+  if (is_live && !wopr_hum_profile_check_rate (request->profile, &most, format.rate, NULL))
+    wopr_worker_start (&self->queue.worker);
+  return wopr_hum_player_new (&self->queue,
+      wopr_hum_instance_new (request->profile, &settings, request->seed, format), &settings,
+      format.rate, is_live);
+}

@@ -1,0 +1,116 @@
+#include "dsp/hum/instance.h"
+
+#include "dsp/core/fade.h"
+
+#define CHUNK_SAMPLES 512
+
+/* In the loop crossfade, the louder of the two hums is the one whose bursts count. */
+static gboolean
+tail_is_louder (const WoprHumInstance *self, guint64 frame)
+{
+  return frame < self->loop.crossfade_frames / 2;
+}
+
+static void
+on_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer instance)
+{
+  const WoprHumInstance *self = instance;
+
+  if (self->on_burst != NULL && !tail_is_louder (self, frame))
+    self->on_burst (kind, frame, duration_s, self->user_data);
+}
+
+static void
+on_tail_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer instance)
+{
+  const WoprHumInstance *self = instance;
+
+  if (self->on_burst != NULL && tail_is_louder (self, frame - self->loop.frames))
+    self->on_burst (kind, frame - self->loop.frames, duration_s, self->user_data);
+}
+
+WoprHumInstance *
+wopr_hum_instance_new (
+    WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, WoprHumFormat format)
+{
+  WoprHumInstance *self = g_new0 (WoprHumInstance, 1);
+
+  self->profile = wopr_hum_profile_ref (profile);
+  self->seed = seed;
+  self->channels = format.channels;
+  self->free_job = (WoprJob){.run = wopr_hum_instance_free, .data = self};
+  self->hum = wopr_hum_new (profile, settings, seed, format.rate, format.channels);
+  wopr_hum_watch_bursts (self->hum, on_burst, self);
+  if (format.can_loop) {
+    self->loop_tail = wopr_hum_new (profile, settings, seed, format.rate, format.channels);
+    wopr_hum_watch_bursts (self->loop_tail, on_tail_burst, self);
+  }
+  return self;
+}
+
+void
+wopr_hum_instance_free (gpointer instance)
+{
+  WoprHumInstance *self = instance;
+
+  wopr_hum_free (self->hum);
+  wopr_hum_free (self->loop_tail);
+  wopr_hum_profile_unref (self->profile);
+  g_free (self);
+}
+
+void
+wopr_hum_instance_set (WoprHumInstance *self, const WoprHumSettings *settings)
+{
+  wopr_hum_set (self->hum, settings);
+  if (self->loop_tail != NULL)
+    wopr_hum_set (self->loop_tail, settings);
+}
+
+void
+wopr_hum_instance_prepare (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
+{
+  wopr_hum_prepare (self->hum, frame);
+  if (self->loop_tail != NULL && frame < loop.crossfade_frames)
+    wopr_hum_prepare (self->loop_tail, loop.frames + frame);
+}
+
+void
+wopr_hum_instance_seek (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
+{
+  self->loop = loop;
+  self->frame = frame;
+  wopr_hum_seek (self->hum, frame);
+  if (frame < loop.crossfade_frames)
+    wopr_hum_seek (self->loop_tail, loop.frames + frame);
+}
+
+gboolean
+wopr_hum_instance_fire_burst (WoprHumInstance *self, const gchar *kind)
+{
+  if (!wopr_hum_profile_has_burst (self->profile, kind))
+    return FALSE;
+  wopr_hum_fire_burst (tail_is_louder (self, self->frame) ? self->loop_tail : self->hum,
+      kind != NULL ? wopr_hum_profile_find_burst (self->profile, kind) : WOPR_HUM_ANY_BURST);
+  return TRUE;
+}
+
+void
+wopr_hum_instance_render (WoprHumInstance *self, gfloat *out, guint frames)
+{
+  guint64 length = self->loop.crossfade_frames;
+
+  while (frames > 0 && self->frame < length) {
+    gfloat tail[CHUNK_SAMPLES];
+    guint count = MIN (MIN (frames, CHUNK_SAMPLES / self->channels), length - self->frame);
+
+    wopr_hum_render (self->loop_tail, tail, count);
+    wopr_hum_render (self->hum, out, count);
+    wopr_crossfade (out, tail, self->frame, length, count, self->channels);
+    out += (gsize) count * self->channels;
+    frames -= count;
+    self->frame += count;
+  }
+  wopr_hum_render (self->hum, out, frames);
+  self->frame += frames;
+}
