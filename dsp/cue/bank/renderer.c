@@ -78,7 +78,7 @@ start_voices (WoprBankRenderer *self, Session *session, guint variant)
   guint64 bank_key = wopr_hash (self->seed, wopr_hash_text ("bank"));
   guint64 key = wopr_hash (wopr_hash (bank_key, wopr_hash_text (session->sound->name)), variant);
   WoprRandom random = wopr_random_from_seed (wopr_hash (key, 0));
-  WoprVoiceGroupSetup setup = {.speed = 1, .gains = {1, 1, 1}, .noise_key = wopr_hash (key, 1)};
+  WoprVoiceGroupSetup setup = {.speed = 1, .gains = {1, {1, 1}}, .noise_key = wopr_hash (key, 1)};
   WoprPlan plan = {0};
 
   if (!wopr_planner_expand_sound (
@@ -149,7 +149,7 @@ static void
 silence_from (WoprBlock *block, guint frame)
 {
   for (guint i = frame; i < BLOCK_FRAMES; i++)
-    block->left[i] = block->right[i] = block->send[i] = 0;
+    block->planes[0][i] = block->planes[1][i] = block->send[i] = 0;
 }
 
 /* Fills the channels' inputs. A block of a thousand voices is slow, so each one looks for a cancel.
@@ -158,16 +158,17 @@ static gboolean
 record_chunk (Session *session, guint start)
 {
   for (guint at = 0; at < session->chunk_frames; at += BLOCK_FRAMES) {
-    WoprBlock block = {0};
+    WoprBlock block;
 
+    wopr_block_clear (&block, 2);
     if (g_atomic_int_get (session->cancelled))
       return FALSE;
     if (start + at < session->rough.frames && !wopr_voice_group_is_done (session->voices)) {
-      wopr_voice_pool_render (session->pool, &block);
+      wopr_voice_pool_render (session->pool, &block, WOPR_ALL_BUSES);
       silence_from (&block, session->rough.frames - (start + at));
     }
     for (guint c = 0; c < session->sound->channels; c++)
-      keep_block (&session->channels[c], at, c == 0 ? block.left : block.right, block.send);
+      keep_block (&session->channels[c], at, block.planes[c], block.send);
   }
   return TRUE;
 }

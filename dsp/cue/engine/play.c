@@ -48,8 +48,8 @@ wopr_play_aim (WoprPlay *play, const WoprListener *listener)
 static WoprGains
 gains_at_level (const WoprPlay *play, gdouble level)
 {
-  return (WoprGains){(gfloat) (play->left.value * level), (gfloat) (play->right.value * level),
-      (gfloat) (play->send.value * level)};
+  return (WoprGains){(gfloat) (play->send.value * level),
+      {(gfloat) (play->left.value * level), (gfloat) (play->right.value * level)}};
 }
 
 WoprVoiceGroupSetup
@@ -77,6 +77,7 @@ wopr_play_step (WoprPlay *play, const WoprBuses *buses, gdouble end_s, gdouble s
 {
   gdouble level = buses->gains[play->bus].to;
   gboolean is_fading = play->fade_length_s > 0;
+  WoprGains gains;
 
   if (wopr_smoother_is_moving (&play->log_speed)) {
     wopr_smoother_step (&play->log_speed, step_s, smooth_s (play));
@@ -87,7 +88,8 @@ wopr_play_step (WoprPlay *play, const WoprBuses *buses, gdouble end_s, gdouble s
   wopr_smoother_step (&play->send, step_s, smooth_s (play));
   if (is_fading)
     level *= 1 - wopr_raised_cosine ((end_s - play->fade_from_s) / play->fade_length_s);
-  wopr_voice_group_set_gains (play->group, gains_at_level (play, level));
+  gains = gains_at_level (play, level);
+  wopr_voice_group_set_gains (play->group, &gains);
 
   play->is_steady = !is_fading && !wopr_smoother_is_moving (&play->left) &&
       !wopr_smoother_is_moving (&play->right) && !wopr_smoother_is_moving (&play->send) &&

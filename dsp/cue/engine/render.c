@@ -99,9 +99,9 @@ render_plays (WoprEngine *engine, gboolean buses_move, gdouble step_s, WoprBlock
     steer_plays (engine, wopr_engine_seconds (engine, end), step_s);
   if (wopr_buses_is_silent (&engine->buses, WOPR_BUS_EFFECTS) &&
       wopr_buses_is_silent (&engine->buses, WOPR_BUS_MUSIC))
-    wopr_voice_pool_pass (engine->pool);
+    wopr_voice_pool_render (engine->pool, NULL, 0);
   else
-    wopr_voice_pool_render (engine->pool, block);
+    wopr_voice_pool_render (engine->pool, block, WOPR_ALL_BUSES);
   if (is_steered || wopr_voice_pool_count (engine->pool) != n_voices)
     end_finished_plays (engine, end);
 }
@@ -176,10 +176,11 @@ static void
 render_block (WoprEngine *engine)
 {
   gdouble step_s = wopr_engine_seconds (engine, engine->block_frames);
-  WoprBlock block = {0};
+  WoprBlock block;
   gboolean buses_move;
   gfloat peak;
 
+  wopr_block_clear (&block, 2);
   advance_music (engine);
   if (wopr_engine_is_winding_down (engine))
     release_held_plays (engine);

@@ -72,11 +72,11 @@ run_filters (WoprChain *chain, WoprBlock *block, guint frames)
   memcpy (high, chain->highpass_states, sizeof high);
   memcpy (low, chain->lowpass_states, sizeof low);
   for (guint i = 0; i < frames; i++) {
-    gdouble left = wopr_biquad_step (&highpass, &high[0], block->left[i]);
-    gdouble right = wopr_biquad_step (&highpass, &high[1], block->right[i]);
+    gdouble left = wopr_biquad_step (&highpass, &high[0], block->planes[0][i]);
+    gdouble right = wopr_biquad_step (&highpass, &high[1], block->planes[1][i]);
 
-    block->left[i] = (gfloat) wopr_biquad_step (&lowpass, &low[0], left);
-    block->right[i] = (gfloat) wopr_biquad_step (&lowpass, &low[1], right);
+    block->planes[0][i] = (gfloat) wopr_biquad_step (&lowpass, &low[0], left);
+    block->planes[1][i] = (gfloat) wopr_biquad_step (&lowpass, &low[1], right);
   }
   memcpy (chain->highpass_states, high, sizeof high);
   memcpy (chain->lowpass_states, low, sizeof low);
@@ -131,6 +131,6 @@ wopr_chain_render (WoprChain *chain, WoprBlock *block, guint frames)
     guint from = frames * step / LIMITER_STEPS_PER_BLOCK;
     guint to = frames * (step + 1) / LIMITER_STEPS_PER_BLOCK;
 
-    limit (chain, block->left + from, block->right + from, to - from);
+    limit (chain, block->planes[0] + from, block->planes[1] + from, to - from);
   }
 }

@@ -48,8 +48,8 @@ apply_gain (WoprBlock *block, WoprRamp gain, guint frames)
   if (gain.from == 1 && gain.to == 1)
     return;
   for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    block->left[i] *= gain.from + slope * (gfloat) i;
-    block->right[i] *= gain.from + slope * (gfloat) i;
+    block->planes[0][i] *= gain.from + slope * (gfloat) i;
+    block->planes[1][i] *= gain.from + slope * (gfloat) i;
   }
 }
 
@@ -61,11 +61,12 @@ apply_width (WoprBlock *block, WoprRamp width, guint frames)
   if (width.from == 1 && width.to == 1)
     return;
   for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    gfloat middle = 0.5F * (block->left[i] + block->right[i]);
-    gfloat side = 0.5F * (block->left[i] - block->right[i]) * (width.from + slope * (gfloat) i);
+    gfloat middle = 0.5F * (block->planes[0][i] + block->planes[1][i]);
+    gfloat side =
+        0.5F * (block->planes[0][i] - block->planes[1][i]) * (width.from + slope * (gfloat) i);
 
-    block->left[i] = middle + side;
-    block->right[i] = middle - side;
+    block->planes[0][i] = middle + side;
+    block->planes[1][i] = middle - side;
   }
 }
 
@@ -83,8 +84,8 @@ run_both_chains (WoprMaster *master, WoprBlock *block, gdouble step_s)
   apply_gain (block, share, frames);
   apply_gain (&leaving, (WoprRamp){1 - share.from, 1 - share.to}, frames);
   for (guint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    block->left[i] += leaving.left[i];
-    block->right[i] += leaving.right[i];
+    block->planes[0][i] += leaving.planes[0][i];
+    block->planes[1][i] += leaving.planes[1][i];
   }
 }
 
@@ -122,8 +123,8 @@ interleave (const WoprBlock *restrict block, gfloat *restrict out, guint frames)
   gfloat peak;
 
   for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    out[2 * i] = block->left[i];
-    out[2 * i + 1] = block->right[i];
+    out[2 * i] = block->planes[0][i];
+    out[2 * i + 1] = block->planes[1][i];
   }
   memcpy (bits, out, sizeof bits);
   for (gint i = 0; i < 2 * WOPR_BLOCK_MAX_FRAMES; i++) {

@@ -107,8 +107,8 @@ run_gang (const WoprSpace *space, Tap *first, guint n_taps, const gfloat *input,
       left += tap->left * echo;
       right += tap->right * echo;
     }
-    returns->left[i] += left;
-    returns->right[i] += right;
+    returns->planes[0][i] += left;
+    returns->planes[1][i] += right;
     peak = MAX (peak, loudest);
   }
   memcpy (first, taps, n_taps * sizeof *taps);
@@ -144,7 +144,7 @@ wopr_space_render (
           wopr_peak (block->send, frames) * MAX (input.from, input.to) < WOPR_SILENCE))
     return;
 
-  memset (&returns, 0, sizeof returns);
+  wopr_block_clear (&returns, 2);
   for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
     returns.send[i] = block->send[i] * (input.from + input_slope * (gfloat) i);
   for (guint t = 0; t < space->n_taps; t += GANG) {
@@ -155,8 +155,8 @@ wopr_space_render (
   for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
     gfloat gain = output.from + output_slope * (gfloat) i;
 
-    block->left[i] += gain * returns.left[i];
-    block->right[i] += gain * returns.right[i];
+    block->planes[0][i] += gain * returns.planes[0][i];
+    block->planes[1][i] += gain * returns.planes[1][i];
   }
   space->quiet_frames = peak < WOPR_SILENCE ? space->quiet_frames + frames : 0;
 }

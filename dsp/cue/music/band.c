@@ -65,7 +65,7 @@ band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 
   wopr_held_voices_render (&self->held, out);
   if (out != NULL)
-    memcpy (out->send, out->left, sizeof out->send);
+    memcpy (out->send, out->planes[0], sizeof out->send);
 }
 
 const WoprLayerSource wopr_band_source = {

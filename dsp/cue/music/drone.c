@@ -171,11 +171,11 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
   wopr_held_voices_render (&self->held, out);
   if (out == NULL)
     return;
-  filter (self, out->left);
+  filter (self, out->planes[0]);
   if (self->spec->drone.tremolo_depth != NULL)
-    add_tremolo (self, tremolo_turns, ramps[TREMOLO_DEPTH], out->left);
-  memcpy (out->right, out->left, sizeof out->right);
-  memcpy (out->send, out->left, sizeof out->send);
+    add_tremolo (self, tremolo_turns, ramps[TREMOLO_DEPTH], out->planes[0]);
+  memcpy (out->planes[1], out->planes[0], sizeof out->planes[1]);
+  memcpy (out->send, out->planes[0], sizeof out->send);
 }
 
 const WoprLayerSource wopr_drone_source = {

@@ -41,7 +41,7 @@ void
 wopr_held_voices_restart (WoprHeldVoices *held, guint64 frame)
 {
   WoprVoiceGroupSetup setup = {
-      .speed = 1, .gains = {1, 1, 0}, .noise_key = wopr_hash (held->key, frame)};
+      .speed = 1, .gains = {.planes = {1, 1}}, .noise_key = wopr_hash (held->key, frame)};
 
   if (held->group != NULL)
     wopr_voice_pool_close (held->pool, held->group);
@@ -51,8 +51,5 @@ wopr_held_voices_restart (WoprHeldVoices *held, guint64 frame)
 void
 wopr_held_voices_render (WoprHeldVoices *held, WoprBlock *out)
 {
-  if (out != NULL)
-    wopr_voice_pool_render (held->pool, out);
-  else
-    wopr_voice_pool_pass (held->pool);
+  wopr_voice_pool_render (held->pool, out, out != NULL ? WOPR_ALL_BUSES : 0);
 }

@@ -129,9 +129,9 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
   wopr_hum_render (self->hum, pairs, self->pace.block_frames);
   self->next_frame = frame + self->pace.block_frames;
   for (guint i = 0; i < self->pace.block_frames; i++) {
-    out->left[i] = pairs[2 * i];
-    out->right[i] = pairs[2 * i + 1];
-    out->send[i] = 0.5F * (out->left[i] + out->right[i]);
+    out->planes[0][i] = pairs[2 * i];
+    out->planes[1][i] = pairs[2 * i + 1];
+    out->send[i] = 0.5F * (out->planes[0][i] + out->planes[1][i]);
   }
 }
 

@@ -80,11 +80,12 @@ wopr_layer_render (WoprLayer *layer, guint64 frame, WoprPace pace, WoprRamp leve
   if (level.from == 0 && level.to == 0) {
     layer->kind->render (layer->source, frame, layer->smooth_s, NULL);
   } else {
-    WoprBlock sound = {0};
+    WoprBlock sound;
 
+    wopr_block_clear (&sound, 2);
     layer->kind->render (layer->source, frame, layer->smooth_s, &sound);
-    add_ramped (out->left, sound.left, gain, pace.block_frames);
-    add_ramped (out->right, sound.right, gain, pace.block_frames);
+    add_ramped (out->planes[0], sound.planes[0], gain, pace.block_frames);
+    add_ramped (out->planes[1], sound.planes[1], gain, pace.block_frames);
     add_ramped (out->send, sound.send, send, pace.block_frames);
   }
 }

@@ -2,17 +2,25 @@
  * the size of a buffer cannot change a byte. */
 #pragma once
 
-#include <glib.h>
+#include <string.h>
+
+#include "dsp/core/units.h"
 
 #define WOPR_BLOCK_MAX_FRAMES 64
 
-/* Frames past the block's length are scratch: a kernel may round its work up to whole vectors. */
+/* A plane for each channel, and the send. Kernels round their work up to whole vectors and to pairs
+ * of planes, so frames past the block's length and planes past the last channel are scratch. */
 typedef struct {
-  gfloat left[WOPR_BLOCK_MAX_FRAMES];
-  gfloat right[WOPR_BLOCK_MAX_FRAMES];
   gfloat send[WOPR_BLOCK_MAX_FRAMES];
+  gfloat planes[WOPR_MAX_CHANNELS][WOPR_BLOCK_MAX_FRAMES];
 } WoprBlock;
 
 typedef struct {
-  gfloat left, right, send;
+  gfloat send, planes[WOPR_MAX_CHANNELS];
 } WoprGains;
+
+static inline void
+wopr_block_clear (WoprBlock *block, guint n_planes)
+{
+  memset (block, 0, (1 + n_planes + n_planes % 2) * sizeof block->send);
+}

@@ -1,22 +1,28 @@
-/* What a group does to its voices over one block. */
+/* Takes a group's voices, which are mono or stereo, to the planes of a block. */
 #pragma once
 
 #include "dsp/cue/voice/block.h"
 
+/* A voice's own gains. */
 typedef struct {
-  WoprGains from, to;
-  gboolean moves;
-  gboolean soft_clip;
+  gfloat left, right, send;
+} WoprStereoGains;
+
+/* How much of a voice's left and right each plane takes. Past n_planes, none. */
+typedef struct {
+  guint n_planes;
+  gboolean is_stereo;
+  gfloat left[WOPR_MAX_CHANNELS], right[WOPR_MAX_CHANNELS];
+} WoprLayout;
+
+/* A group's gains at the start and the end of a block. */
+typedef struct {
+  gboolean moves, soft_clip;
+  WoprGains to, from;
 } WoprFader;
 
-static inline WoprGains
-wopr_gains_times (WoprGains a, WoprGains b)
+static inline gfloat
+wopr_plane_gain (const WoprLayout *layout, guint plane, WoprStereoGains own, const WoprGains *group)
 {
-  return (WoprGains){a.left * b.left, a.right * b.right, a.send * b.send};
-}
-
-static inline gboolean
-wopr_gains_equal (WoprGains a, WoprGains b)
-{
-  return a.left == b.left && a.right == b.right && a.send == b.send;
+  return (own.left * layout->left[plane] + own.right * layout->right[plane]) * group->planes[plane];
 }

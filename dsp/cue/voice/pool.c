@@ -14,9 +14,9 @@ struct WoprVoiceGroup {
   WoprVoice *voices;
   WoprTape tape;
   gdouble speed;
+  guint bus;
+  gboolean has_new_gains, is_silent;
   WoprFader fader;
-  WoprGains next_gains;
-  gboolean has_next_gains, is_silent;
 };
 
 /* Voices and groups are handed out from the front and reused, so the rest is never touched, and
@@ -25,11 +25,13 @@ struct WoprVoicePool {
   WoprSteady steady;
   WoprRows rows;
   WoprVoiceKernels kernels;
+  WoprLayout layout;
   guint capacity, rate, block_frames;
-  guint n_voices, n_voices_touched, n_groups_touched;
+  guint n_voices, n_groups, n_voices_touched, n_groups_touched;
   WoprVoice *voices, *spare_voices;
   WoprVoiceGroup *groups;
-  GQueue open_groups, spare_groups;
+  WoprBusSet open_buses; /* that have a group */
+  GQueue spare_groups, open_groups[WOPR_MAX_BUSES];
 };
 
 WoprVoicePool *
@@ -43,8 +45,8 @@ wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
   pool->voices = g_new (WoprVoice, capacity);
   pool->groups = g_new (WoprVoiceGroup, capacity);
   pool->kernels = wopr_voice_kernels_select ();
-  wopr_steady_init (&pool->steady, &pool->kernels);
-  wopr_rows_init (&pool->rows, &pool->kernels);
+  wopr_rows_init (&pool->rows, &pool->kernels, &pool->layout);
+  wopr_voice_pool_set_planes (pool, 2, (const gfloat[]){-1, 1});
   wopr_sinc_prepare ();
   return pool;
 }
@@ -80,8 +82,21 @@ wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames)
 {
   pool->rate = rate;
   pool->block_frames = block_frames;
-  for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
-    change_tape (link->data);
+  for (guint bus = 0; bus < WOPR_MAX_BUSES; bus++)
+    for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
+      change_tape (link->data);
+}
+
+void
+wopr_voice_pool_set_planes (WoprVoicePool *pool, guint n_planes, const gfloat *sides)
+{
+  pool->layout = (WoprLayout){
+      .n_planes = n_planes, .is_stereo = n_planes == 2 && sides[0] == -1 && sides[1] == 1};
+  for (guint p = 0; p < n_planes; p++) {
+    pool->layout.left[p] = (1 - sides[p]) / 2;
+    pool->layout.right[p] = (1 + sides[p]) / 2;
+  }
+  wopr_steady_init (&pool->steady, &pool->kernels, &pool->layout);
 }
 
 static WoprVoice *
@@ -119,11 +134,13 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
       .pool = pool,
       .tape = tape_at_speed (pool, setup->speed),
       .speed = setup->speed,
-      .fader = {.to = setup->gains, .soft_clip = setup->soft_clip},
-      .next_gains = setup->gains,
-      .has_next_gains = TRUE,
+      .bus = setup->bus,
+      .has_new_gains = TRUE,
+      .fader = {.soft_clip = setup->soft_clip, .to = setup->gains, .from = setup->gains},
   };
-  g_queue_push_tail_link (&pool->open_groups, &group->link);
+  g_queue_push_tail_link (&pool->open_groups[group->bus], &group->link);
+  pool->open_buses |= WOPR_BUS_BIT (group->bus);
+  pool->n_groups++;
   return group;
 }
 
@@ -142,7 +159,7 @@ wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
   WoprVoiceGroup *group;
   WoprVoice **place;
 
-  if (n_voices > pool->capacity - pool->n_voices || pool->open_groups.length == pool->capacity)
+  if (n_voices > pool->capacity - pool->n_voices || pool->n_groups == pool->capacity)
     return NULL;
 
   group = open_group (pool, setup);
@@ -166,7 +183,10 @@ wopr_voice_pool_close (WoprVoicePool *pool, WoprVoiceGroup *group)
 {
   while (group->voices != NULL)
     drop_voice (pool, &group->voices);
-  g_queue_unlink (&pool->open_groups, &group->link);
+  g_queue_unlink (&pool->open_groups[group->bus], &group->link);
+  if (pool->open_groups[group->bus].length == 0)
+    pool->open_buses &= ~WOPR_BUS_BIT (group->bus);
+  pool->n_groups--;
   g_queue_push_head_link (&pool->spare_groups, &group->link);
 }
 
@@ -222,22 +242,27 @@ static void
 step_fader (WoprVoiceGroup *group)
 {
   WoprFader *fader = &group->fader;
+  gboolean moves = fader->from.send != fader->to.send, is_silent = fader->to.send == 0;
 
-  fader->moves = !wopr_gains_equal (fader->to, group->next_gains);
-  fader->from = fader->to;
-  fader->to = group->next_gains;
-  group->is_silent = !fader->moves && wopr_gains_equal (group->next_gains, (WoprGains){0});
-  group->has_next_gains = FALSE;
+  for (guint p = 0; p < group->pool->layout.n_planes; p++) {
+    moves |= fader->from.planes[p] != fader->to.planes[p];
+    is_silent &= fader->to.planes[p] == 0;
+  }
+  fader->moves = moves && group->has_new_gains;
+  group->is_silent = is_silent && !fader->moves;
+  group->has_new_gains = FALSE;
 }
 
-static inline void
+/* Returns whether it made any sound. */
+static inline gboolean
 run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
 {
   WoprFader *fader = &group->fader;
   const WoprVoice *following =
       group->link.next != NULL ? ((WoprVoiceGroup *) group->link.next)->voices : NULL;
+  gboolean has_run = FALSE;
 
-  if (group->has_next_gains || fader->moves)
+  if (group->has_new_gains || fader->moves)
     step_fader (group);
   if (!is_heard || group->is_silent)
     fader = NULL;
@@ -256,37 +281,54 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
       }
       first_frame = (guint) MAX (voice->wait_frames + 0.5, 0);
     }
+    has_run = TRUE;
     if (run_voice (pool, voice, &group->tape, fader, first_frame))
       place = &voice->next;
     else
       drop_voice (pool, place);
   }
+  return has_run && fader != NULL;
 }
 
-void
-wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *out)
+/* `out` is NULL for a bus that is not heard. Returns whether it made any sound. */
+static gboolean
+run_bus (WoprVoicePool *pool, guint bus, WoprBlock *out)
 {
-  if (pool->n_voices == 0)
-    return;
+  gboolean has_sound = FALSE;
+
+  if (out != NULL)
+    wopr_block_clear (out, pool->layout.n_planes);
   wopr_rows_begin (&pool->rows, out, pool->block_frames);
-  for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
-    run_group (pool, link->data, TRUE);
-  wopr_rows_end (&pool->rows);
-  wopr_steady_end (&pool->steady, out, pool->block_frames);
+  for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
+    has_sound |= run_group (pool, link->data, out != NULL);
+  if (has_sound) {
+    wopr_rows_end (&pool->rows);
+    wopr_steady_end (&pool->steady, out, pool->block_frames);
+  }
+  return has_sound;
+}
+
+WoprBusSet
+wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *blocks, WoprBusSet heard)
+{
+  WoprBusSet written = 0;
+
+  for (WoprBusSet left = pool->open_buses; left != 0; left &= left - 1) {
+    guint bus = __builtin_ctzll (left);
+
+    if (run_bus (pool, bus, heard & WOPR_BUS_BIT (bus) ? &blocks[bus] : NULL))
+      written |= WOPR_BUS_BIT (bus);
+  }
+  return written;
 }
 
 void
-wopr_voice_pool_pass (WoprVoicePool *pool)
+wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains)
 {
-  for (GList *link = pool->open_groups.head; link != NULL; link = link->next)
-    run_group (pool, link->data, FALSE);
-}
-
-void
-wopr_voice_group_set_gains (WoprVoiceGroup *group, WoprGains gains)
-{
-  group->next_gains = gains;
-  group->has_next_gains = TRUE;
+  if (!group->has_new_gains)
+    group->fader.from = group->fader.to;
+  group->fader.to = *gains;
+  group->has_new_gains = TRUE;
 }
 
 void

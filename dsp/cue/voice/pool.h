@@ -5,6 +5,14 @@
 #include "dsp/cue/voice/block.h"
 #include "dsp/cue/voice/spec.h"
 
+#define WOPR_MAX_BUSES 64
+
+/* A set of buses, with bit n for bus n. */
+typedef guint64 WoprBusSet;
+
+#define WOPR_BUS_BIT(bus) ((WoprBusSet) 1 << (bus))
+#define WOPR_ALL_BUSES G_MAXUINT64
+
 typedef struct WoprVoicePool WoprVoicePool;
 typedef struct WoprVoiceGroup WoprVoiceGroup;
 
@@ -14,15 +22,20 @@ typedef struct {
   gboolean soft_clip; /* tanh over the sum of the voices, before the gains; sends are not clipped */
   WoprGains gains;    /* `send` multiplies each voice's own */
   guint64 noise_key;  /* each voice's noise and start phases are hashed from it */
+  guint bus;
 } WoprVoiceGroupSetup;
 
-/* Room for `capacity` voices, and as many groups. A stack is one voice. */
+/* Room for `capacity` voices, and as many groups. A stack is one voice. It starts in stereo. */
 WoprVoicePool *wopr_voice_pool_new (guint capacity, guint rate, guint block_frames);
 void wopr_voice_pool_free (WoprVoicePool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprVoicePool, wopr_voice_pool_free)
 
 /* What is sounding carries on, at the same pitch and from the same point. */
 void wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames);
+
+/* Renders `n_planes` from the next block on. `sides` says what each takes of a stereo voice: from
+ * -1, its left, through 0, the mean, to 1, its right. A mono voice is the same in all. */
+void wopr_voice_pool_set_planes (WoprVoicePool *pool, guint n_planes, const gfloat *sides);
 
 /* Copies the voices, of which there may be none. NULL if they do not all fit. Their waves and
  * samples must outlive the group. */
@@ -35,14 +48,13 @@ void wopr_voice_pool_close (WoprVoicePool *pool, WoprVoiceGroup *group);
 /* Voices that are sounding or yet to start. */
 guint wopr_voice_pool_count (const WoprVoicePool *pool);
 
-/* Adds one block to `out`. */
-void wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *out);
-
-/* Lets one block pass unheard, at next to no cost: voices start, age and end as they would have. */
-void wopr_voice_pool_pass (WoprVoicePool *pool);
+/* Renders one block of each bus in `heard` into blocks[bus], and returns the buses that have sound.
+ * Their blocks are overwritten, and the others' are undefined. A bus with no group is not touched.
+ * On the buses not in `heard`, voices start, age and end as they would have, at next to no cost. */
+WoprBusSet wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *blocks, WoprBusSet heard);
 
 /* Reached along a straight line by the end of the next block. */
-void wopr_voice_group_set_gains (WoprVoiceGroup *group, WoprGains gains);
+void wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains);
 
 /* From the next block on. The caller makes a glide of it, a step a block. */
 void wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed);

@@ -1,16 +1,15 @@
 #include "dsp/cue/voice/rows.h"
 
-#include <string.h>
-
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_SHAPE_MAX_FRAMES);
 
 static const WoprDecay no_decay = {{1, 1, 1, 1, 1, 1, 1, 1, 1}};
 
 void
-wopr_rows_init (WoprRows *rows, const WoprVoiceKernels *kernels)
+wopr_rows_init (WoprRows *rows, const WoprVoiceKernels *kernels, const WoprLayout *layout)
 {
   memset (rows, 0, sizeof *rows);
   rows->kernels = kernels;
+  rows->layout = layout;
 }
 
 void
@@ -20,49 +19,64 @@ wopr_rows_begin (WoprRows *rows, WoprBlock *out, guint frames)
   rows->frames = frames;
 }
 
+/* Adds a row to the block, a pair of planes at a time. The send goes with the first pair. */
 static inline void
-set_panning (WoprPanning *panning, WoprGains from, WoprGains to, WoprGains share)
+mix_row (const WoprRows *rows, const WoprPanning *own, const WoprFader *fader, const gfloat *row)
 {
-  panning->from[0] = from.left * share.left;
-  panning->from[1] = from.right * share.right;
-  panning->from[2] = from.send * share.send;
-  panning->to[0] = to.left * share.left;
-  panning->to[1] = to.right * share.right;
-  panning->to[2] = to.send * share.send;
+  const WoprLayout *layout = rows->layout;
+  const WoprGains *from = fader->moves ? &fader->from : &fader->to, *to = &fader->to;
+  WoprPanning pair = {
+      {own->from[0] * from->planes[0], own->from[1] * from->planes[1], own->from[2] * from->send},
+      {own->to[0] * to->planes[0], own->to[1] * to->planes[1], own->to[2] * to->send},
+      own->moves || fader->moves, own->decay};
+  WoprBlock *out = rows->out;
+
+  if (layout->is_stereo) {
+    rows->kernels->pan (
+        &pair, row, (gfloat *[]){out->planes[0], out->planes[1], out->send}, rows->frames);
+    return;
+  }
+  for (guint p = 0; p < layout->n_planes; p += 2) {
+    gboolean is_heard = p == 0;
+
+    for (guint i = 0; i < 2; i++) {
+      pair.from[i] =
+          wopr_plane_gain (layout, p + i, (WoprStereoGains){own->from[0], own->from[1], 0}, from);
+      pair.to[i] =
+          wopr_plane_gain (layout, p + i, (WoprStereoGains){own->to[0], own->to[1], 0}, to);
+      is_heard |= pair.from[i] != 0 || pair.to[i] != 0;
+    }
+    if (is_heard)
+      rows->kernels->pan (
+          &pair, row, (gfloat *[]){out->planes[p], out->planes[p + 1], out->send}, rows->frames);
+    pair.from[2] = pair.to[2] = 0;
+  }
 }
 
 static void
-pan_row (const WoprRows *rows, const WoprPanning *panning, const gfloat *row, WoprBlock *out)
+mix_clipped (const WoprRows *rows, const gfloat *row, gfloat left, gfloat right, gfloat send)
 {
-  rows->kernels->pan (panning, row, (gfloat *[]){out->left, out->right, out->send}, rows->frames);
-}
-
-static void
-pan_clipped (const WoprRows *rows, const gfloat *row, WoprGains share)
-{
-  WoprPanning panning = {.moves = rows->clipper->moves, .decay = &no_decay};
-
-  set_panning (&panning, rows->clipper->from, rows->clipper->to, share);
-  pan_row (rows, &panning, row, rows->out);
+  mix_row (rows, &(WoprPanning){{left, right, send}, {left, right, send}, FALSE, &no_decay},
+      rows->clipper, row);
 }
 
 static void
 finish_clipping (WoprRows *rows)
 {
-  WoprBlock *sum = &rows->unclipped;
+  gfloat *left = rows->unclipped[0], *right = rows->unclipped[1], *send = rows->unclipped[2];
 
-  rows->kernels->saturate (sum->left, sum->left, WOPR_BLOCK_MAX_FRAMES, 1, 1);
-  pan_clipped (rows, sum->left, (WoprGains){1, rows->unclipped_is_stereo ? 0 : 1, 0});
+  rows->kernels->saturate (left, left, WOPR_BLOCK_MAX_FRAMES, 1, 1);
+  mix_clipped (rows, left, 1, rows->unclipped_is_stereo ? 0 : 1, 0);
   if (rows->unclipped_is_stereo) {
-    rows->kernels->saturate (sum->right, sum->right, WOPR_BLOCK_MAX_FRAMES, 1, 1);
-    pan_clipped (rows, sum->right, (WoprGains){0, 1, 0});
+    rows->kernels->saturate (right, right, WOPR_BLOCK_MAX_FRAMES, 1, 1);
+    mix_clipped (rows, right, 0, 1, 0);
   }
   if (rows->unclipped_has_send) {
-    pan_clipped (rows, sum->send, (WoprGains){0, 0, 1});
-    memset (sum->send, 0, sizeof sum->send);
+    mix_clipped (rows, send, 0, 0, 1);
+    memset (send, 0, sizeof rows->unclipped[2]);
   }
-  memset (sum->left, 0, sizeof sum->left);
-  memset (sum->right, 0, sizeof sum->right);
+  memset (left, 0, sizeof rows->unclipped[0]);
+  memset (right, 0, sizeof rows->unclipped[1]);
   rows->unclipped_is_stereo = rows->unclipped_has_send = FALSE;
   rows->clipper = NULL;
 }
@@ -83,21 +97,24 @@ apply_tremolo (const WoprRows *rows, const WoprRowFinish *finish, gfloat *row)
 static void
 finish_row (WoprRows *rows, const WoprRowFinish *finish, gfloat *row)
 {
-  if (rows->clipper != NULL && rows->clipper != finish->clipper)
-    finish_clipping (rows);
-  if (finish->clipper != NULL) {
-    const gfloat *from = finish->panning.from, *to = finish->panning.to;
+  const gfloat *from = finish->own.from, *to = finish->own.to;
 
-    rows->clipper = finish->clipper;
-    rows->unclipped_is_stereo |= from[0] != from[1] || to[0] != to[1];
-    rows->unclipped_has_send |= from[2] != 0 || to[2] != 0;
-  }
+  if (rows->clipper != NULL && rows->clipper != finish->fader)
+    finish_clipping (rows);
   if (finish->last_tremolo_depth != 0 || finish->tremolo_depth != 0)
     apply_tremolo (rows, finish, row);
   if (finish->is_shaped)
     rows->kernels->shape (
         &finish->shape, row + finish->first_frame, rows->frames - finish->first_frame);
-  pan_row (rows, &finish->panning, row, finish->clipper != NULL ? &rows->unclipped : rows->out);
+  if (!finish->fader->soft_clip) {
+    mix_row (rows, &finish->own, finish->fader, row);
+    return;
+  }
+  rows->clipper = finish->fader;
+  rows->unclipped_is_stereo |= from[0] != from[1] || to[0] != to[1];
+  rows->unclipped_has_send |= from[2] != 0 || to[2] != 0;
+  rows->kernels->pan (&finish->own, row,
+      (gfloat *[]){rows->unclipped[0], rows->unclipped[1], rows->unclipped[2]}, rows->frames);
 }
 
 static void
@@ -130,19 +147,16 @@ queue_filters (WoprRows *rows, WoprVoice *voice, gfloat *row)
 
 static inline void
 plan_finish (WoprRowFinish *finish, const WoprVoice *voice, const WoprTape *tape,
-    const WoprFader *fader, gboolean is_smooth, WoprGains share)
+    const WoprFader *fader, gboolean is_smooth, WoprStereoGains share)
 {
-  static const WoprFader unity = {{1, 1, 1}, {1, 1, 1}, FALSE, FALSE};
   gfloat level = is_smooth ? voice->envelope.level : 1;
+  gfloat left = share.left * level, right = share.right * level, send = share.send * level;
+  WoprStereoGains from = voice->last_gains, to = voice->gains;
 
-  finish->clipper = fader->soft_clip ? fader : NULL;
-  if (fader->soft_clip)
-    fader = &unity;
-  set_panning (&finish->panning, wopr_gains_times (voice->last_gains, fader->from),
-      wopr_gains_times (voice->gains, fader->to),
-      wopr_gains_times (share, (WoprGains){level, level, level}));
-  finish->panning.moves = fader->moves || voice->gains_move;
-  finish->panning.decay = is_smooth ? &voice->envelope.decay : &no_decay;
+  finish->fader = fader;
+  finish->own = (WoprPanning){{from.left * left, from.right * right, from.send * send},
+      {to.left * left, to.right * right, to.send * send}, voice->gains_move,
+      is_smooth ? &voice->envelope.decay : &no_decay};
   finish->last_tremolo_depth = voice->last_tremolo_depth;
   finish->tremolo_depth = voice->tremolo_depth;
   finish->tremolo = voice->tremolo.ramp;
@@ -155,7 +169,7 @@ void
 wopr_rows_add (WoprRows *rows, WoprVoice *voice, const WoprTape *tape, const WoprFader *fader,
     guint first_frame, gboolean is_smooth)
 {
-  static const WoprGains shares[2][2] = {{{1, 1, 1}}, {{1, 0, 0.5F}, {0, 1, 0.5F}}};
+  static const WoprStereoGains shares[2][2] = {{{1, 1, 1}}, {{1, 0, 0.5F}, {0, 1, 0.5F}}};
   gfloat *row = rows->samples[rows->n_rows];
 
   for (gint channel = 0; channel <= voice->is_stereo; channel++, rows->n_rows++) {

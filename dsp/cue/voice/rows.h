@@ -2,15 +2,14 @@
  * lanes. Filters cannot do that, so they wait until there are enough to take a lane each. */
 #pragma once
 
-#include "dsp/cue/voice/fader.h"
 #include "dsp/cue/voice/voice.h"
 
 #define WOPR_N_ROWS 32
 
 /* What is left to do to a row once it is filtered. */
 typedef struct {
-  WoprPanning panning;
-  const WoprFader *clipper; /* the group, if it has a soft clip */
+  WoprPanning own; /* the voice's gains to its left, its right and the send */
+  const WoprFader *fader;
   guint first_frame;
   gboolean is_shaped;
   WoprShape shape;
@@ -20,17 +19,18 @@ typedef struct {
 
 typedef struct {
   _Alignas(32) gfloat samples[WOPR_N_ROWS][WOPR_ROW_FRAMES];
-  _Alignas(32) WoprBlock unclipped;
+  _Alignas(32) gfloat unclipped[WOPR_PAN_OUTPUTS][WOPR_BLOCK_MAX_FRAMES];
   const WoprFader *clipper; /* whose voices `unclipped` holds */
   gboolean unclipped_is_stereo, unclipped_has_send;
   const WoprVoiceKernels *kernels;
+  const WoprLayout *layout;
   WoprBlock *out;
   guint frames, n_rows;
   WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS];
   WoprRowFinish finishes[WOPR_N_ROWS];
 } WoprRows;
 
-void wopr_rows_init (WoprRows *rows, const WoprVoiceKernels *kernels);
+void wopr_rows_init (WoprRows *rows, const WoprVoiceKernels *kernels, const WoprLayout *layout);
 void wopr_rows_begin (WoprRows *rows, WoprBlock *out, guint frames);
 
 /* Takes the voice's source through the block, which it joins at `first_frame`. A group's voices

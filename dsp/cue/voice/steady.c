@@ -1,18 +1,19 @@
 #include "dsp/cue/voice/steady.h"
 
-#include <string.h>
-
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_LANES_MAX_FRAMES);
 
 void
-wopr_steady_init (WoprSteady *steady, const WoprVoiceKernels *kernels)
+wopr_steady_init (WoprSteady *steady, const WoprVoiceKernels *kernels, const WoprLayout *layout)
 {
   memset (steady, 0, sizeof *steady);
   steady->kernels = kernels;
+  steady->layout = layout;
   for (guint source = 0; source < WOPR_LANES_N_SOURCES; source++)
     for (guint is_filtered = FALSE; is_filtered <= TRUE; is_filtered++)
-      steady->waiting[source][is_filtered] =
-          (WoprLanes){.source = source, .is_filtered = is_filtered, .is_plain = TRUE};
+      steady->waiting[source][is_filtered] = (WoprLanes){.source = source,
+          .n_outputs = 1 + MAX (layout->n_planes, 2),
+          .is_filtered = is_filtered,
+          .is_plain = TRUE};
 }
 
 void
@@ -30,8 +31,8 @@ wopr_steady_flush (WoprSteady *steady, WoprLanes *lanes, guint frames)
     lanes->level[lane] = 0;
   }
   steady->kernels->lanes (lanes, &steady->sums, frames);
-  steady->n_outputs =
-      MAX (steady->n_outputs, lanes->is_plain ? WOPR_PAN_OUTPUTS - 1 : WOPR_PAN_OUTPUTS);
+  steady->has_sums = TRUE;
+  steady->has_send |= !lanes->is_plain;
   lanes->n_voices = 0;
   lanes->is_plain = TRUE;
 }
@@ -39,13 +40,13 @@ wopr_steady_flush (WoprSteady *steady, WoprLanes *lanes, guint frames)
 void
 wopr_steady_end (WoprSteady *steady, WoprBlock *out, guint frames)
 {
-  gfloat *outputs[WOPR_PAN_OUTPUTS] = {out->left, out->right, out->send};
-
   for (guint source = 0; source < WOPR_LANES_N_SOURCES; source++)
     for (guint is_filtered = FALSE; is_filtered <= TRUE; is_filtered++)
       if (steady->waiting[source][is_filtered].n_voices > 0)
         wopr_steady_flush (steady, &steady->waiting[source][is_filtered], frames);
-  for (guint i = 0; i < WOPR_PAN_OUTPUTS && i < steady->n_outputs; i++)
-    steady->kernels->fold (steady->sums.lanes[i], outputs[i], frames);
-  steady->n_outputs = 0;
+  if (steady->has_send)
+    steady->kernels->fold (steady->sums.lanes[0], out->send, frames);
+  for (guint p = 0; steady->has_sums && p < steady->layout->n_planes; p++)
+    steady->kernels->fold (steady->sums.lanes[1 + p], out->planes[p], frames);
+  steady->has_sums = steady->has_send = FALSE;
 }

@@ -3,17 +3,18 @@
  * each block, so the lanes are full however voices come and go. */
 #pragma once
 
-#include "dsp/cue/voice/fader.h"
 #include "dsp/cue/voice/voice.h"
 
 typedef struct {
   _Alignas(32) WoprLaneSums sums;
   WoprLanes waiting[WOPR_LANES_N_SOURCES][2]; /* by source, and whether they are filtered */
-  guint n_outputs;                            /* that `sums` has anything in */
+  gboolean has_sums, has_send;
+  const WoprLayout *layout;
   const WoprVoiceKernels *kernels;
 } WoprSteady;
 
-void wopr_steady_init (WoprSteady *steady, const WoprVoiceKernels *kernels);
+void wopr_steady_init (
+    WoprSteady *steady, const WoprVoiceKernels *kernels, const WoprLayout *layout);
 
 /* Runs the lanes, which must have a voice, and empties them. */
 void wopr_steady_flush (WoprSteady *steady, WoprLanes *lanes, guint frames);
@@ -45,8 +46,7 @@ wopr_steady_add (
     WoprSteady *steady, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
 {
   WoprSource *source = &voice->source;
-  WoprGains from = wopr_gains_times (voice->last_gains, fader->from);
-  WoprGains to = wopr_gains_times (voice->gains, fader->to);
+  const WoprGains *from = fader->moves ? &fader->from : &fader->to, *to = &fader->to;
   guint lane = lanes->n_voices++;
 
   lanes->phase[lane] = source->carrier.ramp.phase;
@@ -60,14 +60,22 @@ wopr_steady_add (
   lanes->filters[lane] = &voice->filters[0].svf;
   lanes->level[lane] = voice->envelope.level;
   lanes->fall[lane] = voice->envelope.decay.after[1];
-  lanes->from[0][lane] = from.left;
-  lanes->from[1][lane] = from.right;
-  lanes->from[2][lane] = from.send;
-  lanes->to[0][lane] = to.left;
-  lanes->to[1][lane] = to.right;
-  lanes->to[2][lane] = to.send;
-  if (fader->moves || voice->gains_move || to.send != 0)
+  lanes->gains[0].from[lane] = voice->last_gains.send * from->send;
+  lanes->gains[0].to[lane] = voice->gains.send * to->send;
+  if (fader->moves || voice->gains_move || lanes->gains[0].to[lane] != 0)
     lanes->is_plain = FALSE;
+  if (steady->layout->is_stereo) {
+    lanes->gains[1].from[lane] = voice->last_gains.left * from->planes[0];
+    lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];
+    lanes->gains[2].from[lane] = voice->last_gains.right * from->planes[1];
+    lanes->gains[2].to[lane] = voice->gains.right * to->planes[1];
+  } else {
+    for (guint p = 0; p + 1 < lanes->n_outputs; p++) {
+      lanes->gains[1 + p].from[lane] = wopr_plane_gain (steady->layout, p, voice->last_gains, from);
+      lanes->gains[1 + p].to[lane] = wopr_plane_gain (steady->layout, p, voice->gains, to);
+    }
+    lanes->is_plain = FALSE;
+  }
   if (lanes->n_voices == WOPR_N_LANES)
     wopr_steady_flush (steady, lanes, frames);
 }

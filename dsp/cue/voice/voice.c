@@ -1,7 +1,6 @@
 #include "dsp/cue/voice/voice.h"
 
 #include "dsp/core/units.h"
-#include "dsp/cue/voice/fader.h"
 
 /* Anything quicker is a jump. */
 #define MIN_GLIDE_S 1e-9
@@ -41,7 +40,7 @@ glide_hz (const WoprVoice *voice, const WoprFreqGlide *glide, WoprKnob from, gdo
   return voice->knobs.now[from] * exp (glide->nepers_a_second * age_s);
 }
 
-static WoprGains
+static WoprStereoGains
 own_gains (const WoprVoice *voice, gdouble step_s)
 {
   gdouble gain = voice->knobs.now[WOPR_KNOB_GAIN];
@@ -50,7 +49,7 @@ own_gains (const WoprVoice *voice, gdouble step_s)
   if (voice->source.kind == WOPR_SOURCE_NOISE)
     gain /= sqrt (voice->source.noise_rate * step_s);
 
-  return (WoprGains){
+  return (WoprStereoGains){
       gain * voice->pan_left, gain * voice->pan_right, gain * voice->knobs.now[WOPR_KNOB_SEND]};
 }
 
@@ -192,7 +191,8 @@ wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames)
   voice->gains = own_gains (voice, step_s);
   if (!voice->is_tuned)
     voice->last_gains = voice->gains;
-  voice->gains_move = !wopr_gains_equal (voice->gains, voice->last_gains);
+  voice->gains_move = voice->gains.left != voice->last_gains.left ||
+      voice->gains.right != voice->last_gains.right || voice->gains.send != voice->last_gains.send;
   pitch = next_pitch (voice, step_s, frames_to_fit (voice, step_s, frames));
   voice->is_moving = wopr_source_tune (&voice->source, &voice->knobs, &pitch, voice->age_s, step_s);
   if (!voice->is_tuned)

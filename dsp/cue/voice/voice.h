@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dsp/cue/voice/envelope.h"
+#include "dsp/cue/voice/fader.h"
 #include "dsp/cue/voice/filter.h"
 #include "dsp/cue/voice/source.h"
 
@@ -26,7 +27,7 @@ struct WoprVoice {
   gboolean is_held, is_stereo, has_own_filter;
   gboolean filters_sweep, gains_move; /* in this block */
   guint n_filters;
-  WoprGains last_gains, gains;              /* at the start and the end of the block */
+  WoprStereoGains last_gains, gains;        /* at the start and the end of the block */
   gfloat last_tremolo_depth, tremolo_depth; /* likewise */
   WoprPhasor tremolo;
   WoprEnvelope envelope;

@@ -72,26 +72,50 @@ read_next (Reader *reader, Reading *reading)
   return reading->value;
 }
 
+/* Returns the gain before the first frame. */
+WOPR_INLINE WoprVec
+gain_begin (const WoprLanes *voices, guint output, guint first, guint frames, WoprVec *step)
+{
+  WoprVec gain = wopr_vec_load (voices->gains[output].from + first);
+
+  *step = (wopr_vec_load (voices->gains[output].to + first) - gain) * (1.0F / (gfloat) frames);
+  return gain;
+}
+
+static void
+add_planes_past_stereo (
+    const WoprLanes *voices, guint first, const Reading *readings, WoprLaneSums *sums, guint frames)
+{
+  for (guint i = WOPR_LANES_STEREO_OUTPUTS; i < voices->n_outputs; i++) {
+    WoprVec step, gain = gain_begin (voices, i, first, frames, &step);
+
+    for (gsize frame = 0; frame < frames; frame++) {
+      gfloat *sum = sums->lanes[i][frame] + first;
+
+      gain += step;
+      wopr_vec_store (sum, wopr_vec_load (sum) + readings[frame].value * gain);
+    }
+  }
+}
+
 WOPR_INLINE void
 run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_filtered,
     gboolean is_plain, WoprLaneSums *sums, guint frames)
 {
-  guint n_outputs = is_plain ? WOPR_PAN_OUTPUTS - 1 : WOPR_PAN_OUTPUTS;
+  guint first_output = is_plain ? 1 : 0;
   VecRamp ramp = {vec_load_bits (voices->phase + first), vec_load_bits (voices->step + first),
       vec_load_bits (voices->bend + first)};
   WoprVec level = wopr_vec_load (voices->level + first);
   WoprVec fall = wopr_vec_load (voices->fall + first);
-  WoprVec gains[WOPR_PAN_OUTPUTS], steps[WOPR_PAN_OUTPUTS];
+  WoprVec gains[WOPR_LANES_STEREO_OUTPUTS], steps[WOPR_LANES_STEREO_OUTPUTS];
   Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
   gboolean is_lowpass = is_filtered && source != WOPR_LANES_NOISE;
 
 #pragma GCC unroll 3
-  for (guint i = 0; i < n_outputs; i++) {
-    gains[i] = wopr_vec_load (voices->from[i] + first);
-    steps[i] = (wopr_vec_load (voices->to[i] + first) - gains[i]) * (1.0F / (gfloat) frames);
-  }
+  for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++)
+    gains[i] = gain_begin (voices, i, first, frames, &steps[i]);
   if (source == WOPR_LANES_TABLE) {
     reader = reader_begin (voices, first, ramp);
     take_lead (&reader, readings);
@@ -113,8 +137,10 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
     if (is_filtered)
       value = is_lowpass ? vec_svf_step_lowpass_doubled (&svf, value) : vec_svf_step (&svf, value);
     value *= level;
+    if (!is_plain)
+      readings[frame].value = value;
 #pragma GCC unroll 3
-    for (guint i = 0; i < n_outputs; i++) {
+    for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++) {
       gfloat *sum = sums->lanes[i][frame] + first;
 
       if (!is_plain)
@@ -124,6 +150,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   }
   if (is_filtered)
     vec_svf_store_state (&svf, voices->filters + first);
+  if (!is_plain && voices->n_outputs > WOPR_LANES_STEREO_OUTPUTS)
+    add_planes_past_stereo (voices, first, readings, sums, frames);
 }
 
 /* Each choice is made out here, so that the compiler makes a loop for it that has no branch. */

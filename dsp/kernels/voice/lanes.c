@@ -29,8 +29,8 @@ wopr_lanes_run_c (const WoprLanes *voices, WoprLaneSums *sums, guint frames)
     if (voices->is_filtered)
       wopr_svf_run_c (&(WoprSvfBatch){1, FALSE, {voices->filters[lane]}, {row}}, frames);
     for (guint frame = 0; frame < frames; frame++, level *= voices->fall[lane]) {
-      for (guint i = 0; i < WOPR_PAN_OUTPUTS; i++) {
-        gfloat from = voices->from[i][lane], to = voices->to[i][lane];
+      for (guint i = 0; i < voices->n_outputs; i++) {
+        gfloat from = voices->gains[i].from[lane], to = voices->gains[i].to[lane];
 
         sums->lanes[i][frame][lane] +=
             row[frame] * level * (from + (to - from) * (frame + 1) / frames);

@@ -2,11 +2,14 @@
  * the commonest block what the other kernels do in turn, without moving samples between them. */
 #pragma once
 
-#include "dsp/kernels/voice/pan.h"
+#include "dsp/core/units.h"
 #include "dsp/kernels/voice/svf.h"
 
 #define WOPR_N_LANES 8
 #define WOPR_LANES_MAX_FRAMES 64
+/* Output 0 is the send, and the planes follow it. */
+#define WOPR_LANES_MAX_OUTPUTS (1 + WOPR_MAX_CHANNELS)
+#define WOPR_LANES_STEREO_OUTPUTS 3
 
 typedef enum {
   WOPR_LANES_TABLE,
@@ -19,18 +22,21 @@ typedef enum {
 typedef struct {
   guint32 phase[WOPR_N_LANES], step[WOPR_N_LANES], bend[WOPR_N_LANES], bits[WOPR_N_LANES];
   gfloat level[WOPR_N_LANES], fall[WOPR_N_LANES]; /* each frame multiplies the one by the other */
-  gfloat from[WOPR_PAN_OUTPUTS][WOPR_N_LANES], to[WOPR_PAN_OUTPUTS][WOPR_N_LANES];
   const gfloat *samples[WOPR_N_LANES];
   WoprSvf *filters[WOPR_N_LANES]; /* two-pole low-passes, unless the source is noise */
   WoprLanesSource source;
   guint n_voices;
+  guint n_outputs; /* at least those of stereo */
   gboolean is_filtered;
-  gboolean is_plain; /* promises that gains do not move, and that there is no send */
+  gboolean is_plain; /* promises stereo, gains that do not move, and no send */
+  struct {
+    gfloat from[WOPR_N_LANES], to[WOPR_N_LANES];
+  } gains[WOPR_LANES_MAX_OUTPUTS];
 } WoprLanes;
 
 /* An output's frame is the sum of its lanes. Adding those up waits for the end of the block. */
 typedef struct {
-  gfloat lanes[WOPR_PAN_OUTPUTS][WOPR_LANES_MAX_FRAMES][WOPR_N_LANES];
+  gfloat lanes[WOPR_LANES_MAX_OUTPUTS][WOPR_LANES_MAX_FRAMES][WOPR_N_LANES];
 } WoprLaneSums;
 
 /* Adds to `sums`. Lanes past n_voices repeat the last voice, at level 0. */

@@ -1,4 +1,4 @@
-/* Adds a row to the left, the right and the send. */
+/* Adds a row to a pair of planes and the send. */
 #pragma once
 
 #include "dsp/kernels/simd.h"

@@ -83,8 +83,8 @@ run_block (Player *self, gfloat *out)
   if (!self->skips || wopr_music_is_sounding (self->music))
     wopr_music_render (self->music, self->level, self->level, &block);
   for (guint i = 0; out != NULL && i < self->block_frames; i++) {
-    out[3 * i + LEFT] = block.left[i];
-    out[3 * i + RIGHT] = block.right[i];
+    out[3 * i + LEFT] = block.planes[0][i];
+    out[3 * i + RIGHT] = block.planes[1][i];
     out[3 * i + SEND] = block.send[i];
   }
   self->frame += self->block_frames;

@@ -113,7 +113,7 @@ disturb (Dice *dice, Rig *rig, const WoprVoiceSpec *voice, const WoprSample *sam
   } else if (choice == 2) {
     wopr_voice_group_set_speed (rig->group, draw (dice, 0.001, 0.5, 2, 1000));
   } else if (choice == 3) {
-    wopr_voice_group_set_gains (rig->group, (WoprGains){maybe (dice, 0, 1), 0.5F, 1});
+    wopr_voice_group_set_gains (rig->group, &(WoprGains){1, {maybe (dice, 0, 1), 0.5F}});
   } else if (choice == 4) {
     rig_set_rate (rig, rates[g_rand_int_range (dice->rand, 0, G_N_ELEMENTS (rates))]);
   }
@@ -126,7 +126,7 @@ play_seed (guint seed, gboolean is_wild, const WoprSample *sample, guint n_block
   Dice dice = {rand, is_wild};
   WoprVoiceSpec voice = draw_voice (&dice, seed % (WOPR_VOICE_BANK + 1), sample);
   WoprVoiceGroupSetup setup = {
-      seed % 32, draw (&dice, 0.001, 0.5, 2, 1000), seed % 7 == 0, {1, 1, 1}, seed};
+      seed % 32, draw (&dice, 0.001, 0.5, 2, 1000), seed % 7 == 0, {1, {1, 1}}, seed, 0};
   Rig *rig = rig_new (rates[g_rand_int_range (rand, 0, G_N_ELEMENTS (rates))]);
 
   rig_start (rig, setup, &voice, 1);

@@ -241,9 +241,9 @@ fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
   lanes->bits[lane] = table->bits;
   lanes->level[lane] = lane < lanes->n_voices ? 0.3F : 0;
   lanes->fall[lane] = g_rand_double_range (rand, 0.9, 1);
-  for (guint i = 0; i < (lanes->is_plain ? 2U : 3U); i++) {
-    lanes->from[i][lane] = g_rand_double (rand);
-    lanes->to[i][lane] = lanes->is_plain ? lanes->from[i][lane] : g_rand_double (rand);
+  for (guint i = lanes->is_plain ? 1 : 0; i < lanes->n_outputs; i++) {
+    lanes->gains[i].from[lane] = g_rand_double (rand);
+    lanes->gains[i].to[lane] = lanes->is_plain ? lanes->gains[i].from[lane] : g_rand_double (rand);
   }
 }
 
@@ -258,13 +258,14 @@ try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frame
   WoprVoiceFilter filters[WOPR_N_LANES] = {0};
   WoprLaneSums sums = {0};
 
+  lanes.n_outputs = WOPR_LANES_STEREO_OUTPUTS + (lanes.is_plain ? 0 : choice / 96 % 5);
   for (guint lane = 0; lane < WOPR_N_LANES; lane++)
     fill_lane (&lanes, lane, &filters[lane], rand);
   /* The second round shows the state of the filters, and that folding cleared the sums. */
   for (guint round = 0; round < 2; round++) {
     kernels->lanes (&lanes, &sums, frames);
-    for (guint i = 0; i < WOPR_PAN_OUTPUTS; i++)
-      kernels->fold (sums.lanes[i], rows->rows[round * WOPR_PAN_OUTPUTS + i], frames);
+    for (guint i = 0; i < lanes.n_outputs; i++)
+      kernels->fold (sums.lanes[i], rows->rows[round * lanes.n_outputs + i], frames);
   }
 }
 

@@ -277,7 +277,7 @@ static void
 test_soft_clip_bends_each_group_but_not_its_send (void)
 {
   WoprVoiceSpec voices[] = {layer_voice (SINE, 300, 300, 0.2), layer_voice (SINE, 470, 470, 0.15)};
-  WoprVoiceGroupSetup setup = {.speed = 1, .soft_clip = TRUE, .gains = {0.5F, 0.25F, 1}};
+  WoprVoiceGroupSetup setup = {.speed = 1, .soft_clip = TRUE, .gains = {1, {0.5F, 0.25F}}};
   g_autoptr (Rig) rig = rig_new (48000);
 
   voices[0].gain = voices[1].gain = 2;

@@ -259,14 +259,14 @@ test_gains_move_in_a_line_over_one_block (void)
   /* The three ways that a voice reaches the mix: in a lane, in a row, and through the clip. */
   for (guint way = 0; way < 3; way++) {
     WoprVoiceSpec voice = way == 1 ? held (fm_voice (201, 1, 0)) : low_sine ();
-    WoprVoiceGroupSetup setup = {.speed = 1, .soft_clip = way == 2, .gains = {1, 1, 0}};
+    WoprVoiceGroupSetup setup = {.speed = 1, .soft_clip = way == 2, .gains = {0, {1, 1}}};
     g_autoptr (Rig) rig = rig_new (48000);
 
     voice.send = 0.5;
     voice.pan = 0.3;
     rig_start (rig, setup, &voice, 1);
     rig_render_to (rig, 0.1);
-    wopr_voice_group_set_gains (rig->group, (WoprGains){0, 2, 1});
+    wopr_voice_group_set_gains (rig->group, &(WoprGains){1, {0, 2}});
     rig_render_to (rig, 0.11);
     for (guint i = 4700; i < 5000; i++) {
       gdouble progress = CLAMP ((i - 4799.0) / 60, 0, 1), sine = sin (WOPR_TAU * 201 * i / 48000);
@@ -335,7 +335,7 @@ test_passing_ages_voices_as_rendering_does (void)
   rig_start (passed, plain_setup (), (WoprVoiceSpec *) voices->data, voices->len);
   for (guint block = 0; block < 80; block++) {
     rig_render_block (heard);
-    wopr_voice_pool_pass (passed->pool);
+    wopr_voice_pool_render (passed->pool, NULL, 0);
   }
   g_array_set_size (heard->recording, 0);
   rig_render_to_end (heard);
@@ -356,7 +356,7 @@ test_voice_held_for_a_year_stays_in_tune (void)
   rig = rig_holding (voice);
   wopr_voice_group_set_speed (rig->group, 365 * 86400 / 10.0);
   for (guint block = 0; block < 8000; block++)
-    wopr_voice_pool_pass (rig->pool);
+    wopr_voice_pool_render (rig->pool, NULL, 0);
   wopr_voice_group_set_speed (rig->group, 1);
   rig_render_to (rig, 1.6);
   assert_near (signal_amplitude_at (since (rig, 0.6), 201), j0 (2.0 / 5), 0.01);
@@ -376,7 +376,7 @@ test_many_voices_are_the_sum_of_each (void)
   for (guint i = 0; i < 150; i++) {
     WoprVoiceSpec voice = i % 2 == 0 ? g_array_index (kinds, WoprVoiceSpec, i % kinds->len)
                                      : tone_voice (i / 2 % 4, 50 + 31 * i);
-    WoprVoiceGroupSetup setup = {i % 60, 1 + i / 100.0, i % 5 == 0, {0.05F, 0.05F, 0}, i};
+    WoprVoiceGroupSetup setup = {i % 60, 1 + i / 100.0, i % 5 == 0, {0, {0.05F, 0.05F}}, i, 0};
     g_autoptr (Rig) alone = rig_new (48000);
 
     voice.decay_s = 0.002 + i * 0.0002;
@@ -390,6 +390,133 @@ test_many_voices_are_the_sum_of_each (void)
   rig_render_to (all, 0.1);
   g_assert_cmpfloat (
       signal_max_difference (right_of (all), (Signal){sum, 4800, 1, 48000}), <, 1e-5);
+}
+
+/* Voice `i` of a scene that takes every path: batched, general and clipped; mono, panned and
+ * stereo. */
+static WoprVoiceGroup *
+start_in_scene (WoprVoicePool *pool, const GArray *kinds, guint i, WoprGains gains, guint bus)
+{
+  WoprVoiceGroupSetup setup = {i, 1, i % 5 == 4, gains, i, bus};
+  WoprVoiceSpec voice = i % 2 == 0 ? g_array_index (kinds, WoprVoiceSpec, i / 2 % kinds->len)
+                                   : tone_voice (i / 2 % 4, 50 + 31 * i);
+
+  voice.pan = i % 3 == 0 ? 0.4 : 0;
+  voice.send = i % 4 == 1 ? 0 : 0.3;
+  return wopr_voice_pool_start (pool, &setup, &voice, 1);
+}
+
+/* They move in blocks 8 and 9, and are 0 in some planes. */
+static WoprGains
+gains_in_scene (guint i, guint block)
+{
+  guint step = CLAMP (block, 8, 10);
+  WoprGains gains = {.send = 0.01F * (gfloat) step};
+
+  for (guint p = 0; p < WOPR_MAX_CHANNELS; p++)
+    gains.planes[p] = (i + p / 2 + step) % 3 == 0 ? 0 : 0.01F * (gfloat) (1 + (i + p * step) % 7);
+  return gains;
+}
+
+/* Adds what block `block` of voice `i` should give, from its render at unity in stereo. */
+static void
+add_expected (WoprBlock *sum, const WoprBlock *stereo, const gfloat *sides, guint i, guint block)
+{
+  WoprGains from = gains_in_scene (i, block), to = gains_in_scene (i, block + 1);
+
+  for (guint frame = 0; frame < 60; frame++) {
+    gfloat progress = (frame + 1.0F) / 60;
+    gfloat left = stereo->planes[0][frame], right = stereo->planes[1][frame];
+
+    sum->send[frame] += stereo->send[frame] * (from.send + progress * (to.send - from.send));
+    for (guint p = 0; p < WOPR_MAX_CHANNELS; p++)
+      sum->planes[p][frame] += (left + (right - left) * (1 + sides[p]) / 2) *
+          (from.planes[p] + progress * (to.planes[p] - from.planes[p]));
+  }
+}
+
+static void
+assert_planes_near (const gfloat *plane, const gfloat *expected)
+{
+  g_assert_cmpfloat (
+      signal_max_difference ((Signal){plane, 60, 1, 1}, (Signal){expected, 60, 1, 1}), <, 2e-6);
+}
+
+static void
+test_each_plane_of_each_bus_has_its_voices_at_its_gains (gconstpointer data)
+{
+  enum {
+    N_VOICES = 42
+  };
+  static const guint buses[] = {0, 5, WOPR_MAX_BUSES - 1};
+  static const gfloat sides[WOPR_MAX_CHANNELS] = {-1, 1, 0, 0, -1, 1, -0.5F, 0.5F, 0.25F},
+                      mono[WOPR_MAX_CHANNELS];
+  guint n_planes = GPOINTER_TO_UINT (data);
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.1, 440, 660);
+  g_autoptr (GArray) kinds = one_of_each_kind (sample);
+  g_autoptr (WoprVoicePool) pool = wopr_voice_pool_new (N_VOICES, 48000, 60);
+  g_autofree WoprBlock *blocks = g_new0 (WoprBlock, WOPR_MAX_BUSES);
+  WoprVoicePool *alone[N_VOICES];
+  WoprVoiceGroup *groups[N_VOICES];
+
+  wopr_voice_pool_set_planes (pool, n_planes, n_planes == 1 ? mono : sides);
+  for (guint i = 0; i < N_VOICES; i++) {
+    alone[i] = wopr_voice_pool_new (1, 48000, 60);
+    start_in_scene (alone[i], kinds, i, plain_setup ().gains, 0);
+    groups[i] = start_in_scene (pool, kinds, i, gains_in_scene (i, 0), buses[i / 14]);
+  }
+  for (guint block = 0; block < 13; block++) {
+    WoprBlock expected[G_N_ELEMENTS (buses)] = {0}, stereo;
+
+    for (guint i = 0; i < N_VOICES; i++) {
+      WoprGains gains = gains_in_scene (i, block + 1);
+
+      if (block == 8 || block == 9)
+        wopr_voice_group_set_gains (groups[i], &gains);
+      wopr_voice_pool_render (alone[i], &stereo, WOPR_ALL_BUSES);
+      add_expected (&expected[i / 14], &stereo, n_planes == 1 ? mono : sides, i, block);
+    }
+    g_assert_cmphex (wopr_voice_pool_render (pool, blocks, WOPR_ALL_BUSES), ==, 0x8000000000000021);
+    for (guint b = 0; b < G_N_ELEMENTS (buses); b++) {
+      assert_planes_near (blocks[buses[b]].send, expected[b].send);
+      for (guint p = 0; p < n_planes; p++)
+        assert_planes_near (blocks[buses[b]].planes[p], expected[b].planes[p]);
+    }
+  }
+  for (guint i = 0; i < N_VOICES; i++)
+    wopr_voice_pool_free (alone[i]);
+}
+
+static void
+test_only_buses_with_sound_are_reported (void)
+{
+  enum {
+    EMPTY,
+    CLOSED,
+    UNHEARD,
+    SOUNDING,
+    WAITING,
+    SILENT,
+    N_BUSES
+  };
+  g_autoptr (WoprVoicePool) pool = wopr_voice_pool_new (N_BUSES, 48000, 60);
+  WoprBlock blocks[N_BUSES];
+
+  for (guint bus = 0; bus < N_BUSES; bus++) {
+    WoprVoiceGroupSetup setup = {.speed = 1, .gains.planes = {bus != SILENT}, .bus = bus};
+    WoprVoiceSpec voice = low_sine ();
+    WoprVoiceGroup *group;
+
+    blocks[bus].send[0] = 7;
+    voice.at_s = bus == WAITING;
+    group = bus != EMPTY ? wopr_voice_pool_start (pool, &setup, &voice, 1) : NULL;
+    if (bus == CLOSED)
+      wopr_voice_pool_close (pool, group);
+  }
+  g_assert_cmphex (
+      wopr_voice_pool_render (pool, blocks, ~WOPR_BUS_BIT (UNHEARD)), ==, WOPR_BUS_BIT (SOUNDING));
+  for (guint bus = EMPTY; bus <= SOUNDING; bus++)
+    g_assert_cmpfloat (blocks[bus].send[0], ==, bus == SOUNDING ? 0 : 7);
 }
 
 static void
@@ -418,6 +545,8 @@ test_pool_refuses_what_does_not_fit_and_reuses_the_rest (void)
 int
 main (int argc, char **argv)
 {
+  static const guint plane_counts[] = {1, 2, 3, 6, WOPR_MAX_CHANNELS};
+
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/pool/voices-start-on-their-frame-from-zero-and-end-at-zero",
       test_voices_start_on_their_frame_from_zero_and_end_at_zero);
@@ -448,5 +577,14 @@ main (int argc, char **argv)
   g_test_add_func ("/pool/many-voices-are-the-sum-of-each", test_many_voices_are_the_sum_of_each);
   g_test_add_func ("/pool/pool-refuses-what-does-not-fit-and-reuses-the-rest",
       test_pool_refuses_what_does_not_fit_and_reuses_the_rest);
+  g_test_add_func (
+      "/pool/only-buses-with-sound-are-reported", test_only_buses_with_sound_are_reported);
+  for (guint i = 0; i < G_N_ELEMENTS (plane_counts); i++) {
+    g_autofree gchar *path = g_strdup_printf (
+        "/pool/each-plane-of-each-bus-has-its-voices-at-its-gains/%u", plane_counts[i]);
+
+    g_test_add_data_func (path, GUINT_TO_POINTER (plane_counts[i]),
+        test_each_plane_of_each_bus_has_its_voices_at_its_gains);
+  }
   return g_test_run ();
 }

@@ -18,7 +18,7 @@ rig_new (guint rate)
   rig->rate = rate;
   rig->block_frames = block_frames_at (rate);
   rig->pool = wopr_voice_pool_new (CAPACITY, rate, rig->block_frames);
-  rig->recording = g_array_new (FALSE, FALSE, sizeof (WoprGains));
+  rig->recording = g_array_new (FALSE, FALSE, 3 * sizeof (gfloat));
   return rig;
 }
 
@@ -33,7 +33,7 @@ rig_free (Rig *rig)
 WoprVoiceGroupSetup
 plain_setup (void)
 {
-  return (WoprVoiceGroupSetup){.speed = 1, .gains = {1, 1, 1}, .noise_key = 1983};
+  return (WoprVoiceGroupSetup){.speed = 1, .gains = {1, {1, 1}}, .noise_key = 1983};
 }
 
 void
@@ -55,15 +55,13 @@ void
 rig_render_block (Rig *rig)
 {
   WoprFloatMode mode = wopr_denormals_flush ();
-  guint had = rig->recording->len;
   WoprBlock block = {0};
 
-  wopr_voice_pool_render (rig->pool, &block);
+  wopr_voice_pool_render (rig->pool, &block, WOPR_ALL_BUSES);
   wopr_denormals_restore (mode);
-  g_array_set_size (rig->recording, had + rig->block_frames);
   for (guint i = 0; i < rig->block_frames; i++)
-    g_array_index (rig->recording, WoprGains, had + i) =
-        (WoprGains){block.left[i], block.right[i], block.send[i]};
+    g_array_append_vals (
+        rig->recording, ((gfloat[]){block.planes[0][i], block.planes[1][i], block.send[i]}), 1);
 }
 
 gdouble

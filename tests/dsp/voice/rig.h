@@ -9,7 +9,7 @@ typedef struct {
   WoprVoicePool *pool;
   WoprVoiceGroup *group; /* the last that was started */
   guint rate, block_frames;
-  GArray *recording; /* of WoprGains: left, right and send */
+  GArray *recording; /* of frames of three floats: left, right and send */
 } Rig;
 
 Rig *rig_new (guint rate);

@@ -330,7 +330,7 @@ test_sample_is_resampled_cleanly (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (WoprSample) sample =
         sine_sample_new (cases[i].sample_rate, 1.6, cases[i].freq_hz, 0);
-    WoprVoiceGroupSetup setup = {.speed = cases[i].tape_speed, .gains = {1, 1, 1}};
+    WoprVoiceGroupSetup setup = {.speed = cases[i].tape_speed, .gains = {1, {1, 1}}};
     g_autoptr (Rig) rig = play_with (setup, sample_voice (sample, cases[i].speed), cases[i].rate);
     gdouble speed = cases[i].speed * cases[i].tape_speed;
 
