@@ -11,6 +11,7 @@
  * gst-launch-1.0 gamecuesrc script="start; coin,at=0.5; crash,at=1" ! autoaudiosink
  * ]| Plays three cues of the built-in design, and exits.
  */
+#include "gst/cue/gstgamecueforks.h"
 #include "gst/cue/gstgamecuesrc-private.h"
 
 #define DEFAULT_IS_LIVE TRUE
@@ -166,7 +167,7 @@ gst_game_cue_src_event (GstBaseSrc *base, GstEvent *event)
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (base);
 
-  if (gst_event_has_name (event, "gamecue"))
+  if (gst_event_has_name (event, GST_GAME_CUE_EVENT_NAME))
     return gst_game_cue_actions_run_event (self, gst_event_get_structure (event));
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
     forget_plays (self);
@@ -179,7 +180,7 @@ gst_game_cue_src_send_event (GstElement *element, GstEvent *event)
 {
   gboolean handled;
 
-  if (!GST_EVENT_IS_UPSTREAM (event) || !gst_event_has_name (event, "gamecue"))
+  if (!GST_EVENT_IS_UPSTREAM (event) || !gst_event_has_name (event, GST_GAME_CUE_EVENT_NAME))
     return GST_ELEMENT_CLASS (parent_class)->send_event (element, event);
   handled = gst_game_cue_src_event (GST_BASE_SRC (element), event);
   gst_event_unref (event);
@@ -295,6 +296,7 @@ gst_game_cue_src_init (GstGameCueSrc *self)
     self->controls[i] = wopr_controls[i].initial;
   gst_game_cue_library_init (&self->library);
   gst_game_cue_inbox_init (&self->inbox);
+  gst_game_cue_forks_watch (GST_BASE_SRC_PAD (self));
   gst_pad_add_probe (GST_BASE_SRC_PAD (self),
       GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_FLUSH, watch_for_eos_and_flush,
       self, NULL);

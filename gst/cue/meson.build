@@ -1,5 +1,6 @@
 plugin_sources += files(
   'gstgamecueactions.c',
+  'gstgamecueforks.c',
   'gstgamecueinbox.c',
   'gstgamecuelibrary.c',
   'gstgamecuenotices.c',
