@@ -66,6 +66,8 @@ typedef struct {
   gboolean is_open;        /* under the state lock */
   gint cookie;             /* atomic */
   gpointer pausing_thread; /* atomic; the GThread that is leaving PLAYING, or NULL */
+  gboolean has_budget;
+  WoprBudget budget;
   GstWoprPacer pacer;
   GstWoprStream stream;
 } GstWoprBaseSrcPrivate;

@@ -15,8 +15,11 @@ ensure_open (GstWoprBaseSrc *src)
   GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
   const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
 
-  if (!priv->is_open)
+  if (!priv->is_open) {
+    priv->budget = (WoprBudget){0};
+    priv->has_budget = gst_wopr_base_src_is_from_uri (src);
     priv->is_open = klass->open == NULL || klass->open (src);
+  }
   return priv->is_open;
 }
 
@@ -56,6 +59,7 @@ gst_wopr_base_src_stop (GstBaseSrc *base)
 
   ensure_closed (GST_WOPR_BASE_SRC (base));
   gst_wopr_output_clear (&priv->stream.output);
+  gst_wopr_pacer_reset (&priv->pacer, base);
 
   GST_OBJECT_LOCK (base);
   priv->started = FALSE;
@@ -298,6 +302,23 @@ gst_wopr_base_src_get_type (void)
     g_once_init_leave (&registered, type);
   }
   return registered;
+}
+
+gboolean
+gst_wopr_base_src_is_from_uri (GstWoprBaseSrc *src)
+{
+  GST_OBJECT_LOCK (src);
+  gboolean has_uri = gst_wopr_base_src_private (src)->uri != NULL;
+  GST_OBJECT_UNLOCK (src);
+  return has_uri;
+}
+
+WoprBudget *
+gst_wopr_base_src_get_budget (GstWoprBaseSrc *src)
+{
+  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
+
+  return priv->has_budget ? &priv->budget : NULL;
 }
 
 void

@@ -4,6 +4,8 @@
 
 #include <gst/base/gstbasesrc.h>
 
+#include "dsp/core/budget.h"
+
 G_BEGIN_DECLS
 
 #define GST_WOPR_FRAME_NONE G_MAXUINT64
@@ -86,6 +88,13 @@ gdouble gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src);
 
 /* Goes up whenever one of the base class's properties is set. One atomic read. */
 guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
+
+/* Whether a URI has been set. It takes the object lock. */
+gboolean gst_wopr_base_src_is_from_uri (GstWoprBaseSrc *src);
+
+/* What a URI's run has spent, or NULL where there is no limit: with no URI, after the first buffer,
+ * and after a seek. Only for the methods from `open` to `render`, on their own threads. */
+WoprBudget *gst_wopr_base_src_get_budget (GstWoprBaseSrc *src);
 
 /* Posts a WOPR_ERROR as the bus error that suits it. */
 void gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error);

@@ -191,6 +191,7 @@ make_buffer (GstWoprBaseSrc *src, GstBuffer **out)
     flow = gst_base_src_wait_playing (GST_BASE_SRC_CAST (src));
   if (G_UNLIKELY (flow != GST_FLOW_OK))
     return flow;
+  gst_wopr_base_src_private (src)->has_budget = FALSE;
   *out = g_steal_pointer (&buffer);
   return GST_FLOW_OK;
 }

@@ -15,6 +15,7 @@ void
 gst_wopr_pacer_reset (GstWoprPacer *pacer, GstBaseSrc *src)
 {
   GST_OBJECT_LOCK (src);
+  g_clear_pointer (&pacer->wait, gst_clock_id_unref);
   *pacer = (GstWoprPacer){0};
   GST_OBJECT_UNLOCK (src);
 }
@@ -80,20 +81,18 @@ anchor (GstWoprPacer *pacer, GstWoprTimeline *timeline, gint64 now_ns, gint64 ma
 static gboolean
 wait_until (GstWoprPacer *pacer, GstBaseSrc *src, GstClock *clock, GstClockTime time)
 {
-  GstClockID wait = gst_clock_new_single_shot_id (clock, time);
-
   GST_OBJECT_LOCK (src);
-  if (!pacer->interrupted) {
-    pacer->wait = wait;
+  if (pacer->wait == NULL || !gst_clock_id_uses_clock (pacer->wait, clock)) {
+    g_clear_pointer (&pacer->wait, gst_clock_id_unref);
+    pacer->wait = gst_clock_new_single_shot_id (clock, time);
+  }
+  if (!pacer->interrupted && gst_clock_single_shot_id_reinit (clock, pacer->wait, time)) {
     GST_OBJECT_UNLOCK (src);
-    gst_clock_id_wait (wait, NULL);
+    gst_clock_id_wait (pacer->wait, NULL);
     GST_OBJECT_LOCK (src);
-    pacer->wait = NULL;
   }
   gboolean completed = !pacer->interrupted;
   GST_OBJECT_UNLOCK (src);
-
-  gst_clock_id_unref (wait);
   return completed;
 }
 

@@ -2,3 +2,4 @@
 foreach topic : ['format', 'live', 'presets', 'seek', 'time', 'uri']
   element_tests += {'base-' + topic: files(topic + '.c')}
 endforeach
+heap_tests += {'base-heap': files('heap.c')}

@@ -1,0 +1,35 @@
+/* GObject properties from a table of options. A switch is a boolean, and any other a double. */
+#pragma once
+
+#include <glib-object.h>
+
+#include "dsp/core/option.h"
+
+/* Row i gets the id `first_id` + i. Each is readable and writable, and has `flags` too. */
+static inline void
+gst_wopr_options_install (
+    GObjectClass *klass, guint first_id, const WoprOption *options, GParamFlags flags)
+{
+  flags |= G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+  for (const WoprOption *row = options; row->name != NULL; row++)
+    g_object_class_install_property (klass, first_id++,
+        row->is_switch
+            ? g_param_spec_boolean (row->name, row->nick, row->blurb, row->initial != 0, flags)
+            : g_param_spec_double (
+                  row->name, row->nick, row->blurb, row->min, row->max, row->initial, flags));
+}
+
+static inline gdouble
+gst_wopr_option_from_value (const GValue *value)
+{
+  return G_VALUE_HOLDS_BOOLEAN (value) ? g_value_get_boolean (value) : g_value_get_double (value);
+}
+
+static inline void
+gst_wopr_option_to_value (gdouble number, GValue *value)
+{
+  if (G_VALUE_HOLDS_BOOLEAN (value))
+    g_value_set_boolean (value, number != 0);
+  else
+    g_value_set_double (value, number);
+}

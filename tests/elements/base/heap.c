@@ -1,0 +1,30 @@
+/* What the base class costs the heap on a live streaming thread: nothing. */
+#include "tests/elements/base/heap-watch.h"
+#include "tests/elements/base/subjects.h"
+
+GST_START_TEST (a_live_buffer_makes_no_heap_call)
+{
+  static const gchar *const caps[] = {"rate=48000", "rate=44100,format=S24BE,channels=1"};
+
+  for (guint i = 0; i < G_N_ELEMENTS (caps); i++) {
+    g_autoptr (Rig) rig = rig_new ("woprhumsrc is-live=true duration=9 fade-in=5 fade-out=9");
+
+    rig_set_caps (rig, caps[i]);
+    heap_watch_play (rig);
+    g_assert_cmpuint (heap_watch_tick (rig, 50), ==, 0);
+  }
+}
+GST_END_TEST
+
+static Suite *
+heap_suite (void)
+{
+  Suite *suite = suite_create ("heap");
+  TCase *tcase = tcase_create ("general");
+
+  suite_add_tcase (suite, tcase);
+  tcase_add_test (tcase, a_live_buffer_makes_no_heap_call);
+  return suite;
+}
+
+GST_CHECK_MAIN (heap)
