@@ -12,6 +12,14 @@ typedef enum {
 
 GQuark wopr_error_quark (void);
 
-/* A copy of a message that quotes a stranger's text, fit for a terminal: valid UTF-8, with a ? for
- * each control character. */
-gchar *wopr_make_printable (const gchar *message);
+/* A copy that is fit for a terminal: valid UTF-8, with a ? for each control character and <U+200B>
+ * for an invisible one. */
+gchar *wopr_make_printable (const gchar *text);
+
+/* Names the first thing in the text that people paste without seeing it as a mistake: an invisible
+ * or look-alike character, or a C comment. NULL if there is none. */
+gchar *wopr_explain_text (const gchar *text);
+
+/* A printable copy of "what is wrong; what to do", which quotes a user's text. Our own words are
+ * ASCII, so whatever wopr_explain_text () finds is the user's, and it replaces the advice. */
+gchar *wopr_finish_message (const gchar *message);

@@ -4,6 +4,7 @@
 
 #include "dsp/hum/profile-reader.h"
 #include "dsp/text/number.h"
+#include "dsp/text/schema.h"
 
 extern const unsigned char wopr_hum_builtin_yaml[];
 
@@ -55,7 +56,8 @@ read_builtin (gpointer unused)
 {
   static const WoprHumProfile nothing;
   const gchar *text = (const gchar *) wopr_hum_builtin_yaml;
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("built-in profile", text, strlen (text), NULL);
+  g_autoptr (WoprYaml) yaml =
+      wopr_yaml_load_text ("built-in profile", text, strlen (text), NULL, NULL);
 
   return profile_new (yaml, &nothing, NULL);
 }
@@ -72,7 +74,7 @@ WoprHumProfile *
 wopr_hum_profile_load_file (const gchar *path, GError **error)
 {
   g_autoptr (WoprHumProfile) builtin = wopr_hum_profile_builtin ();
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, WOPR_PROFILE_SCHEMA, error);
 
   return profile_new (yaml, builtin, error);
 }
@@ -81,7 +83,7 @@ WoprHumProfile *
 wopr_hum_profile_load_text (const gchar *name, const gchar *text, gsize length, GError **error)
 {
   g_autoptr (WoprHumProfile) builtin = wopr_hum_profile_builtin ();
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_PROFILE_SCHEMA, error);
 
   return profile_new (yaml, builtin, error);
 }

@@ -1,6 +1,7 @@
 #include "dsp/text/fields.h"
 
 #include "dsp/text/number.h"
+#include "dsp/text/schema.h"
 #include "dsp/text/suggest.h"
 
 #include <string.h>
@@ -15,6 +16,10 @@ fail_kind (const WoprYamlNode *node, const gchar *what, const gchar *wanted, GEr
   if (node->kind == WOPR_YAML_SCALAR)
     return wopr_yaml_fail (
         node, error, "%s cannot be \"%.64s\"; write %s", what, node->text, wanted);
+  if (node->kind == WOPR_YAML_MAP && node->n_items > 0) {
+    return wopr_yaml_fail (node, error, "%s cannot be the map {%.64s: ...}; write %s", what,
+        node->keys[0]->text, wanted);
+  }
   return wopr_yaml_fail (node, error, "%s cannot be a %s; write %s", what,
       node->kind == WOPR_YAML_LIST ? "list" : "map", wanted);
 }
@@ -66,7 +71,9 @@ wopr_yaml_fail_unknown (const WoprYamlNode *node, const gchar *kind, const gchar
   const gchar *nearest = wopr_suggest (name, known);
   g_autoptr (GString) advice = g_string_new (NULL);
 
-  if (nearest != NULL) {
+  if (strchr (name, ':') != NULL) {
+    g_string_assign (advice, "put a space after the colon");
+  } else if (nearest != NULL) {
     g_string_printf (advice, "did you mean \"%s\"?", nearest);
   } else if (known[0] == NULL) {
     g_string_assign (advice, "there are none here, so define it or remove it");
@@ -82,21 +89,26 @@ wopr_yaml_fail_unknown (const WoprYamlNode *node, const gchar *kind, const gchar
 }
 
 gboolean
+wopr_yaml_fail_key (
+    const WoprYamlNode *key, const gchar *what, const gchar *const *known, GError **error)
+{
+  g_autofree gchar *homes = key->schema ? wopr_schema_find_key (key->schema, key->text) : NULL;
+
+  if (homes == NULL)
+    return wopr_yaml_fail_unknown (key, "key", key->text, known, error);
+  return wopr_yaml_fail (
+      key, error, "unknown key \"%s\" in %s; it belongs in %s", key->text, what, homes);
+}
+
+gboolean
 wopr_yaml_expect_keys (
     const WoprYamlNode *node, const gchar *what, const gchar *const *keys, GError **error)
 {
   if (!wopr_yaml_expect_map (node, what, error))
     return FALSE;
   for (guint i = 0; node != NULL && i < node->n_items; i++) {
-    const WoprYamlNode *key = node->keys[i];
-
-    if (g_strv_contains (keys, key->text))
-      continue;
-    if (strchr (key->text, ':') != NULL) {
-      return wopr_yaml_fail (
-          key, error, "\"%.64s\" reads as one word; put a space after the colon", key->text);
-    }
-    return wopr_yaml_fail_unknown (key, "key", key->text, keys, error);
+    if (!g_strv_contains (keys, node->keys[i]->text))
+      return wopr_yaml_fail_key (node->keys[i], what, keys, error);
   }
   return TRUE;
 }

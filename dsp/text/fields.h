@@ -38,3 +38,7 @@ gboolean wopr_yaml_check_version (const WoprYamlNode *root, guint newest, GError
 /* `unknown KIND "NAME"`, then the nearest of `known`, or else what they are. Returns FALSE. */
 gboolean wopr_yaml_fail_unknown (const WoprYamlNode *node, const gchar *kind, const gchar *name,
     const gchar *const *known, GError **error);
+
+/* The same for a key of the map `what`, unless it belongs in another map of the format. */
+gboolean wopr_yaml_fail_key (
+    const WoprYamlNode *key, const gchar *what, const gchar *const *known, GError **error);

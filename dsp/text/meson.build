@@ -2,10 +2,20 @@ dsp_sources += files(
   'expr-parser.c',
   'expr.c',
   'fields.c',
+  'json.c',
   'number.c',
+  'schema.c',
   'suggest.c',
   'table.c',
   'yaml-map.c',
   'yaml-mistakes.c',
   'yaml.c',
 )
+
+foreach format : ['design', 'profile']
+  dsp_sources += custom_target(format + '-schema',
+    input: meson.project_source_root() / 'data/schemas' / format + '.schema.json',
+    output: format + '-schema.c',
+    command: [embed, 'wopr_' + format + '_schema', '@INPUT@', '@OUTPUT@'],
+  )
+endforeach

@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-#define NO_BREAK_SPACE "\u00a0"
-#define SLASHES_COMPLAINT "// does not start a comment here; use #"
-
 static gboolean
 fail_unquoted (const WoprYamlNode *scalar, const gchar *cut_by, GError **error)
 {
@@ -40,32 +37,31 @@ fail_encoding (
       &place, error, "this is not UTF-8 text (%s); save the file as UTF-8", parser->problem);
 }
 
-/* These come with pasted text, and spoil the structure before any scalar can show them. */
-static const struct {
-  const gchar *start, *complaint;
-} stray_starts[] = {
-    {NO_BREAK_SPACE, "this line is indented with a no-break space; type ordinary ones"},
-    {"//", SLASHES_COMPLAINT},
-    {"```", "this is Markdown's fence around the text; remove the lines of backticks"},
-};
-
+/* Pasted characters can spoil the structure before any scalar shows them. */
 static gboolean
-check_line_starts (
-    const gchar *file, const gchar *text, gsize length, guint last_line, GError **error)
+check_lines (const gchar *text, gsize length, const WoprYamlNode *failure, GError **error)
 {
-  gboolean is_in_margin = TRUE;
+  g_autofree gchar *copy = g_strndup (text, length);
+  gchar *next = copy;
 
-  for (gsize at = 0, line = 1; at < length && line <= last_line; line += text[at++] == '\n') {
-    for (guint i = 0; is_in_margin && i < G_N_ELEMENTS (stray_starts); i++) {
-      gsize n_bytes = strlen (stray_starts[i].start);
+  for (guint number = 1; next != NULL && number <= failure->line; number++) {
+    gchar *line = next + (g_str_has_prefix (next, "\ufeff") ? strlen ("\ufeff") : 0);
+    gchar *end = strchr (line, '\n');
+    WoprYamlNode place = {
+        .file = failure->file, .line = number, .column = strspn (line, " \t") + 1};
 
-      if (n_bytes <= length - at && memcmp (text + at, stray_starts[i].start, n_bytes) == 0) {
-        WoprYamlNode place = place_of_byte (file, text, at);
+    next = end != NULL ? end + 1 : NULL;
+    line[strcspn (line, "#\r\n")] = '\0';
+    g_strstrip (line);
 
-        return wopr_yaml_fail (&place, error, "%s", stray_starts[i].complaint);
-      }
+    g_autofree gchar *cause = wopr_explain_text (line);
+
+    if (cause != NULL)
+      return wopr_yaml_fail (&place, error, "this line cannot be read; %s", cause);
+    if (g_str_has_prefix (line, "```")) {
+      return wopr_yaml_fail (
+          &place, error, "this is Markdown's fence around the text; remove the lines of backticks");
     }
-    is_in_margin = text[at] == '\n' || (is_in_margin && (text[at] == ' ' || text[at] == '\t'));
   }
   return TRUE;
 }
@@ -82,7 +78,7 @@ wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file, const
     return fail_encoding (parser, file, text, length, error);
   if (parser->problem == NULL)
     return wopr_yaml_fail (&place, error, "out of memory");
-  if (!check_line_starts (file, text, length, place.line, error))
+  if (!check_lines (text, length, &place, error))
     return FALSE;
   if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
     return wopr_yaml_fail (&place, error, "YAML does not allow a tab here; indent with spaces");
@@ -106,11 +102,6 @@ wopr_yaml_check_scalar (const WoprYamlNode *scalar, gsize length, GError **error
 {
   if (strlen (scalar->text) != length)
     return wopr_yaml_fail (scalar, error, "this text has a NUL character; remove it");
-  /* It comes with text that is pasted from the web, and looks like any other space. */
-  if (strstr (scalar->text, NO_BREAK_SPACE) != NULL) {
-    return wopr_yaml_fail (
-        scalar, error, "\"%.64s\" has a no-break space; type an ordinary one", scalar->text);
-  }
   return TRUE;
 }
 
@@ -119,8 +110,6 @@ wopr_yaml_check_flow_scalar (const WoprYamlNode *scalar, GError **error)
 {
   gint open = 0;
 
-  if (g_str_has_prefix (scalar->text, "//"))
-    return wopr_yaml_fail (scalar, error, SLASHES_COMPLAINT);
   for (const gchar *c = scalar->text; *c != '\0'; c++)
     open += (*c == '(') - (*c == ')');
   return open <= 0 || fail_unquoted (scalar, "comma", error);

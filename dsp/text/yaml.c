@@ -1,5 +1,6 @@
 #include "dsp/text/yaml.h"
 
+#include "dsp/text/json.h"
 #include "dsp/text/table.h"
 #include "dsp/text/yaml-map.h"
 #include "dsp/text/yaml-mistakes.h"
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
   WoprYaml *yaml;
-  const gchar *file, *text;
+  const gchar *file, *text, *schema;
   gsize length, n_fed;
   GError **error;
   yaml_parser_t parser;
@@ -45,7 +46,7 @@ wopr_yaml_fail (const WoprYamlNode *node, GError **error, const gchar *format, .
   g_autofree gchar *message = g_strdup_vprintf (format, args);
   va_end (args);
 
-  g_autofree gchar *printable = wopr_make_printable (message);
+  g_autofree gchar *printable = wopr_finish_message (message);
 
   g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "%s:%u:%u: %s", node->file, node->line,
       node->column, printable);
@@ -71,7 +72,8 @@ feed_parser (void *data, unsigned char *buffer, size_t room, size_t *n_bytes)
   Reader *reader = data;
 
   *n_bytes = MIN (room, reader->length - reader->n_fed);
-  memcpy (buffer, reader->text + reader->n_fed, *n_bytes);
+  if (*n_bytes > 0)
+    memcpy (buffer, reader->text + reader->n_fed, *n_bytes);
   reader->n_fed += *n_bytes;
   return !has_tag_directives (reader);
 }
@@ -103,6 +105,7 @@ current_place (const Reader *reader)
   return (WoprYamlNode){.file = reader->file,
       .line = reader->event.start_mark.line + 1,
       .column = reader->event.start_mark.column + 1,
+      .schema = reader->schema,
       .text = ""};
 }
 
@@ -331,7 +334,8 @@ refuse_size (const gchar *name, GError **error)
 }
 
 WoprYaml *
-wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError **error)
+wopr_yaml_load_text (
+    const gchar *name, const gchar *text, gsize length, const gchar *schema, GError **error)
 {
   if (length > WOPR_YAML_MAX_BYTES)
     return refuse_size (name, error);
@@ -339,11 +343,13 @@ wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError 
   g_autoptr (WoprYaml) yaml = g_new0 (WoprYaml, 1);
   g_autoptr (GHashTable) anchors =
       g_hash_table_new_full (wopr_table_hash_text, g_str_equal, g_free, g_free);
+  g_autoptr (GString) json = wopr_json_to_yaml (text, length);
   gchar *file = wopr_make_printable (name);
   Reader reader = {.yaml = yaml,
       .file = file,
-      .text = length > 0 ? text : "",
-      .length = length,
+      .text = json != NULL ? json->str : text,
+      .length = json != NULL ? json->len : length,
+      .schema = schema,
       .error = error,
       .anchors = anchors};
 
@@ -361,8 +367,24 @@ wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError 
   return is_read ? g_steal_pointer (&yaml) : NULL;
 }
 
+static WoprYaml *
+refuse_missing (const gchar *path, const gchar *reason, GError **error)
+{
+  g_autofree gchar *stray = g_str_is_ascii (path) ? NULL : wopr_explain_text (path);
+  const gchar *hint = stray;
+
+  if (path[0] == '~' || path[0] == '$')
+    hint = "no shell has expanded its ~ or $, so write the full path";
+  else if (strstr (path, "://") != NULL || g_str_has_prefix (path, "file:"))
+    hint = "it is a URI, so write a plain path";
+
+  g_autofree gchar *cause = g_strjoin ("; ", reason, hint, NULL);
+
+  return refuse (path, WOPR_ERROR_UNREADABLE, cause, error);
+}
+
 WoprYaml *
-wopr_yaml_load_file (const gchar *path, GError **error)
+wopr_yaml_load_file (const gchar *path, const gchar *schema, GError **error)
 {
   g_autofree gchar *text = NULL;
   g_autoptr (GError) cause = NULL;
@@ -370,7 +392,7 @@ wopr_yaml_load_file (const gchar *path, GError **error)
   gsize length;
 
   if (g_stat (path, &status) != 0)
-    return refuse (path, WOPR_ERROR_UNREADABLE, g_strerror (errno), error);
+    return refuse_missing (path, g_strerror (errno), error);
   if (S_ISDIR (status.st_mode))
     return refuse (path, WOPR_ERROR_UNREADABLE, "it is a folder; name a file in it", error);
   /* These may block, or never end. */
@@ -380,7 +402,7 @@ wopr_yaml_load_file (const gchar *path, GError **error)
     return refuse_size (path, error);
   if (!g_file_get_contents (path, &text, &length, &cause))
     return refuse (path, WOPR_ERROR_UNREADABLE, cause->message, error);
-  return wopr_yaml_load_text (path, text, length, error);
+  return wopr_yaml_load_text (path, text, length, schema, error);
 }
 
 void

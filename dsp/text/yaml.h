@@ -23,7 +23,7 @@ struct WoprYamlNode {
   WoprYamlKind kind;
   guint line, column; /* from 1 */
   guint n_items;      /* 0 unless it is a list or a map */
-  const gchar *file;
+  const gchar *file, *schema;
   const gchar *text;                /* "" for a list or a map */
   const WoprYamlNode *const *items; /* a list's items, or a map's values, in the file's order */
   const WoprYamlNode *const *keys;  /* a map's: scalars, all different, with `<<` merged in */
@@ -32,9 +32,11 @@ struct WoprYamlNode {
 
 typedef struct WoprYaml WoprYaml;
 
-/* `name` stands for the file in errors. A file with nothing in it is an error. */
-WoprYaml *wopr_yaml_load_text (const gchar *name, const gchar *text, gsize length, GError **error);
-WoprYaml *wopr_yaml_load_file (const gchar *path, GError **error);
+/* `name` stands for the file in errors. A file with nothing in it is an error. `schema`, which is
+ * static or NULL, is the format's JSON Schema: errors use it to say where a key belongs. */
+WoprYaml *wopr_yaml_load_text (
+    const gchar *name, const gchar *text, gsize length, const gchar *schema, GError **error);
+WoprYaml *wopr_yaml_load_file (const gchar *path, const gchar *schema, GError **error);
 void wopr_yaml_free (WoprYaml *yaml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprYaml, wopr_yaml_free)
 

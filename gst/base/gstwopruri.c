@@ -151,7 +151,7 @@ static void
 report (const gchar *text, const GError *cause, GError **error)
 {
   g_autofree gchar *scheme = gst_uri_get_protocol (text);
-  g_autofree gchar *message = wopr_make_printable (cause->message);
+  g_autofree gchar *message = wopr_finish_message (cause->message);
 
   /* gst_parse_launch () throws the error away, and would say only that there is no such source. */
   g_message ("Bad %s URI: %s", scheme, message);

@@ -16,6 +16,9 @@ def error_of(pipeline):
 @pytest.mark.parametrize("kind, text, place, cause", [
     ("profile", "version: 1\npartials:\n  - [-50, 1]\n", "3:6", "-50"),
     ("profile", "version: 1\npartails: [[50, 1]]\n", "2:1", "partials"),
+    ("profile", "version: 1\ngap: [1, 2]\n", "2:1", "it belongs in timing"),
+    ("profile", "timing: {tilt: 9}\n", "1:10", "it belongs in hiss or rumble"),
+    ("profile", "hiss: {tilt: “200”}\n", "1:14", "curly quote"),
     ("profile", "hiss:\n\ttilt: 200\n", "2:1", "tab"),
     ("design", "cues:\n  beep:\n    steps:\n      - tone: {frq: 440}\n", "4:16", "freq"),
     ("design", "cues:\n  beep:\n    steps:\n      - use: nothing\n", "4:14", "nothing"),
@@ -50,6 +53,10 @@ def test_a_bad_script_is_refused_with_its_place(script, cause):
 @pytest.mark.parametrize("uri, cause", [
     ("woprhum://?colour=red", "colour"),
     ("woprhum://?profile=machine.yaml", "profile"),
+    ("woprhum://?level=%E2%88%9240", "U+2212 is a typographic dash"),
+    ("woprhum://?le%E2%80%8Bvel=-40", "U+200B is an invisible character"),
+    ("gamecue://coin?at=%E2%80%9C1%E2%80%9D", "U+201C is a curly quote"),
+    ("gamecue://?script=%3B", "the script has no command"),
     ("gamecue://cion", "cion"),
     ("gamecue://coin?design=sounds.yaml", "design"),
 ])

@@ -125,10 +125,14 @@ compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *la
         options, (gpointer) wopr_hum_options[i].name, (gpointer) &wopr_hum_options[i]);
   }
   for (guint i = 0; i < node->n_items; i++) {
-    const WoprOption *option = wopr_compiler_find (compiler, options, node->keys[i], "key");
+    const WoprOption *option = g_hash_table_lookup (options, node->keys[i]->text);
 
-    if (option == NULL)
-      return FALSE;
+    if (option == NULL) {
+      g_autoptr (GPtrArray) known = wopr_list_names (options, NULL);
+
+      return wopr_yaml_fail_key (
+          node->keys[i], "the hum", (const gchar *const *) known->pdata, compiler->error);
+    }
 
     const WoprExpr **expr = &layer->hum.options[option - wopr_hum_options];
 

@@ -105,8 +105,14 @@ wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node, const WoprR
     return wopr_yaml_fail (node, compiler->error,
         "%s has no arguments; give it args, or remove this with", recipe->name);
   }
-  if (!wopr_yaml_expect_keys (node, "with", names, compiler->error))
+  if (!wopr_yaml_expect_map (node, "with", compiler->error))
     return FALSE;
+  for (guint i = 0; i < wopr_count_items (node); i++) {
+    const WoprYamlNode *key = node->keys[i];
+
+    if (!g_strv_contains (names, key->text))
+      return wopr_yaml_fail_unknown (key, "argument", key->text, names, compiler->error);
+  }
 
   for (guint i = 0; i < recipe->n_args; i++) {
     if (!compile_argument (compiler, wopr_yaml_get (node, names[i]), &recipe->args[i], &values[i]))

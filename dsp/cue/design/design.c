@@ -1,4 +1,5 @@
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/schema.h"
 
 #include <string.h>
 
@@ -117,7 +118,7 @@ compile (const WoprYaml *yaml, GError **error)
 WoprDesign *
 wopr_design_load_file (const gchar *path, GError **error)
 {
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, WOPR_DESIGN_SCHEMA, error);
 
   return yaml != NULL ? compile (yaml, error) : NULL;
 }
@@ -125,7 +126,7 @@ wopr_design_load_file (const gchar *path, GError **error)
 WoprDesign *
 wopr_design_load_text (const gchar *name, const gchar *text, gsize length, GError **error)
 {
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
 
   return yaml != NULL ? compile (yaml, error) : NULL;
 }

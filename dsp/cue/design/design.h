@@ -171,6 +171,9 @@ const WoprCue *wopr_design_find_held_cue_with (
 gint wopr_design_find_param (const WoprDesign *design, const gchar *name);
 gint wopr_design_find_sound (const WoprDesign *design, const gchar *name);
 
+/* Why no design can have a param so named, as in "built into expressions", or NULL if one can. */
+const gchar *wopr_explain_param_name (const gchar *name);
+
 /* A word that the design never mentions is -1, which is a fair value: it takes a switch's `else`.
  */
 gint wopr_design_find_word (const WoprDesign *design, const gchar *word);

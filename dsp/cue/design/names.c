@@ -116,13 +116,26 @@ find_collision (const gchar *name, WoprNameKind kind)
   return NULL;
 }
 
+static gboolean
+is_spelled_as_name (const gchar *text, WoprNameKind kind)
+{
+  return wopr_is_word (text) && strlen (text) <= MAX_NAME_LENGTH &&
+      !(is_variable (kind) && strchr (text, '-') != NULL);
+}
+
+const gchar *
+wopr_explain_param_name (const gchar *name)
+{
+  return is_spelled_as_name (name, WOPR_NAME_PARAM) ? find_collision (name, WOPR_NAME_PARAM)
+                                                    : "not a name of letters, digits and _";
+}
+
 const gchar *
 wopr_compiler_name (WoprCompiler *compiler, const WoprYamlNode *key, WoprNameKind kind)
 {
   const gchar *collision = find_collision (key->text, kind);
 
-  if (!wopr_is_word (key->text) || strlen (key->text) > MAX_NAME_LENGTH ||
-      (is_variable (kind) && strchr (key->text, '-') != NULL)) {
+  if (!is_spelled_as_name (key->text, kind)) {
     wopr_yaml_fail (key, compiler->error,
         "\"%.64s\" cannot be a name; start with a letter of A to Z, and go on with %s, up to %d in "
         "all",

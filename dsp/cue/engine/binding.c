@@ -185,21 +185,43 @@ check_update_of_any_cue (WoprCommand *command, const WoprDesign *design, GError 
   return TRUE;
 }
 
-static gboolean
-refuse_setting (const gchar *name, const WoprDesign *design, GError **error)
+/* For a name that is no param, and is near none. */
+static gchar *
+advise_setting (const gchar *name)
 {
+  const gchar *forbidden = wopr_explain_param_name (name);
+
+  for (guint i = 0; i < WOPR_N_CONTROLS; i++)
+    if (wopr_names_equal (name, wopr_controls[i].name))
+      return g_strdup_printf ("set the element's property %s", wopr_controls[i].name);
+  if (g_str_equal (name, "delay") || g_str_equal (name, "quantize"))
+    return g_strdup_printf ("only a play takes %s, so time a set with at", name);
+  if (strchr (name, '.') != NULL)
+    return g_strdup ("only params and the mix's single numbers can be set, so edit the design");
+  if (forbidden != NULL)
+    return g_strdup_printf ("it is %s, so no param can be called that", forbidden);
+  return NULL;
+}
+
+static gboolean
+refuse_setting (
+    const gchar *name, const WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  g_autofree gchar *advice = advise_setting (name);
   g_autoptr (GPtrArray) mix_names = g_ptr_array_new_with_free_func (g_free);
   WoprSuggestion suggestion = {.typed = name};
 
   for (guint i = 0; i < design->n_params; i++)
     wopr_suggestion_offer (&suggestion, design->params[i].name);
-  for (guint i = WOPR_FIRST_SCRIPT_CONTROL; i < WOPR_N_CONTROLS; i++)
+  for (guint i = WOPR_FIRST_SCRIPT_CONTROL;
+       command->origin != WOPR_ORIGIN_ACTION && i < WOPR_N_CONTROLS; i++)
     wopr_suggestion_offer (&suggestion, wopr_controls[i].name);
   for (guint i = 0; wopr_mix_numbers[i].name != NULL; i++) {
     g_ptr_array_add (mix_names, g_strconcat (MIX_PREFIX, wopr_mix_numbers[i].name, NULL));
     wopr_suggestion_offer (&suggestion, g_ptr_array_index (mix_names, i));
   }
-  return refuse_name (error, &suggestion, "param", NULL, "add it to the design's params");
+  return refuse_name (
+      error, &suggestion, "param", NULL, advice != NULL ? advice : "add it to the design's params");
 }
 
 static gboolean
@@ -229,7 +251,7 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
     if (wopr_names_equal (name, control->name))
       return bind_number (assignment, WOPR_TARGET_CONTROL, i, control->min, control->max, error);
   }
-  return error != NULL && refuse_setting (name, design, error);
+  return error != NULL && refuse_setting (name, command, design, error);
 }
 
 static gboolean

@@ -112,8 +112,13 @@ read_command (Reader *reader, WoprOrigin origin, GPtrArray *commands, GError **e
 
   if (*name == '\0' && !reader->in_command)
     return TRUE;
-  if (*name == '\0' || strchr (name, '=') != NULL)
-    return refuse (error, "a command starts with a name, then commas; write as in coin,at=0.5");
+  if (strchr (name, '#') != NULL || strstr (name, "//") != NULL || strstr (name, "/*") != NULL)
+    return refuse (error, "a script has no comments; remove this one");
+  if (*name == '\0' || strchr (name, '=') != NULL) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+        "a command starts with a name and a comma, not \"%.80s\"; write as in coin,at=0.5", name);
+    return FALSE;
+  }
   if (commands->len == WOPR_SCRIPT_MAX_COMMANDS)
     return refuse (error,
         "a script has at most " G_STRINGIFY (WOPR_SCRIPT_MAX_COMMANDS) " commands; split it");
@@ -142,7 +147,7 @@ add_place (GError **error, guint line, guint column)
   g_prefix_error (error, "script:%u:%u: ", line, column);
   /* Long names are cut short, perhaps in the middle of a character. */
   message = (*error)->message;
-  (*error)->message = wopr_make_printable (message);
+  (*error)->message = wopr_finish_message (message);
 }
 
 static gboolean
@@ -235,6 +240,11 @@ wopr_script_parse (const gchar *text, WoprOrigin origin, GError **error)
       add_place (error, reader.field_line, reader.field_column);
       return NULL;
     }
+  }
+  if (commands->len == 0 && origin == WOPR_ORIGIN_SCRIPT && strchr (text, ';') != NULL) {
+    refuse (error, "the script has no command; name a cue, or leave the script out");
+    add_place (error, 1, 1);
+    return NULL;
   }
   return check_visits (commands, error) ? g_steal_pointer (&commands) : NULL;
 }

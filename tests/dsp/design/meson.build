@@ -6,16 +6,10 @@ sample_design = custom_target('sample-design',
   command: [embed, 'every_key_design', '@INPUT@', '@OUTPUT@'],
 )
 
-design_schema = custom_target('design-schema',
-  input: meson.project_source_root() / 'data/schemas/design.schema.json',
-  output: 'design-schema.c',
-  command: [embed, 'design_schema', '@INPUT@', '@OUTPUT@'],
-)
-
 dsp_tests += {
   'design-limits': files('limits.c') + design_helpers,
   'design-mistakes': files('mistakes.c') + design_helpers,
   'design-planner': files('planner.c') + design_helpers,
-  'design-schema': files('schema.c') + design_helpers + [sample_design, design_schema],
+  'design-schema': files('schema.c') + design_helpers + [sample_design],
   'design-sections': files('sections.c') + design_helpers + [sample_design],
 }

@@ -14,7 +14,16 @@ static const Mistake keys[] = {
     {"section", "@cuse: {}", "unknown key \"cuse\"; did you mean \"cues\"?"},
     {"of-a-cue", CUE ("@soft-clip: true"), "did you mean \"soft_clip\"?"},
     {"of-a-voice", TONE ("@dcay: 1"), "did you mean \"decay\"?"},
-    {"of-another-voice", TONE ("@ratio: 1"), "use one of freq, to, glide"},
+    {"of-nothing", TONE ("@volume: 1"), "use one of freq, to, glide"},
+    {"of-another-voice", TONE ("@lowpass_to: 1"),
+        "\"lowpass_to\" in the tone; it belongs in stack"},
+    {"of-other-voices", STEP ("fm: {@wave: sine}"), "belongs in drone or layer or tone or stack"},
+    {"voice-in-a-cue", CUE ("@tone: {freq: 1}"), "in a cue; it belongs in an entry of steps"},
+    {"cue-key-in-step", STEP ("steps: [], @polyphony: 1"), "it belongs in an entry of cues"},
+    {"section-in-a-cue", CUE ("@tables: {}"), "it belongs in the top level"},
+    {"mix-key-at-the-top", "@tempo: 90", "it belongs in mix"},
+    {"of-the-other-chain", "chain: {@drive: 2}", "it belongs in the bank's chain"},
+    {"layer-key-in-a-hum", LAYER ("hum: {@smooth: 1}"), "an entry of layers"},
     {"of-a-step", STEP ("@tnoe: {}"), "did you mean \"tone\"?"},
     {"of-with", STEP ("use: pluck, with: {@ff: 1}") PLUCK, "did you mean \"f\"?"},
     {"of-a-hum", LAYER ("hum: {@levle: 1}"), "did you mean \"level\"?"},
@@ -94,7 +103,7 @@ static const Mistake values[] = {
     {"word-param", "params: {p: @calm}", "write a number"},
     {"number-for-word", STEP ("use: pluck, with: {w: @3}") PLUCK, "w takes words"},
     {"word-for-number", CUE ("args: {w: ice}, gain: @w"), "w is a word"},
-    {"not-a-list", CUE ("steps: @{tone: {}}"), "steps cannot be a map; write a list"},
+    {"not-a-list", CUE ("steps: @{tone: {}}"), "steps cannot be the map {tone: ...}; write a list"},
     {"not-a-stage", "chain: @never", "or false"},
     {"comma-in-block", BLOCK_TONE ("freq: @440,5"), "decimal comma"},
     {"comma-in-flow", TONE ("gain: @0,5"), "decimal comma; write 0.5"},
@@ -114,6 +123,32 @@ static const Mistake values[] = {
     {"hum", LAYER ("hum: {width: @2}"), "use 0 to 1"},
 };
 
+static const Mistake pasted[] = {
+    {"zero-width-space", CUE ("@ga\u200bin: 1"),
+        "unknown key \"ga<U+200B>in\"; U+200B is an invisible character, so remove it"},
+    {"soft-hyphen", "cues: {@foot\u00adstep: {}}", "U+00AD is an invisible character"},
+    {"byte-order-mark", "mix: {}\ncues: {@a\ufeff: {}}", "U+FEFF is an invisible character"},
+    {"variation-selector", TONE ("wave: @sine\ufe0f"), "U+FE0F is an invisible character"},
+    {"thin-space", TONE ("to: @1\u2009000"), "U+2009 is a no-break space or another"},
+    {"quoted-key", "{@“cues”: {}}", "U+201C is a curly quote, so type a straight"},
+    {"quoted-call", TONE ("gain: @‘rand(1, 2)’"), "U+2018 is a curly quote"},
+    {"quoted-default", CUE ("args: {w: @„ice“}"), "U+201E is a curly quote"},
+    {"closing-quote", "mix: {}\n@cues: {\"a”: {}}", "U+201D is a curly quote"},
+    {"minus", TONE ("detune: @−5"), "U+2212 is a typographic dash, so type -"},
+    {"bullet", "cues:\n  a:\n    steps:\n      @– tone: {freq: 1}", "U+2013 is a typographic dash"},
+    {"times", TONE ("gain: @2 × 3"), "U+00D7 is not the ASCII character"},
+    {"cyrillic", CUE ("@g\u0430in: 1"), "U+0430 is not the ASCII character"},
+    {"cyrillic-alone", CUE ("@\u0445: 1"), "U+0445 is not the ASCII character"},
+    {"ligature", STEP ("noise: {@\ufb01lter: lowpass}"), "U+FB01 is not the ASCII character"},
+    {"wide-colon", "@cues\uff1a\n  a: {}", "U+FF1A is not the ASCII character"},
+    {"accent", "cues: {@café: {}}", "start with a letter of A to Z"},
+    {"russian", "cues: {@шаг: {}}", "start with a letter of A to Z"},
+    {"comment-after-a-value", BLOCK_TONE ("freq: @440 // A4"), "// does not start a comment"},
+    {"comment-after-a-map", "@mix: {} // none", "// does not start a comment"},
+    {"comment-as-a-key", "@// note: later\ncues: {}", "// does not start a comment"},
+    {"block-comment", "{\n@/* a */ \"cues\": {}}", "/* does not start a comment"},
+};
+
 int
 main (int argc, char **argv)
 {
@@ -121,5 +156,6 @@ main (int argc, char **argv)
   add_mistakes ("/refuses/key", try_design, keys, G_N_ELEMENTS (keys));
   add_mistakes ("/refuses/name", try_design, names, G_N_ELEMENTS (names));
   add_mistakes ("/refuses/value", try_design, values, G_N_ELEMENTS (values));
+  add_mistakes ("/refuses/pasted", try_design, pasted, G_N_ELEMENTS (pasted));
   return g_test_run ();
 }

@@ -1,11 +1,12 @@
 /* The JSON Schema and the compiler agree. The sample that has every key is walked beside the
  * schema, and the compiler's own errors tell which keys and ranges it takes at each place. */
+#include "dsp/text/schema.h"
 #include "dsp/text/yaml.h"
 #include "tests/dsp/design/load.h"
 
 #include <string.h>
 
-extern const unsigned char every_key_design[], design_schema[];
+extern const unsigned char every_key_design[];
 #define SAMPLE ((const gchar *) every_key_design)
 
 typedef struct {
@@ -113,8 +114,8 @@ static WoprYaml *
 parse (const unsigned char *text)
 {
   g_autoptr (GError) error = NULL;
-  WoprYaml *yaml =
-      wopr_yaml_load_text ("t.yaml", (const gchar *) text, strlen ((const gchar *) text), &error);
+  WoprYaml *yaml = wopr_yaml_load_text (
+      "t.yaml", (const gchar *) text, strlen ((const gchar *) text), NULL, &error);
 
   g_assert_no_error (error);
   return yaml;
@@ -123,7 +124,7 @@ parse (const unsigned char *text)
 static void
 test_the_schema_has_the_keys_and_ranges_of_the_compiler (void)
 {
-  g_autoptr (WoprYaml) schema = parse (design_schema), sample = parse (every_key_design);
+  g_autoptr (WoprYaml) schema = parse (wopr_design_schema), sample = parse (every_key_design);
   Walk walk = {.definitions = wopr_yaml_get (wopr_yaml_root (schema), "definitions")};
 
   compare (&walk, wopr_yaml_root (schema), wopr_yaml_root (sample));
@@ -136,7 +137,7 @@ test_the_schema_has_each_option_of_the_hum (void)
 {
   static const gchar *const path[] = {"properties", "music", "properties", "layers",
       "additionalProperties", "properties", "hum", "properties"};
-  g_autoptr (WoprYaml) schema = parse (design_schema);
+  g_autoptr (WoprYaml) schema = parse (wopr_design_schema);
   const WoprYamlNode *keys = wopr_yaml_root (schema);
 
   for (guint i = 0; i < G_N_ELEMENTS (path); i++)

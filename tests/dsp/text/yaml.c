@@ -24,7 +24,7 @@ static void
 assert_bytes_read_as (const gchar *text, gsize length, const gchar *expected)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("t.yaml", text, length, &error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("t.yaml", text, length, NULL, &error);
   g_autoptr (GString) tree = g_string_new (NULL);
 
   g_assert_no_error (error);
@@ -41,7 +41,7 @@ assert_reads_as (const gchar *text, const gchar *expected)
 static void
 load (const gchar *text, GError **error)
 {
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("t.yaml", text, strlen (text), error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("t.yaml", text, strlen (text), NULL, error);
 
   g_assert_true ((yaml == NULL) == (*error != NULL));
 }
@@ -52,7 +52,7 @@ read_fields (const gchar *text, GError **error)
 {
   static const gchar *const keys[] = {"version", "gain", "on", "wave", "pair", NULL};
   static const gchar *const waves[] = {"sine", "square", NULL};
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("t.yaml", text, strlen (text), error);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text ("t.yaml", text, strlen (text), NULL, error);
   const WoprYamlNode *root = wopr_yaml_root (yaml);
   gdouble gain = 0;
   gboolean on = FALSE;
@@ -88,8 +88,9 @@ static const Mistake syntax_mistakes[] = {
     {"bad-indent", "a: 1\n  b@: 2", "check the indentation"},
     {"latin-1", "a: 1\n# caf\xe9 noir", "save the file as UTF-8"},
     {"nul", "a: @\"x\\0y\"", "NUL"},
-    {"no-break-space", "a: 1\nb:\n  @c:\u00a0{d: 1}", "no-break space"},
-    {"json-comment", "{\n  @// a note\n  \"a\": 1}", "use #"},
+    {"no-break-space", "a: 1\n@b:\u00a0[1]\nc: 2", "no-break space"},
+    {"json-comment", "{\n  \"a\": 1,\n  @// a note\n  \"b\": 1}", "use #"},
+    {"lone-surrogate", "{\"a\": \"\\u@d83c\"}", "invalid Unicode character escape"},
     {"no-anchor", "a: @*b", "put &b"},
     {"alias-of-itself", "a: &b [@*b]", "has no anchor"},
     {"merge-of-a-number", "{@<<: 1}", "merges maps"},
@@ -139,6 +140,15 @@ test_files_as_people_save_them_read_alike (void)
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     assert_reads_as (texts[i], "(a=(1 2) b=(c=x))");
   assert_bytes_read_as (wide, length, "(a=(1 2) b=(c=x))");
+}
+
+static void
+test_json_is_read_where_it_is_not_yaml (void)
+{
+  assert_reads_as ("\ufeff\t{\"a\"\r\n\t:\n1, \"b\\\"\" : \"\\\\ :\"}\n\t", "(a=1 b\"=\\ :)");
+  assert_reads_as ("{\"\\ud83c\\uDFB5\": \"\\\\ud83c\\u00e9\"}", "(🎵=\\ud83cé)");
+  assert_reads_as ("{\"a\": '\"\\ud83c\\udfb5\"'}", "(a=\"\\ud83c\\udfb5\")");
+  assert_refused (load, "\t{\"a\"\n: 1,\n @\"a\": 2}", "repeated from line 1");
 }
 
 static void
@@ -213,7 +223,7 @@ assert_path_refused (const gchar *path, WoprError code, const gchar *says)
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (wopr_yaml_load_file (path, &error));
+  g_assert_null (wopr_yaml_load_file (path, NULL, &error));
   g_assert_error (error, WOPR_ERROR, (gint) code);
   assert_error_says (error, path);
   assert_error_says (error, says);
@@ -226,6 +236,10 @@ test_a_path_that_cannot_be_read_names_the_cause (void)
   g_autofree gchar *path = g_build_filename (folder, "déjà %s.yaml", NULL);
 
   assert_path_refused (path, WOPR_ERROR_UNREADABLE, "No such file");
+  assert_path_refused ("~/a.yaml", WOPR_ERROR_UNREADABLE, "no shell has expanded its ~");
+  assert_path_refused ("$HOME/a.yaml", WOPR_ERROR_UNREADABLE, "write the full path");
+  assert_path_refused ("file:///a.yaml", WOPR_ERROR_UNREADABLE, "it is a URI");
+  assert_path_refused ("“a.yaml”", WOPR_ERROR_UNREADABLE, "U+201C is a curly quote");
   assert_path_refused (folder, WOPR_ERROR_UNREADABLE, "a folder");
   assert_path_refused ("/dev/zero", WOPR_ERROR_UNREADABLE, "a pipe or a device");
 
@@ -235,7 +249,7 @@ test_a_path_that_cannot_be_read_names_the_cause (void)
 
   g_assert_true (g_file_set_contents (path, "a: 1", -1, NULL));
 
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, NULL);
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, NULL, NULL);
 
   g_assert_cmpstr (wopr_yaml_get (wopr_yaml_root (yaml), "a")->file, ==, path);
   g_assert_cmpint (truncate (path, WOPR_YAML_MAX_BYTES + 1), ==, 0);
@@ -254,6 +268,7 @@ main (int argc, char **argv)
   add_mistakes ("/fields/refuses", read_fields, field_mistakes, G_N_ELEMENTS (field_mistakes));
   g_test_add_func ("/fields/any-spelling", test_fields_are_read_however_they_are_spelled);
   g_test_add_func ("/yaml/as-saved", test_files_as_people_save_them_read_alike);
+  g_test_add_func ("/yaml/json", test_json_is_read_where_it_is_not_yaml);
   g_test_add_func ("/yaml/tight-lists", test_lists_without_spaces_are_not_decimal_commas);
   g_test_add_func ("/yaml/merge", test_own_keys_win_over_merged_ones_and_earlier_over_later);
   g_test_add_func ("/yaml/nesting", test_nesting_stops_at_64);
