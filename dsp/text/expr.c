@@ -192,7 +192,8 @@ apply_to_three (WoprOpCode code, gdouble a, gdouble b, gdouble c)
   return code == WOPR_OP_CLAMP ? smaller (larger (a, b), c) : presence (a, b, c);
 }
 
-gdouble
+/* With two callers, the compiler would no longer inline the operations by itself. */
+__attribute__ ((flatten)) gdouble
 wopr_expr_evaluate (const WoprExpr *expr, const WoprExprInputs *inputs, WoprRandom *random)
 {
   gdouble below[WOPR_EXPR_MAX_STACK], top = 0;
@@ -212,6 +213,40 @@ wopr_expr_evaluate (const WoprExpr *expr, const WoprExprInputs *inputs, WoprRand
     }
   }
   return top;
+}
+
+/* Whether this operand fixes the result of an `and` or an `or`, whatever the other is. */
+static gboolean
+decides (WoprOpCode code, WoprExprResult operand)
+{
+  return !operand.varies && code == (wopr_is_true (operand.value) ? WOPR_OP_OR : WOPR_OP_AND);
+}
+
+WoprExprResult
+wopr_expr_trace (
+    const WoprExpr *expr, const WoprExprInputs *inputs, WoprRandom *random, guint varying)
+{
+  WoprExprResult stack[WOPR_EXPR_MAX_STACK + 1], *x = stack; /* the top, or an op's first operand */
+
+  for (const WoprOp *op = expr->ops; op < expr->ops + expr->n_ops; op++) {
+    if (op->code < WOPR_OP_INDEX) {
+      *++x = (WoprExprResult){fetch (op, inputs, random), FALSE};
+    } else if (op->code < WOPR_OP_ADD) {
+      x->value = apply_to_one (op, x->value, inputs);
+    } else if (op->code < WOPR_OP_IF) {
+      x--;
+      *x = (WoprExprResult){apply_to_two (op->code, x[0].value, x[1].value, random),
+          (x[0].varies || x[1].varies) && !decides (op->code, x[0]) && !decides (op->code, x[1])};
+    } else {
+      x -= 2;
+      *x = (WoprExprResult){apply_to_three (op->code, x[0].value, x[1].value, x[2].value),
+          x[0].varies ||
+              (op->code == WOPR_OP_IF ? x[wopr_is_true (x[0].value) ? 1 : 2].varies
+                                      : x[1].varies || x[2].varies)};
+    }
+    x->varies |= (needs_of (op) & varying) != 0;
+  }
+  return *x;
 }
 
 /* NOLINTEND(clang-analyzer-core.*) */

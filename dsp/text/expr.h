@@ -58,6 +58,16 @@ WoprExpr *wopr_expr_new_variable (WoprBinding binding);
 /* The result may be any double. What the expression does not need may be NULL. */
 gdouble wopr_expr_evaluate (const WoprExpr *expr, const WoprExprInputs *inputs, WoprRandom *random);
 
+typedef struct {
+  gdouble value;
+  gboolean varies;
+} WoprExprResult;
+
+/* The same, and whether the value could change if only what is in `varying`, a mask of needs, did.
+ * `0 and x`, `1 or x` and `if(1, 2, x)` do not vary with x. */
+WoprExprResult wopr_expr_trace (
+    const WoprExpr *expr, const WoprExprInputs *inputs, WoprRandom *random, guint varying);
+
 /* 0 for a constant. */
 guint wopr_expr_needs (const WoprExpr *expr);
 guint wopr_expr_count_operations (const WoprExpr *expr);

@@ -146,6 +146,36 @@ test_an_expression_knows_what_it_needs (void)
   g_assert_cmpuint (needs ("pick(t)"), ==, WOPR_NEEDS_RANDOM);
 }
 
+static WoprExprResult
+trace (const gchar *text, guint varying)
+{
+  g_autofree WoprExpr *expr = compile (text, NULL);
+  WoprRandom random = wopr_random_from_seed (0);
+
+  return wopr_expr_trace (expr, &inputs, &random, varying);
+}
+
+static void
+test_a_trace_follows_short_circuits (void)
+{
+  /* hz() reads the root, which is held still, and keeps these from being folded at load. */
+  static const gchar *const steady[] = {"hz(0)", "hz(0) < 1 and x", "x and hz(0) < 1",
+      "hz(0) or rand(0, 1)", "if(hz(0), 2, x)", "if(not hz(0), pick(t), 2)",
+      "hz(0) < 1 or (hz(0) < 2 and x % 2 == 0)"};
+  static const gchar *const varying[] = {"x", "-x", "t[x]", "pick(t)", "irand(1, 2)", "0 * x",
+      "hz(0) and x", "x or hz(0) < 1", "x < 1 and x < 2", "x or x", "if(x, 1, 2)",
+      "if(hz(0), x, 2)", "if(not hz(0), 2, x)", "clamp(1, 0, x)", "clamp(1, x, 2)"};
+  const guint mask = WOPR_NEEDS_RANDOM | 1U << WOPR_SOURCE_LOCALS;
+
+  for (guint i = 0; i < G_N_ELEMENTS (steady); i++)
+    g_assert_false (trace (steady[i], mask).varies);
+  for (guint i = 0; i < G_N_ELEMENTS (varying); i++)
+    g_assert_true (trace (varying[i], mask).varies);
+  g_assert_true (trace ("hz(0)", WOPR_NEEDS_ROOT).varies);
+  for (guint i = 0; i < G_N_ELEMENTS (laws); i++)
+    assert_near (trace (laws[i].text, mask).value, laws[i].value, 1e-12);
+}
+
 static void
 test_length_and_depth_stop_at_their_limits (void)
 {
@@ -197,6 +227,7 @@ main (int argc, char **argv)
   g_test_add_func ("/expr/draws", test_draws_run_left_to_right_and_none_is_skipped);
   g_test_add_func ("/expr/even-picks", test_irand_and_pick_reach_both_ends_evenly);
   g_test_add_func ("/expr/needs", test_an_expression_knows_what_it_needs);
+  g_test_add_func ("/expr/trace", test_a_trace_follows_short_circuits);
   g_test_add_func ("/expr/limits", test_length_and_depth_stop_at_their_limits);
   add_mistakes ("/expr/refuses", load, mistakes, G_N_ELEMENTS (mistakes));
   return g_test_run ();
