@@ -11,14 +11,14 @@
 
 struct WoprYaml {
   const WoprYamlNode *root;
+  WoprYamlSize size;
   GStringChunk *texts;
   GPtrArray *blocks;
 };
 
-/* A node, and its size with aliases expanded. */
 typedef struct {
   const WoprYamlNode *node;
-  gsize nodes, bytes;
+  WoprYamlSize size;
   guint depth;
 } Anchor;
 
@@ -31,8 +31,7 @@ typedef struct {
   yaml_event_t event;
   GHashTable *anchors;
   const WoprYamlNode *latest_scalar;
-  gsize nodes, bytes; /* so far */
-  guint deepest;      /* within the node being read */
+  guint deepest; /* within the node being read */
 } Reader;
 
 static const WoprYamlNode *read_node (Reader *reader, guint depth, gboolean in_flow);
@@ -114,18 +113,18 @@ count (Reader *reader, gsize nodes, gsize bytes, guint depth)
 {
   WoprYamlNode place = current_place (reader);
 
-  reader->nodes += nodes;
-  reader->bytes += bytes;
+  reader->yaml->size.nodes += nodes;
+  reader->yaml->size.bytes += bytes;
   reader->deepest = MAX (reader->deepest, depth);
   if (depth > WOPR_YAML_MAX_DEPTH) {
     return wopr_yaml_fail (&place, reader->error,
         "the nesting is deeper than the limit of %d; flatten it", WOPR_YAML_MAX_DEPTH);
   }
-  if (reader->nodes > WOPR_YAML_MAX_NODES) {
+  if (reader->yaml->size.nodes > WOPR_YAML_MAX_NODES) {
     return wopr_yaml_fail (&place, reader->error,
         "with aliases expanded, the file passes the limit of 1,000,000 nodes; repeat less");
   }
-  if (reader->bytes > WOPR_YAML_MAX_EXPANDED_BYTES) {
+  if (reader->yaml->size.bytes > WOPR_YAML_MAX_EXPANDED_BYTES) {
     return wopr_yaml_fail (&place, reader->error,
         "with aliases expanded, the file passes the limit of 16 MiB of text; repeat less");
   }
@@ -234,7 +233,9 @@ read_alias (Reader *reader, guint depth)
         "the alias *%.64s has no anchor; put &%.64s on a value that ends before it", name, name);
     return NULL;
   }
-  return count (reader, anchor->nodes, anchor->bytes, depth + anchor->depth) ? anchor->node : NULL;
+  return count (reader, anchor->size.nodes, anchor->size.bytes, depth + anchor->depth)
+      ? anchor->node
+      : NULL;
 }
 
 static const gchar *
@@ -271,7 +272,7 @@ read_node (Reader *reader, guint depth, gboolean in_flow)
 
   g_autofree gchar *anchor_name = g_strdup (anchor_of (&reader->event));
   WoprYamlNode *node = g_new (WoprYamlNode, 1);
-  Anchor before = {NULL, reader->nodes, reader->bytes, reader->deepest};
+  Anchor before = {NULL, reader->yaml->size, reader->deepest};
 
   g_ptr_array_add (reader->yaml->blocks, node);
   *node = current_place (reader);
@@ -282,8 +283,10 @@ read_node (Reader *reader, guint depth, gboolean in_flow)
   if (anchor_name != NULL) {
     Anchor *anchor = g_new (Anchor, 1);
 
-    *anchor = (Anchor){
-        node, reader->nodes - before.nodes, reader->bytes - before.bytes, reader->deepest - depth};
+    *anchor = (Anchor){node,
+        {reader->yaml->size.nodes - before.size.nodes,
+            reader->yaml->size.bytes - before.size.bytes},
+        reader->deepest - depth};
     g_hash_table_insert (reader->anchors, g_steal_pointer (&anchor_name), anchor);
   }
   reader->deepest = MAX (reader->deepest, before.depth);
@@ -417,6 +420,12 @@ const WoprYamlNode *
 wopr_yaml_root (const WoprYaml *yaml)
 {
   return yaml->root;
+}
+
+WoprYamlSize
+wopr_yaml_get_size (const WoprYaml *yaml)
+{
+  return yaml->size;
 }
 
 const WoprYamlNode *

@@ -30,6 +30,11 @@ struct WoprYamlNode {
   gboolean after_tight_comma;       /* the 5 of [0,5], which may have been meant as 0.5 */
 };
 
+/* With aliases expanded. */
+typedef struct {
+  guint nodes, bytes;
+} WoprYamlSize;
+
 typedef struct WoprYaml WoprYaml;
 
 /* `name` stands for the file in errors. A file with nothing in it is an error. `schema`, which is
@@ -41,6 +46,7 @@ void wopr_yaml_free (WoprYaml *yaml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprYaml, wopr_yaml_free)
 
 const WoprYamlNode *wopr_yaml_root (const WoprYaml *yaml);
+WoprYamlSize wopr_yaml_get_size (const WoprYaml *yaml);
 
 /* NULL if `map` is NULL, is no map, or lacks the key. A linear search. */
 const WoprYamlNode *wopr_yaml_get (const WoprYamlNode *map, const gchar *key);

@@ -203,7 +203,7 @@ post_script (GstGameCueSrc *self, const gchar *script, GError **error)
   if (script == NULL)
     return refuse (error, "it has no string named \"script\"");
   design = ref_design (self, error);
-  commands = design != NULL ? wopr_script_parse (script, WOPR_ORIGIN_EVENT, error) : NULL;
+  commands = design != NULL ? wopr_script_parse (script, WOPR_ORIGIN_EVENT, NULL, error) : NULL;
   return commands != NULL && wopr_script_bind (commands, design, error) &&
       gst_game_cue_inbox_post (&self->inbox, commands, error);
 }

@@ -47,7 +47,7 @@ static WoprDesign *
 load (const gchar *path, const gchar *text, GError **error)
 {
   if (is_set (text))
-    return wopr_design_load_text ("design-text", text, strlen (text), error);
+    return wopr_design_load_text ("design-text", text, strlen (text), NULL, error);
   return is_set (path) ? wopr_design_load_file (path, error) : wopr_design_builtin ();
 }
 

@@ -30,7 +30,7 @@ gst_game_cue_run_discard (GstGameCueStream *stream, gpointer item, GDestroyNotif
 static gboolean
 check_script (const gchar *script, const WoprDesign *design, guint *n_commands, GError **error)
 {
-  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, error);
+  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, NULL, error);
 
   if (commands == NULL)
     return FALSE;
@@ -160,7 +160,7 @@ gst_game_cue_run_submit_script (GstGameCueSrc *self, WoprEngine *engine)
 {
   g_autofree gchar *script = dup_running_script (self);
   g_autoptr (GPtrArray) commands =
-      script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, NULL) : NULL;
+      script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, NULL, NULL) : NULL;
 
   if (commands != NULL)
     wopr_engine_submit_all (engine, commands);

@@ -5,7 +5,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   WoprRandom dice = dice_for_input (data, size);
   g_autoptr (GError) error = NULL;
-  g_autoptr (WoprDesign) design = wopr_design_load_text ("in", (const gchar *) data, size, &error);
+  g_autoptr (WoprDesign) design =
+      wopr_design_load_text ("in", (const gchar *) data, size, NULL, &error);
 
   g_assert_true ((design == NULL) == (error != NULL));
   if (design != NULL)

@@ -41,7 +41,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
     else
       g_string_append_c (text, *at == '@' ? '1' : '0');
   }
-  design = wopr_design_load_text ("in", text->str, text->len, NULL);
+  design = wopr_design_load_text ("in", text->str, text->len, NULL, NULL);
   if (design != NULL)
     exercise_design (design, NULL, &dice);
   return 0;

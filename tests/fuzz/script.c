@@ -21,10 +21,10 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   WoprRandom dice = dice_for_input (data, size);
   g_autofree gchar *text = g_strndup ((const gchar *) data, size);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) commands = wopr_script_parse (text, WOPR_ORIGIN_SCRIPT, &error);
+  g_autoptr (GPtrArray) commands = wopr_script_parse (text, WOPR_ORIGIN_SCRIPT, NULL, &error);
 
   if (design == NULL)
-    design = wopr_design_load_text ("design", design_text, strlen (design_text), NULL);
+    design = wopr_design_load_text ("design", design_text, strlen (design_text), NULL, NULL);
   g_assert_nonnull (design);
   if (commands != NULL && wopr_script_bind (commands, design, &error))
     exercise_design (design, commands, &dice);

@@ -9,7 +9,7 @@ static inline WoprDesign *
 load_design (const gchar *text)
 {
   g_autoptr (GError) error = NULL;
-  WoprDesign *design = wopr_design_load_text ("t.yaml", text, strlen (text), &error);
+  WoprDesign *design = wopr_design_load_text ("t.yaml", text, strlen (text), NULL, &error);
 
   g_assert_no_error (error);
   return design;

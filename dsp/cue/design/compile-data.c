@@ -3,8 +3,13 @@
 
 #include <math.h>
 
-/* Each wave is built into tables, of up to 1.5 MB, when the design loads. */
+/* Each wave is built into tables when the design loads. These are the most that it costs. */
 #define MAX_WAVES 128
+#define WAVE_BYTES 1.5e6
+#define HARMONIC_BYTES 8e3
+#define WAVE_OPERATIONS_PER_BYTE 10
+#define AMPLITUDE_OPERATIONS 20.0 /* for each of the expression's own, which may be a power */
+
 #define FAINTEST_HARMONIC 1e-9
 
 /* As WoprWaveShape. */
@@ -79,6 +84,10 @@ evaluate_harmonics (
         "a wave is fixed when the file loads, but \"%.64s\" varies; use only k and constants",
         node->text);
   }
+  if (!wopr_budget_spend (compiler->budget, 0,
+          AMPLITUDE_OPERATIONS * n_harmonics * wopr_expr_count_operations (expr),
+          "building the waves", compiler->error))
+    return FALSE;
   for (guint i = 0; i < n_harmonics; i++) {
     gdouble k = i + 1;
     WoprExprInputs inputs = {{[WOPR_SOURCE_LOCALS] = &k}, compiler->store->design.mix.root_hz};
@@ -129,6 +138,11 @@ compile_wave (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNod
   if (strongest < FAINTEST_HARMONIC)
     return wopr_yaml_fail (node, compiler->error, "the wave is silent; give a harmonic some level");
 
+  gdouble bytes = MIN (HARMONIC_BYTES * harmonics.n_values, WAVE_BYTES);
+
+  if (!wopr_budget_spend (compiler->budget, bytes, bytes * WAVE_OPERATIONS_PER_BYTE,
+          "building the waves", compiler->error))
+    return FALSE;
   g_ptr_array_add (compiler->store->waves, wopr_wave_new (harmonics.values, harmonics.n_values));
   return wopr_compiler_define (compiler, compiler->waves, key, name,
       GUINT_TO_POINTER (G_N_ELEMENTS (standard_waves) + compiler->store->waves->len));

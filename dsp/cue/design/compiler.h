@@ -31,6 +31,7 @@ typedef struct {
 
 typedef struct {
   WoprDesignStore *store;
+  WoprBudget *budget;
   GError **error;
   GHashTable *tables, *waves; /* by name */
   GHashTable *usable;         /* the WoprRecipe of each instrument and cue, by name */

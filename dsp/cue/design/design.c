@@ -5,6 +5,13 @@
 
 #define NEWEST_VERSION 1
 
+/* The most that compiling costs for each node and each character of a file, so that a budget can
+ * refuse before the work starts. Waves cost more, and pay for themselves. */
+#define NODE_BYTES 160.0
+#define NODE_OPERATIONS 500.0
+#define CHARACTER_BYTES 16.0
+#define CHARACTER_OPERATIONS 100.0
+
 extern const unsigned char wopr_builtin_design[];
 
 static const struct {
@@ -91,8 +98,15 @@ compile_sections (WoprCompiler *compiler, const WoprYamlNode *root)
 }
 
 static WoprDesign *
-compile (const WoprYaml *yaml, GError **error)
+compile (const WoprYaml *yaml, WoprBudget *budget, GError **error)
 {
+  WoprYamlSize size = wopr_yaml_get_size (yaml);
+
+  if (!wopr_budget_spend (budget, size.nodes * NODE_BYTES + size.bytes * CHARACTER_BYTES,
+          size.nodes * NODE_OPERATIONS + size.bytes * CHARACTER_OPERATIONS,
+          "the design, with its aliases expanded,", error))
+    return NULL;
+
   WoprDesignStore *store = store_new ();
   g_autoptr (WoprDesign) design = &store->design;
   g_autoptr (GHashTable) tables = g_hash_table_new (wopr_table_hash_text, g_str_equal);
@@ -100,6 +114,7 @@ compile (const WoprYaml *yaml, GError **error)
   g_autoptr (GHashTable) usable = wopr_label_table_new ();
   g_autoptr (GArray) declarations = g_array_new (FALSE, FALSE, sizeof (WoprDeclaration));
   WoprCompiler compiler = {.store = store,
+      .budget = budget,
       .error = error,
       .tables = tables,
       .waves = waves,
@@ -120,15 +135,16 @@ wopr_design_load_file (const gchar *path, GError **error)
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, WOPR_DESIGN_SCHEMA, error);
 
-  return yaml != NULL ? compile (yaml, error) : NULL;
+  return yaml != NULL ? compile (yaml, NULL, error) : NULL;
 }
 
 WoprDesign *
-wopr_design_load_text (const gchar *name, const gchar *text, gsize length, GError **error)
+wopr_design_load_text (
+    const gchar *name, const gchar *text, gsize length, WoprBudget *budget, GError **error)
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
 
-  return yaml != NULL ? compile (yaml, error) : NULL;
+  return yaml != NULL ? compile (yaml, budget, error) : NULL;
 }
 
 static gpointer
@@ -136,7 +152,7 @@ load_builtin (gpointer unused)
 {
   const gchar *text = (const gchar *) wopr_builtin_design;
   g_autoptr (GError) error = NULL;
-  WoprDesign *design = wopr_design_load_text ("builtin.yaml", text, strlen (text), &error);
+  WoprDesign *design = wopr_design_load_text ("builtin.yaml", text, strlen (text), NULL, &error);
 
   if (design == NULL)
     g_error ("%s", error->message);
@@ -217,6 +233,20 @@ wopr_design_evaluate (const WoprExpr *expr, const WoprWorld *world, WoprRandom *
       {[WOPR_SOURCE_PARAMS] = world->params, [WOPR_SOURCE_CLOCK] = clock}, world->root_hz};
 
   return wopr_expr_evaluate (expr, &inputs, random);
+}
+
+gdouble
+wopr_design_evaluate_tracking (
+    const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying)
+{
+  gdouble clock[] = {[WOPR_CLOCK_TIME] = world->time_s, [WOPR_CLOCK_BEAT] = world->beat};
+  WoprExprInputs inputs = {
+      {[WOPR_SOURCE_PARAMS] = world->params, [WOPR_SOURCE_CLOCK] = clock}, world->root_hz};
+  WoprExprResult result =
+      wopr_expr_trace (expr, &inputs, random, WOPR_NEEDS_RANDOM | 1U << WOPR_SOURCE_CLOCK);
+
+  *is_time_varying |= result.varies;
+  return result.value;
 }
 
 gboolean

@@ -1,6 +1,7 @@
 /* A compiled sound design. Immutable, shared between threads, and the same at every sample rate. */
 #pragma once
 
+#include "dsp/core/budget.h"
 #include "dsp/core/option.h"
 #include "dsp/core/random.h"
 #include "dsp/cue/voice/spec.h"
@@ -154,11 +155,12 @@ typedef struct {
   gdouble time_s, beat, root_hz;
 } WoprWorld;
 
-/* These return a reference. `name` stands for the file in errors. */
+/* These return a reference. `name` stands for the file in errors. `budget`, which may be NULL, pays
+ * for the design itself: not for its bank, nor for playing it. */
 WoprDesign *wopr_design_builtin (void);
 WoprDesign *wopr_design_load_file (const gchar *path, GError **error);
 WoprDesign *wopr_design_load_text (
-    const gchar *name, const gchar *text, gsize length, GError **error);
+    const gchar *name, const gchar *text, gsize length, WoprBudget *budget, GError **error);
 
 WoprDesign *wopr_design_ref (WoprDesign *design);
 void wopr_design_unref (WoprDesign *design);
@@ -180,6 +182,11 @@ gint wopr_design_find_word (const WoprDesign *design, const gchar *word);
 
 /* For the music's expressions. The result may be any double, NaN included. */
 gdouble wopr_design_evaluate (const WoprExpr *expr, const WoprWorld *world, WoprRandom *random);
+
+/* The same, and sets `*is_time_varying` if time or chance could change the result while the params
+ * stay as they are. It never clears it. */
+gdouble wopr_design_evaluate_tracking (
+    const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying);
 
 /* TRUE if it reads `time` or `beat`, or draws: its value can move while no param does. */
 gboolean wopr_design_expr_is_restless (const WoprExpr *expr);

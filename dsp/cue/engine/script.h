@@ -6,8 +6,10 @@
 #define WOPR_SCRIPT_MAX_BYTES (4 * 1024 * 1024)
 #define WOPR_SCRIPT_MAX_COMMANDS 262144
 
-/* WoprCommands, in the text's order, or NULL. An error starts with `script:line:column: `. */
-GPtrArray *wopr_script_parse (const gchar *text, WoprOrigin origin, GError **error);
+/* WoprCommands, in the text's order, or NULL. An error starts with `script:line:column: `.
+ * `budget`, which may be NULL, pays for reading and binding them: not for running them. */
+GPtrArray *wopr_script_parse (
+    const gchar *text, WoprOrigin origin, WoprBudget *budget, GError **error);
 
 /* Binds every command, and reports the first that does not suit the design. */
 gboolean wopr_script_bind (GPtrArray *commands, const WoprDesign *design, GError **error);

@@ -1,5 +1,8 @@
 /* What is just within each limit works, and what is just past it is refused. */
+#include "dsp/cue/engine/script.h"
 #include "tests/dsp/design/load.h"
+
+#include <string.h>
 
 typedef struct {
   const gchar *name, *before, *item, *after;
@@ -134,6 +137,65 @@ test_lists_of_sounds_cannot_grow_without_bound (void)
   assert_refused (try_design, text->str, "16,000,000");
 }
 
+/* One expression of 1,000 characters, 16,000 times over. */
+static gchar *
+spell_aliases (void)
+{
+  GString *text = g_string_new ("params: {p: 1}\ncues: {a: {steps: [&s {steps: [], each: [&e p");
+
+  append_repeated (text, "+p", 499);
+  append_repeated (text, ", *e", 124);
+  g_string_append (text, "]}");
+  append_repeated (text, ", *s", 127);
+  return g_string_free (g_string_append (text, "]}}"), FALSE);
+}
+
+static void
+assert_over_budget (const gchar *text, const gchar *says)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (wopr_design_load_text ("t.yaml", text, strlen (text), &(WoprBudget){0}, &error));
+  assert_error_says (error, says);
+}
+
+static void
+test_a_budget_refuses_a_short_design_that_costs_much (void)
+{
+  g_autofree gchar *aliases = spell_aliases ();
+  g_autoptr (GString) large = g_string_new ("waves: {w: &w {harmonics: 1024, amplitude: 1");
+  g_autoptr (GString) slow = g_string_new (large->str);
+
+  append_repeated (slow, "+k", 499);
+  g_string_append (large, "}");
+  g_string_append (slow, "}");
+  append_repeated (large, ", w#: *w", 127);
+  append_repeated (slow, ", w#: *w", 127);
+  assert_over_budget (aliases, "with its aliases expanded, needs more than the 64 MiB");
+  assert_over_budget (g_string_append (large, "}")->str, "building the waves needs more");
+  assert_over_budget (g_string_append (slow, "}")->str, "more than the second of work");
+}
+
+static void
+test_a_design_and_a_script_share_a_budget (void)
+{
+  const gchar *text = "waves: {w: [1, 1]}\ncues: {a: {steps: [tone: {freq: 1, wave: w}]}}";
+  WoprBudget budget = {0};
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WoprDesign) design = wopr_design_load_text ("t", text, strlen (text), &budget, NULL);
+  gdouble design_bytes = budget.bytes;
+  g_autoptr (GPtrArray) commands = wopr_script_parse ("a; a", WOPR_ORIGIN_SCRIPT, &budget, NULL);
+
+  g_assert_nonnull (design);
+  g_assert_cmpfloat (design_bytes, >, 0);
+  g_assert_cmpfloat (budget.bytes, >=, design_bytes + commands->len * sizeof (WoprCommand));
+  g_assert_cmpfloat (budget.bytes, <, 100000);
+
+  budget.operations = WOPR_URI_MAX_OPERATIONS;
+  g_assert_null (wopr_script_parse ("a", WOPR_ORIGIN_SCRIPT, &budget, &error));
+  assert_error_says (error, "the script needs more");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -148,5 +210,7 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/as-it-runs", test_what_may_multiply_stops_as_it_runs);
   g_test_add_func ("/limits/arithmetic", test_arithmetic_is_counted_too);
   g_test_add_func ("/limits/sounds", test_lists_of_sounds_cannot_grow_without_bound);
+  g_test_add_func ("/budget/refuses", test_a_budget_refuses_a_short_design_that_costs_much);
+  g_test_add_func ("/budget/shared", test_a_design_and_a_script_share_a_budget);
   return g_test_run ();
 }

@@ -8,7 +8,7 @@ test_the_old_stage_retires_once_its_plays_end (gconstpointer new_rate)
 {
   guint rate = GPOINTER_TO_UINT (new_rate);
   g_autoptr (WoprDesign) design =
-      wopr_design_load_text ("design", design_text, strlen (design_text), NULL);
+      wopr_design_load_text ("design", design_text, strlen (design_text), NULL, NULL);
   g_autoptr (WoprBank) old_bank = wopr_bank_new (design, 0, 48000, NULL);
   g_autoptr (WoprBank) new_bank = wopr_bank_new (design, 0, rate, NULL);
   g_autoptr (WoprEngine) engine =

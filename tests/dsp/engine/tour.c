@@ -85,7 +85,7 @@ hear_script (
     Tour *tour, WoprEngine *engine, const WoprDesign *design, const gchar *script, gdouble seconds)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_EVENT, &error);
+  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_EVENT, NULL, &error);
   guint frames, rendered;
   gfloat *out = extend (tour, seconds, &frames);
 
@@ -126,7 +126,8 @@ tour_cues (Tour *tour)
 {
   const gint never = FALSE;
   const gchar *text = (const gchar *) everything_design;
-  g_autoptr (WoprDesign) design = wopr_design_load_text ("everything", text, strlen (text), NULL);
+  g_autoptr (WoprDesign) design =
+      wopr_design_load_text ("everything", text, strlen (text), NULL, NULL);
   g_autoptr (WoprBank) bank = wopr_bank_new (design, SEED, tour->rate, NULL);
   g_autoptr (WoprDesign) next_design = wopr_design_builtin ();
   g_autoptr (WoprBank) next_bank = wopr_bank_new (next_design, SEED, tour->rate, NULL);
