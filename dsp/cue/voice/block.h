@@ -19,6 +19,12 @@ typedef struct {
   gfloat send, planes[WOPR_MAX_CHANNELS];
 } WoprGains;
 
+/* A play's speed and the rate are one number: a frequency times step_s is in cycles a frame. */
+typedef struct {
+  gdouble step_s; /* of the play's time, a frame */
+  guint rate, block_frames;
+} WoprPlayback;
+
 static inline void
 wopr_block_clear (WoprBlock *block, guint n_planes)
 {

@@ -1,10 +1,12 @@
 /* A voice's level over its life. Times are from its first frame. */
 #pragma once
 
+#include "dsp/cue/voice/block.h"
 #include "dsp/cue/voice/spec.h"
-#include "dsp/cue/voice/tape.h"
 #include "dsp/kernels/voice/decay.h"
 #include "dsp/kernels/voice/shape.h"
+
+#define WOPR_END_FADE_S 0.005
 
 typedef struct {
   /* Most blocks have no corner, and are `level` times `decay`. That holds up to smooth_until_s. */
@@ -16,13 +18,19 @@ typedef struct {
   gdouble end_s, fade_s, fade_curve;
 } WoprEnvelope;
 
-void wopr_envelope_init (WoprEnvelope *envelope, const WoprVoiceSpec *spec);
+/* Attack, hold and exponential decay. */
+WoprEnvelope wopr_envelope_decaying (const WoprVoiceSpec *spec);
+
+/* An attack, and a fade to zero at `end_s` that is raised to the power of `curve`. */
+WoprEnvelope wopr_envelope_fading (gdouble attack_s, gdouble end_s, gdouble fade_s, gdouble curve);
 
 /* A held envelope starts to decay, from wherever it has risen to. */
 void wopr_envelope_release (WoprEnvelope *envelope, gdouble age_s);
 
 /* Whether the block at `age_s` has no corner. If so, sets the first four fields. */
-gboolean wopr_envelope_find_smooth (WoprEnvelope *envelope, gdouble age_s, const WoprTape *tape);
+gboolean wopr_envelope_find_smooth (
+    WoprEnvelope *envelope, gdouble age_s, const WoprPlayback *playback);
 
 /* The frames from `age_s`, whatever they hold. */
-WoprShape wopr_envelope_shape (const WoprEnvelope *envelope, gdouble age_s, const WoprTape *tape);
+WoprShape wopr_envelope_shape (
+    const WoprEnvelope *envelope, gdouble age_s, const WoprPlayback *playback);

@@ -1,12 +1,15 @@
 dsp_sources += files(
+  'batch.c',
   'envelope.c',
   'filter.c',
-  'knobs.c',
+  'general.c',
+  'kinds.c',
+  'oscillator.c',
   'pool.c',
-  'rows.c',
+  'sampler.c',
   'sinc.c',
   'source.c',
-  'steady.c',
+  'stack.c',
   'voice.c',
   'wave.c',
 )

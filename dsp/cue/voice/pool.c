@@ -4,15 +4,16 @@
 
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
-#include "dsp/cue/voice/rows.h"
+#include "dsp/cue/voice/batch.h"
+#include "dsp/cue/voice/general.h"
+#include "dsp/cue/voice/kinds.h"
 #include "dsp/cue/voice/sinc.h"
-#include "dsp/cue/voice/steady.h"
 
 struct WoprVoiceGroup {
   GList link; /* in the open or the spare groups; first, so that a link is its group */
   WoprVoicePool *pool;
   WoprVoice *voices;
-  WoprTape tape;
+  WoprPlayback playback;
   gdouble speed;
   guint bus;
   gboolean has_new_gains, is_silent;
@@ -22,8 +23,8 @@ struct WoprVoiceGroup {
 /* Voices and groups are handed out from the front and reused, so the rest is never touched, and
  * takes no memory. */
 struct WoprVoicePool {
-  WoprSteady steady;
-  WoprRows rows;
+  WoprBatches batches;
+  WoprGeneralPath general;
   WoprVoiceKernels kernels;
   WoprLayout layout;
   guint capacity, rate, block_frames;
@@ -45,7 +46,7 @@ wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
   pool->voices = g_new (WoprVoice, capacity);
   pool->groups = g_new (WoprVoiceGroup, capacity);
   pool->kernels = wopr_voice_kernels_select ();
-  wopr_rows_init (&pool->rows, &pool->kernels, &pool->layout);
+  wopr_general_path_init (&pool->general, &pool->kernels, &pool->layout);
   wopr_voice_pool_set_planes (pool, 2, (const gfloat[]){-1, 1});
   wopr_sinc_prepare ();
   return pool;
@@ -61,20 +62,21 @@ wopr_voice_pool_free (WoprVoicePool *pool)
   free (pool);
 }
 
-static WoprTape
-tape_at_speed (const WoprVoicePool *pool, gdouble speed)
+static WoprPlayback
+playback_at_speed (const WoprVoicePool *pool, gdouble speed)
 {
-  return (WoprTape){speed / pool->rate, pool->rate, pool->block_frames};
+  return (WoprPlayback){speed / pool->rate, pool->rate, pool->block_frames};
 }
 
 static void
-change_tape (WoprVoiceGroup *group)
+change_playback (WoprVoiceGroup *group)
 {
-  WoprTape tape = tape_at_speed (group->pool, group->speed);
+  WoprPlayback playback = playback_at_speed (group->pool, group->speed);
 
   for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
-    wopr_voice_change_tape (voice, tape.step_s / group->tape.step_s, tape.rate != group->tape.rate);
-  group->tape = tape;
+    wopr_voice_change_playback (
+        voice, playback.step_s / group->playback.step_s, playback.rate != group->playback.rate);
+  group->playback = playback;
 }
 
 void
@@ -84,7 +86,7 @@ wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames)
   pool->block_frames = block_frames;
   for (guint bus = 0; bus < WOPR_MAX_BUSES; bus++)
     for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
-      change_tape (link->data);
+      change_playback (link->data);
 }
 
 void
@@ -96,11 +98,11 @@ wopr_voice_pool_set_planes (WoprVoicePool *pool, guint n_planes, const gfloat *s
     pool->layout.left[p] = (1 - sides[p]) / 2;
     pool->layout.right[p] = (1 + sides[p]) / 2;
   }
-  wopr_steady_init (&pool->steady, &pool->kernels, &pool->layout);
+  wopr_batches_init (&pool->batches, &pool->kernels, &pool->layout);
 }
 
 static WoprVoice *
-take_voice (WoprVoicePool *pool)
+acquire_voice (WoprVoicePool *pool)
 {
   WoprVoice *voice = pool->spare_voices;
 
@@ -132,7 +134,7 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
   *group = (WoprVoiceGroup){
       .link.data = group,
       .pool = pool,
-      .tape = tape_at_speed (pool, setup->speed),
+      .playback = playback_at_speed (pool, setup->speed),
       .speed = setup->speed,
       .bus = setup->bus,
       .has_new_gains = TRUE,
@@ -142,14 +144,6 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
   pool->open_buses |= WOPR_BUS_BIT (group->bus);
   pool->n_groups++;
   return group;
-}
-
-static gboolean
-has_no_length (const WoprVoiceSpec *spec)
-{
-  if (spec->kind == WOPR_VOICE_BANK)
-    return spec->bank.sample == NULL || spec->bank.sample->frames == 0;
-  return spec->kind == WOPR_VOICE_LAYER && spec->layer.duration_s <= 0;
 }
 
 WoprVoiceGroup *
@@ -165,12 +159,12 @@ wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
   group = open_group (pool, setup);
   place = &group->voices;
   for (guint i = 0; i < n_voices; i++) {
-    WoprVoice *voice;
+    WoprVoice *voice = *place = acquire_voice (pool);
 
-    if (has_no_length (&voices[i]))
+    if (!wopr_voice_init (voice, &voices[i], wopr_hash (setup->noise_key, i))) {
+      drop_voice (pool, place);
       continue;
-    voice = *place = take_voice (pool);
-    wopr_voice_init (voice, &voices[i], wopr_hash (setup->noise_key, i));
+    }
     voice->index = i;
     voice->wait_frames = setup->start_frame + round (voices[i].at_s / setup->speed * pool->rate);
     place = &voice->next;
@@ -212,30 +206,31 @@ prefetch_voice (const WoprVoice *voice)
 /* Moves a voice on by a block, which it joins at `first_frame`. With no fader it goes unheard.
  * FALSE if it has ended. */
 static inline gboolean
-run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprTape *tape, const WoprFader *fader,
-    guint first_frame)
+run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
+    const WoprFader *fader, guint first_frame)
 {
   WoprEnvelope *envelope = &voice->envelope;
-  guint frames = tape->block_frames - first_frame;
-  gdouble next_age_s = voice->age_s + frames * tape->step_s;
+  guint frames = playback->block_frames - first_frame;
+  gdouble next_age_s = voice->age_s + frames * playback->step_s;
   gboolean is_smooth = next_age_s <= envelope->smooth_until_s ||
-      wopr_envelope_find_smooth (envelope, voice->age_s, tape);
+      wopr_envelope_find_smooth (envelope, voice->age_s, playback);
   WoprLanes *lanes;
 
   if (voice->is_moving)
-    wopr_voice_tune (voice, tape, frames);
+    wopr_voice_tune (voice, playback, frames);
   if (fader == NULL)
-    wopr_source_play (&voice->source, &pool->kernels, NULL, frames);
-  else if (is_smooth && !fader->soft_clip && (lanes = wopr_steady_lanes_for (&pool->steady, voice)))
-    wopr_steady_add (&pool->steady, lanes, voice, fader, frames);
+    voice->source.type->play (&voice->source, &pool->kernels, NULL, frames);
+  else if (is_smooth && !fader->soft_clip &&
+      (lanes = wopr_batches_lanes_for (&pool->batches, voice)))
+    wopr_batches_add (&pool->batches, lanes, voice, fader, frames);
   else
-    wopr_rows_add (&pool->rows, voice, tape, fader, first_frame, is_smooth);
+    wopr_general_path_add (&pool->general, voice, playback, fader, first_frame, is_smooth);
 
   envelope->level *= envelope->block_decay;
   voice->tremolo.ramp.phase += voice->tremolo.advance;
   voice->age_s = next_age_s;
   /* Its last frame is one at or past the end, which is zero. */
-  return is_smooth || next_age_s - tape->step_s < envelope->end_s;
+  return is_smooth || next_age_s - playback->step_s < envelope->end_s;
 }
 
 static void
@@ -282,7 +277,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
       first_frame = (guint) MAX (voice->wait_frames + 0.5, 0);
     }
     has_run = TRUE;
-    if (run_voice (pool, voice, &group->tape, fader, first_frame))
+    if (run_voice (pool, voice, &group->playback, fader, first_frame))
       place = &voice->next;
     else
       drop_voice (pool, place);
@@ -298,12 +293,12 @@ run_bus (WoprVoicePool *pool, guint bus, WoprBlock *out)
 
   if (out != NULL)
     wopr_block_clear (out, pool->layout.n_planes);
-  wopr_rows_begin (&pool->rows, out, pool->block_frames);
+  wopr_general_path_begin (&pool->general, out, pool->block_frames);
   for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
     has_sound |= run_group (pool, link->data, out != NULL);
   if (has_sound) {
-    wopr_rows_end (&pool->rows);
-    wopr_steady_end (&pool->steady, out, pool->block_frames);
+    wopr_general_path_end (&pool->general);
+    wopr_batches_end (&pool->batches, out, pool->block_frames);
   }
   return has_sound;
 }
@@ -337,7 +332,7 @@ wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed)
   if (speed == group->speed)
     return;
   group->speed = speed;
-  change_tape (group);
+  change_playback (group);
 }
 
 void
@@ -358,7 +353,7 @@ wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
     if (!voice->has_started && frames_on <= 0) {
       drop_voice (group->pool, place);
     } else {
-      wopr_envelope_release (&voice->envelope, voice->age_s + frames_on * group->tape.step_s);
+      wopr_envelope_release (&voice->envelope, voice->age_s + frames_on * group->playback.step_s);
       place = &voice->next;
     }
   }

@@ -18,10 +18,10 @@ typedef struct WoprVoiceGroup WoprVoiceGroup;
 
 typedef struct {
   guint start_frame;  /* within the next block; a voice starts round (at_s / speed × rate) later */
-  gdouble speed;      /* as of a tape: it scales every frequency and every time */
+  gdouble speed;      /* the playback rate, which scales every frequency and every time */
   gboolean soft_clip; /* tanh over the sum of the voices, before the gains; sends are not clipped */
   WoprGains gains;    /* `send` multiplies each voice's own */
-  guint64 noise_key;  /* each voice's noise and start phases are hashed from it */
+  guint64 noise_key;  /* each voice's noise is hashed from it */
   guint bus;
 } WoprVoiceGroupSetup;
 

@@ -1,21 +1,33 @@
 /* What a voice sounds before its filters and envelope: oscillators, noise or a sample. */
 #pragma once
 
+#include "dsp/core/smoother.h"
 #include "dsp/cue/voice/block.h"
 #include "dsp/cue/voice/kernels.h"
-#include "dsp/cue/voice/knobs.h"
-#include "dsp/cue/voice/tape.h"
+#include "dsp/cue/voice/spec.h"
 
 /* One channel of one voice, for a block. Kernels round up from wherever in it the voice starts. */
-#define WOPR_ROW_FRAMES (WOPR_BLOCK_MAX_FRAMES + 8)
+#define WOPR_SIGNAL_FRAMES (WOPR_BLOCK_MAX_FRAMES + 8)
 
+/* The smoothed parameters: what can change while a voice is held. */
 typedef enum {
-  WOPR_SOURCE_OSCILLATOR,
-  WOPR_SOURCE_MODULATED,
-  WOPR_SOURCE_STACK,
-  WOPR_SOURCE_NOISE,
-  WOPR_SOURCE_SAMPLE,
-} WoprSourceKind;
+  WOPR_PARAM_FREQ_HZ, /* with any detune */
+  WOPR_PARAM_TO_HZ,
+  WOPR_PARAM_FILTER_HZ,
+  WOPR_PARAM_FILTER_TO_HZ,
+  WOPR_PARAM_Q,
+  WOPR_PARAM_GAIN,
+  WOPR_PARAM_SEND,
+  WOPR_PARAM_VIBRATO_RATE_HZ,
+  WOPR_PARAM_VIBRATO_DEPTH_HZ,
+  WOPR_PARAM_TREMOLO_RATE_HZ,
+  WOPR_PARAM_TREMOLO_DEPTH,
+  WOPR_PARAM_RATIO,
+  WOPR_PARAM_INDEX,
+  WOPR_PARAM_INDEX_TO,
+  WOPR_PARAM_SPREAD_CENTS,
+  WOPR_N_VOICE_PARAMS,
+} WoprVoiceParam;
 
 /* The pitch over a block, in cycles a frame. */
 typedef struct {
@@ -28,17 +40,35 @@ typedef struct {
   guint32 advance; /* over the block, more exactly than the ramp has it */
 } WoprPhasor;
 
+/* What a source is to play in the next block. */
 typedef struct {
-  WoprSourceKind kind;
+  const WoprSmoother *params;
+  WoprPitch pitch;
+  gdouble age_s, step_s;
+  gboolean is_first; /* at this rate, so there is nothing to crossfade from */
+} WoprTuning;
+
+typedef struct WoprSource WoprSource;
+
+typedef struct {
+  /* Called for a block in which something changes. TRUE asks to be called for the next too. */
+  gboolean (*tune) (WoprSource *source, const WoprTuning *tuning);
+  /* Writes each channel, WOPR_SIGNAL_FRAMES apart. With `out` NULL it only moves on. */
+  void (*play) (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames);
+  gboolean can_batch; /* the lanes kernel can play it, from `carrier` and `table` */
+} WoprSourceType;
+
+struct WoprSource {
+  const WoprSourceType *type;
   WoprPhasor carrier;                      /* for noise, its place */
   const WoprWaveTable *table, *last_table; /* a block fades from the last to this; NULL is silent */
+  gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
   const WoprWave *wave;
 
   union {
     struct {
       WoprModulation modulation;
       WoprPhasor phasor;
-      gboolean is_fm; /* or else vibrato */
       gdouble index_decay_s;
     } modulator;
     struct {
@@ -46,33 +76,39 @@ typedef struct {
       WoprPitch lowest;
       gdouble interval;
       guint32 phases[WOPR_STACK_MAX_COUNT];
-      guint8 editions[WOPR_STACK_MAX_COUNT];
+      guint8 mip_levels[WOPR_STACK_MAX_COUNT];
     } stack;
-    gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
     struct {
       const WoprSample *sample;
       WoprResampling resampling;
       gdouble own_rate;
-    } sample;
+    } sampler;
   };
-} WoprSource;
+};
 
-void wopr_source_init (WoprSource *source, const WoprVoiceSpec *spec, guint64 key);
+/* A source starts as zeros, its wave and this type. The functions below make it another. */
+extern const WoprSourceType wopr_oscillator_source;
 
-/* Gives a plain tone the modulator that its new numbers need. */
-void wopr_source_retune (WoprSource *source, const WoprVoiceSpec *spec);
+void wopr_source_init_noise (WoprSource *source, gdouble rate, guint64 key);
+void wopr_source_init_fm (WoprSource *source, gdouble index_decay_s);
+void wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec, guint64 key);
+void wopr_source_init_sampler (WoprSource *source, const WoprSample *sample, gdouble speed);
 
-/* Sets up the block at `age_s`. TRUE if the next needs it too, even at the same pitch. */
-gboolean wopr_source_tune (WoprSource *source, const WoprKnobs *knobs, const WoprPitch *pitch,
-    gdouble age_s, gdouble step_s);
+static inline gdouble
+wopr_pitch_highest (const WoprPitch *pitch)
+{
+  return MAX (pitch->first, pitch->last);
+}
 
-/* Starts the block with the harmonics that it was tuned to, and no fade. */
-void wopr_source_jump (WoprSource *source);
-
-/* Writes one row, or two that are WOPR_ROW_FRAMES apart for a stereo sample. With `row` NULL it
- * only moves on. */
-void wopr_source_play (
-    WoprSource *source, const WoprVoiceKernels *kernels, gfloat *row, guint frames);
+static inline void
+wopr_signal_clear (gfloat *signal, guint frames)
+{
+  memset (signal, 0, (frames + 7) / 8 * 8 * sizeof *signal);
+}
 
 /* Sets the step and the bend, and keeps the phase. */
 void wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio);
+
+/* Adds a wave to `out`. Harmonics that come or go do it over the block, which makes no click. */
+void wopr_add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
+    const WoprWaveTable *last_table, gfloat *out, guint frames);

@@ -1,4 +1,4 @@
-/* One voice, with every expression worked out. Times and frequencies are those of tape speed 1. */
+/* One voice, with every expression worked out. Times and frequencies are those of speed 1. */
 #pragma once
 
 #include "dsp/core/biquad.h"

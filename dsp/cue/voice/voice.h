@@ -11,7 +11,7 @@
  * the right channel's own. */
 #define WOPR_VOICE_MAX_FILTERS 3
 
-/* A frequency that glides from one knob to the next. */
+/* A frequency that glides from one parameter to the next. */
 typedef struct {
   gdouble duration_s, nepers_a_second;
 } WoprFreqGlide;
@@ -41,16 +41,17 @@ struct WoprVoice {
   gdouble pan_left, pan_right;
   WoprFreqGlide pitch_glide, filter_glide;
   gdouble filter_cycles, filter_q, band_cycles; /* that the filters were last tuned to */
-  WoprKnobs knobs;
+  WoprSmoother params[WOPR_N_VOICE_PARAMS];
+  gdouble smooth_s;
+  gboolean is_smoothing;
   WoprSource source;
 };
 
-void wopr_voice_init (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key);
+/* For a voice that has not started: its parameters take their targets at once. */
+void wopr_voice_snap (WoprVoice *voice);
 
 /* Sets the source, filters and gains for the next `frames`. */
-void wopr_voice_tune (WoprVoice *voice, const WoprTape *tape, guint frames);
-
-void wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s);
+void wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames);
 
 /* After a change of speed or rate that multiplied the length of a frame by `stretch`. */
-void wopr_voice_change_tape (WoprVoice *voice, gdouble stretch, gboolean is_new_rate);
+void wopr_voice_change_playback (WoprVoice *voice, gdouble stretch, gboolean is_new_rate);

@@ -3,9 +3,9 @@
 #include <gst/fft/gstfftf64.h>
 #include <math.h>
 
-/* Editions have 0, 1… 8 harmonics, then four steps to the octave: 10, 12, 14, 16, 20… 1,024. */
-#define N_EDITIONS 37
-#define FIRST_STEPPED_EDITION 8
+/* Mip levels have 0, 1… 8 harmonics, then four steps to the octave: 10, 12, 14, 16, 20… 1,024. */
+#define N_MIP_LEVELS 37
+#define FIRST_STEPPED_LEVEL 8
 
 /* Linear interpolation makes images of each harmonic. A table grows until they are this far
  * (78 dB) under the wave's strongest harmonic. */
@@ -19,22 +19,22 @@
 struct WoprWave {
   guint n_harmonics;
   gboolean is_triangle;
-  const WoprWaveTable *editions[N_EDITIONS]; /* neighbours with the same harmonics share one */
-  WoprWaveTable tables[N_EDITIONS];
+  const WoprWaveTable *levels[N_MIP_LEVELS]; /* neighbours with the same harmonics share one */
+  WoprWaveTable tables[N_MIP_LEVELS];
 };
 
 static guint
-harmonics_of_edition (guint edition)
+harmonics_of_level (guint level)
 {
-  return edition < FIRST_STEPPED_EDITION ? edition : (4 + edition % 4) << (edition / 4 - 1);
+  return level < FIRST_STEPPED_LEVEL ? level : (4 + level % 4) << (level / 4 - 1);
 }
 
 static guint
-edition_within (guint n_harmonics)
+level_within (guint n_harmonics)
 {
   guint octave;
 
-  if (n_harmonics < FIRST_STEPPED_EDITION)
+  if (n_harmonics < FIRST_STEPPED_LEVEL)
     return n_harmonics;
   octave = g_bit_storage (n_harmonics) - 3;
   return 4 * octave + (n_harmonics >> octave);
@@ -103,13 +103,13 @@ wave_new_unscaled (const gdouble *amplitudes, guint n_harmonics)
   guint had = 0;
 
   wave->n_harmonics = n_harmonics;
-  for (guint edition = 1; edition < N_EDITIONS; edition++) {
-    guint has = MIN (harmonics_of_edition (edition), n_harmonics);
+  for (guint level = 1; level < N_MIP_LEVELS; level++) {
+    guint has = MIN (harmonics_of_level (level), n_harmonics);
 
-    wave->editions[edition] = wave->editions[edition - 1];
+    wave->levels[level] = wave->levels[level - 1];
     if (largest_magnitude (amplitudes + had, has - had) > 0) {
-      wave->tables[edition] = table_new (amplitudes, has, strongest);
-      wave->editions[edition] = &wave->tables[edition];
+      wave->tables[level] = table_new (amplitudes, has, strongest);
+      wave->levels[level] = &wave->tables[level];
     }
     had = has;
   }
@@ -139,8 +139,8 @@ wopr_wave_free (WoprWave *wave)
 {
   if (wave == NULL)
     return;
-  for (guint edition = 0; edition < N_EDITIONS; edition++)
-    g_free ((gpointer) wave->tables[edition].samples);
+  for (guint level = 0; level < N_MIP_LEVELS; level++)
+    g_free ((gpointer) wave->tables[level].samples);
   g_free (wave);
 }
 
@@ -160,7 +160,7 @@ standard_amplitude (WoprWaveShape shape, guint k)
 const WoprWave *
 wopr_wave_standard (WoprWaveShape shape)
 {
-  static const WoprWave sine = {.n_harmonics = 1, .editions[1] = &sine.tables[1]};
+  static const WoprWave sine = {.n_harmonics = 1, .levels[1] = &sine.tables[1]};
   static WoprWave *waves[WOPR_WAVE_SAWTOOTH + 1];
 
   if (shape == WOPR_WAVE_SINE)
@@ -179,17 +179,17 @@ wopr_wave_standard (WoprWaveShape shape)
 }
 
 guint
-wopr_wave_edition (const WoprWave *wave, gdouble cycles_per_frame)
+wopr_wave_mip_level (const WoprWave *wave, gdouble cycles_per_frame)
 {
   if (cycles_per_frame * wave->n_harmonics < 0.5)
-    return edition_within (wave->n_harmonics - 1) + 1;
-  return edition_within ((guint) (0.499999 / cycles_per_frame));
+    return level_within (wave->n_harmonics - 1) + 1;
+  return level_within ((guint) (0.499999 / cycles_per_frame));
 }
 
 const WoprWaveTable *
-wopr_wave_table (const WoprWave *wave, guint edition)
+wopr_wave_table (const WoprWave *wave, guint level)
 {
-  return wave->editions[edition];
+  return wave->levels[level];
 }
 
 gboolean

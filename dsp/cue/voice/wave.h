@@ -21,11 +21,11 @@ const WoprWave *wopr_wave_standard (WoprWaveShape shape);
 WoprWave *wopr_wave_new (const gdouble *amplitudes, guint n_harmonics);
 void wopr_wave_free (WoprWave *wave);
 
-/* A wave is kept in several editions, each with more harmonics than the last. Edition 0 has none.
+/* A wave is kept at several mip levels, each with more harmonics than the last. Level 0 has none.
  * This is the fullest that stays below Nyquist at a pitch. */
-guint wopr_wave_edition (const WoprWave *wave, gdouble cycles_per_frame);
+guint wopr_wave_mip_level (const WoprWave *wave, gdouble cycles_per_frame);
 
-/* NULL if the edition is silent. */
-const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint edition);
+/* NULL if the level is silent. */
+const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint level);
 
 gboolean wopr_wave_is_triangle (const WoprWave *wave);

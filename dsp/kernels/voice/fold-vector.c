@@ -3,7 +3,7 @@
 #include "dsp/kernels/voice/transpose.h"
 
 WOPR_INLINE WoprVec
-take (gfloat lanes[WOPR_N_LANES])
+drain (gfloat lanes[WOPR_N_LANES])
 {
   WoprVec sum = wopr_vec_load (lanes);
 
@@ -17,11 +17,11 @@ void
 WOPR_VECTOR_NAME (wopr_lanes_fold) (gfloat (*lanes)[WOPR_N_LANES], gfloat *out, guint frames)
 {
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES) {
-    WoprVec taken[WOPR_LANES];
+    WoprVec sums[WOPR_LANES];
 
 #pragma GCC unroll 8
     for (guint i = 0; i < WOPR_LANES; i++)
-      taken[i] = take (lanes[frame + i]);
-    wopr_vec_store (out + frame, wopr_vec_load (out + frame) + sum_each (taken));
+      sums[i] = drain (lanes[frame + i]);
+    wopr_vec_store (out + frame, wopr_vec_load (out + frame) + sum_each (sums));
   }
 }

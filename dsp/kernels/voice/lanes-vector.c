@@ -56,7 +56,7 @@ finish_reading (const Reader *reader, Reading *reading)
 }
 
 WOPR_INLINE void
-take_lead (Reader *reader, Reading *readings)
+read_ahead (Reader *reader, Reading *readings)
 {
   for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
     plan_reading (reader, &readings[frame]);
@@ -118,7 +118,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
     gains[i] = gain_begin (voices, i, first, frames, &steps[i]);
   if (source == WOPR_LANES_TABLE) {
     reader = reader_begin (voices, first, ramp);
-    take_lead (&reader, readings);
+    read_ahead (&reader, readings);
   }
   if (is_filtered)
     svf = vec_svf_load (voices->filters + first);

@@ -4,7 +4,7 @@
 #include "dsp/kernels/voice/oscillate.h"
 
 static void
-play_source (const WoprLanes *voices, guint lane, gfloat *row, guint frames)
+play_source (const WoprLanes *voices, guint lane, gfloat *samples, guint frames)
 {
   WoprOscillation oscillation = {
       .ramp = {voices->phase[lane], voices->step[lane], voices->bend[lane]}};
@@ -14,26 +14,26 @@ play_source (const WoprLanes *voices, guint lane, gfloat *row, guint frames)
     table = (WoprWaveTable){voices->samples[lane], voices->bits[lane]};
   oscillation.table = &table;
   if (voices->source == WOPR_LANES_NOISE)
-    wopr_voice_noise_c (voices->phase[lane], row, frames);
+    wopr_voice_noise_c (voices->phase[lane], samples, frames);
   else
-    wopr_oscillate_c (&oscillation, row, frames);
+    wopr_oscillate_c (&oscillation, samples, frames);
 }
 
 void
 wopr_lanes_run_c (const WoprLanes *voices, WoprLaneSums *sums, guint frames)
 {
   for (guint lane = 0; lane < voices->n_voices; lane++) {
-    gfloat row[WOPR_LANES_MAX_FRAMES], level = voices->level[lane];
+    gfloat samples[WOPR_LANES_MAX_FRAMES], level = voices->level[lane];
 
-    play_source (voices, lane, row, frames);
+    play_source (voices, lane, samples, frames);
     if (voices->is_filtered)
-      wopr_svf_run_c (&(WoprSvfBatch){1, FALSE, {voices->filters[lane]}, {row}}, frames);
+      wopr_svf_run_c (&(WoprSvfBatch){1, FALSE, {voices->filters[lane]}, {samples}}, frames);
     for (guint frame = 0; frame < frames; frame++, level *= voices->fall[lane]) {
       for (guint i = 0; i < voices->n_outputs; i++) {
         gfloat from = voices->gains[i].from[lane], to = voices->gains[i].to[lane];
 
         sums->lanes[i][frame][lane] +=
-            row[frame] * level * (from + (to - from) * (frame + 1) / frames);
+            samples[frame] * level * (from + (to - from) * (frame + 1) / frames);
       }
     }
   }

@@ -3,7 +3,7 @@
 #include "dsp/kernels/vector.h"
 
 WOPR_INLINE void
-pan (const WoprPanning *panning, const gfloat *row, gfloat *const *outputs, guint n_outputs,
+pan (const WoprPanning *panning, const gfloat *samples, gfloat *const *outputs, guint n_outputs,
     gboolean moves, guint frames)
 {
   WoprVec level = wopr_vec_load (panning->decay->after);
@@ -22,7 +22,7 @@ pan (const WoprPanning *panning, const gfloat *row, gfloat *const *outputs, guin
       gains[i] += step * (wopr_vec_lane_numbers () + 1);
   }
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES, level *= fall) {
-    WoprVec value = wopr_vec_load (row + frame) * level;
+    WoprVec value = wopr_vec_load (samples + frame) * level;
 
 #pragma GCC unroll 3
     for (guint i = 0; i < n_outputs; i++) {
@@ -35,12 +35,12 @@ pan (const WoprPanning *panning, const gfloat *row, gfloat *const *outputs, guin
 
 void
 WOPR_VECTOR_NAME (wopr_voice_pan) (
-    const WoprPanning *panning, const gfloat *row, gfloat *const *outputs, guint frames)
+    const WoprPanning *panning, const gfloat *samples, gfloat *const *outputs, guint frames)
 {
   if (panning->moves)
-    pan (panning, row, outputs, WOPR_PAN_OUTPUTS, TRUE, frames);
+    pan (panning, samples, outputs, WOPR_PAN_OUTPUTS, TRUE, frames);
   else if (panning->to[WOPR_PAN_OUTPUTS - 1] != 0)
-    pan (panning, row, outputs, WOPR_PAN_OUTPUTS, FALSE, frames);
+    pan (panning, samples, outputs, WOPR_PAN_OUTPUTS, FALSE, frames);
   else
-    pan (panning, row, outputs, WOPR_PAN_OUTPUTS - 1, FALSE, frames);
+    pan (panning, samples, outputs, WOPR_PAN_OUTPUTS - 1, FALSE, frames);
 }

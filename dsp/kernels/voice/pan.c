@@ -2,13 +2,13 @@
 
 void
 wopr_voice_pan_c (
-    const WoprPanning *panning, const gfloat *row, gfloat *const *outputs, guint frames)
+    const WoprPanning *panning, const gfloat *samples, gfloat *const *outputs, guint frames)
 {
   const gfloat *after = panning->decay->after;
   gfloat level = 1;
 
   for (guint frame = 0; frame < frames; frame++) {
-    gfloat value = row[frame] * level * after[frame % WOPR_DECAY_STRIDE];
+    gfloat value = samples[frame] * level * after[frame % WOPR_DECAY_STRIDE];
     gfloat progress = (frame + 1.0F) / frames;
 
     for (guint i = 0; i < WOPR_PAN_OUTPUTS; i++)

@@ -1,4 +1,4 @@
-/* Adds a row to a pair of planes and the send. */
+/* Adds a signal to a pair of planes and the send. */
 #pragma once
 
 #include "dsp/kernels/simd.h"
@@ -14,5 +14,5 @@ typedef struct {
 } WoprPanning;
 
 typedef void WoprVoicePan (
-    const WoprPanning *panning, const gfloat *row, gfloat *const *outputs, guint frames);
+    const WoprPanning *panning, const gfloat *samples, gfloat *const *outputs, guint frames);
 WOPR_KERNEL_DECLARE (WoprVoicePan, wopr_voice_pan);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 
 #define WOPR_PHASE_CYCLE 0x1p32
 #define WOPR_PHASE_QUARTER 0x40000000U
@@ -13,6 +14,12 @@
 typedef struct {
   guint32 phase, step, bend;
 } WoprPhaseRamp;
+
+static inline guint32
+wopr_to_phase (gdouble cycles)
+{
+  return (guint32) llrint (cycles * WOPR_PHASE_CYCLE);
+}
 
 static inline guint32
 wopr_phase_at (const WoprPhaseRamp *ramp, guint frame)

@@ -4,7 +4,7 @@
 
 /* In two passes, because a CPU overlaps short chains of arithmetic better than long ones. */
 void
-WOPR_VECTOR_NAME (wopr_voice_shape) (const WoprShape *shape, gfloat *row, guint frames)
+WOPR_VECTOR_NAME (wopr_voice_shape) (const WoprShape *shape, gfloat *samples, guint frames)
 {
   const WoprShape own = *shape;
   const WoprVec zero = {0};
@@ -21,9 +21,9 @@ WOPR_VECTOR_NAME (wopr_voice_shape) (const WoprShape *shape, gfloat *row, guint 
       fade = wopr_vec_select (fade > 0, wopr_vec_splat (1), zero);
     }
     wopr_vec_store (octaves + frame, fall);
-    wopr_vec_store (row + frame, wopr_vec_load (row + frame) * rise * fade);
+    wopr_vec_store (samples + frame, wopr_vec_load (samples + frame) * rise * fade);
   }
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES)
-    wopr_vec_store (
-        row + frame, wopr_vec_load (row + frame) * vec_exp2 (wopr_vec_load (octaves + frame)));
+    wopr_vec_store (samples + frame,
+        wopr_vec_load (samples + frame) * vec_exp2 (wopr_vec_load (octaves + frame)));
 }

@@ -12,5 +12,5 @@ typedef struct {
   gfloat end, fade_slope, fade_curve; /* the fade is raised to the power of its curve */
 } WoprShape;
 
-typedef void WoprVoiceShape (const WoprShape *shape, gfloat *row, guint frames);
+typedef void WoprVoiceShape (const WoprShape *shape, gfloat *samples, guint frames);
 WOPR_KERNEL_DECLARE (WoprVoiceShape, wopr_voice_shape);

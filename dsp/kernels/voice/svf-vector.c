@@ -34,23 +34,23 @@ step (Filters *filters, WoprVec in, gboolean sweeps)
 }
 
 WOPR_INLINE void
-run_tile (Filters *filters, gfloat *const *rows, gsize frame, guint length, gboolean sweeps)
+run_tile (Filters *filters, gfloat *const *signals, gsize frame, guint length, gboolean sweeps)
 {
   WoprVec tile[4];
 
-  load_tile (tile, rows, frame);
+  load_tile (tile, signals, frame);
 #pragma GCC unroll 4
   for (guint i = 0; i < 4; i++)
     if (i < length)
       tile[i] = step (filters, tile[i], sweeps);
-  store_tile (tile, rows, frame);
+  store_tile (tile, signals, frame);
 }
 
 WOPR_INLINE void
 run_vectors (WoprSvfBatch *batch, guint first, guint n_vectors, gboolean sweeps, guint frames)
 {
   WoprSvf *const *svfs = batch->filters + first;
-  gfloat *const *rows = batch->rows + first;
+  gfloat *const *signals = batch->signals + first;
   Filters filters[MAX_VECTORS];
   gsize frame = 0;
 
@@ -63,12 +63,12 @@ run_vectors (WoprSvfBatch *batch, guint first, guint n_vectors, gboolean sweeps,
   for (; frame + 4 <= frames; frame += 4) {
 #pragma GCC unroll 2
     for (guint v = 0; v < n_vectors; v++)
-      run_tile (&filters[v], rows + v * WOPR_LANES, frame, 4, sweeps);
+      run_tile (&filters[v], signals + v * WOPR_LANES, frame, 4, sweeps);
   }
 #pragma GCC unroll 2
   for (guint v = 0; v < n_vectors; v++) {
     if (frame < frames)
-      run_tile (&filters[v], rows + v * WOPR_LANES, frame, frames - frame, sweeps);
+      run_tile (&filters[v], signals + v * WOPR_LANES, frame, frames - frame, sweeps);
     vec_svf_store_state (&filters[v].svf, svfs + v * WOPR_LANES);
   }
 }
@@ -81,7 +81,7 @@ WOPR_VECTOR_NAME (wopr_svf_run) (WoprSvfBatch *batch, guint frames)
   /* Spare lanes repeat the last filter, and so store the same results again. */
   for (; n_filters % WOPR_LANES != 0; n_filters++) {
     batch->filters[n_filters] = batch->filters[n_filters - 1];
-    batch->rows[n_filters] = batch->rows[n_filters - 1];
+    batch->signals[n_filters] = batch->signals[n_filters - 1];
   }
   for (guint first = 0; first < n_filters;) {
     gboolean paired = !batch->sweeps && n_filters - first >= MAX_VECTORS * WOPR_LANES;

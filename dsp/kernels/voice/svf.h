@@ -33,10 +33,10 @@ typedef struct {
   guint n_filters;
   gboolean sweeps; /* FALSE promises that every change is 0 */
   WoprSvf *filters[WOPR_SVF_MAX_FILTERS];
-  gfloat *rows[WOPR_SVF_MAX_FILTERS];
+  gfloat *signals[WOPR_SVF_MAX_FILTERS];
 } WoprSvfBatch;
 
-/* Filters each row in place, and changes only `band` and `low`. It may overwrite the batch's
+/* Filters each signal in place, and changes only `band` and `low`. It may overwrite the batch's
  * unused entries. */
 typedef void WoprSvfRun (WoprSvfBatch *batch, guint frames);
 WOPR_KERNEL_DECLARE (WoprSvfRun, wopr_svf_run);

@@ -5,16 +5,16 @@
 #include "tests/dsp/voice/rig.h"
 
 #define MAX_FRAMES 64
-/* Odd, so that rows lie at every alignment. */
-#define ROW_FRAMES 73
-#define N_ROWS WOPR_SVF_MAX_FILTERS
+/* Odd, so that signals lie at every alignment. */
+#define SIGNAL_FRAMES 73
+#define N_SIGNALS WOPR_SVF_MAX_FILTERS
 
 typedef struct {
-  gfloat rows[N_ROWS][ROW_FRAMES];
-} Rows;
+  gfloat signals[N_SIGNALS][SIGNAL_FRAMES];
+} Signals;
 
-/* Runs a kernel on rows that start as noise of ±1. */
-typedef void Trial (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames);
+/* Runs a kernel on signals that start as noise of ±1. */
+typedef void Trial (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames);
 
 static WoprPhaseRamp
 random_ramp (GRand *rand)
@@ -25,14 +25,14 @@ random_ramp (GRand *rand)
 }
 
 static void
-run_trial (Trial *trial, guint seed, guint frames, Rows *rows)
+run_trial (Trial *trial, guint seed, guint frames, Signals *signals)
 {
   WoprVoiceKernels kernels = wopr_voice_kernels_select ();
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
 
-  for (guint row = 0; row < N_ROWS; row++)
-    wopr_voice_noise_c (g_rand_int (rand), rows->rows[row], ROW_FRAMES);
-  trial (&kernels, rand, rows, frames);
+  for (guint signal = 0; signal < N_SIGNALS; signal++)
+    wopr_voice_noise_c (g_rand_int (rand), signals->signals[signal], SIGNAL_FRAMES);
+  trial (&kernels, rand, signals, frames);
 }
 
 static void
@@ -40,16 +40,16 @@ assert_paths_agree (Trial *trial, gdouble tolerance)
 {
   for (guint seed = 0; seed < 10 * MAX_FRAMES; seed++) {
     guint frames = 1 + seed % MAX_FRAMES;
-    Rows expected, rows;
+    Signals expected, signals;
 
     wopr_simd_set_cap (WOPR_SIMD_C);
     run_trial (trial, seed, frames, &expected);
     for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
          simd++) {
-      run_trial (trial, seed, frames, &rows);
-      for (guint row = 0; row < N_ROWS; row++)
-        g_assert_cmpfloat (signal_max_difference ((Signal){rows.rows[row], frames, 1, 1},
-                               (Signal){expected.rows[row], frames, 1, 1}),
+      run_trial (trial, seed, frames, &signals);
+      for (guint signal = 0; signal < N_SIGNALS; signal++)
+        g_assert_cmpfloat (signal_max_difference ((Signal){signals.signals[signal], frames, 1, 1},
+                               (Signal){expected.signals[signal], frames, 1, 1}),
             <=, tolerance);
     }
   }
@@ -62,12 +62,12 @@ random_table (GRand *rand)
 }
 
 static void
-try_sine (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_sine (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
-  for (guint row = 0; row < N_ROWS; row++)
+  for (guint signal = 0; signal < N_SIGNALS; signal++)
     kernels->oscillate (
         &(WoprOscillation){.ramp = random_ramp (rand), .table = &(WoprWaveTable){0}},
-        rows->rows[row], frames);
+        signals->signals[signal], frames);
 }
 
 static void
@@ -77,19 +77,19 @@ test_sine_is_within_a_millionth_of_libm (void)
 }
 
 static void
-try_oscillate (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_oscillate (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
-  guint32 offsets[ROW_FRAMES];
+  guint32 offsets[SIGNAL_FRAMES];
 
-  for (guint i = 0; i < ROW_FRAMES; i++)
+  for (guint i = 0; i < SIGNAL_FRAMES; i++)
     offsets[i] = g_rand_int (rand);
-  for (guint row = 0; row < 8; row++) {
+  for (guint signal = 0; signal < 8; signal++) {
     WoprOscillation oscillation = {random_ramp (rand), &(WoprWaveTable){0},
-        row & 1 ? offsets + 1 : NULL, row & 2, 0.7F, -0.01F};
+        signal & 1 ? offsets + 1 : NULL, signal & 2, 0.7F, -0.01F};
 
-    if (row & 4)
+    if (signal & 4)
       oscillation.table = random_table (rand);
-    kernels->oscillate (&oscillation, rows->rows[row], frames);
+    kernels->oscillate (&oscillation, signals->signals[signal], frames);
   }
 }
 
@@ -100,18 +100,18 @@ test_oscillate_matches_its_reference (void)
 }
 
 static void
-try_modulate (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_modulate (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
   WoprModulation modulation = {.ramp = random_ramp (rand), .passing = 3e9F, .limit = 2e9F};
-  guint32 offsets[ROW_FRAMES];
+  guint32 offsets[SIGNAL_FRAMES];
 
   modulation.steady = g_rand_double_range (rand, -1e9, 1e9);
   wopr_decay_init (&modulation.decay, g_rand_double_range (rand, 0.9, 1), 0);
   kernels->modulate (&modulation, offsets + 1, frames);
   g_assert_cmpuint (offsets[1], ==, 0);
   for (guint i = 0; i < frames; i++) {
-    rows->rows[0][i] = offsets[i + 2] >> 16;
-    rows->rows[1][i] = offsets[i + 2] & 0xffff;
+    signals->signals[0][i] = offsets[i + 2] >> 16;
+    signals->signals[1][i] = offsets[i + 2] & 0xffff;
   }
 }
 
@@ -122,10 +122,10 @@ test_modulate_gives_the_same_bits (void)
 }
 
 static void
-try_noise (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_noise (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
-  kernels->noise (g_rand_int (rand), rows->rows[1], frames);
-  kernels->noise (G_MAXUINT32 - 9, rows->rows[2], frames);
+  kernels->noise (g_rand_int (rand), signals->signals[1], frames);
+  kernels->noise (G_MAXUINT32 - 9, signals->signals[2], frames);
 }
 
 static void
@@ -135,14 +135,15 @@ test_noise_gives_the_same_bits (void)
 }
 
 static void
-try_resample (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_resample (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
   gdouble step = g_rand_double_range (rand, 0.1, 3);
   WoprResampling resampling = {NULL, g_rand_int (rand), step * 0x1p32, (guint64) 50 << 32};
 
   wopr_sinc_prepare ();
   resampling.phases = wopr_sinc_for_step (step);
-  kernels->resample (&resampling, rows->rows[0] + WOPR_RESAMPLE_TAPS_BEFORE, rows->rows[1], frames);
+  kernels->resample (
+      &resampling, signals->signals[0] + WOPR_RESAMPLE_TAPS_BEFORE, signals->signals[1], frames);
 }
 
 static void
@@ -158,10 +159,10 @@ random_tuning (GRand *rand, WoprFilterKind kind)
 }
 
 static void
-try_filter (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_filter (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
-  WoprSvfBatch batch = {.n_filters = g_rand_int_range (rand, 1, N_ROWS + 1)};
-  WoprVoiceFilter filters[N_ROWS] = {0};
+  WoprSvfBatch batch = {.n_filters = g_rand_int_range (rand, 1, N_SIGNALS + 1)};
+  WoprVoiceFilter filters[N_SIGNALS] = {0};
 
   batch.sweeps = g_rand_boolean (rand);
   for (guint i = 0; i < batch.n_filters; i++) {
@@ -169,7 +170,7 @@ try_filter (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint fram
     if (batch.sweeps)
       wopr_voice_filter_sweep (&filters[i], random_tuning (rand, i % 3));
     batch.filters[i] = &filters[i].svf;
-    batch.rows[i] = rows->rows[i];
+    batch.signals[i] = signals->signals[i];
   }
   /* The second run shows the state that the first left. */
   kernels->filter (&batch, frames);
@@ -183,9 +184,9 @@ test_filter_matches_its_reference (void)
 }
 
 static void
-try_shape (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_shape (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
-  for (guint row = 0; row < N_ROWS; row++) {
+  for (guint signal = 0; signal < N_SIGNALS; signal++) {
     WoprShape shape = {.rise_slope = 0.1F, .top = 0.9F, .fade_curve = 1};
 
     shape.start = g_rand_double_range (rand, -20, 0);
@@ -193,9 +194,9 @@ try_shape (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frame
     shape.halvings = exp2 (g_rand_double_range (rand, -12, 4));
     shape.end = exp2 (g_rand_double_range (rand, 0, 10));
     shape.fade_slope = exp2 (g_rand_double_range (rand, -12, 0));
-    if (row % 2 == 1)
+    if (signal % 2 == 1)
       shape.fade_curve = exp2 (g_rand_double_range (rand, -4, 6));
-    kernels->shape (&shape, rows->rows[row], frames);
+    kernels->shape (&shape, signals->signals[signal], frames);
   }
 }
 
@@ -206,7 +207,7 @@ test_shape_is_within_a_millionth_of_libm (void)
 }
 
 static void
-try_pan (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_pan (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
   WoprDecay decay;
   const WoprPanning pannings[] = {{{1, 0.5F, 0}, {1, 0.5F, 0}, FALSE, &decay},
@@ -215,8 +216,8 @@ try_pan (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
 
   wopr_decay_init (&decay, g_rand_double_range (rand, 0.9, 1), 0);
   for (guint i = 0; i < G_N_ELEMENTS (pannings); i++)
-    kernels->pan (&pannings[i], rows->rows[0],
-        (gfloat *[]){rows->rows[1], rows->rows[2], rows->rows[3]}, frames);
+    kernels->pan (&pannings[i], signals->signals[0],
+        (gfloat *[]){signals->signals[1], signals->signals[2], signals->signals[3]}, frames);
 }
 
 static void
@@ -248,7 +249,7 @@ fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
 }
 
 static void
-try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frames)
+try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
   guint choice = g_rand_int (rand);
   WoprLanes lanes = {.source = choice % 3,
@@ -265,7 +266,7 @@ try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Rows *rows, guint frame
   for (guint round = 0; round < 2; round++) {
     kernels->lanes (&lanes, &sums, frames);
     for (guint i = 0; i < lanes.n_outputs; i++)
-      kernels->fold (sums.lanes[i], rows->rows[round * lanes.n_outputs + i], frames);
+      kernels->fold (sums.lanes[i], signals->signals[round * lanes.n_outputs + i], frames);
   }
 }
 

@@ -239,7 +239,7 @@ sine_tone_at_three_halves (const WoprVoiceSpec *voice, gdouble time_s)
 }
 
 static void
-test_tape_speed_scales_every_time_and_frequency (void)
+test_speed_scales_every_time_and_frequency (void)
 {
   WoprVoiceSpec voice = tone_voice (WOPR_WAVE_SINE, 300);
   WoprVoiceGroupSetup setup = plain_setup ();
@@ -303,8 +303,8 @@ main (int argc, char **argv)
   g_test_add_func ("/tone/glides-then-stays", test_tone_glides_then_stays);
   g_test_add_func ("/tone/vibrato-swings-the-frequency", test_vibrato_swings_the_frequency);
   g_test_add_func ("/fm/index-decays-under-tremolo", test_fm_index_decays_under_tremolo);
-  g_test_add_func ("/group/tape-speed-scales-every-time-and-frequency",
-      test_tape_speed_scales_every_time_and_frequency);
+  g_test_add_func (
+      "/group/speed-scales-every-time-and-frequency", test_speed_scales_every_time_and_frequency);
   g_test_add_func ("/group/soft-clip-bends-each-group-but-not-its-send",
       test_soft_clip_bends_each_group_but_not_its_send);
   return g_test_run ();

@@ -256,7 +256,8 @@ test_retune_leaves_voices_that_are_not_held (void)
 static void
 test_gains_move_in_a_line_over_one_block (void)
 {
-  /* The three ways that a voice reaches the mix: in a lane, in a row, and through the clip. */
+  /* The three ways that a voice reaches the mix: in a batch, by the general path, and through the
+   * clip. */
   for (guint way = 0; way < 3; way++) {
     WoprVoiceSpec voice = way == 1 ? held (fm_voice (201, 1, 0)) : low_sine ();
     WoprVoiceGroupSetup setup = {.speed = 1, .soft_clip = way == 2, .gains = {0, {1, 1}}};

@@ -323,16 +323,16 @@ test_sample_is_resampled_cleanly (void)
 {
   static const struct {
     guint sample_rate, rate;
-    gdouble freq_hz, speed, tape_speed;
+    gdouble freq_hz, speed, speed_of_play;
   } cases[] = {{48000, 48000, 7900, 1.04, 1}, {22050, 48000, 7000, 0.96, 1.1},
       {48000, 44100, 3000, 1, 1.5}, {44100, 44100, 5000, 0.97, 0.5}};
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (WoprSample) sample =
         sine_sample_new (cases[i].sample_rate, 1.6, cases[i].freq_hz, 0);
-    WoprVoiceGroupSetup setup = {.speed = cases[i].tape_speed, .gains = {1, {1, 1}}};
+    WoprVoiceGroupSetup setup = {.speed = cases[i].speed_of_play, .gains = {1, {1, 1}}};
     g_autoptr (Rig) rig = play_with (setup, sample_voice (sample, cases[i].speed), cases[i].rate);
-    gdouble speed = cases[i].speed * cases[i].tape_speed;
+    gdouble speed = cases[i].speed * cases[i].speed_of_play;
 
     assert_near (level_db_at (rig, cases[i].freq_hz * speed), 0, 0.02);
     g_assert_cmpfloat (worst_stray_db (settled (rig), cases[i].freq_hz * speed, 24000), <, -65);

@@ -1,6 +1,5 @@
-/* The short way to render a voice, for a block in which little happens to it: its envelope has no
- * corner, and its wave and filter stay as they are. Such voices are dealt into lanes afresh for
- * each block, so the lanes are full however voices come and go. */
+/* Voices with no envelope corner, change of wave or filter sweep in a block are rendered eight at a
+ * time. The batches are formed anew for each block, so they are full however voices come and go. */
 #pragma once
 
 #include "dsp/cue/voice/voice.h"
@@ -11,39 +10,38 @@ typedef struct {
   gboolean has_sums, has_send;
   const WoprLayout *layout;
   const WoprVoiceKernels *kernels;
-} WoprSteady;
+} WoprBatches;
 
-void wopr_steady_init (
-    WoprSteady *steady, const WoprVoiceKernels *kernels, const WoprLayout *layout);
+void wopr_batches_init (
+    WoprBatches *batches, const WoprVoiceKernels *kernels, const WoprLayout *layout);
 
 /* Runs the lanes, which must have a voice, and empties them. */
-void wopr_steady_flush (WoprSteady *steady, WoprLanes *lanes, guint frames);
+void wopr_batches_flush (WoprBatches *batches, WoprLanes *lanes, guint frames);
 
 /* Adds all the voices to `out`. */
-void wopr_steady_end (WoprSteady *steady, WoprBlock *out, guint frames);
+void wopr_batches_end (WoprBatches *batches, WoprBlock *out, guint frames);
 
 /* The lanes that a voice with a smooth envelope can join for this block, or NULL. */
 static inline WoprLanes *
-wopr_steady_lanes_for (WoprSteady *steady, const WoprVoice *voice)
+wopr_batches_lanes_for (WoprBatches *batches, const WoprVoice *voice)
 {
   const WoprSource *source = &voice->source;
 
-  if (voice->n_filters > 1 || voice->filters_sweep)
+  if (!source->type->can_batch || voice->n_filters > 1 || voice->filters_sweep)
     return NULL;
-  if (source->kind == WOPR_SOURCE_NOISE)
-    return &steady->waiting[WOPR_LANES_NOISE][voice->n_filters];
-  if (source->kind != WOPR_SOURCE_OSCILLATOR || source->table != source->last_table ||
-      source->table == NULL)
+  if (source->noise_rate > 0)
+    return &batches->waiting[WOPR_LANES_NOISE][voice->n_filters];
+  if (source->table != source->last_table || source->table == NULL)
     return NULL;
-  return &steady->waiting[source->table->samples != NULL ? WOPR_LANES_TABLE : WOPR_LANES_SINE]
-                         [voice->n_filters];
+  return &batches->waiting[source->table->samples != NULL ? WOPR_LANES_TABLE : WOPR_LANES_SINE]
+                          [voice->n_filters];
 }
 
 /* Takes the voice's source through the block. Inline, as it is most of what such a voice costs
  * outside the kernel. */
 static inline void
-wopr_steady_add (
-    WoprSteady *steady, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
+wopr_batches_add (
+    WoprBatches *batches, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
 {
   WoprSource *source = &voice->source;
   const WoprGains *from = fader->moves ? &fader->from : &fader->to, *to = &fader->to;
@@ -64,18 +62,19 @@ wopr_steady_add (
   lanes->gains[0].to[lane] = voice->gains.send * to->send;
   if (fader->moves || voice->gains_move || lanes->gains[0].to[lane] != 0)
     lanes->is_plain = FALSE;
-  if (steady->layout->is_stereo) {
+  if (batches->layout->is_stereo) {
     lanes->gains[1].from[lane] = voice->last_gains.left * from->planes[0];
     lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];
     lanes->gains[2].from[lane] = voice->last_gains.right * from->planes[1];
     lanes->gains[2].to[lane] = voice->gains.right * to->planes[1];
   } else {
     for (guint p = 0; p + 1 < lanes->n_outputs; p++) {
-      lanes->gains[1 + p].from[lane] = wopr_plane_gain (steady->layout, p, voice->last_gains, from);
-      lanes->gains[1 + p].to[lane] = wopr_plane_gain (steady->layout, p, voice->gains, to);
+      lanes->gains[1 + p].from[lane] =
+          wopr_plane_gain (batches->layout, p, voice->last_gains, from);
+      lanes->gains[1 + p].to[lane] = wopr_plane_gain (batches->layout, p, voice->gains, to);
     }
     lanes->is_plain = FALSE;
   }
   if (lanes->n_voices == WOPR_N_LANES)
-    wopr_steady_flush (steady, lanes, frames);
+    wopr_batches_flush (batches, lanes, frames);
 }
