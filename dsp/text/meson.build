@@ -3,12 +3,13 @@ dsp_sources += files(
   'expr.c',
   'fields.c',
   'json.c',
+  'lookup.c',
   'number.c',
   'schema.c',
   'suggest.c',
-  'table.c',
   'yaml-map.c',
   'yaml-mistakes.c',
+  'yaml-node.c',
   'yaml.c',
 )
 

@@ -1,6 +1,6 @@
 #include "dsp/text/yaml-map.h"
 
-#include "dsp/text/table.h"
+#include "dsp/text/lookup.h"
 #include "dsp/text/yaml-mistakes.h"
 
 static gboolean
@@ -11,11 +11,11 @@ is_merge_key (const WoprYamlNode *key)
 
 /* Fills `own` with each key's place among `pairs`. */
 static gboolean
-index_keys (const GPtrArray *pairs, GHashTable *own, GError **error)
+index_keys (const GPtrArray *pairs, GTree *own, GError **error)
 {
   for (guint i = 0; i < pairs->len; i += 2) {
     const WoprYamlNode *const *pair = (const WoprYamlNode *const *) &pairs->pdata[i];
-    const WoprYamlNode *const *first = g_hash_table_lookup (own, pair[0]->text);
+    const WoprYamlNode *const *first = g_tree_lookup (own, pair[0]->text);
 
     if (pair[0]->kind == WOPR_YAML_LIST || pair[0]->kind == WOPR_YAML_MAP)
       return wopr_yaml_fail (pair[0], error, "a key must be a name; remove the brackets");
@@ -26,13 +26,13 @@ index_keys (const GPtrArray *pairs, GHashTable *own, GError **error)
           "the key \"%.64s\" is repeated from line %u; remove or rename one", pair[0]->text,
           first[0]->line);
     }
-    g_hash_table_insert (own, (gpointer) pair[0]->text, (gpointer) pair);
+    g_tree_insert (own, (gpointer) pair[0]->text, (gpointer) pair);
   }
   return TRUE;
 }
 
 typedef struct {
-  GHashTable *own, *added;
+  GTree *own, *added;
   GPtrArray *keys, *values;
 } MapBuilder;
 
@@ -41,10 +41,11 @@ static void
 add_pair (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value)
 {
   if (map->added != NULL) {
-    const WoprYamlNode *const *own = g_hash_table_lookup (map->own, key->text);
+    const WoprYamlNode *const *own = g_tree_lookup (map->own, key->text);
 
-    if (!g_hash_table_add (map->added, (gpointer) key->text))
+    if (g_tree_lookup (map->added, key->text) != NULL)
       return;
+    g_tree_insert (map->added, (gpointer) key->text, (gpointer) key);
     if (own != NULL) {
       key = own[0];
       value = own[1];
@@ -73,14 +74,13 @@ merge (MapBuilder *map, const WoprYamlNode *key, const WoprYamlNode *value, GErr
 gboolean
 wopr_yaml_build_map (const GPtrArray *pairs, GPtrArray *keys, GPtrArray *values, GError **error)
 {
-  g_autoptr (GHashTable) own = g_hash_table_new (wopr_table_hash_text, g_str_equal);
+  g_autoptr (GTree) own = g_tree_new (wopr_compare_texts);
 
   if (!index_keys (pairs, own, error))
     return FALSE;
 
-  g_autoptr (GHashTable) added = g_hash_table_contains (own, "<<")
-      ? g_hash_table_new (wopr_table_hash_text, g_str_equal)
-      : NULL;
+  g_autoptr (GTree) added =
+      g_tree_lookup (own, "<<") != NULL ? g_tree_new (wopr_compare_texts) : NULL;
   MapBuilder map = {own, added, keys, values};
 
   for (guint i = 0; i < pairs->len; i += 2) {

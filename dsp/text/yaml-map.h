@@ -1,7 +1,7 @@
 /* The rules of a YAML map: no key twice, and `<<` merges. */
 #pragma once
 
-#include "dsp/text/yaml.h"
+#include "dsp/text/yaml-node.h"
 
 /* `pairs` has keys and values in turn, as the file does. Adds the map's to `keys` and `values`. */
 gboolean wopr_yaml_build_map (

@@ -1,7 +1,7 @@
 /* Names the cause of what libyaml refuses, and of what it accepts but nobody meant. */
 #pragma once
 
-#include "dsp/text/yaml.h"
+#include "dsp/text/yaml-node.h"
 
 #include <yaml.h>
 

@@ -1,7 +1,7 @@
 #include "dsp/text/yaml.h"
 
 #include "dsp/text/json.h"
-#include "dsp/text/table.h"
+#include "dsp/text/lookup.h"
 #include "dsp/text/yaml-map.h"
 #include "dsp/text/yaml-mistakes.h"
 
@@ -29,28 +29,12 @@ typedef struct {
   GError **error;
   yaml_parser_t parser;
   yaml_event_t event;
-  GHashTable *anchors;
+  GTree *anchors;
   const WoprYamlNode *latest_scalar;
   guint deepest; /* within the node being read */
 } Reader;
 
 static const WoprYamlNode *read_node (Reader *reader, guint depth, gboolean in_flow);
-
-gboolean
-wopr_yaml_fail (const WoprYamlNode *node, GError **error, const gchar *format, ...)
-{
-  va_list args;
-
-  va_start (args, format);
-  g_autofree gchar *message = g_strdup_vprintf (format, args);
-  va_end (args);
-
-  g_autofree gchar *printable = wopr_finish_message (message);
-
-  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "%s:%u:%u: %s", node->file, node->line,
-      node->column, printable);
-  return FALSE;
-}
 
 /* libyaml compares each %TAG directive with all before it, and copies its prefix for each use. Tags
  * mean nothing here, so any directive is refused. A long run of them is read before libyaml gives
@@ -224,7 +208,7 @@ static const WoprYamlNode *
 read_alias (Reader *reader, guint depth)
 {
   const gchar *name = (const gchar *) reader->event.data.alias.anchor;
-  const Anchor *anchor = g_hash_table_lookup (reader->anchors, name);
+  const Anchor *anchor = g_tree_lookup (reader->anchors, name);
 
   if (anchor == NULL) {
     WoprYamlNode place = current_place (reader);
@@ -270,7 +254,8 @@ read_node (Reader *reader, guint depth, gboolean in_flow)
   if (reader->event.type == YAML_ALIAS_EVENT)
     return read_alias (reader, depth);
 
-  g_autofree gchar *anchor_name = g_strdup (anchor_of (&reader->event));
+  const gchar *label = anchor_of (&reader->event);
+  gchar *anchor_name = label != NULL ? g_string_chunk_insert (reader->yaml->texts, label) : NULL;
   WoprYamlNode *node = g_new (WoprYamlNode, 1);
   Anchor before = {NULL, reader->yaml->size, reader->deepest};
 
@@ -287,7 +272,8 @@ read_node (Reader *reader, guint depth, gboolean in_flow)
         {reader->yaml->size.nodes - before.size.nodes,
             reader->yaml->size.bytes - before.size.bytes},
         reader->deepest - depth};
-    g_hash_table_insert (reader->anchors, g_steal_pointer (&anchor_name), anchor);
+    g_ptr_array_add (reader->yaml->blocks, anchor);
+    g_tree_insert (reader->anchors, anchor_name, anchor);
   }
   reader->deepest = MAX (reader->deepest, before.depth);
   return node;
@@ -344,8 +330,7 @@ wopr_yaml_load_text (
     return refuse_size (name, error);
 
   g_autoptr (WoprYaml) yaml = g_new0 (WoprYaml, 1);
-  g_autoptr (GHashTable) anchors =
-      g_hash_table_new_full (wopr_table_hash_text, g_str_equal, g_free, g_free);
+  g_autoptr (GTree) anchors = g_tree_new (wopr_compare_texts);
   g_autoptr (GString) json = wopr_json_to_yaml (text, length);
   gchar *file = wopr_make_printable (name);
   Reader reader = {.yaml = yaml,
@@ -426,16 +411,4 @@ WoprYamlSize
 wopr_yaml_get_size (const WoprYaml *yaml)
 {
   return yaml->size;
-}
-
-const WoprYamlNode *
-wopr_yaml_get (const WoprYamlNode *map, const gchar *key)
-{
-  if (map == NULL || map->kind != WOPR_YAML_MAP)
-    return NULL;
-  for (guint i = 0; i < map->n_items; i++) {
-    if (g_str_equal (map->keys[i]->text, key))
-      return map->items[i];
-  }
-  return NULL;
 }

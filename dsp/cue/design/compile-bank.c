@@ -13,7 +13,7 @@
 typedef struct {
   WoprBankSpec spec;
   gdouble drive, wet;
-  GHashTable *reverbs;
+  GTree *reverbs;
 } Bank;
 
 static const WoprOption chain_fields[] = {
@@ -61,12 +61,12 @@ compile_reverb (
   if (name == NULL || !wopr_yaml_expect_keys (node, "a reverb", keys, compiler->error))
     return FALSE;
 
-  const WoprReverbSpec *standard = g_hash_table_lookup (bank->reverbs, name);
+  const WoprReverbSpec *standard = g_tree_lookup (bank->reverbs, name);
   WoprReverbSpec *reverb = wopr_compiler_new (compiler, WoprReverbSpec, 1);
 
   if (standard == &room || standard == &hall) {
     *reverb = *standard;
-    g_hash_table_remove (bank->reverbs, name);
+    g_tree_remove (bank->reverbs, name);
   } else if (wopr_compiler_require (compiler, node, "the reverb", "length") == NULL) {
     return FALSE;
   }
@@ -79,8 +79,8 @@ compile_reverb (
 static gboolean
 compile_reverbs (WoprCompiler *compiler, const WoprYamlNode *node, Bank *bank)
 {
-  g_hash_table_insert (bank->reverbs, "room", (gpointer) &room);
-  g_hash_table_insert (bank->reverbs, "hall", (gpointer) &hall);
+  g_tree_insert (bank->reverbs, "room", (gpointer) &room);
+  g_tree_insert (bank->reverbs, "hall", (gpointer) &hall);
   if (!wopr_compiler_expect_map (compiler, node, "reverbs", MAX_REVERBS))
     return FALSE;
   for (guint i = 0; i < wopr_count_items (node); i++) {
@@ -157,7 +157,7 @@ static gboolean
 declare_sounds (
     WoprCompiler *compiler, const WoprYamlNode *node, const WoprYamlNode *order, Bank *bank)
 {
-  GHashTable *indexes = compiler->store->sounds;
+  GTree *indexes = compiler->store->sounds;
   guint n_sounds = wopr_count_items (node), n_samples = 0;
   g_autofree const gchar **names = g_new0 (const gchar *, n_sounds + 1);
   g_autofree guint *ranks = g_new0 (guint, n_sounds + 1);
@@ -179,7 +179,7 @@ declare_sounds (
     WoprBankSound *sound = &sounds[ranks[i] - 1];
 
     sound->name = names[i];
-    g_hash_table_insert (indexes, (gpointer) names[i], GUINT_TO_POINTER (ranks[i]));
+    g_tree_insert (indexes, (gpointer) names[i], GUINT_TO_POINTER (ranks[i]));
     if (!declare_sound (compiler, node->keys[i], node->items[i], bank, sound))
       return FALSE;
     n_samples += sound->variants;
@@ -198,7 +198,7 @@ wopr_declare_bank (WoprCompiler *compiler, const WoprYamlNode *node)
 {
   static const gchar *const keys[] = {"sounds", "order", "reverbs", "chain", "trim", NULL};
   const WoprYamlNode *chain = wopr_yaml_get (node, "chain"), *trim = wopr_yaml_get (node, "trim");
-  g_autoptr (GHashTable) reverbs = wopr_word_table_new ();
+  g_autoptr (GTree) reverbs = g_tree_new (wopr_compare_words);
   Bank bank = {.reverbs = reverbs};
 
   if (!wopr_yaml_expect_keys (node, "bank", keys, compiler->error) ||

@@ -84,8 +84,7 @@ declare_cue (
     return FALSE;
   cue->args = cue->recipe->args;
   cue->n_args = cue->recipe->n_args;
-  g_hash_table_insert (
-      compiler->store->cues, (gpointer) cue->name, GUINT_TO_POINTER (cue->index + 1));
+  g_tree_insert (compiler->store->cues, (gpointer) cue->name, GUINT_TO_POINTER (cue->index + 1));
 
   return wopr_compile_flag (compiler, body, "soft_clip", &cue->soft_clip) &&
       wopr_compile_flag (compiler, body, "priority", &cue->priority) &&
@@ -100,7 +99,7 @@ static void
 index_held_args (WoprDesignStore *store, const WoprCue *cue)
 {
   for (guint i = 0; cue->held && i < cue->n_args; i++) {
-    g_hash_table_insert (store->held_args[cue->args[i].takes_words], (gpointer) cue->args[i].name,
+    g_tree_insert (store->held_args[cue->args[i].takes_words], (gpointer) cue->args[i].name,
         GUINT_TO_POINTER (cue->index + 1));
   }
 }

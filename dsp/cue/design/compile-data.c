@@ -32,7 +32,7 @@ wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node)
         !wopr_compile_constants (
             compiler, node->items[i], name, G_MAXUINT, WOPR_RANGE_ANY, &tables[i]))
       return FALSE;
-    g_hash_table_insert (compiler->tables, (gpointer) name, &tables[i]);
+    g_tree_insert (compiler->tables, (gpointer) name, &tables[i]);
   }
   compiler->defining = NULL;
   return TRUE;
@@ -63,7 +63,7 @@ wopr_compile_params (WoprCompiler *compiler, const WoprYamlNode *node)
     if (!wopr_compile_constant (compiler, value, name, WOPR_RANGE_ANY, &params[i].initial))
       return FALSE;
     params[i].name = name;
-    g_hash_table_insert (store->params, (gpointer) name, GUINT_TO_POINTER (i + 1));
+    g_tree_insert (store->params, (gpointer) name, GUINT_TO_POINTER (i + 1));
   }
   return TRUE;
 }
@@ -153,7 +153,7 @@ gboolean
 wopr_compile_waves (WoprCompiler *compiler, const WoprYamlNode *node)
 {
   for (guint i = 0; i < G_N_ELEMENTS (standard_waves); i++)
-    g_hash_table_insert (compiler->waves, (gpointer) standard_waves[i], GUINT_TO_POINTER (i + 1));
+    g_tree_insert (compiler->waves, (gpointer) standard_waves[i], GUINT_TO_POINTER (i + 1));
 
   if (!wopr_compiler_expect_map (compiler, node, "waves", MAX_WAVES))
     return FALSE;

@@ -116,16 +116,15 @@ compile_hum_option (WoprCompiler *compiler, const WoprYamlNode *node, const Wopr
 static gboolean
 compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer)
 {
-  g_autoptr (GHashTable) options = wopr_label_table_new ();
+  g_autoptr (GTree) options = g_tree_new (wopr_compare_labels);
 
   if (!wopr_yaml_expect_map (node, "the hum", compiler->error))
     return FALSE;
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    g_hash_table_insert (
-        options, (gpointer) wopr_hum_options[i].name, (gpointer) &wopr_hum_options[i]);
+    g_tree_insert (options, (gpointer) wopr_hum_options[i].name, (gpointer) &wopr_hum_options[i]);
   }
   for (guint i = 0; i < node->n_items; i++) {
-    const WoprOption *option = g_hash_table_lookup (options, node->keys[i]->text);
+    const WoprOption *option = g_tree_lookup (options, node->keys[i]->text);
 
     if (option == NULL) {
       g_autoptr (GPtrArray) known = wopr_list_names (options, NULL);

@@ -72,29 +72,3 @@ wopr_declare_instruments (WoprCompiler *compiler, const WoprYamlNode *node)
   }
   return TRUE;
 }
-
-static gboolean
-compile_body (WoprCompiler *compiler, const WoprDeclaration *declaration)
-{
-  WoprRecipe *recipe = declaration->recipe;
-  const WoprYamlNode *body = declaration->body;
-
-  compiler->current = declaration;
-  wopr_scope_cut (compiler, 0);
-  for (guint i = 0; i < recipe->n_args; i++)
-    wopr_scope_add (compiler, recipe->args[i].name, recipe->args[i].takes_words);
-
-  return wopr_compile_lets (compiler, wopr_yaml_get (body, "let"), &recipe->lets) &&
-      (declaration->kind != WOPR_RECIPE_CUE || wopr_compile_cue_keys (compiler, body, recipe)) &&
-      wopr_compile_steps (compiler, wopr_yaml_get (body, "steps"), &recipe->steps);
-}
-
-gboolean
-wopr_compile_recipes (WoprCompiler *compiler)
-{
-  for (guint i = 0; i < compiler->declarations->len; i++) {
-    if (!compile_body (compiler, &g_array_index (compiler->declarations, WoprDeclaration, i)))
-      return FALSE;
-  }
-  return TRUE;
-}

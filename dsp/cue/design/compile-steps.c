@@ -175,7 +175,7 @@ compile_cases (
     WoprCompiler *compiler, const WoprYamlNode *node, const gchar *word_subject, WoprStep *step)
 {
   WoprCase *cases = wopr_compiler_new (compiler, WoprCase, node->n_items);
-  g_autoptr (GHashTable) seen = g_hash_table_new (wopr_table_hash_double, g_double_equal);
+  g_autoptr (GTree) seen = g_tree_new (wopr_compare_doubles);
 
   step->choice.cases = cases;
   step->choice.n_cases = node->n_items;
@@ -189,8 +189,9 @@ compile_cases (
             ? !compile_word (compiler, key, word_subject, value)
             : !wopr_compile_constant (compiler, key, "this case", WOPR_RANGE_ANY, value))
       return FALSE;
-    if (!g_hash_table_add (seen, value))
+    if (g_tree_lookup (seen, value) != NULL)
       return wopr_yaml_fail (key, compiler->error, "this case is repeated; remove one");
+    g_tree_insert (seen, value, value);
     if (!wopr_compile_steps (compiler, node->items[i], &cases[i].steps))
       return FALSE;
   }

@@ -4,15 +4,15 @@
 
 #include "dsp/cue/design/recipe.h"
 #include "dsp/text/fields.h"
-#include "dsp/text/table.h"
+#include "dsp/text/lookup.h"
 
-/* A design, and what it owns. The tables map a name to its index + 1. */
+/* A design, and what it owns. The trees map a name to its index + 1. */
 typedef struct {
   WoprDesign design;
   GPtrArray *blocks, *waves;
   GStringChunk *names;
-  GHashTable *cues, *params, *sounds, *words;
-  GHashTable *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
+  GTree *cues, *params, *sounds, *words;
+  GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
 } WoprDesignStore;
 
 typedef enum {
@@ -33,18 +33,20 @@ typedef struct {
   WoprDesignStore *store;
   WoprBudget *budget;
   GError **error;
-  GHashTable *tables, *waves; /* by name */
-  GHashTable *usable;         /* the WoprRecipe of each instrument and cue, by name */
-  GArray *declarations;       /* WoprDeclaration, by the recipe's index */
+  GTree *tables, *waves; /* by name */
+  GTree *usable;         /* the WoprRecipe of each instrument and cue, by name */
+  GArray *declarations;  /* WoprDeclaration, by the recipe's index */
 
   const WoprDeclaration *current; /* whose steps are being read, if any */
   GArray *locals;                 /* by slot */
-  GHashTable *slots;              /* the innermost local of each name, + 1 */
+  GTree *slots;                   /* the innermost local of each name, + 1 */
   const WoprYamlNode *defining;   /* the `let` or `tables` whose names are being defined in order */
 } WoprCompiler;
 
 /* design.c: memory that lives as long as the design. */
 
+WoprDesignStore *wopr_design_store_new (void);
+gdouble wopr_compiler_number_word (WoprCompiler *compiler, const gchar *word);
 gpointer wopr_compiler_keep (WoprCompiler *compiler, gpointer block);
 
 /* Zeroed, and not NULL even for none. */
@@ -66,20 +68,12 @@ typedef enum {
 const gchar *wopr_compiler_name (
     WoprCompiler *compiler, const WoprYamlNode *key, WoprNameKind kind);
 gboolean wopr_is_word (const gchar *text);
-gdouble wopr_compiler_number_word (WoprCompiler *compiler, const gchar *word);
 
-/* Tables in which - is _. In one of words, letter case does not matter either. */
-GHashTable *wopr_label_table_new (void);
-GHashTable *wopr_word_table_new (void);
-
-/* Adds a name to a table in which it must be new. */
-gboolean wopr_compiler_define (WoprCompiler *compiler, GHashTable *table, const WoprYamlNode *key,
+/* Adds a name to a tree in which it must be new. */
+gboolean wopr_compiler_define (WoprCompiler *compiler, GTree *tree, const WoprYamlNode *key,
     const gchar *name, gpointer value);
 gpointer wopr_compiler_find (
-    WoprCompiler *compiler, GHashTable *table, const WoprYamlNode *node, const gchar *kind);
-
-/* Sorted, then NULL. */
-GPtrArray *wopr_list_names (GHashTable *table, GHashTable *other);
+    WoprCompiler *compiler, GTree *tree, const WoprYamlNode *node, const gchar *kind);
 
 /* A map of at most `limit` things, or a list of 1 to `limit`. */
 gboolean wopr_compiler_expect_map (
@@ -164,7 +158,6 @@ gboolean wopr_declare_instruments (WoprCompiler *compiler, const WoprYamlNode *n
 gboolean wopr_declare_cues (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_declare_bank (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node);
-gboolean wopr_compile_recipes (WoprCompiler *compiler);
 gboolean wopr_link_recipes (WoprCompiler *compiler);
 
 /* Their parts. */

@@ -9,6 +9,7 @@ dsp_sources += files(
   'compile-voice.c',
   'design.c',
   'link.c',
+  'load.c',
   'names.c',
   'planner.c',
   'scope.c',

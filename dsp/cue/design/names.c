@@ -1,79 +1,28 @@
 /* Which names a design may define, and finding those that it has. */
-#include "dsp/core/random.h"
 #include "dsp/cue/design/compiler.h"
+#include "dsp/cue/design/words.h"
 
 #include <string.h>
 
 #define MAX_NAME_LENGTH 256
 
-static const gchar *const commands[] = {"update", "stop", "set", "duck", NULL};
-static const gchar *const play_options[] = {
-    "at", "delay", "quantize", "gain", "pitch", "pan", "x", "y", "tag", "cue", NULL};
-static const gchar *const set_options[] = {"at", "delay", "quantize", "sfx_volume", "music_volume",
-    "listener_x", "listener_y", "listener_angle", NULL};
-
-static inline gchar
-fold (gchar c, gboolean ignores_case)
-{
-  if (c == '-')
-    return '_';
-  return ignores_case ? g_ascii_tolower (c) : c;
-}
-
-static inline guint
-hash_folded (const gchar *text, gboolean ignores_case)
-{
-  guint64 hash = wopr_table_secret ();
-
-  for (; *text != '\0'; text++)
-    hash = wopr_hash (hash, (guchar) fold (*text, ignores_case));
-  return (guint) hash;
-}
-
-static inline gboolean
-equal_folded (const gchar *a, const gchar *b, gboolean ignores_case)
-{
-  for (; fold (*a, ignores_case) == fold (*b, ignores_case); a++, b++) {
-    if (*a == '\0')
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static guint
-hash_label (gconstpointer text)
-{
-  return hash_folded (text, FALSE);
-}
+/* These lists are closed: a design that loads today must load tomorrow, so where a newer word of
+ * the engine meets a design's name, the design's meaning holds. */
+static const gchar *const commands[] = {
+    WOPR_WORD_UPDATE, WOPR_WORD_STOP, WOPR_WORD_SET, WOPR_WORD_DUCK, NULL};
+static const gchar *const play_options[] = {WOPR_WORD_AT, WOPR_WORD_DELAY, WOPR_WORD_QUANTIZE,
+    WOPR_WORD_GAIN, WOPR_WORD_PITCH, WOPR_WORD_PAN, WOPR_WORD_X, WOPR_WORD_Y, WOPR_WORD_TAG,
+    WOPR_WORD_CUE, NULL};
+static const gchar *const set_options[] = {WOPR_WORD_AT, WOPR_WORD_DELAY, WOPR_WORD_QUANTIZE,
+    WOPR_WORD_SFX_VOLUME, WOPR_WORD_MUSIC_VOLUME, WOPR_WORD_LISTENER_X, WOPR_WORD_LISTENER_Y,
+    WOPR_WORD_LISTENER_ANGLE, NULL};
 
 static gboolean
-equal_labels (gconstpointer a, gconstpointer b)
+is_listed (const gchar *const *words, const gchar *name)
 {
-  return equal_folded (a, b, FALSE);
-}
-
-static guint
-hash_word (gconstpointer text)
-{
-  return hash_folded (text, TRUE);
-}
-
-static gboolean
-equal_words (gconstpointer a, gconstpointer b)
-{
-  return equal_folded (a, b, TRUE);
-}
-
-GHashTable *
-wopr_label_table_new (void)
-{
-  return g_hash_table_new (hash_label, equal_labels);
-}
-
-GHashTable *
-wopr_word_table_new (void)
-{
-  return g_hash_table_new (hash_word, equal_words);
+  while (*words != NULL && !wopr_names_equal (*words, name))
+    words++;
+  return *words != NULL;
 }
 
 gboolean
@@ -81,18 +30,6 @@ wopr_is_word (const gchar *text)
 {
   return g_ascii_isalpha (text[0]) &&
       text[strspn (text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")] == '\0';
-}
-
-gdouble
-wopr_compiler_number_word (WoprCompiler *compiler, const gchar *word)
-{
-  WoprDesignStore *store = compiler->store;
-
-  if (!g_hash_table_contains (store->words, word)) {
-    g_hash_table_insert (store->words, g_string_chunk_insert (store->names, word),
-        GUINT_TO_POINTER (g_hash_table_size (store->words) + 1));
-  }
-  return wopr_design_find_word (&store->design, word);
 }
 
 static gboolean
@@ -105,11 +42,11 @@ is_variable (WoprNameKind kind)
 static const gchar *
 find_collision (const gchar *name, WoprNameKind kind)
 {
-  if (kind == WOPR_NAME_CUE && g_strv_contains (commands, name))
+  if (kind == WOPR_NAME_CUE && is_listed (commands, name))
     return "a script's command";
-  if (kind == WOPR_NAME_CUE_ARG && g_strv_contains (play_options, name))
+  if (kind == WOPR_NAME_CUE_ARG && is_listed (play_options, name))
     return "an option of every play";
-  if (kind == WOPR_NAME_PARAM && g_strv_contains (set_options, name))
+  if (kind == WOPR_NAME_PARAM && is_listed (set_options, name))
     return "an option of the set command";
   if (is_variable (kind) && (wopr_expr_is_keyword (name) || wopr_scope_is_builtin (name)))
     return "built into expressions";
@@ -152,56 +89,31 @@ wopr_compiler_name (WoprCompiler *compiler, const WoprYamlNode *key, WoprNameKin
 }
 
 gboolean
-wopr_compiler_define (WoprCompiler *compiler, GHashTable *table, const WoprYamlNode *key,
-    const gchar *name, gpointer value)
+wopr_compiler_define (
+    WoprCompiler *compiler, GTree *tree, const WoprYamlNode *key, const gchar *name, gpointer value)
 {
   gpointer taken;
 
-  if (g_hash_table_lookup_extended (table, name, &taken, NULL)) {
+  if (g_tree_lookup_extended (tree, name, &taken, NULL)) {
     return wopr_yaml_fail (key, compiler->error,
         "\"%.64s\" cannot be told from the \"%.64s\" that there is already; choose another name",
         name, (const gchar *) taken);
   }
-  g_hash_table_insert (table, (gpointer) name, value);
+  g_tree_insert (tree, (gpointer) name, value);
   return TRUE;
-}
-
-static void
-add_name (gpointer name, gpointer value, gpointer names)
-{
-  g_ptr_array_add (names, name);
-}
-
-static gint
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const gchar *const *) a, *(const gchar *const *) b);
-}
-
-GPtrArray *
-wopr_list_names (GHashTable *table, GHashTable *other)
-{
-  GPtrArray *names = g_ptr_array_new ();
-
-  g_hash_table_foreach (table, add_name, names);
-  if (other != NULL)
-    g_hash_table_foreach (other, add_name, names);
-  g_ptr_array_sort (names, compare_names);
-  g_ptr_array_add (names, NULL);
-  return names;
 }
 
 gpointer
 wopr_compiler_find (
-    WoprCompiler *compiler, GHashTable *table, const WoprYamlNode *node, const gchar *kind)
+    WoprCompiler *compiler, GTree *tree, const WoprYamlNode *node, const gchar *kind)
 {
   if (!wopr_yaml_expect_scalar (node, kind, compiler->error))
     return NULL;
 
-  gpointer value = g_hash_table_lookup (table, node->text);
+  gpointer value = g_tree_lookup (tree, node->text);
 
   if (value == NULL) {
-    g_autoptr (GPtrArray) known = wopr_list_names (table, NULL);
+    g_autoptr (GPtrArray) known = wopr_list_names (tree, NULL);
 
     wopr_yaml_fail_unknown (
         node, kind, node->text, (const gchar *const *) known->pdata, compiler->error);

@@ -31,23 +31,23 @@ void
 wopr_scope_init (WoprCompiler *compiler)
 {
   compiler->locals = g_array_new (FALSE, FALSE, sizeof (Local));
-  compiler->slots = g_hash_table_new (wopr_table_hash_text, g_str_equal);
+  compiler->slots = g_tree_new (wopr_compare_texts);
 }
 
 void
 wopr_scope_clear (WoprCompiler *compiler)
 {
-  g_hash_table_unref (compiler->slots);
+  g_tree_unref (compiler->slots);
   g_array_unref (compiler->locals);
 }
 
 void
 wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word)
 {
-  Local local = {name, is_word, g_hash_table_lookup (compiler->slots, name)};
+  Local local = {name, is_word, g_tree_lookup (compiler->slots, name)};
 
   g_array_append_val (compiler->locals, local);
-  g_hash_table_insert (compiler->slots, (gpointer) name, GUINT_TO_POINTER (compiler->locals->len));
+  g_tree_insert (compiler->slots, (gpointer) name, GUINT_TO_POINTER (compiler->locals->len));
   if (compiler->current != NULL) {
     WoprRecipe *recipe = compiler->current->recipe;
 
@@ -62,9 +62,9 @@ wopr_scope_cut (WoprCompiler *compiler, guint n_slots)
     const Local *local = &g_array_index (compiler->locals, Local, slot - 1);
 
     if (local->hidden != NULL)
-      g_hash_table_insert (compiler->slots, (gpointer) local->name, local->hidden);
+      g_tree_insert (compiler->slots, (gpointer) local->name, local->hidden);
     else
-      g_hash_table_remove (compiler->slots, local->name);
+      g_tree_remove (compiler->slots, local->name);
   }
   g_array_set_size (compiler->locals, n_slots);
 }
@@ -100,7 +100,7 @@ static gboolean
 find_variable (gpointer user_data, const gchar *name, WoprBinding *binding)
 {
   const WoprCompiler *compiler = user_data;
-  guint slot = GPOINTER_TO_UINT (g_hash_table_lookup (compiler->slots, name));
+  guint slot = GPOINTER_TO_UINT (g_tree_lookup (compiler->slots, name));
 
   if (slot > 0) {
     *binding = (WoprBinding){
@@ -125,7 +125,7 @@ find_table (gpointer user_data, const gchar *name)
 {
   const WoprCompiler *compiler = user_data;
 
-  return g_hash_table_lookup (compiler->tables, name);
+  return g_tree_lookup (compiler->tables, name);
 }
 
 static gdouble

@@ -1,6 +1,7 @@
 #include "dsp/cue/engine/binding.h"
 
 #include "dsp/core/error.h"
+#include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
 
 #define MIX_PREFIX "mix."
@@ -32,7 +33,7 @@ refuse_cue (const gchar *name, const WoprCommand *command, const WoprDesign *des
   if (command->kind == WOPR_COMMAND_PLAY && command->origin != WOPR_ORIGIN_ACTION)
     for (guint kind = WOPR_COMMAND_UPDATE; kind < WOPR_N_COMMAND_KINDS; kind++)
       wopr_suggestion_offer (&suggestion, wopr_command_kind_name (kind));
-  return refuse_name (error, &suggestion, "cue", NULL, "use one that the design has");
+  return refuse_name (error, &suggestion, WOPR_WORD_CUE, NULL, "use one that the design has");
 }
 
 static gboolean
@@ -194,7 +195,7 @@ advise_setting (const gchar *name)
   for (guint i = 0; i < WOPR_N_CONTROLS; i++)
     if (wopr_names_equal (name, wopr_controls[i].name))
       return g_strdup_printf ("set the element's property %s", wopr_controls[i].name);
-  if (g_str_equal (name, "delay") || g_str_equal (name, "quantize"))
+  if (g_str_equal (name, WOPR_WORD_DELAY) || g_str_equal (name, WOPR_WORD_QUANTIZE))
     return g_strdup_printf ("only a play takes %s, so time a set with at", name);
   if (strchr (name, '.') != NULL)
     return g_strdup ("only params and the mix's single numbers can be set, so edit the design");

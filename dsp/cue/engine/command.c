@@ -2,6 +2,7 @@
 
 #include "dsp/core/error.h"
 #include "dsp/cue/design/ranges.h"
+#include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
 #include "dsp/text/number.h"
 
@@ -14,14 +15,14 @@
 
 /* Each kind of command takes `at`, and a run of the others. */
 static const WoprOption options[] = {
-    {"at", TIME (at_s)},
-    {"delay", TIME (delay_s)},
-    {"quantize", WOPR_MEMBER (WoprCommand, quantize_beats), 0, 1e6},
-    {"gain", PARAM (gain), 0, 1000},
-    {"pitch", PARAM (pitch), WOPR_MIN_PITCH, WOPR_MAX_PITCH},
-    {"pan", PARAM (pan), -1, 1},
-    {"x", PARAM (x), RANGE_COORDINATE},
-    {"y", PARAM (y), RANGE_COORDINATE},
+    {WOPR_WORD_AT, TIME (at_s)},
+    {WOPR_WORD_DELAY, TIME (delay_s)},
+    {WOPR_WORD_QUANTIZE, WOPR_MEMBER (WoprCommand, quantize_beats), 0, 1e6},
+    {WOPR_WORD_GAIN, PARAM (gain), 0, 1000},
+    {WOPR_WORD_PITCH, PARAM (pitch), WOPR_MIN_PITCH, WOPR_MAX_PITCH},
+    {WOPR_WORD_PAN, PARAM (pan), -1, 1},
+    {WOPR_WORD_X, PARAM (x), RANGE_COORDINATE},
+    {WOPR_WORD_Y, PARAM (y), RANGE_COORDINATE},
     {"to", WOPR_MEMBER (WoprCommand, duck_to), 0, 1},
     {"hold", TIME (duck_hold_s)},
     {0},
@@ -63,18 +64,10 @@ wopr_command_free (WoprCommand *command)
 const gchar *
 wopr_command_kind_name (WoprCommandKind kind)
 {
-  static const gchar *const names[WOPR_N_COMMAND_KINDS] = {NULL, "update", "stop", "set", "duck"};
+  static const gchar *const names[WOPR_N_COMMAND_KINDS] = {
+      NULL, WOPR_WORD_UPDATE, WOPR_WORD_STOP, WOPR_WORD_SET, WOPR_WORD_DUCK};
 
   return names[kind];
-}
-
-gboolean
-wopr_names_equal (const gchar *a, const gchar *b)
-{
-  for (; *a != '\0'; a++, b++)
-    if ((*a == '-' ? '_' : *a) != (*b == '-' ? '_' : *b))
-      return FALSE;
-  return *b == '\0';
 }
 
 gboolean
@@ -131,9 +124,9 @@ wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *sugges
     if (takes_option (command, option))
       wopr_suggestion_offer (suggestion, option->name);
   if (takes_tag (command))
-    wopr_suggestion_offer (suggestion, "tag");
+    wopr_suggestion_offer (suggestion, WOPR_WORD_TAG);
   if (picks_plays_by_name (command))
-    wopr_suggestion_offer (suggestion, "cue");
+    wopr_suggestion_offer (suggestion, WOPR_WORD_CUE);
 }
 
 static WoprAssignment *
@@ -193,14 +186,14 @@ wopr_command_set (
     if (takes_option (command, option) && g_str_equal (key, option->name))
       return set_number_option (command, option, text, number, error);
 
-  if (takes_tag (command) && g_str_equal (key, "tag")) {
+  if (takes_tag (command) && g_str_equal (key, WOPR_WORD_TAG)) {
     gchar digits[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (command->tag != 0)
       return refuse_repeat (key, error);
     command->tag =
         wopr_hash_text (text != NULL ? text : g_ascii_dtostr (digits, sizeof digits, number)) | 1;
-  } else if (picks_plays_by_name (command) && g_str_equal (key, "cue")) {
+  } else if (picks_plays_by_name (command) && g_str_equal (key, WOPR_WORD_CUE)) {
     if (command->cue_name != NULL)
       return refuse_repeat (key, error);
     command->cue_name = g_strdup (text);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "dsp/cue/design/design.h"
+#include "dsp/text/lookup.h"
 #include "dsp/text/suggest.h"
 
 #define WOPR_MIN_PITCH (1.0 / 16)
@@ -96,6 +97,3 @@ void wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *s
 /* Reads a value that must be a number from `min` to `max`. */
 gboolean wopr_read_number (const gchar *key, const gchar *text, gdouble number, gdouble min,
     gdouble max, gdouble *value, GError **error);
-
-/* - and _ are the same. */
-gboolean wopr_names_equal (const gchar *a, const gchar *b);

@@ -173,13 +173,6 @@ zero_if_unsaid (gdouble value)
   return isnan (value) ? 0 : value;
 }
 
-static gint
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return (*(const gdouble *) a > *(const gdouble *) b) -
-      (*(const gdouble *) a < *(const gdouble *) b);
-}
-
 static guint
 count_before (const GArray *sorted_s, gdouble time_s)
 {
@@ -211,7 +204,7 @@ check_visits (const GPtrArray *commands, GError **error)
     if (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE)
       g_array_append_val (visits_s, at_s);
   }
-  g_array_sort (visits_s, compare_times);
+  g_array_sort (visits_s, wopr_compare_doubles);
 
   for (guint i = 0; i < commands->len; i++) {
     const WoprCommand *play = g_ptr_array_index (commands, i);
