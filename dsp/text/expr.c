@@ -60,6 +60,28 @@ wopr_expr_count_operations (const WoprExpr *expr)
   return expr->n_ops;
 }
 
+static gboolean
+ops_equal (const WoprOp *a, const WoprOp *b)
+{
+  if (a->code != b->code)
+    return FALSE;
+  if (a->code == WOPR_OP_LOAD)
+    return a->load.source == b->load.source && a->load.index == b->load.index;
+  if (a->code == WOPR_OP_PICK || a->code == WOPR_OP_INDEX)
+    return a->table == b->table;
+  return a->number == b->number;
+}
+
+gboolean
+wopr_expr_equal (const WoprExpr *a, const WoprExpr *b)
+{
+  gboolean is_equal = a->n_ops == b->n_ops;
+
+  for (guint i = 0; is_equal && i < a->n_ops; i++)
+    is_equal = ops_equal (&a->ops[i], &b->ops[i]);
+  return is_equal;
+}
+
 static gdouble
 look_up (const WoprTable *table, gdouble index)
 {

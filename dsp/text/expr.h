@@ -71,6 +71,7 @@ WoprExprResult wopr_expr_trace (
 /* 0 for a constant. */
 guint wopr_expr_needs (const WoprExpr *expr);
 guint wopr_expr_count_operations (const WoprExpr *expr);
+gboolean wopr_expr_equal (const WoprExpr *a, const WoprExpr *b);
 
 /* A function, or one of and, or, not, true and false, in any letter case. */
 gboolean wopr_expr_is_keyword (const gchar *name);

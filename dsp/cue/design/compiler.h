@@ -41,6 +41,7 @@ typedef struct {
   GArray *locals;                 /* by slot */
   GTree *slots;                   /* the innermost local of each name, + 1 */
   const WoprYamlNode *defining;   /* the `let` or `tables` whose names are being defined in order */
+  GHashTable *expressions;        /* what each node last compiled to */
 } WoprCompiler;
 
 /* design.c: memory that lives as long as the design. */

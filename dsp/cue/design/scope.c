@@ -31,6 +31,7 @@ void
 wopr_scope_init (WoprCompiler *compiler)
 {
   compiler->locals = g_array_new (FALSE, FALSE, sizeof (Local));
+  compiler->expressions = g_hash_table_new (NULL, NULL);
   compiler->slots = g_tree_new (wopr_compare_texts);
 }
 
@@ -38,6 +39,7 @@ void
 wopr_scope_clear (WoprCompiler *compiler)
 {
   g_tree_unref (compiler->slots);
+  g_hash_table_unref (compiler->expressions);
   g_array_unref (compiler->locals);
 }
 
@@ -183,7 +185,15 @@ wopr_compile_expr (WoprCompiler *compiler, const WoprYamlNode *node, const gchar
 
   if (!wopr_yaml_expect_scalar (node, what, compiler->error))
     return NULL;
-  return wopr_compiler_keep (compiler, wopr_expr_compile (node, &scope, compiler->error));
+
+  g_autofree WoprExpr *expr = wopr_expr_compile (node, &scope, compiler->error);
+  const WoprExpr *earlier = g_hash_table_lookup (compiler->expressions, node);
+
+  /* An alias gives the same node again, but its names may mean something else here. */
+  if (expr != NULL && earlier != NULL && wopr_expr_equal (expr, earlier))
+    return earlier;
+  g_hash_table_insert (compiler->expressions, (gpointer) node, expr);
+  return wopr_compiler_keep (compiler, g_steal_pointer (&expr));
 }
 
 const WoprExpr *

@@ -1,4 +1,5 @@
 /* What is just within each limit works, and what is just past it is refused. */
+#include "dsp/cue/design/recipe.h"
 #include "dsp/cue/engine/script.h"
 #include "tests/dsp/design/load.h"
 
@@ -137,6 +138,20 @@ test_lists_of_sounds_cannot_grow_without_bound (void)
   assert_refused (try_design, text->str, "16,000,000");
 }
 
+static void
+test_aliases_share_an_expression_where_it_means_the_same (void)
+{
+  g_autoptr (Stage) stage = stage_new (
+      "params: {p: 1}\ncues: {a: {steps: ["
+      "{at: &e p + 1, tone: {freq: 1}}, {at: *e, tone: {freq: 2}},"
+      "{let: {p: 5}, at: *e, tone: {freq: 3}}, {let: {q: 0, p: 7}, at: *e, tone: {freq: 4}}]}}");
+  const WoprStep *steps = stage->design->cues[0].recipe->steps.items;
+
+  g_assert_true (steps[0].at_s == steps[1].at_s);
+  g_assert_true (stage_play (stage, "a"));
+  assert_voices (stage, "1@2 2@2 3@6 4@8");
+}
+
 /* One expression of 1,000 characters, 16,000 times over. */
 static gchar *
 spell_aliases (void)
@@ -210,6 +225,7 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/as-it-runs", test_what_may_multiply_stops_as_it_runs);
   g_test_add_func ("/limits/arithmetic", test_arithmetic_is_counted_too);
   g_test_add_func ("/limits/sounds", test_lists_of_sounds_cannot_grow_without_bound);
+  g_test_add_func ("/limits/aliases", test_aliases_share_an_expression_where_it_means_the_same);
   g_test_add_func ("/budget/refuses", test_a_budget_refuses_a_short_design_that_costs_much);
   g_test_add_func ("/budget/shared", test_a_design_and_a_script_share_a_budget);
   return g_test_run ();
