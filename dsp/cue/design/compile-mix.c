@@ -62,7 +62,7 @@ wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node)
       wopr_check_order (compiler, wopr_yaml_get (node, "near"), "near", mix->near, mix->far, FALSE);
 }
 
-/* A stage is a map of its settings, or true or false. The latter two leave `*node` NULL. */
+/* An effect is a map of its settings, or true or false. The latter two leave `*node` NULL. */
 static gboolean
 read_switch (WoprCompiler *compiler, const WoprYamlNode **node, const gchar *what, gboolean *is_on)
 {

@@ -97,7 +97,7 @@ typedef struct {
   const WoprExpr *semitones, *cents;
 } WoprDroneNote;
 
-/* An expression is NULL only where leaving the key out leaves that stage out. */
+/* An expression is NULL only where leaving the key out leaves that effect out. */
 typedef struct {
   const gchar *name;
   WoprLayerKind kind;

@@ -68,10 +68,10 @@ test_a_chain_of_use_stops_before_the_stack_does (void)
   g_autofree gchar *longest = spell_chain (255, 1, "tone: {freq: 7}");
   g_autofree gchar *longer = spell_chain (256, 1, "tone: {freq: 7}");
   g_autofree gchar *endless = spell_chain (30000, 1, "");
-  g_autoptr (Stage) stage = stage_new (longest);
+  g_autoptr (Fixture) fixture = fixture_new (longest);
 
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "7@0");
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "7@0");
   assert_refused (try_design, longer, "limit of 256");
   assert_refused (try_design, endless, "limit of 256");
 }
@@ -96,10 +96,10 @@ static gboolean
 plays_with (const gchar *steps, gdouble count)
 {
   g_autofree gchar *text = g_strdup_printf ("cues: {a: {args: {c: 0}, steps: [%s]}}", steps);
-  g_autoptr (Stage) stage = stage_new (text);
+  g_autoptr (Fixture) fixture = fixture_new (text);
 
-  stage->inputs.args = &count;
-  return stage_play (stage, "a");
+  fixture->inputs.args = &count;
+  return fixture_play (fixture, "a");
 }
 
 static void
@@ -141,15 +141,15 @@ test_lists_of_sounds_cannot_grow_without_bound (void)
 static void
 test_aliases_share_an_expression_where_it_means_the_same (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "params: {p: 1}\ncues: {a: {steps: ["
       "{at: &e p + 1, tone: {freq: 1}}, {at: *e, tone: {freq: 2}},"
       "{let: {p: 5}, at: *e, tone: {freq: 3}}, {let: {q: 0, p: 7}, at: *e, tone: {freq: 4}}]}}");
-  const WoprStep *steps = stage->design->cues[0].recipe->steps.items;
+  const WoprStep *steps = fixture->design->cues[0].recipe->steps.items;
 
   g_assert_true (steps[0].at_s == steps[1].at_s);
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "1@2 2@2 3@6 4@8");
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "1@2 2@2 3@6 4@8");
 }
 
 /* One expression of 1,000 characters, 16,000 times over. */

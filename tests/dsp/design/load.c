@@ -13,46 +13,47 @@ try_design (const gchar *text, GError **error)
   g_assert_true ((design == NULL) == (*error != NULL));
 }
 
-Stage *
-stage_new (const gchar *text)
+Fixture *
+fixture_new (const gchar *text)
 {
-  Stage *stage = g_new0 (Stage, 1);
+  Fixture *fixture = g_new0 (Fixture, 1);
 
-  stage->design = text != NULL ? load_design (text) : wopr_design_builtin ();
-  stage->planner = wopr_planner_new ();
-  for (guint i = 0; i < stage->design->n_params; i++)
-    stage->params[i] = stage->design->params[i].initial;
-  stage->inputs.world = (WoprWorld){.params = stage->params, .root_hz = stage->design->mix.root_hz};
-  return stage;
+  fixture->design = text != NULL ? load_design (text) : wopr_design_builtin ();
+  fixture->planner = wopr_planner_new ();
+  for (guint i = 0; i < fixture->design->n_params; i++)
+    fixture->params[i] = fixture->design->params[i].initial;
+  fixture->inputs.world =
+      (WoprWorld){.params = fixture->params, .root_hz = fixture->design->mix.root_hz};
+  return fixture;
 }
 
 void
-stage_free (Stage *stage)
+fixture_free (Fixture *fixture)
 {
-  wopr_planner_free (stage->planner);
-  wopr_design_unref (stage->design);
-  g_free (stage);
+  wopr_planner_free (fixture->planner);
+  wopr_design_unref (fixture->design);
+  g_free (fixture);
 }
 
 gboolean
-stage_play (Stage *stage, const gchar *cue)
+fixture_play (Fixture *fixture, const gchar *cue)
 {
   WoprRandom random = wopr_random_from_seed (0);
 
-  wopr_planner_begin (stage->planner, wopr_design_find_cue (stage->design, cue), &stage->inputs,
-      &random, &stage->values);
-  return wopr_planner_expand (stage->planner, &random, &stage->plan);
+  wopr_planner_begin (fixture->planner, wopr_design_find_cue (fixture->design, cue),
+      &fixture->inputs, &random, &fixture->values);
+  return wopr_planner_expand (fixture->planner, &random, &fixture->plan);
 }
 
 void
-assert_voices (const Stage *stage, const gchar *expected)
+assert_voices (const Fixture *fixture, const gchar *expected)
 {
   g_autoptr (GString) voices = g_string_new (NULL);
 
-  for (guint i = 0; i < stage->plan.n_voices; i++) {
+  for (guint i = 0; i < fixture->plan.n_voices; i++) {
     g_string_append_printf (voices, "%s%s@%s", i > 0 ? " " : "",
-        wopr_format_number (stage->plan.voices[i].freq_hz).text,
-        wopr_format_number (stage->plan.voices[i].at_s).text);
+        wopr_format_number (fixture->plan.voices[i].freq_hz).text,
+        wopr_format_number (fixture->plan.voices[i].at_s).text);
   }
   g_assert_cmpstr (voices->str, ==, expected);
 }

@@ -16,15 +16,15 @@ typedef struct {
   WoprPlayInputs inputs; /* the defaults, until the test changes them */
   WoprCueValues values;
   WoprPlan plan;
-} Stage;
+} Fixture;
 
 /* NULL is the built-in design. */
-Stage *stage_new (const gchar *text);
-void stage_free (Stage *stage);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Stage, stage_free)
+Fixture *fixture_new (const gchar *text);
+void fixture_free (Fixture *fixture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Fixture, fixture_free)
 
 /* Each play starts from seed 0. FALSE if it passes a limit. */
-gboolean stage_play (Stage *stage, const gchar *cue);
+gboolean fixture_play (Fixture *fixture, const gchar *cue);
 
 /* The plan's voices, as "freq@at freq@at". */
-void assert_voices (const Stage *stage, const gchar *expected);
+void assert_voices (const Fixture *fixture, const gchar *expected);

@@ -104,7 +104,7 @@ static const Mistake values[] = {
     {"number-for-word", STEP ("use: pluck, with: {w: @3}") PLUCK, "w takes words"},
     {"word-for-number", CUE ("args: {w: ice}, gain: @w"), "w is a word"},
     {"not-a-list", CUE ("steps: @{tone: {}}"), "steps cannot be the map {tone: ...}; write a list"},
-    {"not-a-stage", "chain: @never", "or false"},
+    {"not-a-switch", "chain: @never", "or false"},
     {"comma-in-block", BLOCK_TONE ("freq: @440,5"), "decimal comma"},
     {"comma-in-flow", TONE ("gain: @0,5"), "decimal comma; write 0.5"},
     {"comma-in-pair", TONE ("vibrato: [@5,5, 3]"), "decimal comma"},

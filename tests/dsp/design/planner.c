@@ -12,10 +12,10 @@
 static void
 assert_plays (const gchar *text, const gchar *voices)
 {
-  g_autoptr (Stage) stage = stage_new (text);
+  g_autoptr (Fixture) fixture = fixture_new (text);
 
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, voices);
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, voices);
 }
 
 static void
@@ -72,37 +72,37 @@ test_a_use_has_names_of_its_own (void)
 static void
 test_a_used_cue_gives_only_its_lets_and_steps (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "cues: {a: {steps: [{use: b-b, with: {f: 3}}]},"
       "  b_b: {args: {f: 1}, let: {g: 2 * f}, gain: 9, pitch: 2, held: true, steps: [tone: {freq: g}]}}");
 
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "6@0");
-  g_assert_cmpfloat (stage->values.gain * stage->plan.voices[0].gain, ==, 0.3);
-  g_assert_false (stage->plan.voices[0].held);
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "6@0");
+  g_assert_cmpfloat (fixture->values.gain * fixture->plan.voices[0].gain, ==, 0.3);
+  g_assert_false (fixture->plan.voices[0].held);
 }
 
 static void
 test_words_are_passed_on_and_switched (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "instruments: {step: {args: {on: ice}, steps: [{switch: on, else: [tone: {freq: 9}],"
       "  cases: {ice: [tone: {freq: 1}], dry-grass: [tone: {freq: 2}]}}]}}\n"
       "cues: {a: {args: {ground: dry_grass}, let: {same: ground}, steps: [{use: step, with: {on: same}},"
       "  use: step, {use: step, with: {on: mud}, if: ground != ice}]}}");
   gdouble ground;
 
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "2@0 1@0 9@0");
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "2@0 1@0 9@0");
 
-  stage->inputs.args = &ground;
-  ground = wopr_design_find_word (stage->design, "ICE");
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "1@0 1@0");
+  fixture->inputs.args = &ground;
+  ground = wopr_design_find_word (fixture->design, "ICE");
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "1@0 1@0");
 
-  ground = wopr_design_find_word (stage->design, "lava");
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "9@0 1@0 9@0");
+  ground = wopr_design_find_word (fixture->design, "lava");
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "9@0 1@0 9@0");
 }
 
 static void
@@ -116,65 +116,67 @@ test_a_switch_takes_numbers_too (void)
 static void
 test_steps_see_the_world (void)
 {
-  g_autoptr (Stage) stage =
-      stage_new ("params: {p: 0}\n"
-                 "cues: {a: {steps: [{each: [time, beat, p, rung, hz(12)], tone: {freq: it}}]}}");
+  g_autoptr (Fixture) fixture =
+      fixture_new ("params: {p: 0}\n"
+                   "cues: {a: {steps: [{each: [time, beat, p, rung, hz(12)], tone: {freq: it}}]}}");
 
-  stage->inputs = (WoprPlayInputs){{(const gdouble[]){3}, 1, 2, 100}, NULL, 4};
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "1@0 2@0 3@0 4@0 200@0");
+  fixture->inputs = (WoprPlayInputs){{(const gdouble[]){3}, 1, 2, 100}, NULL, 4};
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "1@0 2@0 3@0 4@0 200@0");
 }
 
 static void
 test_no_draw_depends_on_the_order_of_keys (void)
 {
-  g_autoptr (Stage) stage =
-      stage_new ("instruments: {b: {args: {f: 0, g: 0}, steps: [tone: {freq: f, gain: g}]}}\n"
-                 "cues:\n"
-                 "  a: {steps: [{at: &r 'rand(0, 1)', tone: {freq: *r, gain: *r}}]}\n"
-                 "  c: {steps: [{tone: {gain: *r, freq: *r}, at: *r}]}\n"
-                 "  d: {steps: [{with: {g: *r, f: *r}, use: b, at: *r}]}\n");
+  g_autoptr (Fixture) fixture =
+      fixture_new ("instruments: {b: {args: {f: 0, g: 0}, steps: [tone: {freq: f, gain: g}]}}\n"
+                   "cues:\n"
+                   "  a: {steps: [{at: &r 'rand(0, 1)', tone: {freq: *r, gain: *r}}]}\n"
+                   "  c: {steps: [{tone: {gain: *r, freq: *r}, at: *r}]}\n"
+                   "  d: {steps: [{with: {g: *r, f: *r}, use: b, at: *r}]}\n");
 
-  for (guint i = 0; i < stage->design->n_cues; i++) {
-    g_assert_true (stage_play (stage, stage->design->cues[i].name));
-    g_assert_cmpfloat (stage->plan.voices[0].at_s, ==, DRAW_1);
-    g_assert_cmpfloat (stage->plan.voices[0].freq_hz, ==, DRAW_2);
-    g_assert_cmpfloat (stage->plan.voices[0].gain, ==, DRAW_3);
+  for (guint i = 0; i < fixture->design->n_cues; i++) {
+    g_assert_true (fixture_play (fixture, fixture->design->cues[i].name));
+    g_assert_cmpfloat (fixture->plan.voices[0].at_s, ==, DRAW_1);
+    g_assert_cmpfloat (fixture->plan.voices[0].freq_hz, ==, DRAW_2);
+    g_assert_cmpfloat (fixture->plan.voices[0].gain, ==, DRAW_3);
   }
 }
 
 static void
 test_the_stream_moves_on_by_what_a_play_draws (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "cues: {a: {gain: &r 'rand(0, 1)', let: {f: *r}, steps: [tone: {freq: f, gain: *r}]}}");
   WoprRandom random = wopr_random_from_seed (0);
 
-  wopr_planner_begin (stage->planner, stage->design->cues, &stage->inputs, &random, &stage->values);
-  g_assert_cmpfloat (stage->values.gain, ==, DRAW_2);
+  wopr_planner_begin (
+      fixture->planner, fixture->design->cues, &fixture->inputs, &random, &fixture->values);
+  g_assert_cmpfloat (fixture->values.gain, ==, DRAW_2);
   g_assert_cmpuint (random.state, ==, 2342155435U);
-  g_assert_true (wopr_planner_expand (stage->planner, &random, &stage->plan));
+  g_assert_true (wopr_planner_expand (fixture->planner, &random, &fixture->plan));
   g_assert_cmpuint (random.state, ==, 1692513196U);
 }
 
 static void
 test_wild_numbers_are_clamped_or_drop_their_voice (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "cues: {a: {args: {z: 0}, gain: z / z, pitch: 1 / z, near: [5, z], lowpass: [z / z, 9], steps: ["
       "  tone: {freq: 1 / z}, tone: {freq: 1, decay: z / z}, {at: 1 / z, tone: {freq: 2}},"
       "  {repeat: z / z, tone: {freq: 3}}, {if: z / z, tone: {freq: 4}}, layer: {freq: 5, duration: z},"
       "  {at: z - 1, stack: {freq: 1e9 + z, gain: z - 1e30, count: 99 + z, lowpass: z, decay: z}}]}}");
 
-  g_assert_true (stage_play (stage, "a"));
-  assert_voices (stage, "100000@0");
+  g_assert_true (fixture_play (fixture, "a"));
+  assert_voices (fixture, "100000@0");
 
-  const WoprVoiceSpec *voice = stage->plan.voices;
+  const WoprVoiceSpec *voice = fixture->plan.voices;
 
   g_assert_true (voice->gain == -1000 && voice->stack.count == 64 && voice->lowpass_hz == 1 &&
       voice->decay_s > 0);
-  g_assert_true (stage->values.gain == 0.3 && stage->values.pitch == 16 && stage->values.far > 5);
-  g_assert_true (isnan (stage->values.lowpass_max_hz));
+  g_assert_true (
+      fixture->values.gain == 0.3 && fixture->values.pitch == 16 && fixture->values.far > 5);
+  g_assert_true (isnan (fixture->values.lowpass_max_hz));
 }
 
 static void
@@ -188,22 +190,22 @@ assert_warning (const WoprPlanWarning *warning, guint line, guint column, const 
 static void
 test_a_step_that_is_silent_by_mistake_is_named_once (void)
 {
-  g_autoptr (Stage) stage =
-      stage_new ("cues: {b: {}, a: {args: {z: 0}, steps: [\n"
-                 " {repeat: 20, tone: {freq: 1 / z}},\n"
-                 " {switch: z, cases: {1: []}, else: []},\n"
-                 " {switch: z, cases: {0: []}}, {switch: z, cases: {1: []}},\n"
-                 " {at: z / z, tone: {freq: 1}}]}}");
+  g_autoptr (Fixture) fixture =
+      fixture_new ("cues: {b: {}, a: {args: {z: 0}, steps: [\n"
+                   " {repeat: 20, tone: {freq: 1 / z}},\n"
+                   " {switch: z, cases: {1: []}, else: []},\n"
+                   " {switch: z, cases: {0: []}}, {switch: z, cases: {1: []}},\n"
+                   " {at: z / z, tone: {freq: 1}}]}}");
 
-  g_assert_cmpstr (stage->design->name, ==, "t.yaml");
-  g_assert_true (stage_play (stage, "a"));
-  g_assert_null (stage->plan.failure);
-  g_assert_cmpuint (stage->plan.n_warnings, ==, 3);
-  assert_warning (&stage->plan.warnings[0], 2, 2, "not finite");
-  assert_warning (&stage->plan.warnings[1], 4, 31, "no case");
-  assert_warning (&stage->plan.warnings[2], 5, 2, "not finite");
-  g_assert_true (stage_play (stage, "b"));
-  g_assert_cmpuint (stage->plan.n_warnings, ==, 0);
+  g_assert_cmpstr (fixture->design->name, ==, "t.yaml");
+  g_assert_true (fixture_play (fixture, "a"));
+  g_assert_null (fixture->plan.failure);
+  g_assert_cmpuint (fixture->plan.n_warnings, ==, 3);
+  assert_warning (&fixture->plan.warnings[0], 2, 2, "not finite");
+  assert_warning (&fixture->plan.warnings[1], 4, 31, "no case");
+  assert_warning (&fixture->plan.warnings[2], 5, 2, "not finite");
+  g_assert_true (fixture_play (fixture, "b"));
+  g_assert_cmpuint (fixture->plan.n_warnings, ==, 0);
 }
 
 static void
@@ -214,10 +216,10 @@ test_warnings_are_bounded (void)
   for (guint i = 0; i < 2 * WOPR_MAX_PLAN_WARNINGS; i++)
     g_string_append (text, "tone: {freq: 1 / time}, ");
 
-  g_autoptr (Stage) stage = stage_new (g_string_append (text, "]}}")->str);
+  g_autoptr (Fixture) fixture = fixture_new (g_string_append (text, "]}}")->str);
 
-  g_assert_true (stage_play (stage, "a"));
-  g_assert_cmpuint (stage->plan.n_warnings, ==, WOPR_MAX_PLAN_WARNINGS);
+  g_assert_true (fixture_play (fixture, "a"));
+  g_assert_cmpuint (fixture->plan.n_warnings, ==, WOPR_MAX_PLAN_WARNINGS);
 }
 
 static void
@@ -231,78 +233,78 @@ test_a_failed_play_names_its_limit (void)
   for (guint i = 0; i < 100; i++)
     g_string_append (text, " + time");
 
-  g_autoptr (Stage) stage = stage_new (g_string_append (text, "}]}}")->str);
+  g_autoptr (Fixture) fixture = fixture_new (g_string_append (text, "}]}}")->str);
 
-  for (guint i = 0; i < stage->design->n_cues; i++) {
-    g_assert_false (stage_play (stage, stage->design->cues[i].name));
-    g_assert_nonnull (strstr (stage->plan.failure, stage->design->cues[i].name));
+  for (guint i = 0; i < fixture->design->n_cues; i++) {
+    g_assert_false (fixture_play (fixture, fixture->design->cues[i].name));
+    g_assert_nonnull (strstr (fixture->plan.failure, fixture->design->cues[i].name));
   }
 }
 
 static void
 test_only_some_voices_of_a_held_cue_are_held (void)
 {
-  g_autoptr (Stage) stage =
-      stage_new ("bank: {sounds: {s: {duration: 1}}}\n"
-                 "instruments: {b: {steps: [tone: {freq: 1}]}}\n"
-                 "cues: {a: {held: true, steps: [{use: b, held: false}, use: b, bank: s,"
-                 "  layer: {freq: 1, duration: 1}]}}");
+  g_autoptr (Fixture) fixture =
+      fixture_new ("bank: {sounds: {s: {duration: 1}}}\n"
+                   "instruments: {b: {steps: [tone: {freq: 1}]}}\n"
+                   "cues: {a: {held: true, steps: [{use: b, held: false}, use: b, bank: s,"
+                   "  layer: {freq: 1, duration: 1}]}}");
 
-  g_assert_true (stage_play (stage, "a"));
-  g_assert_cmpuint (stage->plan.n_voices, ==, 4);
+  g_assert_true (fixture_play (fixture, "a"));
+  g_assert_cmpuint (fixture->plan.n_voices, ==, 4);
   for (guint i = 0; i < 4; i++)
-    g_assert_cmpint (stage->plan.voices[i].held, ==, i == 1);
+    g_assert_cmpint (fixture->plan.voices[i].held, ==, i == 1);
 }
 
 static void
-revise (Stage *stage, gdouble first_arg, gdouble arg_now)
+revise (Fixture *fixture, gdouble first_arg, gdouble arg_now)
 {
-  WoprPlayInputs first = stage->inputs, now = stage->inputs;
+  WoprPlayInputs first = fixture->inputs, now = fixture->inputs;
 
   first.args = &first_arg;
   now.args = &arg_now;
-  wopr_planner_revise (stage->planner, stage->design->cues, &first, &now, wopr_random_from_seed (0),
-      &stage->values, &stage->plan);
+  wopr_planner_revise (fixture->planner, fixture->design->cues, &first, &now,
+      wopr_random_from_seed (0), &fixture->values, &fixture->plan);
 }
 
 static void
 test_a_revision_keeps_the_structure_and_moves_the_numbers (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "instruments: {b: {args: {f: 0}, let: {g: f * 10}, steps: [stack: {freq: g, count: f}]}}\n"
       "cues: {a: {args: {v: 0}, gain: v, steps: [{repeat: v, at: v, tone: {freq: v + n}},"
       "  {if: v > 2, tone: {freq: 99}}, {each: [v], use: b, with: {f: it}},"
       "  {switch: v, cases: {2: [tone: {freq: v}]}}]}}");
 
-  revise (stage, 2, 5);
-  assert_voices (stage, "7@2 7@2 50@0 5@0");
-  g_assert_cmpuint (stage->plan.voices[2].stack.count, ==, 2);
-  g_assert_cmpfloat (stage->values.gain, ==, 5);
+  revise (fixture, 2, 5);
+  assert_voices (fixture, "7@2 7@2 50@0 5@0");
+  g_assert_cmpuint (fixture->plan.voices[2].stack.count, ==, 2);
+  g_assert_cmpfloat (fixture->values.gain, ==, 5);
 }
 
 static void
 test_a_revision_keeps_the_draws (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "cues: {a: {args: {v: 0}, let: {f: 'if(v > 2, 0, rand(0, 1))'}, pitch: 'rand(0, v)',"
       "  steps: [tone: {freq: 'f + rand(0, v)'}]}}");
 
-  revise (stage, 2, 5);
-  assert_near (stage->values.pitch, 5 * DRAW_2, 1e-12);
-  assert_near (stage->plan.voices[0].freq_hz, 5 * DRAW_3, 1e-12);
-  revise (stage, 5, 2);
-  assert_near (stage->plan.voices[0].freq_hz, DRAW_1 + 2 * DRAW_3, 1e-12);
+  revise (fixture, 2, 5);
+  assert_near (fixture->values.pitch, 5 * DRAW_2, 1e-12);
+  assert_near (fixture->plan.voices[0].freq_hz, 5 * DRAW_3, 1e-12);
+  revise (fixture, 5, 2);
+  assert_near (fixture->plan.voices[0].freq_hz, DRAW_1 + 2 * DRAW_3, 1e-12);
 }
 
 static void
 test_a_revision_silences_what_it_spoils_and_revives_nothing (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "cues: {a: {args: {v: 0}, steps: [tone: {freq: 1 / v}, tone: {freq: 1 / (1 - v)}]}}");
 
-  revise (stage, 1, 0);
-  assert_voices (stage, "1@0");
-  g_assert_cmpfloat (stage->plan.voices[0].gain, ==, 0);
+  revise (fixture, 1, 0);
+  assert_voices (fixture, "1@0");
+  g_assert_cmpfloat (fixture->plan.voices[0].gain, ==, 0);
 }
 
 static void

@@ -74,13 +74,13 @@ test_the_mix_takes_its_keys (void)
 static void
 test_voices_have_their_defaults (void)
 {
-  g_autoptr (Stage) stage = stage_new (
+  g_autoptr (Fixture) fixture = fixture_new (
       "cues: {a: {steps: [layer: {freq: 9, duration: 2}, tone: {freq: 9}, noise: {freq: 9},"
       "  fm: {freq: 9}, stack: {freq: 9, lowpass: 70}, layer: {wave: Noise, duration: 1}]}}");
 
-  g_assert_true (stage_play (stage, "a"));
+  g_assert_true (fixture_play (fixture, "a"));
 
-  const WoprVoiceSpec *v = stage->plan.voices;
+  const WoprVoiceSpec *v = fixture->plan.voices;
 
   assert_numbers (LAYER (v[0]), LIST (9, 9, 2, 0.004, 0, 0, 0, 0.5, 0, 2, 2.5));
   assert_numbers (TONE (v[1]), LIST (9, 9, 0.1, 0.005, 0, 0.1, 0, 1, 0, 1.08, 0, 0, 0));
@@ -90,7 +90,7 @@ test_voices_have_their_defaults (void)
   g_assert_true (v[1].wave == wopr_wave_standard (WOPR_WAVE_SINE));
   g_assert_null (v[5].wave);
 
-  WoprCueValues c = stage->values;
+  WoprCueValues c = fixture->values;
 
   assert_numbers (LIST (c.gain, c.pitch, c.spread, c.smooth_s), LIST (0.3, 1, 0.04, 0.03));
   g_assert_true (isnan (c.gap_s) && isnan (c.x) && isnan (c.y) && isnan (c.pan) && isnan (c.far) &&
@@ -100,12 +100,12 @@ test_voices_have_their_defaults (void)
 static void
 test_voices_take_their_keys (void)
 {
-  g_autoptr (Stage) stage = stage_new (EVERY_KEY);
+  g_autoptr (Fixture) fixture = fixture_new (EVERY_KEY);
 
-  g_assert_true (stage_play (stage, "voices"));
-  g_assert_cmpuint (stage->plan.n_voices, ==, 6);
+  g_assert_true (fixture_play (fixture, "voices"));
+  g_assert_cmpuint (fixture->plan.n_voices, ==, 6);
 
-  const WoprVoiceSpec *v = stage->plan.voices;
+  const WoprVoiceSpec *v = fixture->plan.voices;
 
   for (guint kind = 0; kind <= WOPR_VOICE_BANK; kind++)
     g_assert_cmpuint (v[kind].kind, ==, kind);
@@ -120,32 +120,32 @@ test_voices_take_their_keys (void)
   assert_numbers (LIST (v[5].gain, v[5].send, v[5].bank.sound), LIST (0.9, 0.6, 1));
   g_assert_true (v[0].wave == wopr_wave_standard (WOPR_WAVE_SQUARE));
   g_assert_true (v[4].wave == wopr_wave_standard (WOPR_WAVE_SAWTOOTH));
-  g_assert_true (v[1].wave != NULL && v[1].wave != stage->design->music.layers[0].drone.wave);
+  g_assert_true (v[1].wave != NULL && v[1].wave != fixture->design->music.layers[0].drone.wave);
 }
 
 static void
 test_a_cue_takes_its_keys (void)
 {
-  g_autoptr (Stage) stage = stage_new (EVERY_KEY);
-  const WoprCue *cue = wopr_design_find_cue (stage->design, "all_keys");
+  g_autoptr (Fixture) fixture = fixture_new (EVERY_KEY);
+  const WoprCue *cue = wopr_design_find_cue (fixture->design, "all_keys");
 
   g_assert_cmpstr (cue->name, ==, "all-keys");
-  g_assert_null (wopr_design_find_cue (stage->design, "all"));
+  g_assert_null (wopr_design_find_cue (fixture->design, "all"));
   assert_numbers (LIST (cue->index, cue->soft_clip, cue->priority, cue->held, cue->music,
                       cue->polyphony, cue->ladder_within_s, cue->ladder_max, cue->n_args),
       LIST (1, 1, 1, 1, 1, 3, 0.5, 4, 2));
   assert_numbers (LIST (cue->args[0].takes_words, cue->args[0].initial, cue->args[1].takes_words,
                       cue->args[1].initial),
-      LIST (1, wopr_design_find_word (stage->design, "Pine"), 0, 2));
+      LIST (1, wopr_design_find_word (fixture->design, "Pine"), 0, 2));
 
-  g_assert_true (stage_play (stage, "all-keys"));
+  g_assert_true (fixture_play (fixture, "all-keys"));
 
-  WoprCueValues c = stage->values;
+  WoprCueValues c = fixture->values;
 
   assert_numbers (LIST (c.gain, c.pitch, c.spread, c.smooth_s, c.gap_s, c.x, c.y, c.pan, c.near,
                       c.far, c.duck_to, c.duck_hold_s, c.lowpass_min_hz, c.lowpass_max_hz),
       LIST (0.5, 1.5, 0.1, 0.08, 0.2, 4, -5, 0.25, 6, 14, 0.6, 0.7, 800, 1600));
-  assert_voices (stage, "220@0 440@0.05 0@0");
+  assert_voices (fixture, "220@0 440@0.05 0@0");
 }
 
 static void
@@ -173,19 +173,19 @@ test_the_bank_takes_its_keys (void)
 static void
 test_a_bank_sound_has_variants_and_only_in_stereo_pans (void)
 {
-  g_autoptr (Stage) stage = stage_new (EVERY_KEY);
-  const WoprBankSound *sounds = stage->design->bank.sounds;
+  g_autoptr (Fixture) fixture = fixture_new (EVERY_KEY);
+  const WoprBankSound *sounds = fixture->design->bank.sounds;
   WoprRandom random = wopr_random_from_seed (0);
 
   g_assert_true (wopr_planner_expand_sound (
-      stage->planner, stage->design, &sounds[0], 0, &random, &stage->plan));
-  assert_voices (stage, "440@0 50@0");
-  assert_numbers (LIST (stage->plan.voices[0].pan, stage->plan.voices[1].pan), LIST (-0.5, 1));
+      fixture->planner, fixture->design, &sounds[0], 0, &random, &fixture->plan));
+  assert_voices (fixture, "440@0 50@0");
+  assert_numbers (LIST (fixture->plan.voices[0].pan, fixture->plan.voices[1].pan), LIST (-0.5, 1));
 
   g_assert_true (wopr_planner_expand_sound (
-      stage->planner, stage->design, &sounds[1], 1, &random, &stage->plan));
-  assert_voices (stage, "201@0");
-  g_assert_cmpfloat (stage->plan.voices[0].pan, ==, 0);
+      fixture->planner, fixture->design, &sounds[1], 1, &random, &fixture->plan));
+  assert_voices (fixture, "201@0");
+  g_assert_cmpfloat (fixture->plan.voices[0].pan, ==, 0);
 }
 
 /* With danger at 0.25, on beat 7. */
@@ -245,14 +245,14 @@ test_the_music_takes_its_keys (void)
 static void
 test_the_builtin_coin_climbs_with_its_combo (void)
 {
-  g_autoptr (Stage) stage = stage_new (NULL);
+  g_autoptr (Fixture) fixture = fixture_new (NULL);
 
-  stage->inputs.args = LIST (8);
-  g_assert_true (stage_play (stage, "coin"));
-  assert_voices (stage, "900@0 1800@0");
-  assert_numbers (
-      LIST (stage->values.pitch, stage->values.gain, stage->values.gap_s), LIST (G_SQRT2, 0.85, 0));
-  g_assert_true (wopr_design_find_cue (stage->design, "near-miss")->soft_clip);
+  fixture->inputs.args = LIST (8);
+  g_assert_true (fixture_play (fixture, "coin"));
+  assert_voices (fixture, "900@0 1800@0");
+  assert_numbers (LIST (fixture->values.pitch, fixture->values.gain, fixture->values.gap_s),
+      LIST (G_SQRT2, 0.85, 0));
+  g_assert_true (wopr_design_find_cue (fixture->design, "near-miss")->soft_clip);
 }
 
 static void
@@ -285,13 +285,13 @@ test_a_damaged_file_plays_or_is_refused_with_a_place (void)
       continue;
     }
 
-    g_autoptr (Stage) stage = stage_new (text->str);
+    g_autoptr (Fixture) fixture = fixture_new (text->str);
 
     n_loaded++;
-    for (guint cue = 0; cue < stage->design->n_cues; cue++) {
-      g_assert_true (stage_play (stage, stage->design->cues[cue].name));
-      for (guint i = 0; i < stage->plan.n_voices; i++)
-        assert_playable (&stage->plan.voices[i]);
+    for (guint cue = 0; cue < fixture->design->n_cues; cue++) {
+      g_assert_true (fixture_play (fixture, fixture->design->cues[cue].name));
+      for (guint i = 0; i < fixture->plan.n_voices; i++)
+        assert_playable (&fixture->plan.voices[i]);
     }
   }
   g_assert_cmpuint (n_loaded, >, 20);
