@@ -4,7 +4,6 @@
 #include "dsp/cue/bank/reverbs.h"
 #include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/saturator.h"
-#include "dsp/cue/design/planner.h"
 #include "dsp/cue/voice/pool.h"
 
 #include <string.h>
@@ -40,8 +39,8 @@ typedef struct {
   WoprVoiceGroup *voices;
   guint chunk_frames;
   Channel channels[2];
-  WoprRoughSample rough;
-} Session;
+  WoprRawSample raw;
+} Job;
 
 WoprBankRenderer *
 wopr_bank_renderer_new (const WoprDesign *design, guint64 seed, guint rate)
@@ -71,66 +70,60 @@ wopr_bank_renderer_free (WoprBankRenderer *renderer)
   g_free (renderer);
 }
 
-/* A pool of its own, since the lanes that voices land in decide how their sum is rounded. */
-static void
-start_voices (WoprBankRenderer *self, Session *session, guint variant)
+guint64
+wopr_bank_plan_variant (WoprPlanner *planner, const WoprDesign *design, guint64 seed,
+    const WoprBankSound *sound, guint variant, WoprPlan *plan)
 {
-  guint64 bank_key = wopr_hash (self->seed, wopr_hash_text ("bank"));
-  guint64 key = wopr_hash (wopr_hash (bank_key, wopr_hash_text (session->sound->name)), variant);
+  guint64 bank_key = wopr_hash (seed, wopr_hash_text ("bank"));
+  guint64 key = wopr_hash (wopr_hash (bank_key, wopr_hash_text (sound->name)), variant);
   WoprRandom random = wopr_random_from_seed (wopr_hash (key, 0));
-  WoprVoiceGroupSetup setup = {.speed = 1, .gains = {1, {1, 1}}, .noise_key = wopr_hash (key, 1)};
-  WoprPlan plan = {0};
 
-  if (!wopr_planner_expand_sound (
-          self->planner, self->design, session->sound, variant, &random, &plan))
-    plan.n_voices = 0;
-  session->pool = wopr_voice_pool_new (MAX (plan.n_voices, 1), self->rate, BLOCK_FRAMES);
-  session->voices = wopr_voice_pool_start (session->pool, &setup, plan.voices, plan.n_voices);
+  wopr_planner_expand_sound (planner, design, sound, variant, &random, plan);
+  return wopr_hash (key, 1);
 }
 
 static gboolean
-open_channels (WoprBankRenderer *self, Session *session)
+open_channels (WoprBankRenderer *self, Job *job)
 {
-  const WoprBankSound *sound = session->sound;
+  const WoprBankSound *sound = job->sound;
   WoprResponse *responses[2] = {NULL, NULL};
 
-  session->chunk_frames = DRY_CHUNK_FRAMES;
+  job->chunk_frames = DRY_CHUNK_FRAMES;
   if (sound->reverb != NULL && sound->wet != 0) {
     if (!wopr_reverbs_get (
-            self->reverbs, sound->reverb, sound->channels, responses, session->cancelled))
+            self->reverbs, sound->reverb, sound->channels, responses, job->cancelled))
       return FALSE;
-    session->chunk_frames = wopr_response_get_chunk_frames (responses[0]);
+    job->chunk_frames = wopr_response_get_chunk_frames (responses[0]);
   }
 
   g_assert (sound->channels <= G_N_ELEMENTS (responses));
   for (guint c = 0; c < sound->channels; c++) {
-    session->channels[c] = (Channel){
-        .dry = g_new (gfloat, session->chunk_frames),
-        .wet = g_new (gfloat, session->chunk_frames),
+    job->channels[c] = (Channel){
+        .dry = g_new (gfloat, job->chunk_frames),
+        .wet = g_new (gfloat, job->chunk_frames),
         .saturator = wopr_saturator_new (sound->drive),
         .convolver = responses[c] != NULL ? wopr_convolver_new (responses[c]) : NULL,
     };
     /* The last chunk may start at the very end, and its reverb spills into one more. */
-    session->rough.channels[c] =
-        g_new0 (gfloat, session->rough.frames + 2 * (LEAD_FRAMES + session->chunk_frames));
+    job->raw.channels[c] = g_new0 (gfloat, job->raw.frames + 2 * (LEAD_FRAMES + job->chunk_frames));
   }
   return TRUE;
 }
 
 static void
-session_clear (Session *session)
+job_clear (Job *job)
 {
-  for (guint c = 0; c < G_N_ELEMENTS (session->channels); c++) {
-    g_free (session->channels[c].dry);
-    g_free (session->channels[c].wet);
-    g_free (session->channels[c].saturator);
-    g_clear_pointer (&session->channels[c].convolver, wopr_convolver_free);
-    g_free (session->rough.channels[c]);
+  for (guint c = 0; c < G_N_ELEMENTS (job->channels); c++) {
+    g_free (job->channels[c].dry);
+    g_free (job->channels[c].wet);
+    g_free (job->channels[c].saturator);
+    g_clear_pointer (&job->channels[c].convolver, wopr_convolver_free);
+    g_free (job->raw.channels[c]);
   }
-  g_clear_pointer (&session->pool, wopr_voice_pool_free);
+  g_clear_pointer (&job->pool, wopr_voice_pool_free);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Session, session_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
 
 static void
 keep_block (Channel *channel, guint at, const gfloat *voices, const gfloat *sends)
@@ -155,20 +148,20 @@ silence_from (WoprBlock *block, guint frame)
 /* Fills the channels' inputs. A block of a thousand voices is slow, so each one looks for a cancel.
  */
 static gboolean
-record_chunk (Session *session, guint start)
+render_voices (Job *job, guint start)
 {
-  for (guint at = 0; at < session->chunk_frames; at += BLOCK_FRAMES) {
+  for (guint at = 0; at < job->chunk_frames; at += BLOCK_FRAMES) {
     WoprBlock block;
 
     wopr_block_clear (&block, 2);
-    if (g_atomic_int_get (session->cancelled))
+    if (g_atomic_int_get (job->cancelled))
       return FALSE;
-    if (start + at < session->rough.frames && !wopr_voice_group_is_done (session->voices)) {
-      wopr_voice_pool_render (session->pool, &block, WOPR_ALL_BUSES);
-      silence_from (&block, session->rough.frames - (start + at));
+    if (start + at < job->raw.frames && !wopr_voice_group_is_done (job->voices)) {
+      wopr_voice_pool_render (job->pool, &block, WOPR_ALL_BUSES);
+      silence_from (&block, job->raw.frames - (start + at));
     }
-    for (guint c = 0; c < session->sound->channels; c++)
-      keep_block (&session->channels[c], at, block.planes[c], block.send);
+    for (guint c = 0; c < job->sound->channels; c++)
+      keep_block (&job->channels[c], at, block.planes[c], block.send);
   }
   return TRUE;
 }
@@ -187,26 +180,26 @@ add_dry (const WoprBankRenderer *self, Channel *channel, guint frames, gfloat *o
 }
 
 static gboolean
-record (const WoprBankRenderer *self, Session *session)
+render_chunks (const WoprBankRenderer *self, Job *job)
 {
-  guint end = LEAD_FRAMES + session->rough.frames;
+  guint end = LEAD_FRAMES + job->raw.frames;
 
-  for (guint at = 0; at < end; at += session->chunk_frames) {
-    guint frames = MIN (end - at, session->chunk_frames);
-    gboolean voices_ended = wopr_voice_group_is_done (session->voices);
+  for (guint at = 0; at < end; at += job->chunk_frames) {
+    guint frames = MIN (end - at, job->chunk_frames);
+    gboolean voices_ended = wopr_voice_group_is_done (job->voices);
 
-    if (!record_chunk (session, at))
+    if (!render_voices (job, at))
       return FALSE;
-    for (guint c = 0; c < session->sound->channels; c++) {
-      Channel *channel = &session->channels[c];
-      gfloat *out = session->rough.channels[c] + at;
+    for (guint c = 0; c < job->sound->channels; c++) {
+      Channel *channel = &job->channels[c];
+      gfloat *out = job->raw.channels[c] + at;
 
       /* The saturator delays the dry path by the lead, so the wet one is written that much later.
        */
       add_dry (self, channel, frames, out);
       if (channel->convolver != NULL)
-        wopr_convolver_add (channel->convolver, voices_ended ? NULL : channel->wet,
-            session->sound->wet, out + LEAD_FRAMES);
+        wopr_convolver_add (channel->convolver, voices_ended ? NULL : channel->wet, job->sound->wet,
+            out + LEAD_FRAMES);
     }
   }
   return TRUE;
@@ -217,16 +210,28 @@ wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *soun
     const gint *cancelled, WoprSample *sample)
 {
   const WoprBankSpec *bank = &renderer->design->bank;
-  g_auto (Session) session = {.sound = sound, .cancelled = cancelled};
+  g_auto (Job) job = {.sound = sound, .cancelled = cancelled};
+  WoprVoiceGroupSetup setup = {.speed = 1, .gains = {1, {1, 1}}};
+  WoprPlan plan = {0};
 
-  session.rough = (WoprRoughSample){
+  job.raw = (WoprRawSample){
       .lead_frames = LEAD_FRAMES,
       .frames = wopr_seconds_to_frames (sound->duration_s, renderer->rate),
       .rate = renderer->rate,
   };
-  start_voices (renderer, &session, variant);
-  if (!open_channels (renderer, &session) || !record (renderer, &session))
+  setup.noise_key = wopr_bank_plan_variant (
+      renderer->planner, renderer->design, renderer->seed, sound, variant, &plan);
+  /* A pool of its own, since the lanes that voices land in decide how their sum is rounded. */
+  job.pool = wopr_voice_pool_new (MAX (plan.n_voices, 1), renderer->rate, BLOCK_FRAMES);
+  job.voices = wopr_voice_pool_start (job.pool, &setup, plan.voices, plan.n_voices);
+  if (!open_channels (renderer, &job) || !render_chunks (renderer, &job))
     return FALSE;
-  *sample = wopr_sample_finish (&session.rough, bank->trim_floor, bank->trim_fade_s);
+  *sample = wopr_sample_finish (&job.raw, bank->trim_floor, bank->trim_fade_s);
+  sample->warning.text = plan.failure;
+  if (plan.failure == NULL && plan.n_warnings > 0) {
+    sample->warning.line = plan.warnings->line;
+    sample->warning.column = plan.warnings->column;
+    sample->warning.text = plan.warnings->text;
+  }
   return TRUE;
 }

@@ -2,7 +2,7 @@
  * design, the seed and the rate, and never on what was rendered before it. */
 #pragma once
 
-#include "dsp/cue/design/design.h"
+#include "dsp/cue/design/planner.h"
 
 typedef struct WoprBankRenderer WoprBankRenderer;
 
@@ -10,6 +10,10 @@ typedef struct WoprBankRenderer WoprBankRenderer;
 WoprBankRenderer *wopr_bank_renderer_new (const WoprDesign *design, guint64 seed, guint rate);
 void wopr_bank_renderer_free (WoprBankRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprBankRenderer, wopr_bank_renderer_free)
+
+/* Returns the key of its noise. A recipe that passes a limit has no voices. */
+guint64 wopr_bank_plan_variant (WoprPlanner *planner, const WoprDesign *design, guint64 seed,
+    const WoprBankSound *sound, guint variant, WoprPlan *plan);
 
 /* Gives a sample for wopr_sample_clear (), or FALSE soon after `*cancelled` is set. */
 gboolean wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *sound,

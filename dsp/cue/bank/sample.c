@@ -46,29 +46,29 @@ finish_channel (gfloat *memory, guint lead_frames, guint frames, gfloat peak, gu
 }
 
 WoprSample
-wopr_sample_finish (WoprRoughSample *rough, gdouble floor, gdouble fade_s)
+wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s)
 {
-  guint n_channels = rough->channels[1] != NULL ? 2 : 1;
-  WoprSample sample = {.rate = rough->rate};
+  guint n_channels = raw->channels[1] != NULL ? 2 : 1;
+  WoprSample sample = {.rate = raw->rate};
   gfloat peak = 0;
   guint fade_frames;
 
   for (guint c = 0; c < n_channels; c++) {
-    gfloat own = find_peak (rough->channels[c] + rough->lead_frames, rough->frames);
+    gfloat own = find_peak (raw->channels[c] + raw->lead_frames, raw->frames);
 
     peak = MAX (peak, own);
   }
   for (guint c = 0; c < n_channels && peak > LEAST_PEAK; c++) {
-    guint end = find_end (rough->channels[c] + rough->lead_frames, rough->frames, floor * peak);
+    guint end = find_end (raw->channels[c] + raw->lead_frames, raw->frames, floor * peak);
 
     sample.frames = MAX (sample.frames, end);
   }
 
   /* A click shorter than the fade would otherwise lose its attack. */
-  fade_frames = MIN (wopr_seconds_to_frames (fade_s, rough->rate), sample.frames / 2);
+  fade_frames = MIN (wopr_seconds_to_frames (fade_s, raw->rate), sample.frames / 2);
   for (guint c = 0; c < n_channels; c++)
-    sample.samples[c] = finish_channel (g_steal_pointer (&rough->channels[c]), rough->lead_frames,
-        sample.frames, peak, fade_frames);
+    sample.samples[c] = finish_channel (
+        g_steal_pointer (&raw->channels[c]), raw->lead_frames, sample.frames, peak, fade_frames);
   return sample;
 }
 

@@ -8,11 +8,11 @@
 typedef struct {
   gfloat *channels[2]; /* the second is NULL in mono */
   guint lead_frames, frames, rate;
-} WoprRoughSample;
+} WoprRawSample;
 
 /* Scales it to peak 1, cuts it after its last frame above `floor` and fades it, in place: the
  * sample owns the channels from now on. Silence gives a sample of no frames. */
-WoprSample wopr_sample_finish (WoprRoughSample *rough, gdouble floor, gdouble fade_s);
+WoprSample wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s);
 
 void wopr_sample_clear (WoprSample *sample);
 

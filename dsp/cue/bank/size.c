@@ -2,11 +2,22 @@
 
 #include "dsp/core/error.h"
 #include "dsp/core/units.h"
+#include "dsp/cue/bank/renderer.h"
+#include "dsp/cue/voice/pool.h"
 
 #define MIB (1024 * 1024)
 
 /* An impulse is kept as spectra, which are twice its size. */
 #define REVERB_BYTES_PER_FRAME (2 * sizeof (gfloat))
+
+/* In a budget's operations, for a frame of one channel. An impulse is made at 48 kHz. */
+#define DRY_COST 15
+#define WET_COST 45
+#define IMPULSE_COST 150
+#define MODE_COST 4
+#define IMPULSE_RATE 48000
+/* Of a variant, however short. */
+#define VARIANT_COST 1e5
 
 static guint64
 count_sample_bytes (const WoprBankSpec *spec, guint rate)
@@ -23,23 +34,28 @@ count_sample_bytes (const WoprBankSpec *spec, guint rate)
 }
 
 /* The sounds take turns, so every reverb in use is kept: it would else be made for each variant. */
-static guint64
-count_reverb_bytes (const WoprBankSpec *spec, guint rate)
+static WoprBudget
+count_reverbs (const WoprBankSpec *spec, guint rate)
 {
-  guint64 bytes = 0;
+  WoprBudget cost = {0};
 
   for (guint channel = 0; channel < 2; channel++) {
     g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
     for (guint i = 0; i < spec->n_sounds; i++) {
       const WoprBankSound *sound = &spec->sounds[i];
+      const WoprReverbSpec *reverb = sound->reverb;
 
-      if (sound->reverb != NULL && sound->wet != 0 && channel < sound->channels &&
-          g_hash_table_add (seen, (gpointer) sound->reverb))
-        bytes += wopr_seconds_to_frames (sound->reverb->length_s, rate) * REVERB_BYTES_PER_FRAME;
+      if (reverb == NULL || sound->wet == 0 || channel >= sound->channels ||
+          !g_hash_table_add (seen, (gpointer) reverb))
+        continue;
+      cost.bytes +=
+          (gdouble) wopr_seconds_to_frames (reverb->length_s, rate) * REVERB_BYTES_PER_FRAME;
+      cost.operations += reverb->length_s * MAX (rate, IMPULSE_RATE) *
+          (IMPULSE_COST + MODE_COST * reverb->n_modes);
     }
   }
-  return bytes;
+  return cost;
 }
 
 static gboolean
@@ -58,6 +74,44 @@ wopr_bank_check_size (const WoprBankSpec *spec, guint rate, GError **error)
 {
   return check_bytes (count_sample_bytes (spec, rate), rate, "the bank needs",
              "shorter sounds, fewer variants", error) &&
-      check_bytes (count_reverb_bytes (spec, rate), rate, "the bank's reverbs need",
+      check_bytes ((guint64) count_reverbs (spec, rate).bytes, rate, "the bank's reverbs need",
           "shorter reverbs, fewer of them", error);
+}
+
+gboolean
+wopr_bank_spend (
+    const WoprDesign *design, guint64 seed, guint rate, WoprBudget *budget, GError **error)
+{
+  const WoprBankSpec *spec = &design->bank;
+  g_autoptr (WoprPlanner) planner = NULL;
+  WoprBudget reverbs;
+
+  if (budget == NULL || spec->n_sounds == 0)
+    return TRUE;
+  reverbs = count_reverbs (spec, rate);
+  if (!wopr_budget_spend (budget, (gdouble) count_sample_bytes (spec, rate) + reverbs.bytes,
+          reverbs.operations, "the bank", error))
+    return FALSE;
+  planner = wopr_planner_new ();
+  for (const WoprBankSound *sound = spec->sounds; sound < spec->sounds + spec->n_sounds; sound++) {
+    /* A convolution goes in chunks of up to a sixteenth of its reverb. */
+    gdouble wet_s = sound->reverb != NULL && sound->wet != 0
+        ? sound->duration_s + sound->reverb->length_s / 16
+        : 0;
+
+    for (guint variant = 0; variant < sound->variants; variant++) {
+      gdouble work =
+          VARIANT_COST + (sound->duration_s * DRY_COST + wet_s * WET_COST) * rate * sound->channels;
+      WoprPlan plan = {0};
+
+      wopr_bank_plan_variant (planner, design, seed, sound, variant, &plan);
+      /* It is planned here, and again when it is rendered. */
+      work += 2.0 * wopr_planner_get_work (planner);
+      for (guint i = 0; i < plan.n_voices && work <= WOPR_URI_MAX_OPERATIONS; i++)
+        work += wopr_voice_estimate_work (&plan.voices[i], rate, sound->duration_s);
+      if (!wopr_budget_spend (budget, 0, work, "the bank", error))
+        return FALSE;
+    }
+  }
+  return TRUE;
 }

@@ -78,6 +78,7 @@ start_stack (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 {
   if (spec->stack.count > 1)
     wopr_source_init_stack (&voice->source, spec, key);
+  voice->source.cost *= spec->stack.count;
   voice->filter_glide.duration_s = spec->stack.sweep_s;
   return TRUE;
 }
@@ -109,13 +110,14 @@ start_bank_part (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 static const struct {
   gboolean (*start) (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key);
   void (*set_targets) (WoprSmoother *params, const WoprVoiceSpec *spec);
+  guint cost;
 } kinds[] = {
-    [WOPR_VOICE_LAYER] = {start_layer, NULL},
-    [WOPR_VOICE_TONE] = {NULL, set_tone_targets},
-    [WOPR_VOICE_NOISE] = {start_noise, set_noise_targets},
-    [WOPR_VOICE_FM] = {start_fm, set_fm_targets},
-    [WOPR_VOICE_STACK] = {start_stack, set_stack_targets},
-    [WOPR_VOICE_BANK] = {start_bank_part, NULL},
+    [WOPR_VOICE_LAYER] = {start_layer, NULL, 3},
+    [WOPR_VOICE_TONE] = {NULL, set_tone_targets, 2},
+    [WOPR_VOICE_NOISE] = {start_noise, set_noise_targets, 2},
+    [WOPR_VOICE_FM] = {start_fm, set_fm_targets, 3},
+    [WOPR_VOICE_STACK] = {start_stack, set_stack_targets, 2},
+    [WOPR_VOICE_BANK] = {start_bank_part, NULL, 5},
 };
 
 void
@@ -154,7 +156,9 @@ wopr_voice_init (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
       .pan_right = 1,
       .pitch_glide.duration_s = spec->glide_s,
       .filter_glide.duration_s = spec->glide_s,
-      .source = {.type = &wopr_oscillator_source, .wave = spec->wave},
+      .source = {.type = &wopr_oscillator_source,
+          .cost = kinds[spec->kind].cost,
+          .wave = spec->wave},
   };
   if (spec->pan != 0)
     wopr_pan_gains (spec->pan, &voice->pan_left, &voice->pan_right);

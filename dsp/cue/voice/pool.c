@@ -9,6 +9,10 @@
 #include "dsp/cue/voice/kinds.h"
 #include "dsp/cue/voice/sinc.h"
 
+/* To start a voice, and to pass a block unheard, cost as much as rendering this many frames. */
+#define START_COST_FRAMES 512
+#define UNHEARD_COST_FRAMES 8
+
 struct WoprVoiceGroup {
   GList link; /* in the open or the spare groups; first, so that a link is its group */
   WoprVoicePool *pool;
@@ -29,6 +33,7 @@ struct WoprVoicePool {
   WoprLayout layout;
   guint capacity, rate, block_frames;
   guint n_voices, n_groups, n_voices_touched, n_groups_touched;
+  guint64 work;
   WoprVoice *voices, *spare_voices;
   WoprVoiceGroup *groups;
   WoprBusSet open_buses; /* that have a group */
@@ -165,6 +170,7 @@ wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
       drop_voice (pool, place);
       continue;
     }
+    pool->work += (guint64) voice->source.cost * START_COST_FRAMES;
     voice->index = i;
     voice->wait_frames = setup->start_frame + round (voices[i].at_s / setup->speed * pool->rate);
     place = &voice->next;
@@ -188,6 +194,24 @@ guint
 wopr_voice_pool_count (const WoprVoicePool *pool)
 {
   return pool->n_voices;
+}
+
+guint64
+wopr_voice_pool_get_work (const WoprVoicePool *pool)
+{
+  return pool->work;
+}
+
+gdouble
+wopr_voice_estimate_work (const WoprVoiceSpec *spec, guint rate, gdouble until_s)
+{
+  WoprVoice voice;
+
+  if (!wopr_voice_init (&voice, spec, 0))
+    return 0;
+  return MIN (spec->at_s, until_s) * rate * UNHEARD_COST_FRAMES / WOPR_BLOCK_MAX_FRAMES +
+      voice.source.cost *
+      (START_COST_FRAMES + rate * MAX (MIN (voice.envelope.end_s, until_s - spec->at_s), 0));
 }
 
 /* Hundreds of voices do not fit the first cache. These are the parts that each block reads. */
@@ -226,6 +250,7 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
   else
     wopr_general_path_add (&pool->general, voice, playback, fader, first_frame, is_smooth);
 
+  pool->work += (guint64) voice->source.cost * (fader != NULL ? frames : UNHEARD_COST_FRAMES);
   envelope->level *= envelope->block_decay;
   voice->tremolo.ramp.phase += voice->tremolo.advance;
   voice->age_s = next_age_s;
@@ -271,6 +296,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
     if (!voice->has_started) {
       if (voice->wait_frames + 0.5 >= pool->block_frames) {
         voice->wait_frames -= pool->block_frames;
+        pool->work += UNHEARD_COST_FRAMES;
         place = &voice->next;
         continue;
       }

@@ -48,6 +48,12 @@ void wopr_voice_pool_close (WoprVoicePool *pool, WoprVoiceGroup *group);
 /* Voices that are sounding or yet to start. */
 guint wopr_voice_pool_count (const WoprVoicePool *pool);
 
+/* All that the pool has done, in a budget's operations. */
+guint64 wopr_voice_pool_get_work (const WoprVoicePool *pool);
+
+/* What one voice would add to that, at speed 1, in the first `until_s` of its play. */
+gdouble wopr_voice_estimate_work (const WoprVoiceSpec *spec, guint rate, gdouble until_s);
+
 /* Renders one block of each bus in `heard` into blocks[bus], and returns the buses that have sound.
  * Their blocks are overwritten, and the others' are undefined. A bus with no group is not touched.
  * On the buses not in `heard`, voices start, age and end as they would have, at next to no cost. */

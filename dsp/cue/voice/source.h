@@ -60,7 +60,8 @@ typedef struct {
 
 struct WoprSource {
   const WoprSourceType *type;
-  WoprPhasor carrier;                      /* for noise, its place */
+  guint cost;         /* of the whole voice, in operations a frame: see budget.h */
+  WoprPhasor carrier; /* for noise, its place */
   const WoprWaveTable *table, *last_table; /* a block fades from the last to this; NULL is silent */
   gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
   const WoprWave *wave;

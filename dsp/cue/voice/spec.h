@@ -20,6 +20,12 @@ typedef struct {
   const gfloat *samples[2]; /* the second is NULL in mono */
   guint frames;
   guint rate;
+  /* The first thing that went wrong in its recipe, or no text. A limit that it passed has line 0.
+   */
+  struct {
+    guint line, column;
+    const gchar *text;
+  } warning;
 } WoprSample;
 
 /* Samples have this many zeros before and after them, for interpolation to read. */

@@ -15,5 +15,6 @@ WOPR_VECTOR_NAME (wopr_halfband) (gfloat *out, const gfloat *in, guint frames)
       sum += wopr_halfband_taps[k] * (wopr_vec_load (after + k) + wopr_vec_load (after - 1 - k));
     wopr_vec_store (out + i, sum);
   }
-  wopr_halfband_c (out + i, in + i, frames - i);
+  for (; i < frames; i++)
+    out[i] = wopr_halfband_one (in + i);
 }

@@ -3,6 +3,7 @@
 #include "dsp/cue/bank/impulse.h"
 #include "dsp/cue/bank/renderer.h"
 #include "dsp/cue/bank/sample.h"
+#include "dsp/cue/bank/size.h"
 #include "tests/support/designs.h"
 #include "tests/support/measure.h"
 
@@ -265,6 +266,49 @@ test_extreme_settings_give_finite_samples (void)
   }
 }
 
+static void
+test_sample_says_what_went_wrong_in_its_recipe (void)
+{
+  static const gchar text[] =
+      "bank: {sounds: {\n"
+      "  fine: {duration: 0.1, steps: [tone: {freq: 440}]},\n"
+      "  infinite: {duration: 0.1, steps: [tone: {freq: 1 / variant}]},\n"
+      "  endless: {duration: 0.1, steps: [{repeat: 60000 + variant, tone: {freq: 9}}]}}}";
+  g_auto (WoprSample) fine = render (text, "fine", 0, SEED, RATE);
+  g_auto (WoprSample) infinite = render (text, "infinite", 0, SEED, RATE);
+  g_auto (WoprSample) endless = render (text, "endless", 0, SEED, RATE);
+
+  g_assert_null (fine.warning.text);
+  g_assert_nonnull (strstr (infinite.warning.text, "not finite"));
+  g_assert_cmpuint (infinite.warning.line, ==, 3);
+  g_assert_nonnull (strstr (endless.warning.text, "voices"));
+}
+
+static void
+test_budget_pays_for_memory_and_work (void)
+{
+  static const struct {
+    const gchar *sound, *refusal;
+  } cases[] = {
+      {"duration: 2, variants: 4, steps: [{repeat: 30, stack: {freq: 99}}]", NULL},
+      {"duration: 60, variants: 4, channels: 2, steps: [tone: {freq: 99}]", "64 MiB"},
+      {"duration: 2, steps: [{repeat: 300, stack: {freq: 99, count: 64}}]", "second of work"},
+      {"duration: 2, steps: [{repeat: 300, stack: {freq: 99, count: 64, decay: 0.001}}]", NULL},
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *text = g_strdup_printf ("bank: {sounds: {s: {%s}}}", cases[i].sound);
+    g_autoptr (WoprDesign) design = load_design (text);
+    g_autoptr (GError) error = NULL;
+
+    g_assert_true (wopr_bank_spend (design, SEED, RATE, NULL, NULL));
+    g_assert_cmpint (wopr_bank_spend (design, SEED, RATE, &(WoprBudget){0}, &error), ==,
+        cases[i].refusal == NULL);
+    if (cases[i].refusal != NULL)
+      g_assert_nonnull (strstr (error->message, cases[i].refusal));
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -286,5 +330,9 @@ main (int argc, char **argv)
       test_voice_just_past_the_end_is_not_heard);
   g_test_add_func ("/bank/samples/extreme-settings-give-finite-samples",
       test_extreme_settings_give_finite_samples);
+  g_test_add_func ("/bank/samples/sample-says-what-went-wrong-in-its-recipe",
+      test_sample_says_what_went_wrong_in_its_recipe);
+  g_test_add_func (
+      "/bank/samples/budget-pays-for-memory-and-work", test_budget_pays_for_memory_and_work);
   return g_test_run ();
 }

@@ -231,14 +231,14 @@ test_saturation_does_not_fold_harmonics_back (void)
 static WoprSample
 finish_decay (gdouble peak, gdouble decay_s)
 {
-  WoprRoughSample rough = {.lead_frames = LEAD, .frames = RATE, .rate = RATE};
+  WoprRawSample raw = {.lead_frames = LEAD, .frames = RATE, .rate = RATE};
 
   for (guint c = 0; c < 2; c++) {
-    rough.channels[c] = noise_new (c, LEAD + RATE);
+    raw.channels[c] = noise_new (c, LEAD + RATE);
     for (guint i = 0; i < RATE; i++)
-      rough.channels[c][LEAD + i] = -peak * (c + 1) / 2 * exp (-1.0 * i / RATE / decay_s);
+      raw.channels[c][LEAD + i] = -peak * (c + 1) / 2 * exp (-1.0 * i / RATE / decay_s);
   }
-  return wopr_sample_finish (&rough, 0.005, 0.03);
+  return wopr_sample_finish (&raw, 0.005, 0.03);
 }
 
 static void

@@ -543,6 +543,22 @@ test_pool_refuses_what_does_not_fit_and_reuses_the_rest (void)
   }
 }
 
+static void
+test_work_is_counted_as_it_was_estimated (void)
+{
+  g_autoptr (WoprSample) sample = sine_sample_new (48000, 0.3, 440, 660);
+  g_autoptr (GArray) voices = one_of_each_kind (sample);
+
+  for (guint i = 0; i < voices->len; i++) {
+    WoprVoiceSpec voice = g_array_index (voices, WoprVoiceSpec, i);
+    g_autoptr (Rig) rig = play (voice, 48000);
+    gdouble work = (gdouble) wopr_voice_pool_get_work (rig->pool);
+
+    g_assert_cmpfloat (work, >, rig->recording->len);
+    assert_near (wopr_voice_estimate_work (&voice, 48000, 10) / work, 1, 0.02);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -587,5 +603,7 @@ main (int argc, char **argv)
     g_test_add_data_func (path, GUINT_TO_POINTER (plane_counts[i]),
         test_each_plane_of_each_bus_has_its_voices_at_its_gains);
   }
+  g_test_add_func (
+      "/pool/work-is-counted-as-it-was-estimated", test_work_is_counted_as_it_was_estimated);
   return g_test_run ();
 }
