@@ -177,6 +177,8 @@ fail_expecting (const Parser *parser, const gchar *wanted)
 {
   if (is_decimal_comma (parser))
     return fail (parser, "has a decimal comma", "write a point, as in 0.5");
+  if (*parser->at == '#')
+    return fail (parser, "has a # in it", "put a space before a comment, outside any quotes");
   if (*parser->at == '\0') {
     return wopr_yaml_fail (
         parser->node, parser->error, "\"%.64s\" ends too soon; add %s", parser->node->text, wanted);

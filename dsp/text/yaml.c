@@ -365,6 +365,8 @@ refuse_missing (const gchar *path, const gchar *reason, GError **error)
     hint = "no shell has expanded its ~ or $, so write the full path";
   else if (strstr (path, "://") != NULL || g_str_has_prefix (path, "file:"))
     hint = "it is a URI, so write a plain path";
+  else if (strpbrk (path, "{\n") != NULL)
+    hint = "it looks like a file's text, so save that and write its path";
 
   g_autofree gchar *cause = g_strjoin ("; ", reason, hint, NULL);
 

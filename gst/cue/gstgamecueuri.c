@@ -18,7 +18,8 @@ append_word (GString *script, const gchar *separator, const gchar *word, GError 
 {
   if (strpbrk (word, ",;=\r\n") != NULL) {
     g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
-        "\"%s\" has a comma, semicolon, equals sign or line break; write decimals with a point",
+        "\"%s\" has a comma, semicolon, equals sign or line break; write decimals with a point, "
+        "and options as in gamecue://coin?gain=0.5&pan=1",
         word);
     return FALSE;
   }

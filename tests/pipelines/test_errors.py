@@ -57,6 +57,7 @@ def test_a_bad_script_is_refused_with_its_place(script, cause):
     ("woprhum://?le%E2%80%8Bvel=-40", "U+200B is an invisible character"),
     ("gamecue://coin?at=%E2%80%9C1%E2%80%9D", "U+201C is a curly quote"),
     ("gamecue://?script=%3B", "the script has no command"),
+    ("gamecue://coin,at=1", "options as in gamecue://coin?"),
     ("gamecue://cion", "cion"),
     ("gamecue://coin?design=sounds.yaml", "design"),
 ])

@@ -66,7 +66,7 @@ wopr_declare_instruments (WoprCompiler *compiler, const WoprYamlNode *node)
         .takes_pan = TRUE};
 
     if (name == NULL ||
-        !wopr_yaml_expect_keys (declaration.body, "an instrument", keys, compiler->error) ||
+        !wopr_check_keys (compiler, declaration.body, "an instrument", NULL, keys) ||
         wopr_declare_recipe (compiler, name, declaration) == NULL)
       return FALSE;
   }

@@ -128,7 +128,7 @@ gboolean wopr_get_constant (const WoprExpr *expr, gdouble *value);
 gboolean wopr_compile_flag (
     WoprCompiler *compiler, const WoprYamlNode *map, const gchar *key, gboolean *flag);
 
-/* The map has only the fields' keys and the others, which end with NULL. */
+/* The map has only the fields' keys and the others, which end with NULL. Either may be NULL. */
 gboolean wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *what,
     const WoprOption *fields, const gchar *const *others);
 

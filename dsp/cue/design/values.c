@@ -113,11 +113,13 @@ wopr_check_keys (WoprCompiler *compiler, const WoprYamlNode *map, const gchar *w
   const gchar *keys[MAX_KEYS];
   guint n_keys = 0;
 
-  for (; fields->name != NULL; fields += fields->pair_form != NULL ? 2 : 1)
+  for (; fields != NULL && fields->name != NULL; fields += fields->pair_form != NULL ? 2 : 1)
     keys[n_keys++] = fields->name;
   for (; others != NULL && *others != NULL; others++)
     keys[n_keys++] = *others;
   keys[n_keys] = NULL;
+  if (map != NULL && map->kind == WOPR_YAML_LIST && g_strv_contains (keys, "steps"))
+    return wopr_yaml_fail (map, compiler->error, "%s cannot be a list; put this under steps", what);
   return wopr_yaml_expect_keys (map, what, keys, compiler->error);
 }
 

@@ -5,6 +5,7 @@
 #include "dsp/cue/engine/controls.h"
 
 #define MIX_PREFIX "mix."
+#define ONLY_FOR_PLAYS "only a play takes it, so time this command with at"
 
 /* `what` "name"`context`, then the nearest known name or else `advice`. */
 static gboolean
@@ -37,6 +38,12 @@ refuse_cue (const gchar *name, const WoprCommand *command, const WoprDesign *des
 }
 
 static gboolean
+is_timing_of_play (const gchar *key)
+{
+  return g_str_equal (key, WOPR_WORD_DELAY) || g_str_equal (key, WOPR_WORD_QUANTIZE);
+}
+
+static gboolean
 refuse_option (const gchar *key, const WoprCommand *command, const WoprCue *cue, GError **error)
 {
   WoprSuggestion suggestion = {.typed = key};
@@ -47,7 +54,9 @@ refuse_option (const gchar *key, const WoprCommand *command, const WoprCue *cue,
     wopr_suggestion_offer (&suggestion, cue->args[i].name);
   wopr_command_suggest_options (command, &suggestion);
   return refuse_name (error, &suggestion, "option",
-      cue != NULL ? cue->name : wopr_command_kind_name (command->kind), "remove it");
+      cue != NULL ? cue->name : wopr_command_kind_name (command->kind),
+      is_timing_of_play (key) && command->origin != WOPR_ORIGIN_ACTION ? ONLY_FOR_PLAYS
+                                                                       : "remove it");
 }
 
 static gint
@@ -191,17 +200,25 @@ static gchar *
 advise_setting (const gchar *name)
 {
   const gchar *forbidden = wopr_explain_param_name (name);
+  WoprSuggestion in_mix = {
+      .typed = name + (g_str_has_prefix (name, MIX_PREFIX) ? strlen (MIX_PREFIX) : 0)};
 
   for (guint i = 0; i < WOPR_N_CONTROLS; i++)
     if (wopr_names_equal (name, wopr_controls[i].name))
       return g_strdup_printf ("set the element's property %s", wopr_controls[i].name);
-  if (g_str_equal (name, WOPR_WORD_DELAY) || g_str_equal (name, WOPR_WORD_QUANTIZE))
-    return g_strdup_printf ("only a play takes %s, so time a set with at", name);
+  if (is_timing_of_play (name))
+    return g_strdup (ONLY_FOR_PLAYS);
+
+  for (const WoprOption *number = wopr_mix_numbers; number->name != NULL; number++)
+    wopr_suggestion_offer (&in_mix, number->name);
+  if (in_mix.nearest != NULL && (in_mix.typed != name || in_mix.distance == 0))
+    return g_strdup_printf ("did you mean \"" MIX_PREFIX "%s\"?", in_mix.nearest);
+
   if (strchr (name, '.') != NULL)
     return g_strdup ("only params and the mix's single numbers can be set, so edit the design");
   if (forbidden != NULL)
     return g_strdup_printf ("it is %s, so no param can be called that", forbidden);
-  return NULL;
+  return g_strdup ("add it to the design's params");
 }
 
 static gboolean
@@ -209,7 +226,6 @@ refuse_setting (
     const gchar *name, const WoprCommand *command, const WoprDesign *design, GError **error)
 {
   g_autofree gchar *advice = advise_setting (name);
-  g_autoptr (GPtrArray) mix_names = g_ptr_array_new_with_free_func (g_free);
   WoprSuggestion suggestion = {.typed = name};
 
   for (guint i = 0; i < design->n_params; i++)
@@ -217,12 +233,7 @@ refuse_setting (
   for (guint i = WOPR_FIRST_SCRIPT_CONTROL;
        command->origin != WOPR_ORIGIN_ACTION && i < WOPR_N_CONTROLS; i++)
     wopr_suggestion_offer (&suggestion, wopr_controls[i].name);
-  for (guint i = 0; wopr_mix_numbers[i].name != NULL; i++) {
-    g_ptr_array_add (mix_names, g_strconcat (MIX_PREFIX, wopr_mix_numbers[i].name, NULL));
-    wopr_suggestion_offer (&suggestion, g_ptr_array_index (mix_names, i));
-  }
-  return refuse_name (
-      error, &suggestion, "param", NULL, advice != NULL ? advice : "add it to the design's params");
+  return refuse_name (error, &suggestion, "param", NULL, advice);
 }
 
 static gboolean

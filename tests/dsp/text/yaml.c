@@ -238,6 +238,7 @@ test_a_path_that_cannot_be_read_names_the_cause (void)
   assert_path_refused (path, WOPR_ERROR_UNREADABLE, "No such file");
   assert_path_refused ("~/a.yaml", WOPR_ERROR_UNREADABLE, "no shell has expanded its ~");
   assert_path_refused ("$HOME/a.yaml", WOPR_ERROR_UNREADABLE, "write the full path");
+  assert_path_refused ("cues: {}", WOPR_ERROR_UNREADABLE, "write its path");
   assert_path_refused ("file:///a.yaml", WOPR_ERROR_UNREADABLE, "it is a URI");
   assert_path_refused ("“a.yaml”", WOPR_ERROR_UNREADABLE, "U+201C is a curly quote");
   assert_path_refused (folder, WOPR_ERROR_UNREADABLE, "a folder");
