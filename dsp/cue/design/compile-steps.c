@@ -3,22 +3,29 @@
 
 #include <math.h>
 
-/* The voices come first, as WoprVoiceKind. */
+/* A voice's form is FORM_VOICE + its WoprVoiceKind. */
 enum {
-  FORM_USE = WOPR_VOICE_BANK + 1,
+  FORM_USE,
   FORM_STEPS,
   FORM_SWITCH,
-  N_FORMS
+  FORM_VOICE,
+  FORM_BANK = FORM_VOICE + WOPR_VOICE_BANK /* its keys are the step's own */
 };
 
-#define FORMS "layer", "tone", "noise", "fm", "stack", "bank", "use", "steps", "switch"
 #define COMMON_KEYS "at", "if", "let", "repeat", "each", "held"
 
-static const gchar *const forms[N_FORMS] = {FORMS};
 static const gchar *const common_keys[] = {COMMON_KEYS, NULL};
-static const gchar *const formless_keys[] = {FORMS, COMMON_KEYS, "with", "cases", "else", NULL};
-static const gchar *const companions[N_FORMS][2] = {
-    [WOPR_VOICE_BANK] = {"gain", "send"}, [FORM_USE] = {"with"}, [FORM_SWITCH] = {"cases", "else"}};
+static const gchar *const companions[][2] = {
+    [FORM_USE] = {"with"}, [FORM_SWITCH] = {"cases", "else"}, [FORM_BANK] = {"gain", "send"}};
+
+/* NULL past the last. */
+static const gchar *
+key_of (guint form)
+{
+  static const gchar *const keys[FORM_VOICE] = {"use", "steps", "switch"};
+
+  return form < FORM_VOICE ? keys[form] : wopr_voice_step_key (form - FORM_VOICE);
+}
 
 static gboolean
 compile_any (
@@ -226,7 +233,7 @@ compile_use (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
 static gboolean
 compile_form (WoprCompiler *compiler, const WoprYamlNode *node, guint form, WoprStep *step)
 {
-  const WoprYamlNode *value = wopr_yaml_get (node, forms[form]);
+  const WoprYamlNode *value = wopr_yaml_get (node, key_of (form));
 
   if (form == FORM_USE)
     return compile_use (compiler, node, step);
@@ -237,50 +244,63 @@ compile_form (WoprCompiler *compiler, const WoprYamlNode *node, guint form, Wopr
     return wopr_compile_steps (compiler, value, &step->group);
   }
   step->kind = WOPR_STEP_VOICE;
-  step->voice = wopr_compile_voice (compiler, form == WOPR_VOICE_BANK ? node : value, form);
+  step->voice = wopr_compile_voice (compiler, form == FORM_BANK ? node : value, form - FORM_VOICE);
   return step->voice != NULL;
+}
+
+static gboolean
+refuse_formless (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  g_autoptr (GString) forms = g_string_new (key_of (0));
+
+  for (guint form = 1; key_of (form) != NULL; form++)
+    g_string_append_printf (forms, ", %s", key_of (form));
+
+  g_autofree gchar *all = g_strjoin (", ", forms->str, COMMON_KEYS, "with", "cases", "else", NULL);
+  g_auto (GStrv) keys = g_strsplit (all, ", ", -1);
+
+  return wopr_yaml_expect_keys (node, "a step", (const gchar *const *) keys, compiler->error) &&
+      wopr_yaml_fail (node, compiler->error, "this step plays nothing; add one of %s", forms->str);
 }
 
 static gboolean
 find_form (WoprCompiler *compiler, const WoprYamlNode *node, guint *form)
 {
-  *form = N_FORMS;
+  const gchar *found = NULL;
+
   for (guint i = 0; node->kind == WOPR_YAML_MAP && i < node->n_items; i++) {
-    for (guint candidate = 0; candidate < N_FORMS; candidate++) {
-      if (!g_str_equal (node->keys[i]->text, forms[candidate]))
+    for (guint candidate = 0; key_of (candidate) != NULL; candidate++) {
+      if (!g_str_equal (node->keys[i]->text, key_of (candidate)))
         continue;
-      if (*form != N_FORMS) {
+      if (found != NULL) {
         return wopr_yaml_fail (node->keys[i], compiler->error,
-            "this step has both %s and %s; make them two steps", forms[*form], forms[candidate]);
+            "this step has both %s and %s; make them two steps", found, key_of (candidate));
       }
+      found = key_of (candidate);
       *form = candidate;
     }
   }
-  if (*form != N_FORMS)
-    return TRUE;
-  if (wopr_yaml_expect_keys (node, "a step", formless_keys, compiler->error)) {
-    wopr_yaml_fail (node, compiler->error,
-        "this step plays nothing; add layer, tone, noise, fm, stack, bank, use, steps or switch");
-  }
-  return FALSE;
+  return found != NULL || refuse_formless (compiler, node);
 }
 
 /* A key on the wrong side of a voice's braces is the commonest slip. */
 static gboolean
 check_sides (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind)
 {
-  const WoprYamlNode *voice = wopr_yaml_get (node, forms[kind]);
+  const WoprYamlNode *voice = wopr_yaml_get (node, wopr_voice_step_key (kind));
 
   for (guint i = 0; i < node->n_items; i++) {
     if (wopr_voice_has_key (kind, node->keys[i]->text)) {
       return wopr_yaml_fail (node->keys[i], compiler->error,
-          "%s is a key of the voice; move it inside %s", node->keys[i]->text, forms[kind]);
+          "%s is a key of the voice; move it inside %s", node->keys[i]->text,
+          wopr_voice_step_key (kind));
     }
   }
   for (guint i = 0; voice->kind == WOPR_YAML_MAP && i < voice->n_items; i++) {
     if (g_strv_contains (common_keys, voice->keys[i]->text)) {
       return wopr_yaml_fail (voice->keys[i], compiler->error,
-          "%s is a key of the step; move it out, beside %s", voice->keys[i]->text, forms[kind]);
+          "%s is a key of the step; move it out, beside %s", voice->keys[i]->text,
+          wopr_voice_step_key (kind));
     }
   }
   return TRUE;
@@ -289,16 +309,19 @@ check_sides (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kin
 static gboolean
 check_keys (WoprCompiler *compiler, const WoprYamlNode *node, guint form)
 {
-  const gchar *keys[] = {forms[form], COMMON_KEYS, companions[form][0], companions[form][1], NULL};
+  /* A form past the table has none, as a list of steps has none. */
+  const gchar *const *own = companions[form < G_N_ELEMENTS (companions) ? form : FORM_STEPS];
+  const gchar *keys[] = {key_of (form), COMMON_KEYS, own[0], own[1], NULL};
 
-  return (form >= WOPR_VOICE_BANK || check_sides (compiler, node, form)) &&
+  return (form < FORM_VOICE || form == FORM_BANK ||
+             check_sides (compiler, node, form - FORM_VOICE)) &&
       wopr_yaml_expect_keys (node, "a step", keys, compiler->error);
 }
 
 static gboolean
 compile_step (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
 {
-  guint n_slots = compiler->locals->len, form;
+  guint n_slots = compiler->locals->len, form = 0;
 
   *step = (WoprStep){.line = node->line, .column = node->column, .may_hold = TRUE};
   if (!find_form (compiler, node, &form) || !check_keys (compiler, node, form) ||

@@ -92,17 +92,23 @@ static const WoprOption stack_fields[] = {
 static const WoprOption bank_fields[] = {LEVELS (1), {0}};
 
 static const struct {
-  const gchar *name;
+  const gchar *key, *name; /* in a step, and in errors */
   const WoprOption *fields;
   const gchar *keywords[2]; /* its key that is not a number */
 } kinds[] = {
-    [WOPR_VOICE_LAYER] = {"the layer", layer_fields, {"wave"}},
-    [WOPR_VOICE_TONE] = {"the tone", tone_fields, {"wave"}},
-    [WOPR_VOICE_NOISE] = {"the noise", noise_fields, {"filter"}},
-    [WOPR_VOICE_FM] = {"the fm voice", fm_fields, {NULL}},
-    [WOPR_VOICE_STACK] = {"the stack", stack_fields, {"wave"}},
-    [WOPR_VOICE_BANK] = {"the bank part", bank_fields, {NULL}},
+    [WOPR_VOICE_LAYER] = {"layer", "the layer", layer_fields, {"wave"}},
+    [WOPR_VOICE_TONE] = {"tone", "the tone", tone_fields, {"wave"}},
+    [WOPR_VOICE_NOISE] = {"noise", "the noise", noise_fields, {"filter"}},
+    [WOPR_VOICE_FM] = {"fm", "the fm voice", fm_fields, {NULL}},
+    [WOPR_VOICE_STACK] = {"stack", "the stack", stack_fields, {"wave"}},
+    [WOPR_VOICE_BANK] = {"bank", "the bank part", bank_fields, {NULL}},
 };
+
+const gchar *
+wopr_voice_step_key (guint kind)
+{
+  return kind < G_N_ELEMENTS (kinds) ? kinds[kind].key : NULL;
+}
 
 gboolean
 wopr_voice_has_key (WoprVoiceKind kind, const gchar *key)

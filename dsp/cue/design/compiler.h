@@ -176,6 +176,7 @@ gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, W
 /* `node` is the voice's map, or for a bank part the step. */
 const WoprVoiceRecipe *wopr_compile_voice (
     WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind);
+const gchar *wopr_voice_step_key (guint kind); /* NULL past the last WoprVoiceKind */
 gboolean wopr_voice_has_key (WoprVoiceKind kind, const gchar *key);
 
 /* Sine if it is left out, and NULL for `noise`. */
