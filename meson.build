@@ -1,7 +1,7 @@
 project('gst-wopr', 'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>= 1.0',
+  meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
 )
 
@@ -29,12 +29,20 @@ add_project_arguments(
   language: 'c',
 )
 
+# A subproject gets its parent's buildtype, which by default does not optimise, and unoptimised the
+# DSP is 4 to 7 times slower. The user's own c_args come later, and win.
+if meson.is_subproject() and get_option('optimization') == '0'
+  add_project_arguments('-O2', language: 'c')
+endif
+
 root_include = include_directories('.')
 embed = find_program('tools/embed.py')
 
 subdir('dsp')
 subdir('gst')
 subdir('tools')
+
+install_subdir('data/schemas', install_dir: get_option('datadir') / 'gst-wopr')
 
 # examples/ adds its executables, so that `./dev run` builds them.
 example_programs = []

@@ -12,7 +12,9 @@ configure() {
   build_dir=$root/build-ci-$1
   export WOPR_BUILD_DIR=$build_dir
   rm -rf "$build_dir"
-  meson setup "$build_dir" -Dwerror=true -Dtests=enabled -Dexamples=enabled "${@:2}"
+  # Meson warns of any feature that is newer than the oldest version that meson.build accepts.
+  meson setup "$build_dir" --fatal-meson-warnings -Dwerror=true -Dtests=enabled -Dexamples=enabled \
+    "${@:2}"
 }
 
 # counted COMMAND... Keeps the log of the `meson test` that it runs, to be counted.

@@ -14,7 +14,9 @@ plugin = library('gstwopr', plugin_sources,
   install_dir: plugin_install_dir,
 )
 plugin_dir = meson.current_build_dir()
-meson.add_devenv({'GST_PLUGIN_PATH': plugin_dir}, method: 'prepend')
+devenv = environment()
+devenv.prepend('GST_PLUGIN_PATH', plugin_dir)
+meson.add_devenv(devenv)
 
 # For a program that links the plugin in, and calls GST_PLUGIN_STATIC_REGISTER (wopr).
 gstwopr_dep = declare_dependency(

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The system packages that each job needs, by their Debian and Ubuntu names.
+# shellcheck disable=SC2154 # build.sh sets root and unpack_dir.
 
 # packages_of JOB What is installed for it. No sound server belongs here.
 packages_of() {

@@ -122,5 +122,7 @@ def test_install_and_uninstall_for_one_user(tmp_path):
     user.update(XDG_DATA_HOME=str(tmp_path / "data"), XDG_CACHE_HOME=str(tmp_path / "cache"))
     run(ROOT / "dev", "install", env=user)
     assert str(tmp_path) in run("gst-inspect-1.0", "woprhumsrc", env=user)
+    assert (tmp_path / "data/gst-wopr/schemas/design.schema.json").is_file()
     run(ROOT / "dev", "uninstall", env=user)
+    assert not (tmp_path / "data/gst-wopr").exists()
     assert not [path for path in (tmp_path / "data").rglob("*") if path.is_file()]

@@ -3,7 +3,9 @@
 Every test builds the plugin afresh, so these run from `.ci/run install` and not with the suite.
 """
 
+import json
 import os
+import re
 import shlex
 import shutil
 from functools import partial
@@ -44,11 +46,27 @@ def assert_not_installed(environment):
     run("gst-inspect-1.0", "--exists", "woprhumsrc", env=environment, succeeds=False)
 
 
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def assert_has_schemas(data_folder):
+    assert files_in(data_folder / "gst-wopr/schemas") == files_in(ROOT / "data/schemas") != {}
+
+
+def dsp_optimisation(build_folder):
+    """The levels at which the DSP's files are compiled. Of several in a command, the last wins."""
+    return {["0", *re.findall(r" -O(\w*)", entry["command"])][-1]
+            for entry in json.loads((build_folder / "compile_commands.json").read_text())
+            if "libwoprdsp" in entry["output"]}
+
+
 def test_dev_install_outlives_the_clone_until_uninstalled(clone, stranger):
     assert_not_installed(stranger)
     build(clone / "dev", "install", env=stranger)
     moved = clone.rename(clone.with_name("moved"))
     assert_sounds(stranger)
+    assert_has_schemas(Path(stranger["HOME"], ".local/share"))
     run(moved / "dev", "uninstall", env=stranger)
     assert_not_installed(stranger)
 
@@ -59,6 +77,7 @@ def test_the_deb_puts_the_plugin_where_gstreamer_looks(clone, stranger, tmp_path
     assert "libyaml" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     shutil.rmtree(clone)
+    assert_has_schemas(tmp_path / "root/usr/share")
     scanned = run("pkg-config", "--variable=pluginsdir", "gstreamer-1.0").strip()
     assert_sounds({**stranger, "GST_PLUGIN_PATH": f"{tmp_path}/root{scanned}"})
 
@@ -67,7 +86,8 @@ def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tm
     build("meson", "setup", "build", f"--prefix={tmp_path}/prefix", "--libdir=lib",
           "-Ddefault_library=both", "-Dtests=disabled", "-Dexamples=disabled", cwd=clone)
     build("meson", "install", "-C", "build", cwd=clone)
-    shutil.rmtree(clone)
+    moved = clone.rename(clone.with_name("moved"))
+    assert_has_schemas(tmp_path / "prefix/share")
     plugins = tmp_path / "prefix/lib/gstreamer-1.0"
     assert_sounds({**stranger, "GST_PLUGIN_PATH": str(plugins)})
 
@@ -76,6 +96,9 @@ def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tm
                 env={**stranger, "PKG_CONFIG_PATH": str(plugins / "pkgconfig")})
     build("cc", CONSUMER / "consumer.c", "-o", tmp_path / "consumer", *shlex.split(flags))
     assert_sounds(stranger, tmp_path / "consumer")
+
+    build("ninja", "-C", "build", "uninstall", cwd=moved.rename(clone))
+    assert files_in(tmp_path / "prefix") == {}
 
 
 def test_the_release_tarball_works_as_a_static_subproject(clone, stranger, tmp_path):
@@ -88,5 +111,19 @@ def test_the_release_tarball_works_as_a_static_subproject(clone, stranger, tmp_p
     shutil.rmtree(clone)
 
     build("meson", "setup", "build", cwd=project)
+    assert dsp_optimisation(project / "build") == {"2"}
     build("meson", "compile", "-C", "build", cwd=project)
     assert_sounds(stranger, project / "build/consumer")
+
+
+@pytest.mark.parametrize("is_subproject, option, level", [
+    (False, "-Dbuildtype=debug", "0"),
+    (True, "-Dc_args=-O0", "0"),
+    (True, "-Dbuildtype=release", "3"),
+])
+def test_the_level_of_optimisation_that_is_asked_for_holds(is_subproject, option, level, tmp_path):
+    project = shutil.copytree(CONSUMER, tmp_path / "consumer")
+    (project / "subprojects").mkdir()
+    (project / "subprojects/gst-wopr").symlink_to(ROOT)
+    build("meson", "setup", tmp_path / "build", project if is_subproject else ROOT, option)
+    assert dsp_optimisation(tmp_path / "build") == {level}
