@@ -6,8 +6,8 @@ source .ci/stage.sh
 export G_SLICE=always-malloc
 export GST_REGISTRY_UPDATE=no
 
-# configure_sanitized NAME SANITIZERS [C-FLAGS] The checks make gcc imagine unset variables, and
-# full debug information for them is slow to build.
+# configure_sanitized NAME SANITIZERS [C-FLAGS] The checks make gcc imagine unset variables.
+# -g1 gives a report its line numbers.
 configure_sanitized() {
   need run
   CC=gcc configure "$1" -Db_sanitize="$2" -Doptimization=1 -Dexamples=disabled \

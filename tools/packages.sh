@@ -74,8 +74,12 @@ need() {
   done
 
   if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
-    install_missing "${to_install[@]}"
-    unpack_missing "${to_unpack[@]}"
+    # One at a time: apt fails if another is running, and CI's stages run side by side.
+    {
+      flock 8
+      install_missing "${to_install[@]}"
+      unpack_missing "${to_unpack[@]}"
+    } 8<"$root/tools/packages.sh"
     return
   fi
   echo "dev: this needs your system's equivalents of these Debian packages" \

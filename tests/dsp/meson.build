@@ -10,7 +10,7 @@ endforeach
 foreach name, sources : dsp_tests
   deps = dsp_test_deps.get(name, support_dep)
   test(name, executable(name + '-test', sources, dependencies: deps),
-    suite: 'dsp',
+    suite: name == 'hum-reference' ? ['dsp', 'statistics'] : 'dsp',
     # Before 2.76 GLib keeps small blocks in a cache, out of sight of what watches the heap.
     env: {'G_SLICE': 'always-malloc'},
     protocol: 'tap',

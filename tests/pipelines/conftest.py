@@ -1,5 +1,11 @@
+import sys
+from pathlib import Path
+
 import pytest
-from pulse_server import pulse_server
+
+# pytest.ini could say this, but not to the pytest 6 of Ubuntu 22.04.
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+from pulse_server import pulse_server  # noqa: E402
 
 # So that an assertion in a helper shows its values.
 pytest.register_assert_rewrite("launch", "sound", "terminal")

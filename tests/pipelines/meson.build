@@ -15,5 +15,7 @@ foreach name : names
     depends: [plugin, reference, example_programs],
     env: plugin_env,
     timeout: 600,
+    # The longest tests, and started last they would leave cores idle.
+    priority: 1,
   )
 endforeach

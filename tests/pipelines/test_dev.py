@@ -20,8 +20,8 @@ class Machine:
         shutil.copy(ROOT / "dev", self.checkout)
         self.bin.mkdir()
         self.log.touch()
-        for tool in ("bash", "cat", "dirname", "env", "grep", "mkdir", "printenv", "readlink",
-                     "touch", "true"):
+        for tool in ("bash", "cat", "dirname", "env", "flock", "grep", "mkdir", "printenv",
+                     "readlink", "touch", "true"):
             (self.bin / tool).symlink_to(shutil.which(tool))
         self.stand_in("meson")
         self.stand_in("python3")

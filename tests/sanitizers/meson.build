@@ -6,6 +6,8 @@ if get_option('b_sanitize') == 'thread'
     compile_args: '-DUNDER_TSAN',
     link_args: '-rdynamic',
   )
+elif get_option('b_sanitize').contains('address')
+  sanitizer_dep = declare_dependency(link_whole: static_library('lsan-startup', 'lsan-startup.c'))
 endif
 
 executable('canary', 'canary.c',

@@ -1,4 +1,4 @@
 foreach name : ['actions', 'arcade', 'bank', 'builtin', 'forks', 'live', 'mix', 'music', 'rules', 'script',
     'steering', 'swap', 'threads']
-  element_tests += {'cue-' + name: files(name + '.c', 'game.c')}
+  element_tests += {'cue-' + name: files(name + '.c')}
 endforeach
