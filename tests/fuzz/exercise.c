@@ -6,9 +6,8 @@
 #define CHUNKS_PER_PHASE 3
 #define CUES_PLAYED 4
 
-/* A design may ask for any amount of honest work, which is no fault. Past these it is cut short. */
+/* A design may ask for any amount of honest work, which is no fault. Past this it is cut short. */
 #define MAX_AWAITED_BANK_FRAMES 30000
-#define MAX_RENDER_US 200000
 
 WoprRandom
 dice_for_input (const guint8 *data, gsize size)
@@ -113,7 +112,7 @@ exercise_design (WoprDesign *design, GPtrArray *commands, WoprRandom *dice)
 {
   const gint never = FALSE;
   guint rate = dice_rate (dice), second_rate = dice_rate (dice);
-  gint64 deadline_us = g_get_monotonic_time () + MAX_RENDER_US;
+  gint64 deadline_us = g_get_monotonic_time () + patience_us;
   g_autoptr (WoprBank) bank = wopr_bank_new (design, 0, rate, NULL);
   g_autoptr (WoprBank) second_bank = NULL;
   g_autoptr (WoprEngine) engine = NULL;

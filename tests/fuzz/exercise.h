@@ -5,6 +5,10 @@
 
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
 
+/* An input may ask for any amount of honest work. The fuzzer cuts it short after this long, and the
+ * corpus is replayed to its end, so that a slow machine tests as much as a fast one. */
+extern const gint64 patience_us;
+
 /* Rates, seeds and the like come from the input, so that a fault repeats. */
 WoprRandom dice_for_input (const guint8 *data, gsize size);
 guint dice_roll (WoprRandom *dice, guint sides);

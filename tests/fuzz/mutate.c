@@ -5,6 +5,8 @@
 gsize LLVMFuzzerMutate (guint8 *data, gsize size, gsize max_size);
 gsize LLVMFuzzerCustomMutator (guint8 *data, gsize size, gsize max_size, guint seed);
 
+const gint64 patience_us = 200 * G_TIME_SPAN_MILLISECOND;
+
 static const gchar *const edges[] = {"0", "1", "2", "0.001", "0.0001", "0.01", "0.05", "0.0625",
     "0.95", "4", "16", "60", "64", "100", "240", "1000", "1024", "3600", "3999", "12000", "20000",
     "100000", "1e6", "1e9", "1e12", "1e-9", "1e-320", "1e308", "-1", "-120", "-1000"};

@@ -1,6 +1,8 @@
 /* Runs a fuzz target on each file of a folder, with no fuzzer: fuzz-NAME FOLDER. */
 #include "tests/fuzz/exercise.h"
 
+const gint64 patience_us = G_TIME_SPAN_DAY;
+
 static void
 replay (gconstpointer path)
 {

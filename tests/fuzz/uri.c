@@ -3,8 +3,6 @@
 
 #include "tests/fuzz/exercise.h"
 
-/* A URI may rightly ask for a long wait before its first buffer. */
-#define PATIENCE (200 * GST_MSECOND)
 #define MAX_BUFFER_FRAMES 4096
 #define LIMIT 1e9F
 
@@ -55,7 +53,8 @@ play_briefly (GstElement *src)
   gst_pad_link (pad, sink);
 
   gst_element_set_state (src, GST_STATE_PLAYING);
-  end = gst_bus_timed_pop_filtered (bus, PATIENCE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  end = gst_bus_timed_pop_filtered (
+      bus, patience_us * GST_USECOND, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
   gst_clear_message (&end);
   gst_element_set_state (src, GST_STATE_NULL);
   gst_bus_set_flushing (bus, TRUE);

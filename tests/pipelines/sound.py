@@ -27,6 +27,13 @@ def peak_hz(frames, low_hz=0, high_hz=RATE / 2):
     return hz[np.argmax(power * ((hz >= low_hz) & (hz <= high_hz)))]
 
 
+def windows(frames, length_s, step_s):
+    """Those that are not silent."""
+    length = round(length_s * RATE)
+    starts = range(0, len(frames) - length, round(step_s * RATE))
+    return [window for start in starts if (window := frames[start:start + length]).any()]
+
+
 def audible(frames):
     """Without the silence around a sound, or that a busy machine left inside it."""
     return frames[np.abs(frames).max(axis=1) > 1e-4]

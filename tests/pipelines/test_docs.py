@@ -48,7 +48,7 @@ class Reader:
         self.options = {"cwd": self.root, "env": {**speakers, **home}}
         shutil.copytree(ROOT, self.root, ignore=lambda parent, names: [
             name for name in names
-            if name in (".git", "build") or name.startswith("build-")
+            if name in (".git", ".mypy_cache", "build") or name.startswith("build-")
             or (ROOT / parent / name / "meson-info").is_dir()])
         (self.root / "build").symlink_to(BUILD)
         for path in self.root.glob("examples/rtp/*"):

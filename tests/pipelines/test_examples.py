@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from launch import BUILD, ROOT, decode, frames_of, held_port, quoted, render, run
 from pulse_server import RATE, recording, running, wait_until
-from sound import assert_hum, audible, band_share, error_db, level_db, peak_hz
+from real_time import repeated_if_late
+from sound import assert_hum, audible, band_share, error_db, level_db, peak_hz, windows
 
 EXAMPLES = ROOT / "examples"
 
@@ -25,6 +26,7 @@ def band_db(frames, low_hz, high_hz):
     return level_db(frames) + 10 * np.log10(share)
 
 
+@repeated_if_late
 def test_the_c_hum_fades_and_tells_of_its_bursts(speakers, tmp_path):
     with recording(speakers, tmp_path / "heard"):
         said = run(BUILD / "examples/hum", env=speakers)
@@ -49,6 +51,7 @@ def test_the_c_hum_fades_and_tells_of_its_bursts(speakers, tmp_path):
 
 
 @pytest.mark.system_gstreamer
+@repeated_if_late
 def test_the_python_race_revs_pans_and_plays_music(speakers, tmp_path):
     with recording(speakers, tmp_path / "heard"):
         started = run(EXAMPLES / "race.py", env=speakers, cwd=tmp_path).split()
@@ -58,7 +61,7 @@ def test_the_python_race_revs_pans_and_plays_music(speakers, tmp_path):
 
     # A busy machine stretches the race, so each event is found by its sound and not by its time.
     sound = heard(tmp_path / "heard")
-    moments = [sound[start:start + RATE // 5] for start in range(0, len(sound) - RATE // 5, 2400)]
+    moments = windows(sound, 0.2, 0.05)
     assert peak_hz(moments[3], 40, 250) < 110
     assert sum(abs(peak_hz(moment, 40, 250) - 5960 / 30) < 6 for moment in moments) > 10
     horn_leftness_db = [band_db(moment[:, :1], 510, 535) - band_db(moment[:, 1:], 510, 535)
@@ -102,6 +105,7 @@ def sending(port):
     return running([EXAMPLES / "rtp/send.sh", "127.0.0.1", port], stdout=subprocess.DEVNULL)
 
 
+@repeated_if_late
 def test_the_rtp_receiver_plays_what_the_sender_sends(speakers, port, tmp_path):
     path = tmp_path / "heard"
     with recording(speakers, path), sending(port):

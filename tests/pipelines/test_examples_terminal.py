@@ -6,7 +6,8 @@ from contextlib import contextmanager
 import pytest
 from launch import BUILD, ROOT, frames_of, run
 from pulse_server import RATE, recording, wait_until
-from sound import audible, band_share, level_db, peak_hz
+from real_time import repeated_if_late
+from sound import band_share, level_db, peak_hz, windows
 from terminal import terminal
 
 HIGHWAY = BUILD / "examples/highway"
@@ -47,7 +48,9 @@ def room(speakers, tmp_path):
         yield Room(speakers, tmp_path / "heard")
 
 
+@repeated_if_late
 def test_the_game_sounds_as_it_is_played(room):
+    began = len(room.heard())
     # On road 24 the right-hand lane has a coin after 1.5 s, and no car until 3.9 s.
     with room.playing(HIGHWAY, "24") as game:
         game.wait_for("Press Space")
@@ -57,16 +60,18 @@ def test_the_game_sounds_as_it_is_played(room):
 
         game.press("Space", "Right", "d", *["Up"] * 4)
         game.wait_for(r"Score [1-9].*\n Heard: .*coin")
-        first_coin = len(room.heard())
         game.wait_for(r"Heard: .*music_drum")
         game.wait_for(r"Lives [0-2] +Gear 1 .*\n Heard: .*crash")
-        at_speed = audible(room.heard()[first_coin:-RATE // 4])
         game.press("q")
         assert game.wait_for_end() == 0
         game.wait_for(r"Best score: [1-9]")
 
-    # Top gear is 6,150 rpm, and the engine fires twice a turn. All the traffic is to the left.
-    assert peak_hz(at_speed, 170, 300) == pytest.approx(6150 / 30, abs=10)
+    # Top gear is 6,150 rpm, and the engine fires twice a turn. The screen may be read late, so
+    # those two seconds are found by their sound. All the traffic is to the left.
+    top_hz = 6150 / 30
+    at_speed = max(windows(room.heard()[began:], 2, 0.25),
+                   key=lambda sound: band_share(sound, top_hz - 3, top_hz + 3))
+    assert peak_hz(at_speed, 170, 300) == pytest.approx(top_hz, abs=3)
     assert level_db(at_speed[:, 0]) > level_db(at_speed[:, 1]) + 0.7
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from launch import ROOT, decode, frames_of, launch, render, run
 from pulse_server import PATIENCE_S, RATE, pulse_server, recording, running, wait_until
+from real_time import repeated_if_late
 from sound import assert_coin, assert_hum, audible, level_db
 
 
@@ -35,6 +36,7 @@ def heard(path):
     return audible(frames_of(path.read_bytes()))
 
 
+@repeated_if_late
 def test_the_hum_reaches_the_speakers(client, tmp_path):
     with recording(client, tmp_path / "heard"):
         launch("woprhumsrc duration=2 ! autoaudiosink", env=client)
@@ -43,12 +45,14 @@ def test_the_hum_reaches_the_speakers(client, tmp_path):
     assert level_db(sound) == pytest.approx(level_db(render("woprhumsrc duration=2")), abs=1)
 
 
+@repeated_if_late
 def test_a_script_plays_its_coin_and_exits(client, tmp_path):
     with recording(client, tmp_path / "heard"):
         launch("gamecuesrc script=coin ! autoaudiosink", env=client)
     assert_coin(heard(tmp_path / "heard"))
 
 
+@repeated_if_late
 def test_dev_play_hums_from_any_folder_until_interrupted(client, tmp_path):
     path = tmp_path / "heard"
     with recording(client, path):

@@ -1,6 +1,6 @@
-/* GLib and GStreamer each leak a little as they start; leaks.supp says what. To match those by their
- * stacks takes an unwinder that triples the time of a test, so this tells LeakSanitizer to ignore
- * what is allocated while they start. No code of ours runs then. */
+/* GLib and GStreamer each leak a little as they start; leaks.supp says what. To match those by
+ * their stacks takes an unwinder that triples the time of a test, so this tells LeakSanitizer to
+ * ignore what is allocated while they start. No code of ours runs then. */
 #include <dlfcn.h>
 #include <sanitizer/lsan_interface.h>
 

@@ -19,7 +19,7 @@ def wait_until(condition, what):
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.01)
+        time.sleep(0.03)
 
 
 @contextmanager
