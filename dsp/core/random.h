@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 
 /* Steele, Lea and Flood's SplitMix64 constants. The result also serves as the key of a sub-stream.
  */
@@ -20,6 +21,17 @@ static inline gdouble
 wopr_hash_uniform (guint64 key, guint64 counter)
 {
   return (gdouble) (gint64) (wopr_hash (key, counter) >> 11) * 0x1p-53;
+}
+
+/* Nearly N(0, 1), within ±3.47: the sum of four uniform numbers, all from one hash. */
+static inline gdouble
+wopr_hash_normal (guint64 key, guint64 counter)
+{
+  guint64 bits = wopr_hash (key, counter);
+  gint sum =
+      (guint16) bits + (guint16) (bits >> 16) + (guint16) (bits >> 32) + (guint16) (bits >> 48);
+
+  return (sum - 2 * G_MAXUINT16) * (sqrt (3) / 0x1p16);
 }
 
 guint64 wopr_hash_text (const gchar *text);

@@ -7,6 +7,7 @@
 #define WOPR_TAU (2.0 * G_PI)
 #define WOPR_FRAME_NEVER G_MAXUINT64
 #define WOPR_MAX_CHANNELS 16
+#define WOPR_STEREO 2
 
 static inline gdouble
 wopr_db_to_gain (gdouble level_db)

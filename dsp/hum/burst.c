@@ -1,7 +1,6 @@
 #include "dsp/hum/burst.h"
 
-#include "dsp/core/units.h"
-#include "dsp/hum/normal.h"
+#include "dsp/core/random.h"
 
 #define PAN_SPREAD_RADIANS 0.45
 #define FADE_OUT_S 0.01
@@ -15,33 +14,27 @@ enum {
 };
 
 void
-wopr_hum_burst_init (
-    WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 key, gdouble rate, gint64 start)
+wopr_hum_burst_init (WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 key,
+    const WoprHumDomain *domain, gint64 start)
 {
+  gdouble rate = wopr_hum_domain_rate (domain);
   gdouble hold_s = kind->hold_s * (1 + kind->spread * (2 * wopr_hash_uniform (key, DRAW_HOLD) - 1));
 
   *self = (WoprHumBurst){
       .kind = kind,
       .key = key,
+      .domain = domain,
       .rate = rate,
       .start = start,
       .attack_frames = MAX (kind->attack_s * rate, 1),
       .release_frames = MAX (kind->release_s * rate, 1),
       .fade_from = INFINITY,
-      .turns_per_hz =
-          (1 + WOPR_HUM_BURST_DETUNE * wopr_hum_bounded_normal (key, DRAW_DETUNE)) / rate,
-      .pan = PAN_SPREAD_RADIANS / G_PI_4 * wopr_hum_bounded_normal (key, DRAW_PAN),
+      .turns_per_hz = (1 + WOPR_HUM_BURST_DETUNE * wopr_hash_normal (key, DRAW_DETUNE)) / rate,
+      .pan = PAN_SPREAD_RADIANS / G_PI_4 * wopr_hash_normal (key, DRAW_PAN),
       .gain = wopr_db_to_gain (kind->level_db) / kind->partials.at[0].amplitude,
-      .left = 1,
-      .right = 1,
+      .panned_for_width = NAN,
   };
   self->length_frames = self->attack_frames + hold_s * rate + self->release_frames;
-}
-
-void
-wopr_hum_burst_fade_out (WoprHumBurst *self, gint64 frame)
-{
-  self->fade_from = (gdouble) (frame - self->start);
 }
 
 gboolean
@@ -96,17 +89,11 @@ find_edges (const WoprHumBurst *self, gdouble age, WoprToneEdge edges[N_EDGES])
   return n;
 }
 
-static void
-pan_for_width (WoprHumBurst *self, gdouble width)
+static gfloat
+pan_gain (const WoprHumBurst *self, guint channel, gdouble width)
 {
-  gdouble left, right;
-
-  if (width == self->panned_for_width)
-    return;
-  wopr_pan_gains (CLAMP (self->pan * width, -1, 1), &left, &right);
-  self->panned_for_width = width;
-  self->left = (gfloat) left;
-  self->right = (gfloat) right;
+  return (gfloat) wopr_hum_domain_pan_gain (
+      self->domain, channel, CLAMP (self->pan * width, -1, 1));
 }
 
 void
@@ -114,22 +101,21 @@ wopr_hum_burst_add (WoprHumBurst *self, WoprToneFunc *render_tone, gint64 frame,
     const WoprHumFrameSmoother *gain, const WoprHumFrameSmoother *width,
     WoprHumPlanes *restrict out)
 {
-  gdouble age = (gdouble) (frame - self->start);
+  gdouble age = (gdouble) (frame - self->start), end_width = width->at[WOPR_HUM_BLOCK - 1];
   WoprTonePartial partials[WOPR_HUM_MAX_BURST_PARTIALS];
   WoprToneEdge edges[N_EDGES];
-  gfloat tone[WOPR_HUM_BLOCK], left, right, left_step, right_step;
+  gfloat tone[WOPR_HUM_BLOCK];
 
   render_tone (
       partials, find_partials (self, age, partials), edges, find_edges (self, age, edges), tone);
-  if (age <= 0)
-    pan_for_width (self, width->at[0]);
-  left = self->left;
-  right = self->right;
-  pan_for_width (self, width->at[WOPR_HUM_BLOCK - 1]);
-  left_step = (self->left - left) / WOPR_HUM_BLOCK;
-  right_step = (self->right - right) / WOPR_HUM_BLOCK;
-  for (gint i = 0; i < WOPR_HUM_BLOCK; i++) {
-    out->channel[0][i] += tone[i] * gain->at[i] * (left + left_step * (gfloat) i);
-    out->channel[1][i] += tone[i] * gain->at[i] * (right + right_step * (gfloat) i);
+  for (guint c = 0; c < self->domain->channels; c++) {
+    gfloat from = age <= 0 ? pan_gain (self, c, width->at[0]) : self->pan_gains[c];
+    gfloat to = end_width == self->panned_for_width ? from : pan_gain (self, c, end_width);
+    gfloat slope = (to - from) / WOPR_HUM_BLOCK;
+
+    for (gint i = 0; i < WOPR_HUM_BLOCK; i++)
+      out->channel[c][i] += tone[i] * gain->at[i] * (from + slope * (gfloat) i);
+    self->pan_gains[c] = to;
   }
+  self->panned_for_width = end_width;
 }

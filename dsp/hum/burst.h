@@ -2,28 +2,25 @@
 #pragma once
 
 #include "dsp/hum/domain.h"
-#include "dsp/hum/profile-private.h"
 #include "dsp/kernels/hum/tone.h"
 
 typedef struct {
   const WoprHumBurstKind *kind;
   guint64 key;
+  const WoprHumDomain *domain;
   gdouble rate;
   gint64 start;
   gdouble attack_frames, release_frames, length_frames;
-  gdouble fade_from; /* frames after the start, or infinite */
+  gdouble fade_from; /* frames after the start: set it to cut the burst short with no click */
   gdouble turns_per_hz;
   gdouble pan; /* at full width */
   gdouble gain;
   gdouble panned_for_width;
-  gfloat left, right;
+  gfloat pan_gains[WOPR_MAX_CHANNELS];
 } WoprHumBurst;
 
-void wopr_hum_burst_init (
-    WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 key, gdouble rate, gint64 start);
-
-/* Cuts it short, with no click. */
-void wopr_hum_burst_fade_out (WoprHumBurst *self, gint64 frame);
+void wopr_hum_burst_init (WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 key,
+    const WoprHumDomain *domain, gint64 start);
 
 gboolean wopr_hum_burst_is_over (const WoprHumBurst *self, gint64 frame);
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "dsp/core/random.h"
-#include "dsp/core/units.h"
 #include "dsp/hum/burst.h"
 #include "dsp/hum/schedule.h"
 
@@ -44,20 +43,16 @@ struct WoprHumBursts {
 WoprHumBursts *
 wopr_hum_bursts_new (const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key)
 {
-  WoprHumBursts *self = g_new0 (WoprHumBursts, 1);
+  WoprHumBursts *self = WOPR_HUM_NEW0 (domain, WoprHumBursts, 1);
 
   self->profile = profile;
   self->domain = *domain;
   self->key = key;
   self->render_tone = wopr_tone_select ();
-  wopr_hum_schedule_init (&self->schedule, profile, domain, wopr_hash (key, STREAM_SCHEDULE));
+  self->schedule = (WoprHumSchedule){.profile = profile,
+      .rate = wopr_hum_domain_rate (domain),
+      .key = wopr_hash (key, STREAM_SCHEDULE)};
   return self;
-}
-
-void
-wopr_hum_bursts_free (WoprHumBursts *self)
-{
-  g_free (self);
 }
 
 void
@@ -70,20 +65,15 @@ wopr_hum_bursts_set (WoprHumBursts *self, const WoprHumSettings *settings)
 }
 
 void
-wopr_hum_bursts_notify_from (WoprHumBursts *self, gint64 output_frame)
+wopr_hum_bursts_seek (WoprHumBursts *self, gint64 output_frame, gboolean is_catching_up)
 {
   WoprHumBurstNotification dropped;
 
   self->first_output_frame = output_frame;
+  if (!is_catching_up)
+    self->n_fired = self->n_sounding = self->n_waiting = self->n_notifications = 0;
   while (wopr_hum_bursts_pop_notification (self, output_frame, &dropped))
     continue;
-}
-
-void
-wopr_hum_bursts_clear (WoprHumBursts *self)
-{
-  self->n_fired = 0;
-  self->n_sounding = self->n_waiting = self->n_notifications = 0;
 }
 
 void
@@ -111,7 +101,7 @@ make_room (WoprHumBursts *self, gint64 frame)
 
   for (guint i = self->n_sounding; i-- > 0;)
     if (wopr_hum_burst_is_held (&self->sounding[i], frame) && ++n_held >= MAX_HELD)
-      wopr_hum_burst_fade_out (&self->sounding[i], frame);
+      self->sounding[i].fade_from = (gdouble) (frame - self->sounding[i].start);
 }
 
 static void
@@ -121,7 +111,7 @@ begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 fr
   gint64 heard_at = wopr_hum_domain_heard_at (&self->domain, frame);
 
   make_room (self, frame);
-  wopr_hum_burst_init (burst, kind, key, wopr_hum_domain_rate (&self->domain), frame);
+  wopr_hum_burst_init (burst, kind, key, &self->domain, frame);
   self->n_sounding++;
   if (heard_at >= self->first_output_frame && self->n_notifications < MAX_NOTIFICATIONS)
     self->notifications[self->n_notifications++] =
@@ -177,7 +167,7 @@ wopr_hum_bursts_render (WoprHumBursts *self)
   begin_scheduled (self);
 
   if (self->n_sounding > 0)
-    self->out = wopr_hum_silence;
+    memset (&self->out, 0, self->domain.channels * sizeof self->out.channel[0]);
   for (guint i = 0; i < self->n_sounding; i++)
     wopr_hum_burst_add (
         &self->sounding[i], self->render_tone, self->frame, &self->gain, &self->width, &self->out);

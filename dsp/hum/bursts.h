@@ -2,7 +2,6 @@
 #pragma once
 
 #include "dsp/hum/domain.h"
-#include "dsp/hum/profile-private.h"
 
 typedef struct WoprHumBursts WoprHumBursts;
 
@@ -15,15 +14,11 @@ typedef struct {
 /* Borrows `profile`. */
 WoprHumBursts *wopr_hum_bursts_new (
     const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key);
-void wopr_hum_bursts_free (WoprHumBursts *self);
 
 void wopr_hum_bursts_set (WoprHumBursts *self, const WoprHumSettings *settings);
 
-/* Forgets every burst. */
-void wopr_hum_bursts_clear (WoprHumBursts *self);
-
-/* No burst is notified or fired before `output_frame`. */
-void wopr_hum_bursts_notify_from (WoprHumBursts *self, gint64 output_frame);
+/* No burst is notified or fired before `output_frame`. Unless catching up, all are forgotten. */
+void wopr_hum_bursts_seek (WoprHumBursts *self, gint64 output_frame, gboolean is_catching_up);
 
 /* Jumps to the settings, and to a block. Bursts that began before it stay silent. */
 void wopr_hum_bursts_start (WoprHumBursts *self, gint64 block);

@@ -1,5 +1,4 @@
-/* A clock that can change speed with no jump. Until it does, it is a function of the frame alone.
- */
+/* A clock that can change speed with no jump. Until then it is a function of the frame alone. */
 #pragma once
 
 #include <glib.h>

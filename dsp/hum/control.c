@@ -102,7 +102,7 @@ rebuild (WoprHumControl *self)
 
   /* Otherwise the player runs up at the exact frame, so the bytes do not depend on timing. */
   if (request.is_live && frame != WOPR_FRAME_NEVER)
-    wopr_hum_instance_prepare (instance, loop, frame);
+    wopr_hum_instance_seek (instance, loop, frame, wopr_hum_prepare);
   if (request.is_live)
     wopr_worker_start (&self->queue.worker);
 

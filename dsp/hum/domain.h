@@ -4,6 +4,7 @@
 #pragma once
 
 #include "dsp/core/smoother.h"
+#include "dsp/hum/profile-private.h"
 #include "dsp/kernels/hum/phasors.h"
 
 #define WOPR_HUM_BLOCK WOPR_PHASOR_FRAMES
@@ -12,14 +13,15 @@
 #define WOPR_HUM_FORGOTTEN 1e-6
 
 typedef struct {
-  guint output_rate;
-  guint factor;       /* output frames to one of the domain's */
-  guint delay_frames; /* the output frame at which the domain's frame 0 is heard */
+  guint output_rate, channels;
+  guint factor;           /* output frames to one of the domain's */
+  guint delay_frames;     /* the output frame at which the domain's frame 0 is heard */
+  GPtrArray *allocations; /* the hum's, so that its parts need no freeing */
 } WoprHumDomain;
 
-/* A block with its channels apart. */
+/* A block. Only the planes of the domain's channels are in use. */
 typedef struct {
-  gfloat channel[2][WOPR_HUM_BLOCK];
+  gfloat channel[WOPR_MAX_CHANNELS][WOPR_HUM_BLOCK];
 } WoprHumPlanes;
 
 /* Stands for a silent block, so that whoever gets it can skip work. */
@@ -43,6 +45,20 @@ static inline gint64
 wopr_hum_domain_heard_at (const WoprHumDomain *domain, gint64 frame)
 {
   return frame * domain->factor + domain->delay_frames;
+}
+
+/* Where a channel is heard from: evenly along a line, from 0 on the left to 1. */
+static inline gdouble
+wopr_hum_domain_place (const WoprHumDomain *domain, guint channel)
+{
+  return channel > 0 ? channel / (domain->channels - 1.0) : 0;
+}
+
+/* Equal power, and unity in every channel for a pan of 0. */
+static inline gdouble
+wopr_hum_domain_pan_gain (const WoprHumDomain *domain, guint channel, gdouble pan)
+{
+  return G_SQRT2 * sin ((1 + pan * (2 * wopr_hum_domain_place (domain, channel) - 1)) * G_PI_4);
 }
 
 /* Covers `time_s`, or 30 s if that is less. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "dsp/core/biquad.h"
-#include "dsp/core/units.h"
 #include "dsp/kernels/hum/feedback.h"
 
 #define BLOCK WOPR_HUM_BLOCK
@@ -30,59 +29,51 @@ typedef struct {
 
 struct WoprHumEcho {
   WoprHumDomain domain;
-  gboolean is_mono;
   guint n_blocks, fade_blocks;
   WoprHumFrameSmoother gain, crosstalk, feedback;
   WoprCascade damping_share;
   WoprDamping damping;
   WoprFeedbackFunc *feed_back;
   guint head; /* the block to write next */
-  Line lines[2];
+  Line lines[WOPR_MAX_CHANNELS];
   WoprHumPlanes out;
 };
 
 WoprHumEcho *
-wopr_hum_echo_new (const WoprHumDomain *domain, gboolean is_mono)
+wopr_hum_echo_new (const WoprHumDomain *domain)
 {
-  WoprHumEcho *self = g_new0 (WoprHumEcho, 1);
+  WoprHumEcho *self = WOPR_HUM_NEW0 (domain, WoprHumEcho, 1);
   gdouble blocks_per_s = wopr_hum_domain_rate (domain) / BLOCK;
 
   self->domain = *domain;
-  self->is_mono = is_mono;
   self->feed_back = wopr_feedback_select ();
   self->n_blocks = (guint) (WOPR_HUM_MAX_ECHO_DELAY_S * blocks_per_s) + 2;
   self->fade_blocks = (guint) ceil (DELAY_FADE_S * blocks_per_s);
-  for (guint c = 0; c < 2; c++) {
-    self->lines[c].samples = g_new (gfloat, (gsize) self->n_blocks * BLOCK);
-    self->lines[c].has_sound = g_new0 (guint8, self->n_blocks);
+  for (guint c = 0; c < self->domain.channels; c++) {
+    self->lines[c].samples =
+        wopr_hum_keep (domain->allocations, g_new (gfloat, (gsize) self->n_blocks * BLOCK));
+    self->lines[c].has_sound = WOPR_HUM_NEW0 (domain, guint8, self->n_blocks);
   }
   return self;
-}
-
-void
-wopr_hum_echo_free (WoprHumEcho *self)
-{
-  for (guint c = 0; c < 2; c++) {
-    g_free (self->lines[c].samples);
-    g_free (self->lines[c].has_sound);
-  }
-  g_free (self);
 }
 
 void
 wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings)
 {
   gdouble rate = wopr_hum_domain_rate (&self->domain);
-  gdouble delays_s[] = {settings->echo_delay_left_s, settings->echo_delay_right_s};
 
   wopr_hum_smoother_set_target (
       &self->gain, settings->echo != 0 ? wopr_db_to_gain (settings->echo_level_db) : 0);
-  wopr_hum_smoother_set_target (
-      &self->crosstalk, self->is_mono ? 0 : (1 - MIN (1, settings->width / FULL_WIDTH)) / 2);
+  wopr_hum_smoother_set_target (&self->crosstalk, 1 - MIN (1, settings->width / FULL_WIDTH));
   wopr_hum_smoother_set_target (&self->feedback, settings->echo_feedback);
   self->damping_share.first.target = wopr_one_pole_share (settings->echo_damping_hz, rate);
-  for (guint c = 0; c < 2; c++)
-    self->lines[c].wanted_frames = (guint) MAX (BLOCK, delays_s[c] * rate + 0.5);
+  for (guint c = 0; c < self->domain.channels; c++) {
+    gdouble place = wopr_hum_domain_place (&self->domain, c);
+    gdouble delay_s =
+        (1 - place) * settings->echo_delay_left_s + place * settings->echo_delay_right_s;
+
+    self->lines[c].wanted_frames = (guint) MAX (BLOCK, delay_s * rate + 0.5);
+  }
 }
 
 void
@@ -94,7 +85,7 @@ wopr_hum_echo_start (WoprHumEcho *self)
   wopr_hum_cascade_start (&self->damping_share, &self->domain);
   wopr_damping_design (&self->damping, self->damping_share.second.value);
   self->head = 0;
-  for (Line *line = self->lines; line < self->lines + 2; line++) {
+  for (Line *line = self->lines; line < self->lines + self->domain.channels; line++) {
     memset (line->has_sound, 0, self->n_blocks);
     line->delay_frames = line->wanted_frames;
     line->fade_blocks_left = 0;
@@ -121,8 +112,7 @@ stored_block (const Line *line, gsize block)
   return line->has_sound[block] ? line->samples + block * BLOCK : silence;
 }
 
-/* Returns a block of frames: `silence`, or in the line, or joined up in `scratch`, of two blocks.
- */
+/* Returns a block: `silence`, or in the line, or joined up in `scratch`, which holds two. */
 static const gfloat *
 read_delayed (const WoprHumEcho *self, const Line *line, guint delay_frames, gfloat *scratch)
 {
@@ -183,36 +173,42 @@ feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repe
   line->has_sound[self->head] = energy >= BLOCK * SILENT * SILENT;
 }
 
+/* Crosstalk blends each channel's repeat with the mean of all. */
 static void
-mix (const WoprHumEcho *self, const WoprHumPlanes *dry, const gfloat *left, const gfloat *right,
+mix (const WoprHumEcho *self, const WoprHumPlanes *dry, const gfloat *const *repeats,
     WoprHumPlanes *restrict out)
 {
-  for (guint i = 0; i < BLOCK; i++) {
-    gfloat other = self->gain.at[i] * self->crosstalk.at[i], own = self->gain.at[i] - other;
+  gfloat sum[BLOCK] = {0}, share = 1.0F / (gfloat) self->domain.channels;
 
-    out->channel[0][i] = dry->channel[0][i] + (own * left[i] + other * right[i]);
-    out->channel[1][i] = dry->channel[1][i] + (own * right[i] + other * left[i]);
-  }
+  for (guint c = 0; !wopr_hum_smoother_is_zero (&self->crosstalk) && c < self->domain.channels; c++)
+    for (guint i = 0; i < BLOCK; i++)
+      sum[i] += repeats[c][i] * share * self->crosstalk.at[i];
+  for (guint c = 0; c < self->domain.channels; c++)
+    for (guint i = 0; i < BLOCK; i++)
+      out->channel[c][i] = dry->channel[c][i] +
+          self->gain.at[i] * (repeats[c][i] * (1 - self->crosstalk.at[i]) + sum[i]);
 }
 
 const WoprHumPlanes *
 wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
 {
-  gfloat scratch[2][2 * BLOCK];
-  const gfloat *repeats[2];
+  gfloat scratch[WOPR_MAX_CHANNELS][2 * BLOCK];
+  const gfloat *repeats[WOPR_MAX_CHANNELS];
+  gboolean is_silent = TRUE;
 
   wopr_hum_smoother_next (&self->gain);
   wopr_hum_smoother_next (&self->crosstalk);
   wopr_hum_smoother_next (&self->feedback);
   if (self->damping_share.second.value != self->damping_share.first.target)
     wopr_damping_design (&self->damping, wopr_cascade_step (&self->damping_share));
-  for (guint c = 0; c < 2; c++) {
+  for (guint c = 0; c < self->domain.channels; c++) {
     repeats[c] = read_repeat (self, &self->lines[c], scratch[c]);
     feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c]);
+    is_silent &= repeats[c] == silence;
   }
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
-  if ((repeats[0] == silence && repeats[1] == silence) || wopr_hum_smoother_is_zero (&self->gain))
+  if (is_silent || wopr_hum_smoother_is_zero (&self->gain))
     return dry;
-  mix (self, dry, repeats[0], repeats[1], &self->out);
+  mix (self, dry, repeats, &self->out);
   return &self->out;
 }

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "dsp/hum/domain.h"
-#include "dsp/hum/settings.h"
 
 typedef struct WoprHumEcho WoprHumEcho;
 
-/* In mono, the left channel keeps its own echo whatever the width. */
-WoprHumEcho *wopr_hum_echo_new (const WoprHumDomain *domain, gboolean is_mono);
-void wopr_hum_echo_free (WoprHumEcho *self);
+WoprHumEcho *wopr_hum_echo_new (const WoprHumDomain *domain);
 
 void wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings);
 

@@ -1,21 +1,22 @@
 #include "dsp/hum/floor.h"
 
 #include <complex.h>
+#include <string.h>
 
 #include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
-#include "dsp/core/units.h"
 
 /* Lower corners make no sound, and would take for ever to settle. */
 #define MIN_FILTER_HZ 1.0
 
-/* One hash gives the shared source and both channels' own, each uniform over this many bits. */
+/* One hash gives the shared source and two channels' own, each uniform over this many bits. */
 #define SOURCE_BITS 21
 #define SOURCE_RMS ((1 << SOURCE_BITS) / sqrt (12))
 
-/* Left and right. Doubles, because a profile can put a 42 Hz corner on a domain at 384 kHz. */
+/* Channels are filtered in pairs. Doubles, as a profile can put a 42 Hz corner at 384 kHz. */
+#define PAIR 2
 typedef gdouble Pair
-    __attribute__ ((vector_size (2 * sizeof (gdouble)), aligned (sizeof (gdouble))));
+    __attribute__ ((vector_size (PAIR * sizeof (gdouble)), aligned (sizeof (gdouble))));
 
 typedef struct {
   Pair below[2], tilted[2], z1[2], z2[2];
@@ -32,7 +33,7 @@ struct WoprHumFloor {
   WoprHumFrameSmoother rms;
   gdouble width;
   gint64 block;
-  State state;
+  State states[WOPR_MAX_CHANNELS / PAIR];
 };
 
 /* Of one of each filter, as make_block () runs them: with no constant factors, since the band is
@@ -67,7 +68,7 @@ power_gain (const WoprHumFloor *self)
 WoprHumFloor *
 wopr_hum_floor_new (const WoprHumBand *band, const WoprHumDomain *domain, guint64 key)
 {
-  WoprHumFloor *self = g_new0 (WoprHumFloor, 1);
+  WoprHumFloor *self = WOPR_HUM_NEW0 (domain, WoprHumFloor, 1);
   gdouble rate = wopr_hum_domain_rate (domain), slowest_pole;
 
   self->domain = *domain;
@@ -82,12 +83,6 @@ wopr_hum_floor_new (const WoprHumBand *band, const WoprHumDomain *domain, guint6
   slowest_pole = fmax (1 - fmin (self->highpass_share, self->tilt_share), sqrt (self->lowpass.a2));
   self->settling_s = 2 * log (WOPR_HUM_FORGOTTEN) / log (slowest_pole) / rate;
   return self;
-}
-
-void
-wopr_hum_floor_free (WoprHumFloor *self)
-{
-  g_free (self);
 }
 
 void
@@ -106,17 +101,20 @@ source (guint64 bits, guint index)
 
 /* One loop, so that the hash and each filter work while the others wait for their last result. */
 static void
-make_block (WoprHumFloor *self, Pair *restrict noise)
+make_block (WoprHumFloor *self, guint first_channel, gfloat noise[restrict PAIR][WOPR_HUM_BLOCK])
 {
   const gdouble highpass = self->highpass_share, tilt = self->tilt_share;
   const gdouble shared = sqrt (1 - self->width * self->width) * self->to_unit_rms;
   const gdouble own = self->width * self->to_unit_rms;
   const WoprBiquad f = self->lowpass;
-  State s = self->state;
+  const guint64 own_key = wopr_hash (~self->key, first_channel);
+  State s = self->states[first_channel / PAIR];
 
   for (guint i = 0; i < WOPR_HUM_BLOCK; i++) {
     guint64 bits = wopr_hash (self->key, self->block * WOPR_HUM_BLOCK + i);
-    Pair x = shared * source (bits, 0) + own * (Pair){source (bits, 1), source (bits, 2)};
+    guint64 own_bits =
+        first_channel == 0 ? bits : wopr_hash (own_key, self->block * WOPR_HUM_BLOCK + i);
+    Pair x = shared * source (bits, 0) + own * (Pair){source (own_bits, 1), source (own_bits, 2)};
 
 #pragma GCC unroll 2
     for (guint pass = 0; pass < 2; pass++) {
@@ -130,39 +128,38 @@ make_block (WoprHumFloor *self, Pair *restrict noise)
       s.z2[pass] = x - f.a2 * y;
       x = y;
     }
-    noise[i] = x;
+    noise[0][i] = (gfloat) x[0];
+    noise[1][i] = (gfloat) x[1];
   }
-  self->state = s;
+  self->states[first_channel / PAIR] = s;
 }
 
 void
 wopr_hum_floor_start (WoprHumFloor *self, gint64 block)
 {
-  Pair noise[WOPR_HUM_BLOCK];
+  gfloat noise[PAIR][WOPR_HUM_BLOCK];
 
   wopr_hum_smoother_start (&self->rms, &self->domain);
-  self->state = (State){0};
+  memset (self->states, 0, sizeof self->states);
   self->block = block;
   if (!wopr_hum_smoother_is_zero (&self->rms))
     self->block -= wopr_hum_domain_run_up_blocks (&self->domain, self->settling_s);
   for (; self->block < block; self->block++)
-    make_block (self, noise);
+    for (guint c = 0; c < self->domain.channels; c += PAIR)
+      make_block (self, c, noise);
 }
 
 void
-wopr_hum_floor_add (WoprHumFloor *self, gfloat *out)
+wopr_hum_floor_add (WoprHumFloor *restrict self, gfloat *restrict out, gsize stride)
 {
+  gfloat noise[PAIR][WOPR_HUM_BLOCK];
+
   wopr_hum_smoother_next (&self->rms);
-  if (!wopr_hum_smoother_is_zero (&self->rms)) {
-    Pair noise[WOPR_HUM_BLOCK];
-
-    make_block (self, noise);
-    for (gsize i = 0; i < WOPR_HUM_BLOCK; i++) {
-      gfloat rms = self->rms.at[i];
-
-      out[2 * i] += rms * (gfloat) noise[i][0];
-      out[2 * i + 1] += rms * (gfloat) noise[i][1];
-    }
+  for (guint c = 0; !wopr_hum_smoother_is_zero (&self->rms) && c < self->domain.channels; c++) {
+    if (c % PAIR == 0)
+      make_block (self, c, noise);
+    for (gsize i = 0; i < WOPR_HUM_BLOCK; i++)
+      out[c * stride + i] += self->rms.at[i] * noise[c % PAIR][i];
   }
   self->block++;
 }

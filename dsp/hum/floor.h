@@ -2,13 +2,11 @@
 #pragma once
 
 #include "dsp/hum/domain.h"
-#include "dsp/hum/profile-private.h"
 
 typedef struct WoprHumFloor WoprHumFloor;
 
 WoprHumFloor *wopr_hum_floor_new (
     const WoprHumBand *band, const WoprHumDomain *domain, guint64 key);
-void wopr_hum_floor_free (WoprHumFloor *self);
 
 /* At an RMS of 0 it costs nothing. */
 void wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width);
@@ -16,5 +14,5 @@ void wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width);
 /* Jumps to the settings, and to a block. */
 void wopr_hum_floor_start (WoprHumFloor *self, gint64 block);
 
-/* Adds the next block to interleaved stereo. */
-void wopr_hum_floor_add (WoprHumFloor *self, gfloat *out);
+/* Adds the next block to planes `stride` apart. */
+void wopr_hum_floor_add (WoprHumFloor *self, gfloat *out, gsize stride);

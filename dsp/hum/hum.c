@@ -4,7 +4,6 @@
 
 #include "dsp/core/denormals.h"
 #include "dsp/core/random.h"
-#include "dsp/core/units.h"
 #include "dsp/hum/bursts.h"
 #include "dsp/hum/echo.h"
 #include "dsp/hum/floor.h"
@@ -12,6 +11,7 @@
 #include "dsp/hum/upsampler.h"
 
 #define BLOCK WOPR_HUM_BLOCK
+#define STRIDE WOPR_HUM_UPSAMPLER_STRIDE
 
 /* Frames are exact as doubles up to here, which is 743 years at 384 kHz. A seek past it wraps. */
 #define FRAME_LIMIT (G_GUINT64_CONSTANT (1) << 53)
@@ -19,8 +19,7 @@
 /* Past this, a new run-up costs less than catching up. */
 #define MAX_CATCH_UP_S 0.5
 
-/* However low the sound, a domain's blocks stay short enough for changes and bursts to be prompt.
- */
+/* However low the sound, blocks stay short enough for changes and bursts to be prompt. */
 #define MIN_LOW_TOP_HZ 300.0
 #define MIN_MIDDLE_TOP_HZ 2500.0
 
@@ -31,12 +30,9 @@ enum {
   STREAM_BURSTS
 };
 
-typedef gfloat Quad __attribute__ ((vector_size (4 * sizeof (gfloat))));
-
 struct WoprHum {
   WoprHumProfile *profile;
   WoprHumSettings settings;
-  guint channels;
   WoprHumBurstFunc on_burst;
   gpointer user_data;
 
@@ -48,8 +44,8 @@ struct WoprHum {
   WoprHumPartials *partials;
   WoprHumFloor *rumble;
   WoprHumUpsampler low_to_middle;
-  gfloat *drone; /* a block of the low domain, as blocks of the middle one */
-  guint drone_blocks_used;
+  gfloat *drone; /* a block of the low domain, as planes at the middle one's rate */
+  guint drone_stride, drone_blocks_used;
 
   WoprHumDomain middle_domain;
   WoprHumBursts *bursts;
@@ -94,18 +90,21 @@ wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 
     guint channels)
 {
   WoprHum *hum = g_new0 (WoprHum, 1);
-  const WoprHumDomain output = {.output_rate = rate, .factor = 1};
+  const WoprHumDomain output = {.output_rate = rate,
+      .channels = channels,
+      .factor = 1,
+      .allocations = g_ptr_array_new_with_free_func (g_free)};
   guint64 key = wopr_hash (seed, 0);
 
   hum->profile = wopr_hum_profile_ref (profile);
-  hum->channels = channels;
-  hum->middle_domain =
-      wopr_hum_upsampler_init (&hum->middle_to_output, &output, middle_top_hz (profile));
+  hum->middle_domain = wopr_hum_upsampler_init (&hum->middle_to_output, &output,
+      middle_top_hz (profile), channels == WOPR_STEREO ? WOPR_STEREO : 1);
   hum->low_domain =
-      wopr_hum_upsampler_init (&hum->low_to_middle, &hum->middle_domain, low_top_hz (profile));
+      wopr_hum_upsampler_init (&hum->low_to_middle, &hum->middle_domain, low_top_hz (profile), 1);
   hum->block_frames = BLOCK * hum->middle_domain.factor;
-  hum->drone = g_new0 (gfloat, (gsize) 2 * BLOCK * hum->low_to_middle.factor);
-  hum->held = g_new0 (gfloat, (gsize) 2 * hum->block_frames);
+  hum->drone_stride = BLOCK * hum->low_to_middle.factor;
+  hum->drone = WOPR_HUM_NEW0 (&output, gfloat, (gsize) channels * hum->drone_stride);
+  hum->held = WOPR_HUM_NEW0 (&output, gfloat, (gsize) channels * hum->block_frames);
 
   hum->partials = wopr_hum_partials_new (
       &profile->partials, &hum->low_domain, wopr_hash (key, STREAM_PARTIALS));
@@ -114,7 +113,7 @@ wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 
   hum->hiss =
       wopr_hum_floor_new (&profile->hiss, &hum->middle_domain, wopr_hash (key, STREAM_HISS));
   hum->bursts = wopr_hum_bursts_new (profile, &hum->middle_domain, wopr_hash (key, STREAM_BURSTS));
-  hum->echo = wopr_hum_echo_new (&hum->middle_domain, channels == 1);
+  hum->echo = wopr_hum_echo_new (&hum->middle_domain);
   wopr_hum_set (hum, settings);
   return hum;
 }
@@ -124,16 +123,8 @@ wopr_hum_free (WoprHum *hum)
 {
   if (hum == NULL)
     return;
-  wopr_hum_partials_free (hum->partials);
-  wopr_hum_floor_free (hum->rumble);
-  wopr_hum_floor_free (hum->hiss);
-  wopr_hum_bursts_free (hum->bursts);
-  wopr_hum_echo_free (hum->echo);
-  wopr_hum_upsampler_clear (&hum->low_to_middle);
-  wopr_hum_upsampler_clear (&hum->middle_to_output);
+  g_ptr_array_unref (hum->low_domain.allocations);
   wopr_hum_profile_unref (hum->profile);
-  g_free (hum->drone);
-  g_free (hum->held);
   g_free (hum);
 }
 
@@ -149,9 +140,11 @@ wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
 {
   WoprHumSettings *s = &hum->settings;
 
-  *s = wopr_hum_settings_clamp (settings);
-  /* Mono is the left channel of a hum with no width. */
-  if (hum->channels == 1)
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    *wopr_option_value (option, s) =
+        fmin (fmax (*wopr_option_value (option, settings), option->min), option->max);
+  /* One channel has nothing to differ from. */
+  if (hum->middle_domain.channels == 1)
     s->width = 0;
   wopr_hum_smoother_set_target (&hum->level, wopr_db_to_gain (s->level_db));
   wopr_hum_partials_set (hum->partials, s);
@@ -170,10 +163,8 @@ wopr_hum_fire_burst (WoprHum *hum, gint kind)
 static void
 render_drone (WoprHum *hum)
 {
-  gfloat *low = wopr_hum_upsampler_input (&hum->low_to_middle);
-
-  wopr_hum_partials_render (hum->partials, low);
-  wopr_hum_floor_add (hum->rumble, low);
+  wopr_hum_partials_render (hum->partials, hum->low_to_middle.input, STRIDE);
+  wopr_hum_floor_add (hum->rumble, hum->low_to_middle.input, STRIDE);
   wopr_hum_upsampler_run (&hum->low_to_middle, hum->drone);
   hum->drone_blocks_used = 0;
 }
@@ -184,17 +175,28 @@ render_bursts (WoprHum *hum)
   return wopr_hum_echo_process (hum->echo, wopr_hum_bursts_render (hum->bursts));
 }
 
+/* The output's upsampler takes stereo interleaved, so that it can write straight to the caller. */
 static void
-mix (const gfloat *restrict drone, const WoprHumPlanes *restrict bursts,
-    const gfloat *restrict level, gfloat *restrict out)
+mix (const WoprHum *hum, const gfloat *restrict drone, const WoprHumPlanes *restrict bursts,
+    gfloat *restrict out)
 {
-  for (gsize i = 0; i < BLOCK; i++) {
-    out[2 * i] = level[i] * (drone[2 * i] + bursts->channel[0][i]);
-    out[2 * i + 1] = level[i] * (drone[2 * i + 1] + bursts->channel[1][i]);
+  const gfloat *level = hum->level.at;
+
+  if (hum->middle_domain.channels == WOPR_STEREO) {
+    const gfloat *second = drone + hum->drone_stride;
+
+    for (gsize i = 0; i < BLOCK; i++) {
+      out[WOPR_STEREO * i] = level[i] * (drone[i] + bursts->channel[0][i]);
+      out[WOPR_STEREO * i + 1] = level[i] * (second[i] + bursts->channel[1][i]);
+    }
+    return;
   }
+  for (gsize c = 0; c < hum->middle_domain.channels; c++, out += STRIDE, drone += hum->drone_stride)
+    for (gsize i = 0; i < BLOCK; i++)
+      out[i] = level[i] * (drone[i] + bursts->channel[c][i]);
 }
 
-/* Writes block_frames of stereo. */
+/* Writes block_frames, in the planes of the output's upsampler. */
 static void
 render_block (WoprHum *hum, gfloat *out)
 {
@@ -202,11 +204,10 @@ render_block (WoprHum *hum, gfloat *out)
 
   if (hum->drone_blocks_used == hum->low_to_middle.factor)
     render_drone (hum);
-  drone = hum->drone + (gsize) 2 * BLOCK * hum->drone_blocks_used++;
-  wopr_hum_floor_add (hum->hiss, drone);
+  drone = hum->drone + (gsize) BLOCK * hum->drone_blocks_used++;
+  wopr_hum_floor_add (hum->hiss, drone, hum->drone_stride);
   wopr_hum_smoother_next (&hum->level);
-  mix (
-      drone, render_bursts (hum), hum->level.at, wopr_hum_upsampler_input (&hum->middle_to_output));
+  mix (hum, drone, render_bursts (hum), hum->middle_to_output.input);
   wopr_hum_upsampler_run (&hum->middle_to_output, out);
 }
 
@@ -254,65 +255,54 @@ start_drone (WoprHum *hum, gint64 block)
   hum->drone_blocks_used = block - low_block * factor;
 }
 
+/* Moves `frames` on from the start of the held block. */
+static void
+skip_held (WoprHum *hum, gint64 frames)
+{
+  for (; frames > hum->block_frames; frames -= hum->block_frames)
+    render_block (hum, hum->held);
+  hum->held_frames_used = (guint) frames;
+}
+
 /* Each domain starts a block early, to fill its upsampler. */
 static void
 start (WoprHum *hum)
 {
   gint64 block = hum->frame / hum->block_frames - 1;
-  guint frames_into_block = hum->frame % hum->block_frames;
 
   start_drone (hum, block);
   start_bursts (hum, block);
   wopr_hum_floor_start (hum->hiss, block);
   wopr_hum_smoother_start (&hum->level, &hum->middle_domain);
-  render_block (hum, hum->held);
-  hum->held_frames_used = hum->block_frames;
-  if (frames_into_block > 0) {
-    render_block (hum, hum->held);
-    hum->held_frames_used = frames_into_block;
-  }
+  skip_held (hum, hum->frame - (block - 1) * hum->block_frames);
   hum->is_started = TRUE;
-}
-
-static void
-copy_left (const gfloat *restrict stereo, gfloat *restrict out, gsize frames)
-{
-  gsize frame = 0;
-
-  /* Spelt out, because GCC will not vectorise a loop that reads every other value. */
-  for (; frame + 4 <= frames; frame += 4) {
-    Quad in[2], left;
-
-    memcpy (in, stereo + 2 * frame, sizeof in);
-    left = (Quad){in[0][0], in[0][2], in[1][0], in[1][2]};
-    memcpy (out + frame, &left, sizeof left);
-  }
-  for (; frame < frames; frame++)
-    out[frame] = stereo[2 * frame];
 }
 
 /* Writes up to the end of a block, and returns how many frames that was. */
 static guint
 render_some (WoprHum *hum, gfloat *out, guint frames)
 {
-  const gfloat *held;
+  gboolean is_interleaved = hum->middle_to_output.n_planes == 1;
+  gsize channels = hum->middle_domain.channels, used;
 
   if (!hum->is_started)
     start (hum);
   if (hum->held_frames_used == hum->block_frames) {
-    if (hum->channels == 2 && frames >= hum->block_frames) {
+    if (is_interleaved && frames >= hum->block_frames) {
       render_block (hum, out);
       return hum->block_frames;
     }
     render_block (hum, hum->held);
     hum->held_frames_used = 0;
   }
-  held = hum->held + (gsize) 2 * hum->held_frames_used;
-  frames = MIN (frames, hum->block_frames - hum->held_frames_used);
-  if (hum->channels == 2)
-    memcpy (out, held, frames * sizeof (gfloat[2]));
+  used = hum->held_frames_used;
+  frames = MIN (frames, hum->block_frames - used);
+  if (is_interleaved)
+    memcpy (out, hum->held + used * channels, frames * channels * sizeof (gfloat));
   else
-    copy_left (held, out, frames);
+    for (gsize c = 0; c < channels; c++)
+      for (gsize i = 0; i < frames; i++)
+        out[i * channels + c] = hum->held[c * hum->block_frames + used + i];
   hum->held_frames_used += frames;
   return frames;
 }
@@ -327,7 +317,7 @@ wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
   while (frames > 0) {
     guint done = render_some (hum, out, frames);
 
-    out += (gsize) done * hum->channels;
+    out += (gsize) done * hum->middle_domain.channels;
     frames -= done;
     hum->frame += done;
     while (wopr_hum_bursts_pop_notification (hum->bursts, hum->frame, &notification)) {
@@ -341,36 +331,20 @@ wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
   wopr_denormals_restore (callers_mode);
 }
 
-/* Moves on to `frame`, and drops the sound and the notifications before it. */
-static void
-catch_up (WoprHum *hum, gint64 frame)
-{
-  WoprFloatMode callers_mode = wopr_denormals_flush ();
-  gint64 used = hum->held_frames_used + (frame - hum->frame);
-
-  hum->frame = frame;
-  wopr_hum_bursts_notify_from (hum->bursts, frame);
-  for (; used > hum->block_frames; used -= hum->block_frames)
-    render_block (hum, hum->held);
-  hum->held_frames_used = (guint) used;
-  wopr_denormals_restore (callers_mode);
-}
-
 void
 wopr_hum_seek (WoprHum *hum, guint64 frame)
 {
-  gint64 to = (gint64) (frame % FRAME_LIMIT);
+  WoprFloatMode callers_mode = wopr_denormals_flush ();
+  gint64 ahead = (gint64) (frame % FRAME_LIMIT) - hum->frame;
 
-  if (hum->is_prepared && to >= hum->frame &&
-      (gdouble) (to - hum->frame) <= MAX_CATCH_UP_S * hum->low_domain.output_rate) {
-    catch_up (hum, to);
-  } else {
-    hum->frame = to;
-    hum->is_started = FALSE;
-    wopr_hum_bursts_clear (hum->bursts);
-    wopr_hum_bursts_notify_from (hum->bursts, to);
-  }
+  hum->frame += ahead;
+  hum->is_started = hum->is_prepared && ahead >= 0 &&
+      (gdouble) ahead <= MAX_CATCH_UP_S * hum->low_domain.output_rate;
   hum->is_prepared = FALSE;
+  wopr_hum_bursts_seek (hum->bursts, hum->frame, hum->is_started);
+  if (hum->is_started)
+    skip_held (hum, hum->held_frames_used + ahead);
+  wopr_denormals_restore (callers_mode);
 }
 
 void

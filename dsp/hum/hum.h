@@ -13,7 +13,7 @@ typedef struct WoprHum WoprHum;
 typedef void (*WoprHumBurstFunc) (
     const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_data);
 
-/* Starts at frame 0. */
+/* Starts at frame 0. Up to WOPR_MAX_CHANNELS. */
 WoprHum *wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed,
     guint rate, guint channels);
 void wopr_hum_free (WoprHum *hum);
@@ -21,7 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHum, wopr_hum_free)
 
 void wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_data);
 
-/* Glides to `settings`, with no click. Straight after new or seek, it jumps there. */
+/* Moves smoothly to `settings`, each clamped to its range. Straight after new or seek, it jumps. */
 void wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings);
 
 /* Costs the same for any frame, and forgets what earlier changes of settings left behind. */
@@ -29,7 +29,7 @@ void wopr_hum_seek (WoprHum *hum, guint64 frame);
 
 /* Seeks, and does the run-up that is otherwise left to the next render: the slow part of a start.
  * If the next call is a seek to `frame` or up to half a second later, it costs only the frames
- * between. Settings glide from those of the run-up. */
+ * between. Settings are smoothed from those of the run-up. */
 void wopr_hum_prepare (WoprHum *hum, guint64 frame);
 
 /* Starts a burst as soon as it can. `kind` is an index in the profile, or WOPR_HUM_ANY_BURST. */

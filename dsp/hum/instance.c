@@ -35,7 +35,7 @@ wopr_hum_instance_new (
 {
   WoprHumInstance *self = g_new0 (WoprHumInstance, 1);
 
-  self->profile = wopr_hum_profile_ref (profile);
+  self->profile = profile;
   self->seed = seed;
   self->channels = format.channels;
   self->free_job = (WoprJob){.run = wopr_hum_instance_free, .data = self};
@@ -55,7 +55,6 @@ wopr_hum_instance_free (gpointer instance)
 
   wopr_hum_free (self->hum);
   wopr_hum_free (self->loop_tail);
-  wopr_hum_profile_unref (self->profile);
   g_free (self);
 }
 
@@ -68,21 +67,14 @@ wopr_hum_instance_set (WoprHumInstance *self, const WoprHumSettings *settings)
 }
 
 void
-wopr_hum_instance_prepare (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
-{
-  wopr_hum_prepare (self->hum, frame);
-  if (self->loop_tail != NULL && frame < loop.crossfade_frames)
-    wopr_hum_prepare (self->loop_tail, loop.frames + frame);
-}
-
-void
-wopr_hum_instance_seek (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
+wopr_hum_instance_seek (
+    WoprHumInstance *self, WoprHumLoop loop, guint64 frame, WoprHumSeekFunc seek)
 {
   self->loop = loop;
   self->frame = frame;
-  wopr_hum_seek (self->hum, frame);
-  if (frame < loop.crossfade_frames)
-    wopr_hum_seek (self->loop_tail, loop.frames + frame);
+  seek (self->hum, frame);
+  if (self->loop_tail != NULL && frame < loop.crossfade_frames)
+    seek (self->loop_tail, loop.frames + frame);
 }
 
 gboolean
@@ -91,7 +83,7 @@ wopr_hum_instance_fire_burst (WoprHumInstance *self, const gchar *kind)
   if (!wopr_hum_profile_has_burst (self->profile, kind))
     return FALSE;
   wopr_hum_fire_burst (tail_is_louder (self, self->frame) ? self->loop_tail : self->hum,
-      kind != NULL ? wopr_hum_profile_find_burst (self->profile, kind) : WOPR_HUM_ANY_BURST);
+      wopr_hum_profile_find_burst (self->profile, kind));
   return TRUE;
 }
 

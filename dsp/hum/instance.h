@@ -16,7 +16,7 @@ typedef struct {
 } WoprHumLoop;
 
 typedef struct {
-  WoprHumProfile *profile;
+  WoprHumProfile *profile; /* borrowed from `hum` */
   guint64 seed;
   guint channels;
   WoprHum *hum, *loop_tail; /* the tail is the same hum a loop later */
@@ -29,14 +29,16 @@ typedef struct {
   gpointer user_data;
 } WoprHumInstance;
 
+typedef void (*WoprHumSeekFunc) (WoprHum *hum, guint64 frame); /* seek, or prepare */
+
 WoprHumInstance *wopr_hum_instance_new (
     WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, WoprHumFormat format);
 void wopr_hum_instance_free (gpointer instance);
 
 /* As those of a WoprHum. */
 void wopr_hum_instance_set (WoprHumInstance *self, const WoprHumSettings *settings);
-void wopr_hum_instance_prepare (WoprHumInstance *self, WoprHumLoop loop, guint64 frame);
-void wopr_hum_instance_seek (WoprHumInstance *self, WoprHumLoop loop, guint64 frame);
+void wopr_hum_instance_seek (
+    WoprHumInstance *self, WoprHumLoop loop, guint64 frame, WoprHumSeekFunc seek);
 void wopr_hum_instance_render (WoprHumInstance *self, gfloat *out, guint frames);
 
 /* NULL is any kind. FALSE if the profile has none such. */

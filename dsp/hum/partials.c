@@ -1,8 +1,7 @@
 #include "dsp/hum/partials.h"
 
-#include "dsp/core/units.h"
+#include "dsp/core/random.h"
 #include "dsp/hum/clock.h"
-#include "dsp/hum/normal.h"
 #include "dsp/hum/wander.h"
 
 #define GROUP WOPR_PHASOR_GROUP
@@ -49,7 +48,7 @@ struct WoprHumPartials {
   WoprHumClock drift_clock, shimmer_clock;
   WoprHumWander *common_wander, *own_wander, *shimmer_wander;
   gdouble common_drift;
-  gdouble *own_drifts, *shimmers, *pans;
+  gdouble *own_drifts, *shimmers, *pans, *gains; /* one allocation */
   Group *groups;
   WoprPhasors *phasors;
   WoprPhasorMix *mix;
@@ -58,43 +57,31 @@ struct WoprHumPartials {
 WoprHumPartials *
 wopr_hum_partials_new (const WoprHumPartialTable *table, const WoprHumDomain *domain, guint64 key)
 {
-  WoprHumPartials *self = g_new0 (WoprHumPartials, 1);
+  WoprHumPartials *self = WOPR_HUM_NEW0 (domain, WoprHumPartials, 1);
+  gsize n_lanes = (gsize) wopr_phasor_groups (table->n) * GROUP;
 
   self->table = table;
   self->domain = *domain;
   self->key = key;
   self->n_groups = wopr_phasor_groups (table->n);
   self->sum_phasors = wopr_phasors_select ();
-  self->common_wander = wopr_hum_wander_new_drift (wopr_hash (key, STREAM_COMMON_DRIFT), 1);
-  self->own_wander = wopr_hum_wander_new_drift (wopr_hash (key, STREAM_OWN_DRIFT), table->n);
-  self->shimmer_wander = wopr_hum_wander_new_shimmer (wopr_hash (key, STREAM_SHIMMER), table->n);
-  self->own_drifts = g_new0 (gdouble, (gsize) self->n_groups * GROUP);
-  self->shimmers = g_new0 (gdouble, (gsize) self->n_groups * GROUP);
-  self->pans = g_new0 (gdouble, table->n);
-  self->groups = g_new0 (Group, self->n_groups);
-  self->phasors = g_new0 (WoprPhasors, self->n_groups);
-  self->mix = g_new0 (WoprPhasorMix, self->n_groups);
+  self->common_wander = wopr_hum_wander_new_drift (domain, wopr_hash (key, STREAM_COMMON_DRIFT), 1);
+  self->own_wander =
+      wopr_hum_wander_new_drift (domain, wopr_hash (key, STREAM_OWN_DRIFT), table->n);
+  self->shimmer_wander =
+      wopr_hum_wander_new_shimmer (domain, wopr_hash (key, STREAM_SHIMMER), table->n);
+  self->own_drifts = WOPR_HUM_NEW0 (domain, gdouble, 4 * n_lanes);
+  self->shimmers = self->own_drifts + n_lanes;
+  self->pans = self->shimmers + n_lanes;
+  self->gains = self->pans + n_lanes;
+  self->groups = WOPR_HUM_NEW0 (domain, Group, self->n_groups);
+  self->phasors = WOPR_HUM_NEW0 (domain, WoprPhasors, self->n_groups);
+  self->mix = WOPR_HUM_NEW0 (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
   for (guint i = 0; i < table->n; i++) {
     self->groups[i / GROUP].freq_hz[i % GROUP] = table->at[i].freq_hz;
-    self->pans[i] =
-        PAN_SPREAD_RADIANS / G_PI_4 * wopr_hum_bounded_normal (wopr_hash (key, STREAM_PAN), i);
+    self->pans[i] = PAN_SPREAD_RADIANS / G_PI_4 * wopr_hash_normal (wopr_hash (key, STREAM_PAN), i);
   }
   return self;
-}
-
-void
-wopr_hum_partials_free (WoprHumPartials *self)
-{
-  wopr_hum_wander_free (self->common_wander);
-  wopr_hum_wander_free (self->own_wander);
-  wopr_hum_wander_free (self->shimmer_wander);
-  g_free (self->own_drifts);
-  g_free (self->shimmers);
-  g_free (self->pans);
-  g_free (self->groups);
-  g_free (self->phasors);
-  g_free (self->mix);
-  g_free (self);
 }
 
 void
@@ -109,34 +96,31 @@ wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings)
   self->shimmer_time_s = settings->shimmer_time_s;
 }
 
-/* Pans and offsets each partial, then scales each side to an RMS of 1. */
+/* Pans and delays each partial for each channel, and scales each channel to an RMS of 1. */
 static void
-place_in_stereo (WoprHumPartials *self)
+place_partials (WoprHumPartials *self)
 {
-  gdouble left_power = 0, right_power = 0;
-  gfloat left_scale, right_scale;
+  const WoprHumDomain *domain = &self->domain;
+  gdouble width = self->width.second.value;
 
-  for (guint i = 0; i < self->table->n; i++) {
-    const WoprHumPartial *partial = &self->table->at[i];
-    WoprPhasorMix *mix = &self->mix[i / GROUP];
-    gdouble offset =
-        WOPR_TAU * partial->freq_hz * self->width.second.value * self->spacing_s.second.value;
-    gdouble power = partial->amplitude * partial->amplitude / 2, left, right;
+  for (guint c = 0; c < domain->channels; c++) {
+    gdouble delay_s = width * self->spacing_s.second.value * wopr_hum_domain_place (domain, c);
+    gdouble power = 0, *gains = self->gains;
 
-    wopr_pan_gains (self->width.second.value * self->pans[i], &left, &right);
-    left_power += power * left * left;
-    right_power += power * right * right;
-    mix->left[i % GROUP] = (gfloat) (partial->amplitude * left);
-    mix->right_sin[i % GROUP] = (gfloat) (right / left * cos (offset));
-    mix->right_cos[i % GROUP] = (gfloat) (right / left * sin (offset));
-  }
-  left_scale = (gfloat) sqrt (1 / left_power);
-  right_scale = (gfloat) sqrt (left_power / right_power);
-  for (WoprPhasorMix *mix = self->mix; mix < self->mix + self->n_groups; mix++) {
-    for (guint i = 0; i < GROUP; i++) {
-      mix->left[i] *= left_scale;
-      mix->right_sin[i] *= right_scale;
-      mix->right_cos[i] *= right_scale;
+    for (guint i = 0; i < self->table->n; i++) {
+      gains[i] = wopr_hum_domain_pan_gain (domain, c, width * self->pans[i]);
+      power += pow (self->table->at[i].amplitude * gains[i], 2) / 2;
+    }
+    for (guint i = 0; i < self->table->n; i++) {
+      const WoprHumPartial *partial = &self->table->at[i];
+      WoprPhasorMix *mix = self->mix + (gsize) (i / GROUP) * domain->channels;
+      gfloat gain = (gfloat) (partial->amplitude * gains[i] / sqrt (power));
+      gdouble radians = WOPR_TAU * partial->freq_hz * delay_s;
+
+      if (c > 0 && mix->sine[i % GROUP] != 0)
+        gain /= mix->sine[i % GROUP];
+      mix[c].sine[i % GROUP] = (gfloat) (gain * cos (radians));
+      mix[c].cosine[i % GROUP] = (gfloat) (gain * sin (radians));
     }
   }
 }
@@ -234,7 +218,7 @@ wopr_hum_partials_start (WoprHumPartials *self, gint64 block)
   wopr_hum_cascade_start (&self->shimmer_db, &self->domain);
   wopr_hum_cascade_start (&self->width, &self->domain);
   wopr_hum_cascade_start (&self->spacing_s, &self->domain);
-  place_in_stereo (self);
+  place_partials (self);
 
   /* A block's first levels come from the block before. */
   self->frame = wopr_hum_domain_heard_at (&self->domain, (block - 1) * WOPR_HUM_BLOCK);
@@ -249,26 +233,27 @@ wopr_hum_partials_start (WoprHumPartials *self, gint64 block)
 }
 
 static void
-fade_to_new_places (WoprHumPartials *self, gfloat *out)
+fade_to_new_places (WoprHumPartials *self, gfloat *out, gsize stride)
 {
-  gfloat moved[2 * WOPR_HUM_BLOCK];
+  gfloat moved[WOPR_MAX_CHANNELS * WOPR_HUM_BLOCK];
+  guint channels = self->domain.channels;
 
-  place_in_stereo (self);
-  self->sum_phasors (self->phasors, self->mix, self->n_groups, moved);
-  for (guint frame = 0; frame < WOPR_HUM_BLOCK; frame++)
-    for (guint i = 2 * frame; i < 2 * frame + 2; i++)
-      out[i] += (moved[i] - out[i]) * ((gfloat) frame / WOPR_HUM_BLOCK);
+  place_partials (self);
+  self->sum_phasors (self->phasors, self->mix, self->n_groups, channels, moved, WOPR_HUM_BLOCK);
+  for (gsize c = 0; c < channels; c++, out += stride)
+    for (gint i = 0; i < WOPR_HUM_BLOCK; i++)
+      out[i] += (moved[c * WOPR_HUM_BLOCK + i] - out[i]) * ((gfloat) i / WOPR_HUM_BLOCK);
 }
 
 void
-wopr_hum_partials_render (WoprHumPartials *self, gfloat *out)
+wopr_hum_partials_render (WoprHumPartials *self, gfloat *out, gsize stride)
 {
   gdouble old_width = self->width.second.value, old_spacing_s = self->spacing_s.second.value;
 
   advance (self);
-  self->sum_phasors (self->phasors, self->mix, self->n_groups, out);
+  self->sum_phasors (self->phasors, self->mix, self->n_groups, self->domain.channels, out, stride);
   wopr_cascade_step (&self->width);
   wopr_cascade_step (&self->spacing_s);
   if (self->width.second.value != old_width || self->spacing_s.second.value != old_spacing_s)
-    fade_to_new_places (self, out);
+    fade_to_new_places (self, out, stride);
 }

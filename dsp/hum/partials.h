@@ -2,19 +2,17 @@
 #pragma once
 
 #include "dsp/hum/domain.h"
-#include "dsp/hum/profile-private.h"
 
 typedef struct WoprHumPartials WoprHumPartials;
 
 /* Borrows `table`. */
 WoprHumPartials *wopr_hum_partials_new (
     const WoprHumPartialTable *table, const WoprHumDomain *domain, guint64 key);
-void wopr_hum_partials_free (WoprHumPartials *self);
 
 void wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings);
 
 /* Jumps to the settings, and to a block. */
 void wopr_hum_partials_start (WoprHumPartials *self, gint64 block);
 
-/* Writes the next block, in interleaved stereo. */
-void wopr_hum_partials_render (WoprHumPartials *self, gfloat *out);
+/* Writes the next block, as planes `stride` apart. */
+void wopr_hum_partials_render (WoprHumPartials *self, gfloat *out, gsize stride);

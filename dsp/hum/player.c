@@ -65,7 +65,7 @@ start_waiting_instance (WoprHumPlayer *self)
   const WoprHumListener *listener = &self->queue->listener;
   WoprHumInstance *old = self->current, *next = g_steal_pointer (&self->waiting);
 
-  wopr_hum_instance_seek (next, old->loop, old->frame);
+  wopr_hum_instance_seek (next, old->loop, old->frame, wopr_hum_seek);
   next->on_burst = g_steal_pointer (&old->on_burst);
   next->user_data = old->user_data;
   self->current = next;
@@ -150,7 +150,7 @@ wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame)
   drop (self, &self->outgoing);
   self->swap_frames_left = 0;
   self->has_rendered = FALSE;
-  wopr_hum_instance_seek (self->current, loop, frame);
+  wopr_hum_instance_seek (self->current, loop, frame, wopr_hum_seek);
 
   g_mutex_lock (&queue->lock);
   queue->loop = loop;

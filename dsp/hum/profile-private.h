@@ -37,10 +37,21 @@ typedef struct {
 } WoprHumBand;
 
 struct WoprHumProfile {
-  gchar *source; /* its file, for logs */
+  GPtrArray *allocations; /* what it leaves out is the built-in profile's, which is never freed */
+  gchar *source;          /* its file, for logs */
   WoprHumPartialTable partials;
   guint n_kinds;
   WoprHumBurstKind *kinds;
   WoprHumSpan gap, rest;
   WoprHumBand hiss, rumble;
 };
+
+/* Zeroed, and freed with a profile, or with the hum of a rate domain. */
+#define WOPR_HUM_NEW0(owner, type, n) wopr_hum_keep ((owner)->allocations, g_new0 (type, n))
+
+static inline gpointer
+wopr_hum_keep (GPtrArray *allocations, gpointer allocation)
+{
+  g_ptr_array_add (allocations, allocation);
+  return allocation;
+}

@@ -1,10 +1,11 @@
-#include "dsp/hum/profile-reader.h"
-
+/* Turns a profile's YAML into its figures. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "dsp/hum/profile-private.h"
 #include "dsp/text/fields.h"
+#include "dsp/text/schema.h"
 
 #define NEWEST_VERSION 1
 #define MAX_HZ 192000.0
@@ -17,6 +18,8 @@
 
 /* A burst's level is that of its first partial, so this bounds how loud the others are. */
 #define MIN_FIRST_AMPLITUDE 0.01
+
+extern const unsigned char wopr_hum_builtin_yaml[];
 
 static gboolean
 read_positive (
@@ -40,31 +43,19 @@ read_partial (const WoprYamlNode *node, WoprHumPartial *partial, GError **error)
           node->items[1], "a partial's amplitude", 0, MAX_RELATIVE, &partial->amplitude, error);
 }
 
-static void
-copy_partials (const WoprHumPartialTable *from, WoprHumPartialTable *to)
-{
-  *to = *from;
-  to->at = g_new (WoprHumPartial, from->n);
-  for (guint i = 0; i < from->n; i++)
-    to->at[i] = from->at[i];
-  to->highest_place = g_strdup (from->highest_place);
-}
-
 static gboolean
-read_partials (const WoprYamlNode *node, guint limit, const WoprHumPartialTable *defaults,
+read_partials (WoprHumProfile *profile, const WoprYamlNode *node, guint limit,
     WoprHumPartialTable *table, GError **error)
 {
   const WoprYamlNode *highest = node;
   gdouble loudest = 0;
 
-  if (node == NULL) {
-    copy_partials (defaults, table);
+  if (node == NULL)
     return TRUE;
-  }
   if (!wopr_yaml_expect_list (node, "partials", error))
     return FALSE;
-  table->n = node->n_items;
-  table->at = g_new0 (WoprHumPartial, table->n);
+  *table = (WoprHumPartialTable){
+      .n = node->n_items, .at = WOPR_HUM_NEW0 (profile, WoprHumPartial, node->n_items)};
   if (node->n_items == 0)
     return wopr_yaml_fail (node, error, "partials is empty; list at least one [Hz, amplitude]");
   if (node->n_items > limit)
@@ -84,8 +75,8 @@ read_partials (const WoprYamlNode *node, guint limit, const WoprHumPartialTable 
     return wopr_yaml_fail (node, error, "every partial's amplitude is 0; make one more than 0");
   for (guint i = 0; i < table->n; i++)
     table->at[i].amplitude /= loudest;
-  table->highest_place =
-      g_strdup_printf ("%s:%u:%u", highest->file, highest->line, highest->column);
+  table->highest_place = wopr_hum_keep (profile->allocations,
+      g_strdup_printf ("%s:%u:%u", highest->file, highest->line, highest->column));
   return TRUE;
 }
 
@@ -108,22 +99,18 @@ read_burst_shape (const WoprYamlNode *node, WoprHumBurstKind *kind, GError **err
 }
 
 static gboolean
-read_kind (const WoprYamlNode *name, const WoprYamlNode *node, const WoprHumProfile *defaults,
-    WoprHumBurstKind *kind, GError **error)
+read_kind (WoprHumProfile *profile, const WoprYamlNode *name, const WoprYamlNode *node,
+    const WoprHumProfile *defaults, WoprHumBurstKind *kind, GError **error)
 {
   static const gchar *const keys[] = {
       "partials", "level", "attack", "hold", "release", "spread", "weight", NULL};
   const WoprYamlNode *partials = wopr_yaml_get (node, "partials");
   gint namesake = wopr_hum_profile_find_burst (defaults, name->text);
-  WoprHumPartialTable default_partials = {0};
 
   /* What is left out comes from the default kind of the same name, or else from the first. */
-  if (defaults->n_kinds > 0) {
+  if (defaults->n_kinds > 0)
     *kind = defaults->kinds[MAX (namesake, 0)];
-    default_partials = kind->partials;
-    kind->partials = (WoprHumPartialTable){0};
-  }
-  kind->name = g_strdup (name->text);
+  kind->name = wopr_hum_keep (profile->allocations, g_strdup (name->text));
 
   if (*name->text == '\0')
     return wopr_yaml_fail (name, error, "a burst has no name; give it one");
@@ -132,8 +119,7 @@ read_kind (const WoprYamlNode *name, const WoprYamlNode *node, const WoprHumProf
   if (partials == NULL && namesake < 0)
     return wopr_yaml_fail (name, error,
         "burst \"%.64s\" has no partials; add `partials: [[Hz, amplitude]]`", name->text);
-  if (!read_partials (
-          partials, WOPR_HUM_MAX_BURST_PARTIALS, &default_partials, &kind->partials, error))
+  if (!read_partials (profile, partials, WOPR_HUM_MAX_BURST_PARTIALS, &kind->partials, error))
     return FALSE;
   if (partials != NULL && kind->partials.at[0].amplitude < MIN_FIRST_AMPLITUDE)
     return wopr_yaml_fail (partials->items[0]->items[1], error,
@@ -143,18 +129,6 @@ read_kind (const WoprYamlNode *name, const WoprYamlNode *node, const WoprHumProf
   return read_burst_shape (node, kind, error);
 }
 
-static void
-copy_kinds (const WoprHumProfile *from, WoprHumProfile *to)
-{
-  to->n_kinds = from->n_kinds;
-  to->kinds = g_new (WoprHumBurstKind, from->n_kinds);
-  for (guint i = 0; i < from->n_kinds; i++) {
-    to->kinds[i] = from->kinds[i];
-    to->kinds[i].name = g_strdup (from->kinds[i].name);
-    copy_partials (&from->kinds[i].partials, &to->kinds[i].partials);
-  }
-}
-
 static gint
 compare_kinds (gconstpointer a, gconstpointer b)
 {
@@ -162,13 +136,12 @@ compare_kinds (gconstpointer a, gconstpointer b)
 }
 
 static gboolean
-read_kinds (const WoprYamlNode *node, const WoprHumProfile *defaults, WoprHumProfile *profile,
-    GError **error)
+read_kinds (const WoprYamlNode *node, WoprHumProfile *profile, GError **error)
 {
-  if (node == NULL) {
-    copy_kinds (defaults, profile);
+  const WoprHumProfile defaults = *profile;
+
+  if (node == NULL)
     return TRUE;
-  }
   if (!wopr_yaml_expect_map (node, "bursts", error))
     return FALSE;
   if (node->n_items > WOPR_HUM_MAX_BURST_KINDS)
@@ -177,9 +150,9 @@ read_kinds (const WoprYamlNode *node, const WoprHumProfile *defaults, WoprHumPro
         WOPR_HUM_MAX_BURST_KINDS);
 
   profile->n_kinds = node->n_items;
-  profile->kinds = g_new0 (WoprHumBurstKind, profile->n_kinds);
+  profile->kinds = WOPR_HUM_NEW0 (profile, WoprHumBurstKind, profile->n_kinds);
   for (guint i = 0; i < profile->n_kinds; i++)
-    if (!read_kind (node->keys[i], node->items[i], defaults, &profile->kinds[i], error))
+    if (!read_kind (profile, node->keys[i], node->items[i], &defaults, &profile->kinds[i], error))
       return FALSE;
   /* Tools reorder the keys of JSON, and that must not change which kind a draw picks. */
   if (profile->n_kinds > 1)
@@ -229,25 +202,67 @@ read_band (const WoprYamlNode *root, const gchar *key, WoprHumBand *band, GError
   return TRUE;
 }
 
-gboolean
-wopr_hum_profile_read (WoprHumProfile *profile, const WoprYamlNode *root,
-    const WoprHumProfile *defaults, GError **error)
+/* Overrides the defaults that `profile` holds. */
+static gboolean
+read_profile (WoprHumProfile *profile, const WoprYamlNode *root, GError **error)
 {
   /* Editors read $schema in a JSON file. */
   static const gchar *const keys[] = {
       "version", "partials", "bursts", "timing", "hiss", "rumble", "$schema", NULL};
 
-  profile->source = g_strdup (root->file);
-  profile->gap = defaults->gap;
-  profile->rest = defaults->rest;
-  profile->hiss = defaults->hiss;
-  profile->rumble = defaults->rumble;
+  profile->source = wopr_hum_keep (profile->allocations, g_strdup (root->file));
   return wopr_yaml_check_version (root, NEWEST_VERSION, error) &&
       wopr_yaml_expect_keys (root, "a profile", keys, error) &&
-      read_partials (wopr_yaml_get (root, "partials"), WOPR_HUM_MAX_PARTIALS, &defaults->partials,
+      read_partials (profile, wopr_yaml_get (root, "partials"), WOPR_HUM_MAX_PARTIALS,
           &profile->partials, error) &&
-      read_kinds (wopr_yaml_get (root, "bursts"), defaults, profile, error) &&
+      read_kinds (wopr_yaml_get (root, "bursts"), profile, error) &&
       read_timing (wopr_yaml_get (root, "timing"), profile, error) &&
       read_band (root, "hiss", &profile->hiss, error) &&
       read_band (root, "rumble", &profile->rumble, error);
+}
+
+/* Takes `yaml`, which is NULL if it did not load. */
+static WoprHumProfile *
+profile_new (WoprYaml *yaml, const WoprHumProfile *defaults, GError **error)
+{
+  g_autoptr (WoprHumProfile) profile = g_atomic_rc_box_new (WoprHumProfile);
+  g_autoptr (WoprYaml) owned = yaml;
+
+  *profile = *defaults;
+  profile->allocations = g_ptr_array_new_with_free_func (g_free);
+  if (owned == NULL || !read_profile (profile, wopr_yaml_root (owned), error))
+    return NULL;
+  return g_steal_pointer (&profile);
+}
+
+static gpointer
+read_builtin (gpointer text)
+{
+  return profile_new (wopr_yaml_load_text ("built-in profile", text, strlen (text), NULL, NULL),
+      &(WoprHumProfile){0}, NULL);
+}
+
+WoprHumProfile *
+wopr_hum_profile_builtin (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return wopr_hum_profile_ref (g_once (&once, read_builtin, (gpointer) wopr_hum_builtin_yaml));
+}
+
+WoprHumProfile *
+wopr_hum_profile_load_file (const gchar *path, GError **error)
+{
+  g_autoptr (WoprHumProfile) defaults = wopr_hum_profile_builtin ();
+
+  return profile_new (wopr_yaml_load_file (path, WOPR_PROFILE_SCHEMA, error), defaults, error);
+}
+
+WoprHumProfile *
+wopr_hum_profile_load_text (const gchar *name, const gchar *text, gsize length, GError **error)
+{
+  g_autoptr (WoprHumProfile) defaults = wopr_hum_profile_builtin ();
+
+  return profile_new (
+      wopr_yaml_load_text (name, text, length, WOPR_PROFILE_SCHEMA, error), defaults, error);
 }

@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHumProfile, wopr_hum_profile_unref)
 gboolean wopr_hum_profile_check_rate (
     const WoprHumProfile *profile, const WoprHumSettings *settings, guint rate, GError **error);
 
-/* The index of a kind of burst, or -1. */
+/* The index of a kind of burst, or -1, as for NULL. */
 gint wopr_hum_profile_find_burst (const WoprHumProfile *profile, const gchar *kind);
 
 /* NULL is any kind. */

@@ -1,7 +1,5 @@
 #include "dsp/hum/schedule.h"
 
-#include <math.h>
-
 #include "dsp/core/random.h"
 
 /* Each epoch is stretched to its expected length, so a seek finds its epoch by division. */
@@ -23,13 +21,6 @@ enum {
   OF_BURST_KIND,
   OF_BURST_SOUND
 };
-
-void
-wopr_hum_schedule_init (
-    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key)
-{
-  *self = (WoprHumSchedule){.profile = profile, .domain = *domain, .key = key};
-}
 
 const WoprHumBurstKind *
 wopr_hum_pick_burst_kind (const WoprHumProfile *profile, gdouble chance)
@@ -172,8 +163,7 @@ wopr_hum_schedule_set (WoprHumSchedule *self, const WoprHumSettings *settings, g
   }
   self->mean_size = settings->burst_flurry;
   self->stray = settings->burst_stray;
-  wopr_hum_clock_set_speed (&self->clock, frame,
-      settings->burst_rate_per_minute / 60 / wopr_hum_domain_rate (&self->domain));
+  wopr_hum_clock_set_speed (&self->clock, frame, settings->burst_rate_per_minute / 60 / self->rate);
   find_due_frame (self);
 }
 

@@ -1,16 +1,15 @@
-/* When bursts come, and of which kind: flurries with rests between. Frames are those of the domain.
- */
+/* When bursts come, and of which kind: flurries with rests between. In the domain's frames. */
 #pragma once
 
 #include "dsp/hum/clock.h"
-#include "dsp/hum/domain.h"
 #include "dsp/hum/profile-private.h"
 
 /* Times are on a clock that advances by 1 for each burst, on average. */
 typedef struct {
-  const WoprHumProfile *profile;
-  WoprHumDomain domain;
+  const WoprHumProfile *profile; /* its owner sets these three, and zeroes the rest */
+  gdouble rate;
   guint64 key;
+
   gdouble mean_size, stray;
   gdouble log_go_on; /* of the chance that a flurry has one more burst */
   WoprHumClock clock;
@@ -22,9 +21,6 @@ typedef struct {
   gdouble due;       /* from epoch_start */
   gdouble due_frame; /* of the next burst: whole, or infinite */
 } WoprHumSchedule;
-
-void wopr_hum_schedule_init (
-    WoprHumSchedule *self, const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key);
 
 /* Changes the pace from `frame` on. */
 void wopr_hum_schedule_set (WoprHumSchedule *self, const WoprHumSettings *settings, gint64 frame);

@@ -72,17 +72,3 @@ wopr_hum_settings_default (void)
   wopr_options_reset (wopr_hum_options, &settings);
   return settings;
 }
-
-WoprHumSettings
-wopr_hum_settings_clamp (const WoprHumSettings *settings)
-{
-  WoprHumSettings clamped = *settings;
-
-  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprOption *option = &wopr_hum_options[i];
-    gdouble *value = wopr_option_value (option, &clamped);
-
-    *value = *value > option->min ? MIN (*value, option->max) : option->min;
-  }
-  return clamped;
-}

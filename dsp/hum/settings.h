@@ -9,28 +9,13 @@
 
 /* A switch is a double too, 0 or 1, so that the table treats every option alike. */
 typedef struct {
-  gdouble level_db;
-  gdouble width;
-  gdouble spacing_s;
-  gdouble hiss;
-  gdouble hiss_level_db;
-  gdouble rumble_level_db;
-  gdouble drift;
-  gdouble drift_time_s;
-  gdouble voice_drift;
-  gdouble shimmer_db;
-  gdouble shimmer_time_s;
-  gdouble bursts;
-  gdouble burst_rate_per_minute;
-  gdouble burst_level_db;
-  gdouble burst_flurry;
-  gdouble burst_stray;
-  gdouble echo;
-  gdouble echo_level_db;
-  gdouble echo_feedback;
-  gdouble echo_damping_hz;
-  gdouble echo_delay_left_s;
-  gdouble echo_delay_right_s;
+  gdouble level_db, width, spacing_s;
+  gdouble hiss, hiss_level_db, rumble_level_db;
+  gdouble drift, drift_time_s, voice_drift;
+  gdouble shimmer_db, shimmer_time_s;
+  gdouble bursts, burst_rate_per_minute, burst_level_db, burst_flurry, burst_stray;
+  gdouble echo, echo_level_db, echo_feedback, echo_damping_hz;
+  gdouble echo_delay_left_s, echo_delay_right_s;
 } WoprHumSettings;
 
 #define WOPR_HUM_N_OPTIONS (sizeof (WoprHumSettings) / sizeof (gdouble))
@@ -38,6 +23,3 @@ typedef struct {
 extern const WoprOption wopr_hum_options[WOPR_HUM_N_OPTIONS + 1];
 
 WoprHumSettings wopr_hum_settings_default (void);
-
-/* Brings every value into its range. NaN becomes the minimum. */
-WoprHumSettings wopr_hum_settings_clamp (const WoprHumSettings *settings);

@@ -1,9 +1,9 @@
 #include "dsp/hum/upsampler.h"
 
-#include <math.h>
 #include <string.h>
 
 #define TAPS WOPR_INTERPOLATE_TAPS
+#define HISTORY (TAPS - 1)
 #define LOOK_AHEAD (TAPS / 2)
 
 /* Images are 95 dB down for sound up to 0.23 of the slower rate, and 55 dB down at TOP_SHARE, which
@@ -33,11 +33,13 @@ windowed_sinc (gdouble frames)
 }
 
 static gfloat *
-design_weights (guint factor)
+design_weights (const WoprHumDomain *domain, guint factor, guint channels)
 {
-  gfloat *weights = g_new (gfloat, (gsize) TAPS * 2 * factor);
+  gsize row = wopr_interpolate_row (factor, channels);
+  gfloat *weights = WOPR_HUM_NEW0 (domain, gfloat, TAPS * row);
 
-  for (guint phase = 0; phase < factor; phase++) {
+  for (gsize i = 0; i < row; i++) {
+    gsize phase = i / channels % factor;
     gdouble taps[TAPS], sum = 0;
 
     for (guint tap = 0; tap < TAPS; tap++) {
@@ -46,22 +48,26 @@ design_weights (guint factor)
     }
     /* The same gain in every phase puts a null on the images of the lowest, loudest sound. */
     for (guint tap = 0; tap < TAPS; tap++)
-      for (guint channel = 0; channel < 2; channel++)
-        weights[2 * (tap * factor + phase) + channel] = (gfloat) (taps[tap] / sum);
+      weights[tap * row + i] = (gfloat) (taps[tap] / sum);
   }
   return weights;
 }
 
 WoprHumDomain
-wopr_hum_upsampler_init (WoprHumUpsampler *self, const WoprHumDomain *above, gdouble top_hz)
+wopr_hum_upsampler_init (
+    WoprHumUpsampler *self, const WoprHumDomain *above, gdouble top_hz, guint plane_channels)
 {
   WoprHumDomain domain = *above;
 
-  *self = (WoprHumUpsampler){.factor = 1, .interpolate = wopr_interpolate_select ()};
+  *self = (WoprHumUpsampler){.factor = 1,
+      .n_planes = above->channels / plane_channels,
+      .plane_channels = plane_channels,
+      .interpolate = wopr_interpolate_select (),
+      .input = self->samples + (gsize) HISTORY * plane_channels};
   while (top_hz <= TOP_SHARE * wopr_hum_domain_rate (above) / (2 * self->factor))
     self->factor *= 2;
   if (self->factor > 1) {
-    self->weights = design_weights (self->factor);
+    self->weights = design_weights (above, self->factor, plane_channels);
     domain.factor *= self->factor;
     domain.delay_frames += LOOK_AHEAD * domain.factor;
   }
@@ -69,19 +75,20 @@ wopr_hum_upsampler_init (WoprHumUpsampler *self, const WoprHumDomain *above, gdo
 }
 
 void
-wopr_hum_upsampler_clear (WoprHumUpsampler *self)
-{
-  g_clear_pointer (&self->weights, g_free);
-}
-
-void
 wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out)
 {
-  if (self->factor == 1) {
-    memcpy (out, wopr_hum_upsampler_input (self), sizeof (gfloat[2 * WOPR_HUM_BLOCK]));
-    return;
+  gsize channels = self->plane_channels, block = WOPR_HUM_BLOCK * channels;
+
+  for (gsize plane = 0; plane < self->n_planes; plane++, out += block * self->factor) {
+    gfloat *in = self->samples + plane * WOPR_HUM_UPSAMPLER_STRIDE;
+
+    if (self->factor == 1)
+      memcpy (out, in + HISTORY * channels, block * sizeof (gfloat));
+    else
+      self->interpolate (self->weights, self->factor, channels, in, out);
+    if (channels == WOPR_STEREO)
+      memcpy (in, in + block, sizeof (gfloat[HISTORY * WOPR_STEREO]));
+    else
+      memcpy (in, in + block, sizeof (gfloat[HISTORY]));
   }
-  self->interpolate (self->weights, self->factor, self->frames, WOPR_HUM_BLOCK, out);
-  memcpy (self->frames, self->frames + 2 * WOPR_HUM_BLOCK,
-      sizeof (gfloat[2 * WOPR_HUM_UPSAMPLER_HISTORY]));
 }

@@ -1,10 +1,8 @@
 #include "dsp/hum/wander.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "dsp/hum/normal.h"
-#include "dsp/kernels/hum/phasors.h"
+#include "dsp/core/random.h"
 
 #define MAX_TERMS 4
 #define ORDER 4 /* knots that a cubic piece depends on, and coefficients that it has */
@@ -34,59 +32,43 @@ struct WoprHumWander {
 };
 
 static WoprHumWander *
-wander_new (guint n_curves)
+wander_new (const WoprHumDomain *domain, guint64 key, guint n_curves, guint n_terms,
+    const gdouble *spacings, const gdouble *gains)
 {
-  WoprHumWander *wander = g_new0 (WoprHumWander, 1);
+  WoprHumWander *wander = WOPR_HUM_NEW0 (domain, WoprHumWander, 1);
+  gsize n_groups = wopr_phasor_groups (n_curves);
 
-  wander->n_curves = n_curves;
-  wander->n_groups = wopr_phasor_groups (n_curves);
-  wander->cubics = g_new0 (Cubics, wander->n_groups);
+  *wander = (WoprHumWander){
+      n_curves, n_groups, n_terms, .cubics = WOPR_HUM_NEW0 (domain, Cubics, n_groups)};
+  for (guint i = 0; i < n_terms; i++)
+    wander->terms[i] = (Term){
+        .key = wopr_hash (wopr_hash (key, i), 0),
+        .knot_spacing = spacings[i],
+        .offset = wopr_hash_uniform (wopr_hash (key, i), 1),
+        .gain = gains[i],
+        .piece = G_MININT64,
+        .knots = WOPR_HUM_NEW0 (domain, gfloat, n_groups * ORDER * WOPR_PHASOR_GROUP),
+    };
   return wander;
 }
 
-static void
-add_term (WoprHumWander *wander, guint64 key, gdouble knot_spacing, gdouble gain)
-{
-  guint64 term_key = wopr_hash (key, wander->n_terms);
-
-  wander->terms[wander->n_terms++] = (Term){
-      .key = wopr_hash (term_key, 0),
-      .knot_spacing = knot_spacing,
-      .offset = wopr_hash_uniform (term_key, 1),
-      .gain = gain,
-      .piece = G_MININT64,
-      .knots = g_new0 (gfloat, (gsize) ORDER * wander->n_groups * WOPR_PHASOR_GROUP),
-  };
-}
-
 WoprHumWander *
-wopr_hum_wander_new_drift (guint64 key, guint n_curves)
+wopr_hum_wander_new_drift (const WoprHumDomain *domain, guint64 key, guint n_curves)
 {
   static const gdouble spacings[] = {1.0 / 3, 1, 3, 9}, powers[] = {0.2, 0.3, 0.35, 0.15};
-  WoprHumWander *wander = wander_new (n_curves);
+  gdouble gains[G_N_ELEMENTS (spacings)];
 
-  for (guint i = 0; i < G_N_ELEMENTS (spacings); i++)
-    add_term (wander, key, spacings[i], spacings[i] * sqrt (powers[i] / SPLINE_SLOPE_POWER));
-  return wander;
+  for (guint i = 0; i < G_N_ELEMENTS (gains); i++)
+    gains[i] = spacings[i] * sqrt (powers[i] / SPLINE_SLOPE_POWER);
+  return wander_new (domain, key, n_curves, G_N_ELEMENTS (gains), spacings, gains);
 }
 
 WoprHumWander *
-wopr_hum_wander_new_shimmer (guint64 key, guint n_curves)
+wopr_hum_wander_new_shimmer (const WoprHumDomain *domain, guint64 key, guint n_curves)
 {
-  WoprHumWander *wander = wander_new (n_curves);
+  const gdouble gains[] = {sqrt (0.3 / SPLINE_POWER), sqrt (0.7 / SPLINE_POWER)};
 
-  add_term (wander, key, 0.25, sqrt (0.3 / SPLINE_POWER));
-  add_term (wander, key, 1.5, sqrt (0.7 / SPLINE_POWER));
-  return wander;
-}
-
-void
-wopr_hum_wander_free (WoprHumWander *wander)
-{
-  for (guint i = 0; i < wander->n_terms; i++)
-    g_free (wander->terms[i].knots);
-  g_free (wander->cubics);
-  g_free (wander);
+  return wander_new (domain, key, n_curves, G_N_ELEMENTS (gains), (gdouble[]){0.25, 1.5}, gains);
 }
 
 static gfloat *
@@ -105,7 +87,7 @@ move_to_piece (const WoprHumWander *wander, Term *term, gint64 piece)
     if (knot >= term->piece && knot < term->piece + ORDER)
       continue;
     for (guint curve = 0; curve < wander->n_curves; curve++)
-      row[curve] = (gfloat) wopr_hum_bounded_normal (key, curve);
+      row[curve] = (gfloat) wopr_hash_normal (key, curve);
   }
   term->piece = piece;
 }

@@ -2,17 +2,16 @@
  * and each term a cubic B-spline over hashed knots. */
 #pragma once
 
-#include <glib.h>
+#include "dsp/hum/domain.h"
 
 typedef struct WoprHumWander WoprHumWander;
 
 /* Its slope has an RMS of 1, and a correlation time of 1. */
-WoprHumWander *wopr_hum_wander_new_drift (guint64 key, guint n_curves);
+WoprHumWander *wopr_hum_wander_new_drift (const WoprHumDomain *domain, guint64 key, guint n_curves);
 
 /* Its value has an RMS of 1, and a correlation time of 1. */
-WoprHumWander *wopr_hum_wander_new_shimmer (guint64 key, guint n_curves);
-
-void wopr_hum_wander_free (WoprHumWander *wander);
+WoprHumWander *wopr_hum_wander_new_shimmer (
+    const WoprHumDomain *domain, guint64 key, guint n_curves);
 
 /* Writes the curves' values, and zeros up to the end of the last group of phasors. */
 void wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values);

@@ -19,6 +19,7 @@
 #include "dsp/core/units.h"
 #include "dsp/hum/control.h"
 #include "dsp/text/suggest.h"
+#include "gst/base/gstwoproptions.h"
 #include "gst/base/gstwopruri.h"
 
 #define DEFAULT_IS_LIVE FALSE
@@ -80,8 +81,7 @@ gst_wopr_hum_src_set_property (GObject *object, guint id, const GValue *value, G
   g_autoptr (GError) error = NULL;
 
   if (option != NULL) {
-    wopr_hum_control_set_option (self->control, option,
-        option->is_switch ? g_value_get_boolean (value) : g_value_get_double (value));
+    wopr_hum_control_set_option (self->control, option, gst_wopr_option_from_value (value));
   } else if (id == PROP_LOOP_CROSSFADE) {
     GST_OBJECT_LOCK (self);
     self->loop_crossfade_s = g_value_get_double (value);
@@ -114,12 +114,10 @@ gst_wopr_hum_src_get_property (GObject *object, guint id, GValue *value, GParamS
     g_value_take_string (value, wopr_hum_control_dup_path (self->control));
   else if (id == PROP_LOOP_CROSSFADE)
     g_value_set_double (value, get_loop_crossfade (self));
-  else if (option == NULL)
-    G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
-  else if (option->is_switch)
-    g_value_set_boolean (value, *wopr_option_value (option, &settings) != 0);
+  else if (option != NULL)
+    gst_wopr_option_to_value (*wopr_option_value (option, &settings), value);
   else
-    g_value_set_double (value, *wopr_option_value (option, &settings));
+    G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
 }
 
 static void
@@ -278,7 +276,6 @@ static void
 install_properties (GObjectClass *object_class)
 {
   const GParamFlags plain = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
-  const GParamFlags controllable = plain | GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE;
 
   g_object_class_install_property (object_class, PROP_PROFILE,
       g_param_spec_string ("profile", "Profile",
@@ -290,16 +287,8 @@ install_properties (GObjectClass *object_class)
           "With a duration, seconds of what would follow the end to blend into the start, in place "
           "of the fades, so that the sound loops with no seam (0 = no loop)",
           0, MAX_LOOP_CROSSFADE_S, 0, plain | GST_PARAM_MUTABLE_READY));
-
-  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    const WoprOption *option = &wopr_hum_options[i];
-
-    g_object_class_install_property (object_class, PROP_FIRST_OPTION + i,
-        option->is_switch ? g_param_spec_boolean (option->name, option->nick, option->blurb,
-                                option->initial != 0, controllable)
-                          : g_param_spec_double (option->name, option->nick, option->blurb,
-                                option->min, option->max, option->initial, controllable));
-  }
+  gst_wopr_options_install (object_class, PROP_FIRST_OPTION, wopr_hum_options,
+      GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE);
 }
 
 static void

@@ -2,17 +2,17 @@
 
 void
 wopr_interpolate_c (
-    const gfloat *weights, guint factor, const gfloat *in, guint frames, gfloat *out)
+    const gfloat *weights, guint factor, guint channels, const gfloat *in, gfloat *out)
 {
-  guint row = 2 * factor;
+  gsize row = wopr_interpolate_row (factor, channels);
 
-  for (guint frame = 0; frame < frames; frame++) {
-    for (guint i = 0; i < row; i++) {
+  for (gsize frame = 0; frame < WOPR_PHASOR_FRAMES; frame++) {
+    for (gsize i = 0; i < (gsize) factor * channels; i++) {
       gfloat sum = 0;
 
-      for (guint tap = 0; tap < WOPR_INTERPOLATE_TAPS; tap++)
-        sum += weights[tap * row + i] * in[2 * (frame + tap) + i % 2];
-      out[frame * row + i] = sum;
+      for (gsize tap = 0; tap < WOPR_INTERPOLATE_TAPS; tap++)
+        sum += weights[tap * row + i] * in[channels * (frame + tap) + (i & (channels - 1))];
+      *out++ = sum;
     }
   }
 }

@@ -1,15 +1,21 @@
-/* Raises the rate of interleaved stereo by a whole factor, with a polyphase filter. */
+/* Raises the rate of one short block by a whole factor, with a polyphase filter. */
 #pragma once
 
-#include "dsp/kernels/simd.h"
+#include "dsp/kernels/hum/phasors.h"
 
 #define WOPR_INTERPOLATE_TAPS 12
 
-/* Reads frames + WOPR_INTERPOLATE_TAPS - 1 frames, and writes frames × factor. `factor` is a power
- * of two, from 2. `weights` has a row for each tap, which holds each phase's weight twice, once for
- * each channel. The filter must be symmetric, and its phase 0 must copy tap
- * WOPR_INTERPOLATE_TAPS / 2 - 1. */
+/* A tap's weights: each phase's, once for each channel, and all repeated to fill a vector. */
+static inline gsize
+wopr_interpolate_row (guint factor, guint channels)
+{
+  return MAX (factor * channels, 8);
+}
+
+/* Reads WOPR_PHASOR_FRAMES + WOPR_INTERPOLATE_TAPS - 1 frames of mono or interleaved stereo, and
+ * writes WOPR_PHASOR_FRAMES × factor. `factor` is a power of two, from 2. The filter must be
+ * symmetric, and its phase 0 must copy tap WOPR_INTERPOLATE_TAPS / 2 - 1. */
 typedef void WoprInterpolateFunc (
-    const gfloat *weights, guint factor, const gfloat *in, guint frames, gfloat *out);
+    const gfloat *weights, guint factor, guint channels, const gfloat *in, gfloat *out);
 
 WOPR_KERNEL_DECLARE (WoprInterpolateFunc, wopr_interpolate);

@@ -1,11 +1,10 @@
 #include "dsp/kernels/hum/phasors.h"
 #include "dsp/kernels/hum/polar.h"
 
-#define N_SAMPLES (2 * WOPR_PHASOR_FRAMES)
+#define FRAMES WOPR_PHASOR_FRAMES
 
 typedef struct {
   Point at, step;
-  WoprVec right_sin, right_cos;
 } Rotor;
 
 /* Taylor's series, within half an octave of a power of two. */
@@ -24,21 +23,23 @@ WOPR_INLINE Rotor
 rotor_start (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint first)
 {
   WoprVec gain =
-      wopr_vec_load (mix->left + first) * exponential (wopr_vec_load (phasors->level + first));
+      wopr_vec_load (mix->sine + first) * exponential (wopr_vec_load (phasors->level + first));
   WoprVec growth = exponential (wopr_vec_load (phasors->level_step + first));
 
   return (Rotor){polar (gain, wopr_vec_load (phasors->phase_turns + first)),
-      polar (growth, wopr_vec_load (phasors->step_turns + first)),
-      wopr_vec_load (mix->right_sin + first), wopr_vec_load (mix->right_cos + first)};
+      polar (growth, wopr_vec_load (phasors->step_turns + first))};
 }
 
 WOPR_INLINE void
-rotor_add_frame (Rotor *rotor, WoprVec *left, WoprVec *right)
+rotor_add_frame (Rotor *rotor, const WoprPhasorMix *restrict mix, guint first, guint channels,
+    WoprVec *restrict sums)
 {
   Point at = rotor->at, step = rotor->step;
 
-  *left += at.sine;
-  *right = *right + rotor->right_sin * at.sine + rotor->right_cos * at.cosine;
+  sums[0] += at.sine;
+  for (gsize c = 1; c < channels; c++)
+    sums[c * FRAMES] = sums[c * FRAMES] + wopr_vec_load (mix[c].sine + first) * at.sine +
+        wopr_vec_load (mix[c].cosine + first) * at.cosine;
   rotor->at.sine = at.sine * step.cosine + at.cosine * step.sine;
   rotor->at.cosine = at.cosine * step.cosine - at.sine * step.sine;
 }
@@ -61,24 +62,36 @@ totals (const WoprVec *v)
 #endif
 }
 
-void
-WOPR_VECTOR_NAME (wopr_phasors) (
-    const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups, gfloat *out)
+WOPR_INLINE void
+sum_phasors (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups, guint channels,
+    gfloat *out, gsize stride)
 {
-  WoprVec sums[N_SAMPLES] = {{0}};
+  WoprVec sums[WOPR_MAX_CHANNELS * FRAMES];
 
-  for (guint group = 0; group < n_groups; group++) {
+  memset (sums, 0, sizeof (WoprVec[FRAMES]) * channels);
+  for (guint group = 0; group < n_groups; group++, mix += channels) {
     /* Two at a time, because each rotation waits for the one before. */
     for (guint first = 0; first < WOPR_PHASOR_GROUP; first += 2 * WOPR_LANES) {
-      Rotor a = rotor_start (&phasors[group], &mix[group], first);
-      Rotor b = rotor_start (&phasors[group], &mix[group], first + WOPR_LANES);
+      Rotor a = rotor_start (&phasors[group], mix, first);
+      Rotor b = rotor_start (&phasors[group], mix, first + WOPR_LANES);
 
-      for (guint i = 0; i < N_SAMPLES; i += 2) {
-        rotor_add_frame (&a, &sums[i], &sums[i + 1]);
-        rotor_add_frame (&b, &sums[i], &sums[i + 1]);
+      for (guint i = 0; i < FRAMES; i++) {
+        rotor_add_frame (&a, mix, first, channels, &sums[i]);
+        rotor_add_frame (&b, mix, first + WOPR_LANES, channels, &sums[i]);
       }
     }
   }
-  for (guint i = 0; i < N_SAMPLES; i += WOPR_LANES)
-    wopr_vec_store (out + i, totals (sums + i));
+  for (gsize c = 0; c < channels; c++)
+    for (guint i = 0; i < FRAMES; i += WOPR_LANES)
+      wopr_vec_store (out + c * stride + i, totals (sums + c * FRAMES + i));
+}
+
+void
+WOPR_VECTOR_NAME (wopr_phasors) (const WoprPhasors *phasors, const WoprPhasorMix *mix,
+    guint n_groups, guint channels, gfloat *out, gsize stride)
+{
+  if (channels == WOPR_STEREO)
+    sum_phasors (phasors, mix, n_groups, WOPR_STEREO, out, stride);
+  else
+    sum_phasors (phasors, mix, n_groups, channels, out, stride);
 }

@@ -1,7 +1,8 @@
-/* Sums a bank of sines for one short block. Each is one rotating phasor that serves both channels,
+/* Sums a bank of sines for one short block. Each is one rotating phasor that serves every channel,
  * and starts afresh from its exact phase and level, so rounding never builds up. */
 #pragma once
 
+#include "dsp/core/units.h"
 #include "dsp/kernels/simd.h"
 
 #define WOPR_PHASOR_FRAMES 32
@@ -15,16 +16,16 @@ typedef struct {
   gfloat level_step[WOPR_PHASOR_GROUP];
 } WoprPhasors;
 
-/* The left channel gets left × sin, and the right left × (right_sin × sin + right_cos × cos). */
+/* What one channel gets of a group. The first gets sine × sin alone. Each other's weights are
+ * relative to the first's, which saves a multiplication. */
 typedef struct {
-  gfloat left[WOPR_PHASOR_GROUP];
-  gfloat right_sin[WOPR_PHASOR_GROUP];
-  gfloat right_cos[WOPR_PHASOR_GROUP];
+  gfloat sine[WOPR_PHASOR_GROUP];
+  gfloat cosine[WOPR_PHASOR_GROUP];
 } WoprPhasorMix;
 
-/* Writes WOPR_PHASOR_FRAMES interleaved stereo frames. */
-typedef void WoprPhasorsFunc (
-    const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups, gfloat *out);
+/* `mix` has `channels` for each group. Writes planes of WOPR_PHASOR_FRAMES, `stride` apart. */
+typedef void WoprPhasorsFunc (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups,
+    guint channels, gfloat *out, gsize stride);
 
 WOPR_KERNEL_DECLARE (WoprPhasorsFunc, wopr_phasors);
 

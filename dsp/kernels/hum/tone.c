@@ -1,7 +1,5 @@
 #include "dsp/kernels/hum/tone.h"
 
-#include "dsp/core/units.h"
-
 void
 wopr_tone_c (const WoprTonePartial *partials, guint n_partials, const WoprToneEdge *edges,
     guint n_edges, gfloat *out)

@@ -1,7 +1,6 @@
 #include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
-#include "dsp/hum/normal.h"
 #include "tests/support/measure.h"
 
 static void
@@ -21,7 +20,7 @@ test_hashed_normals_have_unit_variance (void)
   gdouble sum = 0, squares = 0;
 
   for (guint i = 0; i < draws; i++) {
-    gdouble value = wopr_hum_bounded_normal (7, i);
+    gdouble value = wopr_hash_normal (7, i);
 
     sum += value;
     squares += value * value;

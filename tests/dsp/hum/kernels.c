@@ -5,7 +5,9 @@
 #include "dsp/kernels/hum/tone.h"
 #include "tests/dsp/hum/recording.h"
 
-#define N_SAMPLES (2 * WOPR_PHASOR_FRAMES)
+#define FRAMES WOPR_PHASOR_FRAMES
+#define MAX_FACTOR 32
+#define N_SAMPLES (WOPR_MAX_CHANNELS * FRAMES)
 
 #define FOR_EACH_VECTOR_BUILD \
   for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); \
@@ -31,25 +33,28 @@ test_phasors_match_the_reference (void)
   struct {
     gfloat misalignment;
     WoprPhasors phasors[5];
-    WoprPhasorMix mix[5];
+    WoprPhasorMix mix[5 * WOPR_MAX_CHANNELS];
     gfloat expected[N_SAMPLES], out[N_SAMPLES];
   } m;
 
   for (guint n_groups = 1; n_groups <= G_N_ELEMENTS (m.phasors); n_groups++) {
+    guint channels = (guint[]){2, 1, 3, 2, WOPR_MAX_CHANNELS}[n_groups - 1];
+
     for (guint i = 0; i < n_groups; i++) {
       fill (m.phasors[i].phase_turns, WOPR_PHASOR_GROUP, 0.5, &random);
       fill (m.phasors[i].step_turns, WOPR_PHASOR_GROUP, 0.6, &random);
       fill (m.phasors[i].level, WOPR_PHASOR_GROUP, 1, &random);
       fill (m.phasors[i].level_step, WOPR_PHASOR_GROUP, 0.02, &random);
-      fill (m.mix[i].left, WOPR_PHASOR_GROUP, 0.2, &random);
-      fill (m.mix[i].right_sin, WOPR_PHASOR_GROUP, 1, &random);
-      fill (m.mix[i].right_cos, WOPR_PHASOR_GROUP, 1, &random);
     }
-    wopr_phasors_c (m.phasors, m.mix, n_groups, m.expected);
+    for (guint i = 0; i < n_groups * channels; i++) {
+      fill (m.mix[i].sine, WOPR_PHASOR_GROUP, i % channels == 0 ? 0.2 : 1, &random);
+      fill (m.mix[i].cosine, WOPR_PHASOR_GROUP, 1, &random);
+    }
+    wopr_phasors_c (m.phasors, m.mix, n_groups, channels, m.expected, FRAMES);
     FOR_EACH_VECTOR_BUILD
     {
-      wopr_phasors_select () (m.phasors, m.mix, n_groups, m.out);
-      g_assert_cmpfloat (difference (m.out, m.expected, N_SAMPLES), <, 1e-5);
+      wopr_phasors_select () (m.phasors, m.mix, n_groups, channels, m.out, FRAMES);
+      g_assert_cmpfloat (difference (m.out, m.expected, (gsize) channels * FRAMES), <, 1e-5);
     }
   }
 }
@@ -58,7 +63,7 @@ test_phasors_match_the_reference (void)
 static void
 sweep (gdouble most_turns, gdouble most_level, gdouble limit)
 {
-  const WoprPhasorMix mix = {.left = {1}, .right_cos = {1}};
+  const WoprPhasorMix mix[] = {{.sine = {1}}, {.cosine = {1}}};
   gfloat out[N_SAMPLES];
 
   FOR_EACH_VECTOR_BUILD
@@ -68,9 +73,9 @@ sweep (gdouble most_turns, gdouble most_level, gdouble limit)
           .level = {(gfloat) (most_level * i / 20000)}};
       gdouble gain = exp ((gdouble) phasors.level[0]);
 
-      wopr_phasors_select () (&phasors, &mix, 1, out);
+      wopr_phasors_select () (&phasors, mix, 1, G_N_ELEMENTS (mix), out, FRAMES);
       assert_near (out[0] / gain, sin (WOPR_TAU * phasors.phase_turns[0]), limit);
-      assert_near (out[1] / gain, cos (WOPR_TAU * phasors.phase_turns[0]), limit);
+      assert_near (out[FRAMES] / gain, cos (WOPR_TAU * phasors.phase_turns[0]), limit);
     }
   }
 }
@@ -89,45 +94,42 @@ test_exp_is_within_3e_6_of_libm (void)
 }
 
 static void
-fill_filter (gfloat *weights, guint factor, WoprRandom *random)
+fill_filter (gfloat *weights, guint factor, guint channels, WoprRandom *random)
 {
   const guint last = WOPR_INTERPOLATE_TAPS - 1;
+  gsize row = wopr_interpolate_row (factor, channels);
+  gfloat taps[WOPR_INTERPOLATE_TAPS][MAX_FACTOR];
 
   for (guint tap = 0; tap <= last; tap++) {
-    for (guint phase = 0; phase < factor; phase++) {
-      gfloat weight =
-          phase == 0 ? tap == last / 2 : (gfloat) wopr_random_between (random, -0.5, 0.5);
-      gsize at = tap * factor + phase,
-            mirror = phase == 0 ? at : (last - tap) * factor + factor - phase;
-
-      weights[2 * at] = weights[2 * at + 1] = weights[2 * mirror] = weights[2 * mirror + 1] =
-          weight;
-    }
+    taps[tap][0] = tap == last / 2;
+    for (guint phase = 1; phase < factor; phase++)
+      taps[tap][phase] = taps[last - tap][factor - phase] =
+          (gfloat) wopr_random_between (random, -0.5, 0.5);
   }
+  for (gsize i = 0; i < WOPR_INTERPOLATE_TAPS * row; i++)
+    weights[i] = taps[i / row][i % row / channels % factor];
 }
 
 static void
 test_interpolation_matches_the_reference (void)
 {
   enum {
-    MAX_FRAMES = 37,
-    MAX_FACTOR = 32,
-    N_OUT = 2 * MAX_FRAMES * MAX_FACTOR + 2
+    N_OUT = WOPR_STEREO * FRAMES * MAX_FACTOR + 2
   };
   WoprRandom random = wopr_random_from_seed (2);
-  gfloat weights[2 * WOPR_INTERPOLATE_TAPS * MAX_FACTOR + 1];
-  gfloat in[2 * (MAX_FRAMES + WOPR_INTERPOLATE_TAPS)];
+  gfloat weights[WOPR_STEREO * WOPR_INTERPOLATE_TAPS * MAX_FACTOR + 1];
+  gfloat in[WOPR_STEREO * (FRAMES + WOPR_INTERPOLATE_TAPS)];
 
   fill (in, G_N_ELEMENTS (in), 1, &random);
   FOR_EACH_VECTOR_BUILD
   {
     for (guint factor = 2; factor <= MAX_FACTOR; factor *= 2) {
-      fill_filter (weights + 1, factor, &random);
-      for (guint frames = 1; frames <= MAX_FRAMES; frames += 3) {
+      for (guint channels = 1; channels <= WOPR_STEREO; channels++) {
         gfloat expected[N_OUT] = {0}, out[N_OUT] = {0};
 
-        wopr_interpolate_c (weights + 1, factor, in + 1, frames, expected + 1);
-        wopr_interpolate_select () (weights + 1, factor, in + 1, frames, out + 1);
+        fill_filter (weights + 1, factor, channels, &random);
+        wopr_interpolate_c (weights + 1, factor, channels, in + 1, expected + 1);
+        wopr_interpolate_select () (weights + 1, factor, channels, in + 1, out + 1);
         g_assert_cmpfloat (difference (out, expected, N_OUT), <, 1e-6);
       }
     }

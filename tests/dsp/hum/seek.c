@@ -46,7 +46,7 @@ test_a_seek_equals_a_slice_at_every_rate (void)
         (Setup){.options = "level=0 hiss=1 hiss-level=0 rumble-level=0 burst-rate=200",
             .seed = i,
             .rate = rates[i],
-            .channels = 1 + i % 2},
+            .channels = 1 + i % 3},
         0, 8);
 }
 
