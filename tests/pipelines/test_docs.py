@@ -15,7 +15,7 @@ from manual import PAGES, anchors_of, blocks_in, blocks_of, links_of, prose_of
 from pulse_server import PATIENCE_S, pulse_server, wait_until
 from terminal import terminal
 
-LANGUAGES = {"sh", "console", "yaml", "c", "python", "bash", "meson", "text"}
+LANGUAGES = {"sh", "console", "yaml", "c", "python", "sdp", "bash", "meson", "text"}
 
 ENDLESS = re.compile(r"\./dev play|(\./dev run )?(gst-(launch|play)-1\.0 |(build/)?examples/)")
 

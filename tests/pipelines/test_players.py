@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from launch import FLOATS, decode, frames_of, render, run
-from pulse_server import RATE
+from pulse_server import PATIENCE_S, RATE
 from sound import assert_coin, assert_hum, error_db
 
 PLAYERS = {
@@ -47,6 +47,31 @@ def test_a_cue_uri_passes_arguments(play):
     played = play("gamecue://coin?combo=3")
     np.testing.assert_array_equal(played, render("gamecuesrc is-live=false script=coin,combo=3"))
     assert not np.array_equal(played, render("gamecuesrc is-live=false script=coin"))
+
+
+# Not playbin3, which can lose an item this short from any raw source: see docs/streaming.md.
+@pytest.mark.system_gstreamer
+def test_playbin_plays_a_list_of_short_uris_with_no_gap(tmp_path):
+    import gi
+    gi.require_version("Gst", "1.0")
+    from gi.repository import Gst
+
+    Gst.init(None)
+    seeds = 1, 2, 3
+    uris = [f"woprhum://?seed={seed}&duration=0.2" for seed in seeds]
+    player = Gst.parse_launch(f"playbin uri={uris.pop(0)}")
+    player.props.audio_sink = Gst.parse_bin_from_description(
+        f'capsfilter caps={FLOATS} ! filesink location="{tmp_path}/played"', True)
+    player.connect("about-to-finish", lambda _: uris and player.set_property("uri", uris.pop(0)))
+    player.set_state(Gst.State.PLAYING)
+    end = player.get_bus().timed_pop_filtered(
+        PATIENCE_S * Gst.SECOND, Gst.MessageType.EOS | Gst.MessageType.ERROR)
+    player.set_state(Gst.State.NULL)
+
+    assert end.type == Gst.MessageType.EOS
+    np.testing.assert_array_equal(
+        frames_of((tmp_path / "played").read_bytes()),
+        np.concatenate([render(f"woprhumsrc seed={seed} duration=0.2") for seed in seeds]))
 
 
 def discover(uri):

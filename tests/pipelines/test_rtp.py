@@ -7,6 +7,7 @@ import re
 import shlex
 
 from launch import FLOATS, frames_of, launch, output_of, quoted, render
+from manual import blocks_in
 from pulse_server import PATIENCE_S, RATE, running, wait_until
 from pytest import approx
 from sound import assert_hum, level_db
@@ -34,10 +35,19 @@ def stream(sender, caps, receiver, folder):
     return received.read_bytes()
 
 
-def test_l16_arrives_byte_for_byte(tmp_path):
-    received = stream(f"{LIVE_HUM} duration=0.3 ! rtpL16pay",
-                      f"media=audio,encoding-name=L16,clock-rate={RATE},channels=2",
-                      "rtpL16depay", tmp_path)
+def caps_of(sdp):
+    media, payload = re.search(r"^m=(\w+) \d+ RTP/AVP (\d+)$", sdp, re.M).groups()
+    name, rate, channels = re.search(rf"^a=rtpmap:{payload} (.*)", sdp, re.M)[1].split("/")
+    return (f"media={media},payload={payload},encoding-name={name},clock-rate={rate}"
+            f",channels={channels}")
+
+
+def test_l16_arrives_byte_for_byte_as_the_manuals_sdp_describes_it(tmp_path):
+    [sdp] = blocks_in("sdp")
+    caps = caps_of(sdp.text)
+    received = stream(f"{LIVE_HUM} duration=0.3 ! rtpL16pay", caps, "rtpL16depay", tmp_path)
+    sent = launch(f"-v {LIVE_HUM} num-buffers=1 ! rtpL16pay ! fakesink")
+    assert set(caps.split(",")) <= set(re.split(", |\n", re.sub(r"\(\w+\)", "", sent)))
     assert len(received) == 0.3 * RATE * 4
     assert level_db(render("woprhumsrc seed=5 duration=0.3")) > -30
     assert received == output_of("woprhumsrc seed=5 duration=0.3 ! audio/x-raw,format=S16BE")
