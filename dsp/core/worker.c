@@ -47,6 +47,10 @@ wopr_worker_start (WoprWorker *worker)
 void
 wopr_worker_post (WoprWorker *worker, WoprJob *job)
 {
+  if (worker == NULL) {
+    job->run (job->data);
+    return;
+  }
   g_mutex_lock (&worker->lock);
   if (job->link.data == NULL) {
     job->link.data = job;

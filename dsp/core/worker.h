@@ -29,7 +29,8 @@ void wopr_worker_clear (WoprWorker *worker);
 /* Makes the thread if there is none yet. Call it before anything that can lead to a post. */
 void wopr_worker_start (WoprWorker *worker);
 
-/* From any thread. Jobs run in order, and one that is waiting already keeps its place. */
+/* From any thread. Jobs run in order, and one that is waiting already keeps its place. With a NULL
+ * worker, the job runs at once. */
 void wopr_worker_post (WoprWorker *worker, WoprJob *job);
 
 /* Returns when no job waits or runs. */

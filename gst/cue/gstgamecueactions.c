@@ -1,16 +1,6 @@
-/* The action signals and the upstream event. Each checks its request on the caller's thread, and
- * leaves a command in the inbox. */
+/* The action signals and the upstream event, which become commands for the control side. */
 #include "dsp/core/error.h"
-#include "dsp/cue/engine/binding.h"
-#include "dsp/cue/engine/script.h"
 #include "gst/cue/gstgamecuesrc-private.h"
-
-static gboolean
-refuse (GError **error, const gchar *problem)
-{
-  g_set_error_literal (error, WOPR_ERROR, WOPR_ERROR_INVALID, problem);
-  return FALSE;
-}
 
 static gboolean
 read_option (WoprCommand *command, const gchar *key, const GValue *value, GError **error)
@@ -40,54 +30,16 @@ read_options (WoprCommand *command, const GstStructure *options, GError **error)
   return TRUE;
 }
 
-static WoprDesign *
-ref_design (GstGameCueSrc *self, GError **error)
-{
-  WoprDesign *design = gst_game_cue_library_ref_design (&self->library);
-
-  if (design == NULL)
-    refuse (error, "the design did not load");
-  return design;
-}
-
-static gboolean
-check_names (GstGameCueSrc *self, WoprCommand *command, GError **error)
-{
-  g_autoptr (WoprDesign) design = ref_design (self, error);
-
-  return design != NULL && wopr_command_bind (command, design, error);
-}
-
-static void
-send_action (GstGameCueSrc *self, WoprCommand *command)
-{
-  gst_game_cue_inbox_merge (&self->inbox, command);
-  gst_game_cue_src_wake (self);
-}
-
-static guint
-try_to_play (GstGameCueSrc *self, const gchar *name, const GstStructure *options, GError **error)
-{
-  g_autoptr (GPtrArray) commands = gst_game_cue_commands_new ();
-  WoprCommand *play = wopr_command_new (WOPR_COMMAND_PLAY, WOPR_ORIGIN_ACTION, name);
-  guint id;
-
-  g_ptr_array_add (commands, play);
-  if (!read_options (play, options, error) || !check_names (self, play, error))
-    return 0;
-  id = play->id = wopr_next_id (&self->last_id);
-  if (!gst_game_cue_inbox_post (&self->inbox, commands, error))
-    return 0;
-  gst_game_cue_src_wake (self);
-  return id;
-}
-
 static guint
 gst_game_cue_src_play_full (GstGameCueSrc *self, const gchar *name, const GstStructure *options)
 {
+  g_autoptr (WoprCommand) play =
+      wopr_command_new (WOPR_COMMAND_PLAY, WOPR_ORIGIN_ACTION, name != NULL ? name : "");
   g_autoptr (GError) error = NULL;
-  guint id = try_to_play (self, name != NULL ? name : "", options, &error);
+  guint id = 0;
 
+  if (read_options (play, options, &error))
+    id = wopr_cue_control_play (&self->control, g_steal_pointer (&play), &error);
   if (id == 0)
     GST_WARNING_OBJECT (self, "not playing: %s", error->message);
   return id;
@@ -112,13 +64,13 @@ static void
 gst_game_cue_src_stop_play (GstGameCueSrc *self, guint id)
 {
   if (id != 0)
-    send_action (self, command_for_id (WOPR_COMMAND_STOP, id));
+    wopr_cue_control_send (&self->control, command_for_id (WOPR_COMMAND_STOP, id), NULL);
 }
 
 static void
 gst_game_cue_src_stop_all (GstGameCueSrc *self)
 {
-  send_action (self, command_for_id (WOPR_COMMAND_STOP, 0));
+  wopr_cue_control_send (&self->control, command_for_id (WOPR_COMMAND_STOP, 0), NULL);
 }
 
 static void
@@ -129,14 +81,10 @@ gst_game_cue_src_update (GstGameCueSrc *self, guint id, const GstStructure *opti
 
   if (id == 0)
     return;
-  if (!read_options (update, options, &error)) {
+  if (!read_options (update, options, &error))
     GST_WARNING_OBJECT (self, "not updating %u: %s", id, error->message);
-    return;
-  }
-  /* It is sent all the same: the play may be of a design that has since been swapped out. */
-  if (!check_names (self, update, &error))
+  else if (!wopr_cue_control_send (&self->control, g_steal_pointer (&update), &error))
     GST_WARNING_OBJECT (self, "updating %u: %s", id, error->message);
-  send_action (self, g_steal_pointer (&update));
 }
 
 static gboolean
@@ -145,13 +93,11 @@ gst_game_cue_src_set_param (GstGameCueSrc *self, const gchar *name, gdouble valu
   g_autoptr (WoprCommand) set = command_for_id (WOPR_COMMAND_SET, 0);
   g_autoptr (GError) error = NULL;
 
-  if (!wopr_command_set (set, name != NULL ? name : "", NULL, value, &error) ||
-      !check_names (self, set, &error)) {
-    GST_WARNING_OBJECT (self, "not setting a param: %s", error->message);
-    return FALSE;
-  }
-  send_action (self, g_steal_pointer (&set));
-  return TRUE;
+  if (wopr_command_set (set, name != NULL ? name : "", NULL, value, &error) &&
+      wopr_cue_control_send (&self->control, g_steal_pointer (&set), &error))
+    return TRUE;
+  GST_WARNING_OBJECT (self, "not setting a param: %s", error->message);
+  return FALSE;
 }
 
 static void
@@ -162,7 +108,7 @@ gst_game_cue_src_duck (GstGameCueSrc *self, gdouble to, gdouble hold_s)
 
   if (wopr_command_set (duck, "to", NULL, to, &error) &&
       wopr_command_set (duck, "hold", NULL, hold_s, &error))
-    send_action (self, g_steal_pointer (&duck));
+    wopr_cue_control_send (&self->control, g_steal_pointer (&duck), NULL);
   else
     GST_WARNING_OBJECT (self, "not ducking: %s", error->message);
 }
@@ -170,13 +116,13 @@ gst_game_cue_src_duck (GstGameCueSrc *self, gdouble to, gdouble hold_s)
 static gboolean
 gst_game_cue_src_can_play (GstGameCueSrc *self, const gchar *name)
 {
-  return name != NULL && gst_game_cue_library_can_play (&self->library, name);
+  return name != NULL && wopr_cue_control_can_play (&self->control, name);
 }
 
 static gboolean
-wish (GstGameCueSrc *self, const gchar *key, gboolean wanted)
+request_sound (GstGameCueSrc *self, const gchar *key, gboolean wanted)
 {
-  if (key != NULL && gst_game_cue_library_wish (&self->library, key, wanted))
+  if (key != NULL && wopr_cue_loader_request (&self->control.loader, key, wanted))
     return TRUE;
   GST_WARNING_OBJECT (self, "the bank has no sound \"%s\"", GST_STR_NULL (key));
   return FALSE;
@@ -185,45 +131,32 @@ wish (GstGameCueSrc *self, const gchar *key, gboolean wanted)
 static gboolean
 gst_game_cue_src_bank_want (GstGameCueSrc *self, const gchar *key)
 {
-  return wish (self, key, TRUE);
+  return request_sound (self, key, TRUE);
 }
 
 static gboolean
 gst_game_cue_src_bank_drop (GstGameCueSrc *self, const gchar *key)
 {
-  return wish (self, key, FALSE);
-}
-
-static gboolean
-post_script (GstGameCueSrc *self, const gchar *script, GError **error)
-{
-  g_autoptr (WoprDesign) design = NULL;
-  g_autoptr (GPtrArray) commands = NULL;
-
-  if (script == NULL)
-    return refuse (error, "it has no string named \"script\"");
-  design = ref_design (self, error);
-  commands = design != NULL ? wopr_script_parse (script, WOPR_ORIGIN_EVENT, NULL, error) : NULL;
-  return commands != NULL && wopr_script_bind (commands, design, error) &&
-      gst_game_cue_inbox_post (&self->inbox, commands, error);
+  return request_sound (self, key, FALSE);
 }
 
 gboolean
 gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure *request)
 {
+  const gchar *script = gst_structure_get_string (request, "script");
   g_autofree gchar *own_name = gst_object_get_name (GST_OBJECT (self));
   g_autoptr (GError) error = NULL;
 
   if (gst_structure_has_field (request, "target") &&
       g_strcmp0 (gst_structure_get_string (request, "target"), own_name) != 0)
     return FALSE;
-  if (!post_script (self, gst_structure_get_string (request, "script"), &error)) {
-    GST_ELEMENT_WARNING (
-        self, RESOURCE, SETTINGS, ("Ignoring a gamecue event: %s", error->message), (NULL));
-    return FALSE;
-  }
-  gst_game_cue_src_wake (self);
-  return TRUE;
+  if (script != NULL && wopr_cue_control_run_script (&self->control, script, &error))
+    return TRUE;
+  GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+      ("Ignoring a gamecue event: %s",
+          error != NULL ? error->message : "it has no string named \"script\""),
+      (NULL));
+  return FALSE;
 }
 
 #define ADD_ACTION(name, handler, ...) \

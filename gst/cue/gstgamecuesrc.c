@@ -11,6 +11,7 @@
  * gst-launch-1.0 gamecuesrc script="start; coin,at=0.5; crash,at=1" ! autoaudiosink
  * ]| Plays three cues of the built-in design, and exits.
  */
+#include "gst/base/gstwoproptions.h"
 #include "gst/cue/gstgamecueforks.h"
 #include "gst/cue/gstgamecuesrc-private.h"
 
@@ -41,19 +42,29 @@ is_control (guint prop_id)
   return prop_id >= PROP_FIRST_CONTROL && prop_id < PROP_FIRST_CONTROL + WOPR_N_CONTROLS;
 }
 
-static GstGameCueSource
+static WoprDesignSource
 source_of (guint prop_id)
 {
-  return prop_id == PROP_DESIGN ? GST_GAME_CUE_SOURCE_PATH : GST_GAME_CUE_SOURCE_TEXT;
+  return prop_id == PROP_DESIGN ? WOPR_DESIGN_PATH : WOPR_DESIGN_TEXT;
+}
+
+/* After anything that may have changed the design or its rate. */
+static void
+check_duration (GstGameCueSrc *self)
+{
+  if (wopr_dry_run_take_stale (&self->control.length, &self->control.loader))
+    gst_element_post_message (
+        GST_ELEMENT (self), gst_message_new_duration_changed (GST_OBJECT (self)));
 }
 
 static void
-set_design (GstGameCueSrc *self, GstGameCueSource source, const gchar *value)
+set_design (GstGameCueSrc *self, WoprDesignSource source, const gchar *value)
 {
   g_autoptr (GError) error = NULL;
 
-  if (gst_game_cue_library_set_source (&self->library, source, value, &error))
-    gst_game_cue_src_wake (self);
+  if (wopr_cue_loader_set_source (
+          &self->control.loader, source, value, g_atomic_int_get (&self->is_setting_uri), &error))
+    check_duration (self);
   else
     GST_ELEMENT_WARNING (
         self, RESOURCE, SETTINGS, ("%s", error->message), ("The design that was playing stays."));
@@ -73,11 +84,8 @@ gst_game_cue_src_set_property (
     self->script = g_value_dup_string (value);
     GST_OBJECT_UNLOCK (self);
   } else if (is_control (prop_id)) {
-    GST_OBJECT_LOCK (self);
-    self->controls[prop_id - PROP_FIRST_CONTROL] = g_value_get_double (value);
-    self->changed_controls |= 1U << (prop_id - PROP_FIRST_CONTROL);
-    GST_OBJECT_UNLOCK (self);
-    gst_game_cue_src_wake (self);
+    wopr_cue_queue_set_control (
+        &self->control.queue, prop_id - PROP_FIRST_CONTROL, g_value_get_double (value));
   } else {
     G_OBJECT_CLASS (parent_class)->set_property (object, prop_id, value, pspec);
   }
@@ -86,7 +94,7 @@ gst_game_cue_src_set_property (
 static GStrv
 list_cues (GstGameCueSrc *self)
 {
-  g_autoptr (WoprDesign) design = gst_game_cue_library_ref_design (&self->library);
+  g_autoptr (WoprDesign) design = wopr_cue_loader_ref_design (&self->control.loader);
   guint n_cues = design != NULL ? design->n_cues : 0;
   GStrv names = g_new0 (gchar *, n_cues + 1);
 
@@ -98,12 +106,9 @@ list_cues (GstGameCueSrc *self)
 static GstStructure *
 describe_stats (GstGameCueSrc *self)
 {
-  WoprBankStats bank = gst_game_cue_library_get_bank_stats (&self->library);
-  WoprEngineStats engine;
-
-  GST_OBJECT_LOCK (self);
-  engine = self->stats;
-  GST_OBJECT_UNLOCK (self);
+  g_autoptr (WoprBank) newest = wopr_cue_loader_ref_bank (&self->control.loader, NULL);
+  WoprBankStats bank = newest != NULL ? wopr_bank_get_stats (newest) : (WoprBankStats){0};
+  WoprEngineStats engine = wopr_cue_queue_get_stats (&self->control.queue);
 
   return gst_structure_new ("stats", "cues", G_TYPE_UINT, engine.cues, "voices", G_TYPE_UINT,
       engine.voices, "played", G_TYPE_UINT64, engine.played, "dropped", G_TYPE_UINT64,
@@ -118,7 +123,7 @@ gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GP
 
   if (prop_id == PROP_DESIGN || prop_id == PROP_DESIGN_TEXT) {
     g_value_take_string (
-        value, gst_game_cue_library_dup_source (&self->library, source_of (prop_id)));
+        value, wopr_cue_loader_dup_source (&self->control.loader, source_of (prop_id)));
   } else if (prop_id == PROP_SCRIPT) {
     GST_OBJECT_LOCK (self);
     g_value_set_string (value, self->script);
@@ -128,24 +133,155 @@ gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GP
   } else if (prop_id == PROP_STATS) {
     g_value_take_boxed (value, describe_stats (self));
   } else if (is_control (prop_id)) {
-    GST_OBJECT_LOCK (self);
-    g_value_set_double (value, self->controls[prop_id - PROP_FIRST_CONTROL]);
-    GST_OBJECT_UNLOCK (self);
+    gdouble controls[WOPR_N_CONTROLS];
+
+    wopr_cue_queue_get_controls (&self->control.queue, controls, FALSE);
+    g_value_set_double (value, controls[prop_id - PROP_FIRST_CONTROL]);
   } else {
     G_OBJECT_CLASS (parent_class)->get_property (object, prop_id, value, pspec);
   }
 }
 
+static gboolean
+gst_game_cue_src_open (GstWoprBaseSrc *src)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
+  WoprCueListener listener = gst_game_cue_notifications_listener (src);
+  g_autofree gchar *script = NULL;
+  g_autofree gchar *uri_play = NULL;
+  g_autoptr (GError) error = NULL;
+
+  GST_OBJECT_LOCK (self);
+  script = g_strdup (self->script != NULL ? self->script : "");
+  uri_play = g_strdup (self->uri_play != NULL ? self->uri_play : "");
+  GST_OBJECT_UNLOCK (self);
+
+  if (!wopr_cue_loader_open (
+          &self->control.loader, script, uri_play, gst_wopr_base_src_get_budget (src), &error)) {
+    gst_wopr_base_src_post_error (src, error);
+    return FALSE;
+  }
+  self->player =
+      wopr_cue_player_new (&self->control, &listener, gst_base_src_is_live (GST_BASE_SRC (src)));
+  return TRUE;
+}
+
 static void
-gst_game_cue_src_set_flushing (GstWoprBaseSrc *src, gboolean flushing)
+gst_game_cue_src_close (GstWoprBaseSrc *src)
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
 
-  g_atomic_int_set (&self->cancelled, flushing);
-  GST_OBJECT_LOCK (self);
-  if (self->stream.kit.bank != NULL)
-    wopr_bank_wake (self->stream.kit.bank);
-  GST_OBJECT_UNLOCK (self);
+  g_clear_pointer (&self->player, wopr_cue_player_free);
+  wopr_cue_loader_close (&self->control.loader);
+  wopr_dry_run_take_stale (&self->control.length, &self->control.loader);
+}
+
+/* The bank that this starts on is the one that the stream will use. */
+static gboolean
+gst_game_cue_src_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
+{
+  return wopr_cue_loader_prepare (&GST_GAME_CUE_SRC (src)->control.loader, rate,
+      gst_wopr_base_src_get_seed (src), gst_wopr_base_src_get_budget (src), error);
+}
+
+/* The player, once it has the base class's newest settings. */
+static WoprCuePlayer *
+update_player (GstGameCueSrc *self)
+{
+  GstWoprBaseSrc *src = &self->parent;
+  WoprBudget *budget = gst_wopr_base_src_get_budget (src);
+
+  self->cookie = gst_wopr_base_src_get_cookie (src);
+  self->has_budget = budget != NULL;
+  wopr_cue_player_set_stream (self->player,
+      (WoprCueStream){gst_wopr_base_src_get_seed (src), gst_wopr_base_src_get_duration (src) > 0,
+          gst_wopr_base_src_get_fade_out (src), budget});
+  return self->player;
+}
+
+static GstFlowReturn
+to_flow (GstWoprBaseSrc *src, WoprCueResult result, GError **error)
+{
+  static const GstFlowReturn flows[] = {
+      [WOPR_CUE_OK] = GST_FLOW_OK,
+      [WOPR_CUE_ENDED] = GST_FLOW_EOS,
+      [WOPR_CUE_CANCELLED] = GST_FLOW_FLUSHING,
+      [WOPR_CUE_FAILED] = GST_FLOW_ERROR,
+  };
+
+  if (G_UNLIKELY (*error != NULL)) {
+    gst_wopr_base_src_post_error (src, *error);
+    g_clear_error (error);
+  }
+  return flows[result];
+}
+
+static GstFlowReturn
+gst_game_cue_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
+  GError *error = NULL;
+  WoprCueResult result =
+      wopr_cue_player_set_format (update_player (self), rate, channels, frame, &error);
+
+  check_duration (self);
+  return to_flow (src, result, &error);
+}
+
+static GstFlowReturn
+gst_game_cue_src_begin (GstWoprBaseSrc *src)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
+  GError *error = NULL;
+  WoprCueResult result = wopr_cue_player_begin (update_player (self), &error);
+
+  check_duration (self);
+  return to_flow (src, result, &error);
+}
+
+static GstFlowReturn
+gst_game_cue_src_seek (GstWoprBaseSrc *src, guint64 frame)
+{
+  GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
+  GError *error = NULL;
+  WoprCueResult result = wopr_cue_player_seek (update_player (self), frame, &error);
+
+  check_duration (self);
+  return to_flow (src, result, &error);
+}
+
+static void
+gst_game_cue_src_skip (GstWoprBaseSrc *src, guint64 frame)
+{
+  wopr_cue_player_skip (GST_GAME_CUE_SRC (src)->player, frame);
+}
+
+static GstFlowReturn
+gst_game_cue_src_render (GstWoprBaseSrc *src, gfloat *out, guint *frames)
+{
+  GstGameCueSrc *self = (GstGameCueSrc *) src;
+  GError *error = NULL;
+
+  if (G_UNLIKELY (self->has_budget || self->cookie != gst_wopr_base_src_get_cookie (src)))
+    update_player (self);
+  return to_flow (src, wopr_cue_player_render (self->player, out, frames, &error), &error);
+}
+
+static GstClockTime
+gst_game_cue_src_get_natural_length (GstWoprBaseSrc *src)
+{
+  WoprCueControl *control = &GST_GAME_CUE_SRC (src)->control;
+  WoprLength length = wopr_dry_run_query (&control->length, &control->loader);
+
+  if (length.frames == WOPR_FRAME_NEVER)
+    return GST_CLOCK_TIME_NONE;
+  return gst_util_uint64_scale_int (length.frames, GST_SECOND, (gint) length.rate);
+}
+
+static void
+gst_game_cue_src_set_flushing (GstWoprBaseSrc *src, gboolean flushing)
+{
+  g_atomic_int_set (&GST_GAME_CUE_SRC (src)->control.queue.cancelled, flushing);
 }
 
 /* A seek that was sent in READY flushes as the source starts, and early plays outlast that. */
@@ -156,10 +292,8 @@ forget_plays (GstGameCueSrc *self)
   gboolean is_starting = GST_BASE_SRC_IS_STARTING (self);
   GST_OBJECT_UNLOCK (self);
 
-  if (is_starting)
-    return;
-  gst_game_cue_inbox_flush (&self->inbox);
-  gst_game_cue_src_wake (self);
+  if (!is_starting)
+    wopr_cue_queue_flush (&self->control.queue);
 }
 
 static gboolean
@@ -194,8 +328,8 @@ watch_for_eos_and_flush (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
   GstGameCueSrc *self = user_data;
   GstEventType type = GST_EVENT_TYPE (GST_PAD_PROBE_INFO_EVENT (info));
 
-  if (type == GST_EVENT_EOS && self->stream.is_running)
-    gst_game_cue_stream_end (self);
+  if (type == GST_EVENT_EOS && self->player != NULL)
+    wopr_cue_player_end (self->player);
   else if (type == GST_EVENT_FLUSH_STOP)
     forget_plays (self);
   return GST_PAD_PROBE_OK;
@@ -206,8 +340,7 @@ gst_game_cue_src_finalize (GObject *object)
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
 
-  gst_game_cue_inbox_clear (&self->inbox);
-  gst_game_cue_library_clear (&self->library);
+  wopr_cue_control_clear (&self->control);
   g_free (self->script);
   g_free (self->uri_play);
   G_OBJECT_CLASS (parent_class)->finalize (object);
@@ -240,14 +373,8 @@ install_properties (GObjectClass *object_class)
           "Counts of cues and voices sounding, and of cues played and dropped; the bank's "
           "variants done and in total, bytes, and milliseconds of rendering",
           GST_TYPE_STRUCTURE, readable));
-
-  for (guint i = 0; i < WOPR_N_CONTROLS; i++) {
-    const WoprOption *control = &wopr_controls[i];
-
-    g_object_class_install_property (object_class, PROP_FIRST_CONTROL + i,
-        g_param_spec_double (control->name, control->nick, control->blurb, control->min,
-            control->max, control->initial, playing | GST_PARAM_CONTROLLABLE));
-  }
+  gst_wopr_options_install (object_class, PROP_FIRST_CONTROL, wopr_controls,
+      GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE);
 }
 
 static void
@@ -266,7 +393,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
   gst_wopr_base_src_class_set_defaults (wopr_class, DEFAULT_IS_LIVE, DEFAULT_FADE_IN_S);
   install_properties (object_class);
   gst_game_cue_actions_install (klass);
-  gst_game_cue_notices_install (klass);
+  gst_game_cue_notifications_install (klass);
 
   gst_element_class_set_static_metadata (element_class, "Game cue source", "Source/Audio",
       "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
@@ -277,25 +404,22 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
   wopr_class->debug_category = gst_game_cue_src_debug;
   wopr_class->title = "Game cues";
   wopr_class->description = "Sound effects and music, synthesised from a sound design";
-  wopr_class->open = gst_game_cue_run_open;
-  wopr_class->check_rate = gst_game_cue_run_check_rate;
-  wopr_class->close = gst_game_cue_run_close;
-  wopr_class->configure = gst_game_cue_stream_configure;
-  wopr_class->begin = gst_game_cue_stream_begin;
-  wopr_class->seek = gst_game_cue_stream_seek;
+  wopr_class->open = gst_game_cue_src_open;
+  wopr_class->check_rate = gst_game_cue_src_check_rate;
+  wopr_class->close = gst_game_cue_src_close;
+  wopr_class->configure = gst_game_cue_src_configure;
+  wopr_class->begin = gst_game_cue_src_begin;
+  wopr_class->seek = gst_game_cue_src_seek;
   wopr_class->set_flushing = gst_game_cue_src_set_flushing;
-  wopr_class->skip = gst_game_cue_stream_skip;
-  wopr_class->render = gst_game_cue_stream_render;
-  wopr_class->get_natural_length = gst_game_cue_rehearsal_get_length;
+  wopr_class->skip = gst_game_cue_src_skip;
+  wopr_class->render = gst_game_cue_src_render;
+  wopr_class->get_natural_length = gst_game_cue_src_get_natural_length;
 }
 
 static void
 gst_game_cue_src_init (GstGameCueSrc *self)
 {
-  for (guint i = 0; i < WOPR_N_CONTROLS; i++)
-    self->controls[i] = wopr_controls[i].initial;
-  gst_game_cue_library_init (&self->library);
-  gst_game_cue_inbox_init (&self->inbox);
+  wopr_cue_control_init (&self->control);
   gst_game_cue_forks_watch (GST_BASE_SRC_PAD (self));
   gst_pad_add_probe (GST_BASE_SRC_PAD (self),
       GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM | GST_PAD_PROBE_TYPE_EVENT_FLUSH, watch_for_eos_and_flush,

@@ -51,7 +51,7 @@ write_play (GString *script, const GstWoprUri *uri, GError **error)
 static gboolean
 take_play (GstElement *element, const GstWoprUri *uri, GError **error)
 {
-  GstGameCueSrc *self = GST_GAME_CUE_SRC (element);
+  GstGameCueSrc *self = (GstGameCueSrc *) element;
   g_autoptr (GString) script = g_string_new (NULL);
 
   if (!write_play (script, uri, error))
@@ -67,8 +67,14 @@ static gboolean
 set_uri (GstURIHandler *handler, const gchar *text, GError **error)
 {
   static const gchar *const safe_strings[] = {"script", "design-text", NULL};
+  GstGameCueSrc *self = (GstGameCueSrc *) handler;
+  gboolean is_set;
 
-  return gst_wopr_uri_set (handler, text, safe_strings, take_play, error);
+  /* A design that the URI brings is under its budget, and one that the app sets is not. */
+  g_atomic_int_set (&self->is_setting_uri, TRUE);
+  is_set = gst_wopr_uri_set (handler, text, safe_strings, take_play, error);
+  g_atomic_int_set (&self->is_setting_uri, FALSE);
+  return is_set;
 }
 
 void

@@ -1,12 +1,7 @@
 plugin_sources += files(
   'gstgamecueactions.c',
   'gstgamecueforks.c',
-  'gstgamecueinbox.c',
-  'gstgamecuelibrary.c',
-  'gstgamecuenotices.c',
-  'gstgamecuerehearsal.c',
-  'gstgamecuerun.c',
+  'gstgamecuenotifications.c',
   'gstgamecuesrc.c',
-  'gstgamecuestream.c',
   'gstgamecueuri.c',
 )

@@ -55,7 +55,7 @@ render_phase (WoprEngine *engine, gint64 deadline_us)
   gfloat out[2 * CHUNK_FRAMES];
 
   for (guint i = 0; i < CHUNKS_PER_PHASE && g_get_monotonic_time () < deadline_us; i++)
-    assert_bounded (out, 2 * wopr_engine_render (engine, out, CHUNK_FRAMES, 2), 1);
+    assert_bounded (out, 2 * wopr_engine_render (engine, out, CHUNK_FRAMES), 1);
 }
 
 static void
@@ -64,7 +64,7 @@ submit_for_cue (WoprEngine *engine, WoprCommandKind kind, const WoprCue *cue, Wo
   static const gdouble pitches[] = {1, 1, WOPR_MIN_PITCH, WOPR_MAX_PITCH};
   WoprCommand *command = wopr_command_new (kind, WOPR_ORIGIN_EVENT, cue->name);
 
-  command->steering.pitch = pitches[dice_roll (dice, G_N_ELEMENTS (pitches))];
+  command->parameters.pitch = pitches[dice_roll (dice, G_N_ELEMENTS (pitches))];
   for (guint i = 0; i < cue->n_args; i++)
     if (!cue->args[i].takes_words && dice_roll (dice, 2))
       wopr_command_set (command, cue->args[i].name, NULL, dice_number (dice), NULL);
@@ -110,28 +110,27 @@ has_small_bank (const WoprDesign *design, guint rate)
 void
 exercise_design (WoprDesign *design, GPtrArray *commands, WoprRandom *dice)
 {
-  const gint never = FALSE;
   guint rate = dice_rate (dice), second_rate = dice_rate (dice);
   gint64 deadline_us = g_get_monotonic_time () + patience_us;
   g_autoptr (WoprBank) bank = wopr_bank_new (design, 0, rate, NULL);
   g_autoptr (WoprBank) second_bank = NULL;
   g_autoptr (WoprEngine) engine = NULL;
-  WoprEngineSetup setup = {design, bank, dice->state, rate, .cancelled = &never};
 
   if (bank == NULL)
     return;
-  setup.waits_for_bank = has_small_bank (design, MAX (rate, second_rate));
-  engine = wopr_engine_new (&setup);
+  engine = wopr_engine_new (wopr_instance_new (bank),
+      &(WoprEngineSetup){.is_live = !has_small_bank (design, MAX (rate, second_rate))});
+  wopr_engine_set_seed (engine, dice->state);
   if (commands != NULL) {
-    wopr_engine_submit_all (engine, commands);
+    wopr_engine_submit_script (engine, commands);
     render_phase (engine, deadline_us);
   }
   play_and_update (engine, design, dice, deadline_us);
 
   second_bank = dice_roll (dice, 4) == 0 ? wopr_bank_new (design, 0, second_rate, NULL) : NULL;
   if (second_bank != NULL)
-    wopr_engine_set_rate (
-        engine, second_rate, wopr_engine_get_frame (engine) * second_rate / rate, second_bank);
+    wopr_engine_set_rate (engine, wopr_instance_new (second_bank),
+        wopr_engine_get_frame (engine) * second_rate / rate);
   render_phase (engine, deadline_us);
   wopr_engine_submit (engine, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
   render_phase (engine, deadline_us);

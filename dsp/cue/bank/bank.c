@@ -6,6 +6,11 @@
 #include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/size.h"
 
+#define NOT_IN_MEMORY (-1)
+
+/* A wait looks for an interrupt this often, so a flush need not know which bank to wake. */
+#define WAIT_POLL_US 5000
+
 typedef struct Sound Sound;
 
 /* A sample outlives a drop for as long as it is held. If its sound is wanted again by then it
@@ -13,14 +18,13 @@ typedef struct Sound Sound;
 typedef struct {
   WoprSample sample; /* first, so that a sample leads back to its variant */
   Sound *sound;
-  guint holds;
-  GList link; /* in `unused` while its data is set */
+  gint holds; /* atomic; or NOT_IN_MEMORY */
 } Variant;
 
 struct Sound {
   const WoprBankSound *spec;
   Variant *variants;
-  gint n_ready; /* read without the lock */
+  gint n_ready, is_requested; /* atomic */
   gboolean wanted;
   gboolean awaited; /* the bank is not complete without it */
   GQueue *queue;    /* where it waits for the worker, or NULL */
@@ -28,20 +32,17 @@ struct Sound {
 };
 
 struct WoprBank {
-  WoprDesign *design;
-  guint64 seed;
-  guint rate;
+  WoprBankKey key;
   Sound *sounds;
-  GThread *worker;
 
   gint n_awaited; /* atomic */
   gint cancelled; /* atomic: the render in hand is of no use */
 
-  /* Guards the rest, and the sounds. Never held across rendering, allocating or freeing. */
+  /* Guards the rest, and the sounds. Never held across a render. */
   GMutex lock;
+  GThread *thread;
   GCond work_arrived, progressed;
   GQueue urgent, background; /* of sounds, each taken in turn */
-  GQueue unused;             /* of variants to free */
   const Sound *rendering;
   gboolean stopping;
   WoprBankStats stats;
@@ -72,33 +73,40 @@ is_ready (const Sound *sound)
   return (guint) g_atomic_int_get (&sound->n_ready) == sound->spec->variants;
 }
 
-static gboolean
-is_in_memory (const Variant *variant)
+static void
+free_unused_locked (WoprBank *self, Sound *sound)
 {
-  return variant->sample.samples[0] != NULL;
-}
+  for (guint i = g_atomic_int_get (&sound->n_ready); i < sound->spec->variants; i++) {
+    Variant *variant = &sound->variants[i];
 
-static gboolean
-is_unused (const Variant *variant)
-{
-  return is_in_memory (variant) && variant->holds == 0 &&
-      variant - variant->sound->variants >= variant->sound->n_ready;
+    if (g_atomic_int_compare_and_exchange (&variant->holds, 0, NOT_IN_MEMORY)) {
+      self->stats.bytes -= wopr_sample_get_bytes (&variant->sample);
+      wopr_sample_clear (&variant->sample);
+    }
+  }
 }
 
 static void
-free_later_if_unused (WoprBank *self, Variant *variant)
+drop_locked (WoprBank *self, Sound *sound)
 {
-  if (variant->link.data != NULL || !is_unused (variant))
-    return;
-  variant->link.data = variant;
-  g_queue_push_tail_link (&self->unused, &variant->link);
-  g_cond_signal (&self->work_arrived);
+  if (sound->wanted)
+    self->stats.total -= sound->spec->variants;
+  self->stats.done -= sound->n_ready;
+  sound->wanted = FALSE;
+  g_atomic_int_set (&sound->is_requested, FALSE);
+  g_atomic_int_set (&sound->n_ready, 0);
+  leave_queue (self, sound);
+  if (self->rendering == sound)
+    g_atomic_int_set (&self->cancelled, TRUE);
+  free_unused_locked (self, sound);
+  /* Whoever waits for it must want it again. */
+  g_cond_broadcast (&self->progressed);
 }
 
 static void
 want_locked (WoprBank *self, Sound *sound)
 {
-  if (is_ready (sound))
+  if (is_ready (sound) || self->stopping)
     return;
   if (!sound->wanted)
     self->stats.total += sound->spec->variants;
@@ -107,22 +115,7 @@ want_locked (WoprBank *self, Sound *sound)
   g_cond_signal (&self->work_arrived);
 }
 
-/* The worker's steps. Each is entered and left with the lock held. */
-
-static void
-free_next_unused (WoprBank *self)
-{
-  Variant *variant = g_steal_pointer (&g_queue_pop_head_link (&self->unused)->data);
-  WoprSample sample = variant->sample;
-
-  if (!is_unused (variant))
-    return;
-  variant->sample = (WoprSample){0};
-  self->stats.bytes -= wopr_sample_get_bytes (&sample);
-  g_mutex_unlock (&self->lock);
-  wopr_sample_clear (&sample);
-  g_mutex_lock (&self->lock);
-}
+/* The thread's steps. Each is entered and left with the lock held. */
 
 static void
 render_variant (WoprBank *self, WoprBankRenderer **renderer, Variant *variant)
@@ -136,7 +129,7 @@ render_variant (WoprBank *self, WoprBankRenderer **renderer, Variant *variant)
   g_mutex_unlock (&self->lock);
 
   if (*renderer == NULL)
-    *renderer = wopr_bank_renderer_new (self->design, self->seed, self->rate);
+    *renderer = wopr_bank_renderer_new (self->key.design, self->key.seed, self->key.rate);
   wopr_bank_renderer_render (
       *renderer, sound->spec, variant - sound->variants, &self->cancelled, &sample);
 
@@ -145,6 +138,7 @@ render_variant (WoprBank *self, WoprBankRenderer **renderer, Variant *variant)
   self->stats.render_ms += (g_get_monotonic_time () - began_us) / 1000.0;
   self->stats.bytes += wopr_sample_get_bytes (&sample);
   variant->sample = sample;
+  g_atomic_int_set (&variant->holds, 0);
 }
 
 static void
@@ -152,10 +146,10 @@ prepare_next_variant (WoprBank *self, WoprBankRenderer **renderer, Sound *sound)
 {
   Variant *variant = &sound->variants[sound->n_ready];
 
-  if (!is_in_memory (variant)) {
+  if (g_atomic_int_get (&variant->holds) == NOT_IN_MEMORY) {
     render_variant (self, renderer, variant);
     if (g_atomic_int_get (&self->cancelled)) {
-      free_later_if_unused (self, variant);
+      free_unused_locked (self, sound);
       return;
     }
   }
@@ -179,7 +173,7 @@ close_renderer (WoprBank *self, WoprBankRenderer **renderer)
 }
 
 static gpointer
-run_worker (gpointer data)
+run_thread (gpointer data)
 {
   WoprBank *self = data;
   g_autoptr (WoprBankRenderer) renderer = NULL;
@@ -191,9 +185,7 @@ run_worker (gpointer data)
   while (!self->stopping) {
     GList *next = self->urgent.head != NULL ? self->urgent.head : self->background.head;
 
-    if (self->unused.head != NULL)
-      free_next_unused (self);
-    else if (next != NULL)
+    if (next != NULL)
       prepare_next_variant (self, &renderer, next->data);
     else if (renderer != NULL)
       close_renderer (self, &renderer);
@@ -209,9 +201,9 @@ add_sound (WoprBank *self, Sound *sound, const WoprBankSound *spec)
 {
   sound->spec = spec;
   sound->link.data = sound;
-  sound->variants = g_new0 (Variant, spec->variants);
+  sound->variants = g_new (Variant, spec->variants);
   for (guint i = 0; i < spec->variants; i++)
-    sound->variants[i].sound = sound;
+    sound->variants[i] = (Variant){.sound = sound, .holds = NOT_IN_MEMORY};
   if (spec->lazy)
     return;
 
@@ -231,9 +223,7 @@ wopr_bank_new (WoprDesign *design, guint64 seed, guint rate, GError **error)
     return NULL;
 
   self = g_atomic_rc_box_new0 (WoprBank);
-  self->design = wopr_design_ref (design);
-  self->seed = seed;
-  self->rate = rate;
+  self->key = (WoprBankKey){wopr_design_ref (design), seed, rate};
   g_mutex_init (&self->lock);
   g_cond_init (&self->work_arrived);
   g_cond_init (&self->progressed);
@@ -242,8 +232,8 @@ wopr_bank_new (WoprDesign *design, guint64 seed, guint rate, GError **error)
     add_sound (self, &self->sounds[i], &spec->sounds[i]);
 
   if (spec->n_sounds > 0) {
-    self->worker = g_thread_try_new ("wopr-bank", run_worker, self, error);
-    if (self->worker == NULL)
+    self->thread = g_thread_try_new ("wopr-bank", run_thread, self, error);
+    if (self->thread == NULL)
       return NULL;
   }
   return g_steal_pointer (&self);
@@ -255,28 +245,34 @@ wopr_bank_ref (WoprBank *bank)
   return g_atomic_rc_box_acquire (bank);
 }
 
+void
+wopr_bank_stop (WoprBank *bank)
+{
+  GThread *thread;
+
+  g_mutex_lock (&bank->lock);
+  bank->stopping = TRUE;
+  for (guint i = 0; i < bank->key.design->bank.n_sounds; i++)
+    drop_locked (bank, &bank->sounds[i]);
+  thread = g_steal_pointer (&bank->thread);
+  g_cond_signal (&bank->work_arrived);
+  g_mutex_unlock (&bank->lock);
+  g_clear_pointer (&thread, g_thread_join);
+}
+
 static void
 bank_clear (gpointer data)
 {
   WoprBank *self = data;
 
-  g_mutex_lock (&self->lock);
-  self->stopping = TRUE;
-  g_atomic_int_set (&self->cancelled, TRUE);
-  g_cond_signal (&self->work_arrived);
-  g_mutex_unlock (&self->lock);
-  g_clear_pointer (&self->worker, g_thread_join);
-
-  for (guint i = 0; i < self->design->bank.n_sounds; i++) {
-    for (guint variant = 0; variant < self->sounds[i].spec->variants; variant++)
-      wopr_sample_clear (&self->sounds[i].variants[variant].sample);
+  wopr_bank_stop (self);
+  for (guint i = 0; i < self->key.design->bank.n_sounds; i++)
     g_free (self->sounds[i].variants);
-  }
   g_free (self->sounds);
   g_cond_clear (&self->progressed);
   g_cond_clear (&self->work_arrived);
   g_mutex_clear (&self->lock);
-  wopr_design_unref (self->design);
+  wopr_design_unref (self->key.design);
 }
 
 void
@@ -296,22 +292,28 @@ wopr_bank_want (WoprBank *bank, guint sound)
 void
 wopr_bank_drop (WoprBank *bank, guint sound)
 {
-  Sound *dropped = &bank->sounds[sound];
-
   g_mutex_lock (&bank->lock);
-  if (dropped->wanted)
-    bank->stats.total -= dropped->spec->variants;
-  bank->stats.done -= dropped->n_ready;
-  dropped->wanted = FALSE;
-  g_atomic_int_set (&dropped->n_ready, 0);
-  leave_queue (bank, dropped);
+  drop_locked (bank, &bank->sounds[sound]);
+  g_mutex_unlock (&bank->lock);
+}
 
-  if (bank->rendering == dropped)
-    g_atomic_int_set (&bank->cancelled, TRUE);
-  for (guint i = 0; i < dropped->spec->variants; i++)
-    free_later_if_unused (bank, &dropped->variants[i]);
-  /* Whoever waits for it must want it again. */
-  g_cond_broadcast (&bank->progressed);
+void
+wopr_bank_request (WoprBank *bank, guint sound)
+{
+  g_atomic_int_set (&bank->sounds[sound].is_requested, TRUE);
+}
+
+void
+wopr_bank_update (WoprBank *bank)
+{
+  g_mutex_lock (&bank->lock);
+  for (guint i = 0; i < bank->key.design->bank.n_sounds; i++) {
+    Sound *sound = &bank->sounds[i];
+
+    if (g_atomic_int_compare_and_exchange (&sound->is_requested, TRUE, FALSE))
+      want_locked (bank, sound);
+    free_unused_locked (bank, sound);
+  }
   g_mutex_unlock (&bank->lock);
 }
 
@@ -322,61 +324,51 @@ wopr_bank_count_ready (WoprBank *bank, guint sound)
 }
 
 gboolean
-wopr_bank_wait (WoprBank *bank, guint sound, const gint *cancelled)
-{
-  return wopr_bank_wait_until (bank, sound, cancelled, G_MAXINT64);
-}
-
-gboolean
-wopr_bank_wait_until (WoprBank *bank, guint sound, const gint *cancelled, gint64 deadline_us)
+wopr_bank_wait (WoprBank *bank, guint sound, const WoprInterrupt *interrupt)
 {
   Sound *awaited = &bank->sounds[sound];
   gboolean ready;
 
+  if (is_ready (awaited))
+    return TRUE;
   g_mutex_lock (&bank->lock);
-  while (!is_ready (awaited) && !g_atomic_int_get (cancelled)) {
+  while (!is_ready (awaited) && !bank->stopping && !wopr_is_interrupted (interrupt)) {
     want_locked (bank, awaited);
-    if (deadline_us == G_MAXINT64)
-      g_cond_wait (&bank->progressed, &bank->lock);
-    else if (!g_cond_wait_until (&bank->progressed, &bank->lock, deadline_us))
-      break;
+    g_cond_wait_until (&bank->progressed, &bank->lock, g_get_monotonic_time () + WAIT_POLL_US);
   }
   ready = is_ready (awaited);
   g_mutex_unlock (&bank->lock);
   return ready;
 }
 
-void
-wopr_bank_wake (WoprBank *bank)
+const WoprBankKey *
+wopr_bank_get_key (const WoprBank *bank)
 {
-  g_mutex_lock (&bank->lock);
-  g_cond_broadcast (&bank->progressed);
-  g_mutex_unlock (&bank->lock);
+  return &bank->key;
 }
 
 const WoprSample *
 wopr_bank_hold (WoprBank *bank, guint sound, guint variant)
 {
-  Variant *held = NULL;
+  Variant *held = &bank->sounds[sound].variants[variant];
 
-  g_mutex_lock (&bank->lock);
-  if (variant < wopr_bank_count_ready (bank, sound)) {
-    held = &bank->sounds[sound].variants[variant];
-    held->holds++;
+  while (variant < wopr_bank_count_ready (bank, sound)) {
+    gint holds = g_atomic_int_get (&held->holds);
+
+    if (holds >= 0 && g_atomic_int_compare_and_exchange (&held->holds, holds, holds + 1))
+      return &held->sample;
   }
-  g_mutex_unlock (&bank->lock);
-  return (const WoprSample *) held;
+  return NULL;
 }
 
-void
-wopr_bank_release (WoprBank *bank, const WoprSample *sample)
+gboolean
+wopr_bank_release (const WoprSample *sample)
 {
   Variant *variant = (Variant *) sample;
+  Sound *sound = variant->sound;
 
-  g_mutex_lock (&bank->lock);
-  variant->holds--;
-  free_later_if_unused (bank, variant);
-  g_mutex_unlock (&bank->lock);
+  return g_atomic_int_dec_and_test (&variant->holds) &&
+      variant - sound->variants >= g_atomic_int_get (&sound->n_ready);
 }
 
 gboolean

@@ -139,7 +139,7 @@ wopr_design_evaluate_tracking (
 }
 
 gboolean
-wopr_design_expr_is_restless (const WoprExpr *expr)
+wopr_design_expr_reads_time (const WoprExpr *expr)
 {
   return (wopr_expr_needs (expr) & (WOPR_NEEDS_RANDOM | 1U << WOPR_SOURCE_CLOCK)) != 0;
 }

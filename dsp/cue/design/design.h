@@ -189,4 +189,4 @@ gdouble wopr_design_evaluate_tracking (
     const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying);
 
 /* TRUE if it reads `time` or `beat`, or draws: its value can move while no param does. */
-gboolean wopr_design_expr_is_restless (const WoprExpr *expr);
+gboolean wopr_design_expr_reads_time (const WoprExpr *expr);

@@ -121,9 +121,8 @@ bind_arg (WoprAssignment *assignment, const WoprCommand *command, const WoprDesi
   return bind_variable (assignment, design, &cue->args[index], WOPR_TARGET_ARG, index, error);
 }
 
-gboolean
-wopr_command_bind_args (
-    WoprCommand *command, const WoprDesign *design, const WoprCue *cue, GError **error)
+static gboolean
+bind_args (WoprCommand *command, const WoprDesign *design, const WoprCue *cue, GError **error)
 {
   gboolean bound = TRUE;
 
@@ -135,8 +134,8 @@ wopr_command_bind_args (
   return bound;
 }
 
-gboolean
-wopr_command_apply_args (const WoprCommand *command, gdouble *args)
+static gboolean
+apply_args (const WoprCommand *command, gdouble *args)
 {
   gboolean any = FALSE;
 
@@ -149,18 +148,23 @@ wopr_command_apply_args (const WoprCommand *command, gdouble *args)
   return any;
 }
 
-static gboolean
-bind_play (WoprCommand *command, const WoprDesign *design, const WoprCue *cue, GError **error)
+void
+wopr_command_get_args (const WoprCommand *play, gdouble *args)
 {
-  if (!wopr_command_bind_args (command, design, cue, error)) {
-    command->cue = NULL;
+  for (guint i = 0; i < play->cue->n_args; i++)
+    args[i] = play->cue->args[i].initial;
+  apply_args (play, args);
+}
+
+gboolean
+wopr_command_update_args (
+    WoprCommand *update, const WoprDesign *design, const WoprCue *cue, gdouble *args)
+{
+  if (!cue->held)
     return FALSE;
-  }
-  command->args = g_renew (gdouble, command->args, cue->n_args);
-  for (guint i = 0; i < cue->n_args; i++)
-    command->args[i] = cue->args[i].initial;
-  wopr_command_apply_args (command, command->args);
-  return TRUE;
+  if (update->cue != cue)
+    bind_args (update, design, cue, NULL);
+  return apply_args (update, args);
 }
 
 /* The cue whose argument of that name best suits the value, or NULL if none has one. Only a value
@@ -290,10 +294,12 @@ wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **erro
 
   switch (command->kind) {
     case WOPR_COMMAND_PLAY:
-      return cue != NULL && bind_play (command, design, cue, error);
+      if (cue == NULL || !bind_args (command, design, cue, error))
+        command->cue = NULL;
+      return command->cue != NULL;
     case WOPR_COMMAND_UPDATE:
       if (cue != NULL)
-        return wopr_command_bind_args (command, design, cue, error);
+        return bind_args (command, design, cue, error);
       return error == NULL || check_update_of_any_cue (command, design, error);
     case WOPR_COMMAND_SET:
       return bind_settings (command, design, error);

@@ -1,4 +1,4 @@
-/* Matches a command's names with a design, so that running it looks nothing up. */
+/* Matches a command's names with a design. With no `error`, nothing here allocates. */
 #pragma once
 
 #include "dsp/cue/engine/command.h"
@@ -6,10 +6,9 @@
 /* A play that does not bind is left with no cue. The other commands keep whatever does bind. */
 gboolean wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **error);
 
-/* For an update that reaches a play of another cue than it was bound to. With no `error`, it does
- * not allocate. */
-gboolean wopr_command_bind_args (
-    WoprCommand *command, const WoprDesign *design, const WoprCue *cue, GError **error);
+/* Gives a bound play's arguments, as its cue's. */
+void wopr_command_get_args (const WoprCommand *play, gdouble *args);
 
-/* Copies what is bound into a cue's arguments. TRUE if there was anything. */
-gboolean wopr_command_apply_args (const WoprCommand *command, gdouble *args);
+/* Writes what an update says into the arguments of a play of `cue`. TRUE if it says anything. */
+gboolean wopr_command_update_args (
+    WoprCommand *update, const WoprDesign *design, const WoprCue *cue, gdouble *args);

@@ -10,7 +10,7 @@
 #define MAX_ASSIGNMENTS (WOPR_MAX_PARAMS + 32)
 
 #define TIME(member) WOPR_MEMBER (WoprCommand, member), 0, WOPR_MAX_WAIT
-#define PARAM(member) WOPR_MEMBER (WoprCommand, steering.member)
+#define PARAM(member) WOPR_MEMBER (WoprCommand, parameters.member)
 #define RANGE_COORDINATE -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE
 
 /* Each kind of command takes `at`, and a run of the others. */
@@ -40,7 +40,7 @@ wopr_command_new (WoprCommandKind kind, WoprOrigin origin, const gchar *cue_name
       .at_s = NAN,
       .delay_s = NAN,
       .quantize_beats = NAN,
-      .steering = WOPR_STEERING_UNSAID,
+      .parameters = WOPR_PLAY_PARAMETERS_UNSET,
       .duck_to = NAN,
       .duck_hold_s = NAN,
       .link.data = command,
@@ -57,8 +57,15 @@ wopr_command_free (WoprCommand *command)
   }
   g_free (command->assignments);
   g_free (command->cue_name);
-  g_free (command->args);
+  g_free (command->updated_args);
   g_free (command);
+}
+
+void
+wopr_commands_free (GQueue *commands)
+{
+  for (GList *link; (link = g_queue_pop_head_link (commands)) != NULL;)
+    wopr_command_free (link->data);
 }
 
 const gchar *
@@ -110,7 +117,7 @@ takes_option (const WoprCommand *command, const WoprOption *option)
 
   if (option->offset == offsetof (WoprCommand, at_s))
     return is_play || command->origin != WOPR_ORIGIN_ACTION;
-  if (option->offset < offsetof (WoprCommand, steering))
+  if (option->offset < offsetof (WoprCommand, parameters))
     return is_play;
   if (option->offset < offsetof (WoprCommand, duck_to))
     return is_play || command->kind == WOPR_COMMAND_UPDATE;
@@ -207,6 +214,15 @@ wopr_command_set (
   return TRUE;
 }
 
+void
+wopr_command_reserve_args (WoprCommand *command)
+{
+  if (command->kind == WOPR_COMMAND_PLAY && command->updated_args == NULL &&
+      (command->origin == WOPR_ORIGIN_ACTION || command->delay_s > 0 ||
+          command->quantize_beats > 0))
+    command->updated_args = g_new (gdouble, WOPR_MAX_ARGS);
+}
+
 static void
 keep_later (gdouble *value, gdouble later)
 {
@@ -215,19 +231,19 @@ keep_later (gdouble *value, gdouble later)
 }
 
 void
-wopr_steering_merge (WoprSteering *steering, const WoprSteering *later)
+wopr_play_parameters_merge (WoprPlayParameters *parameters, const WoprPlayParameters *later)
 {
-  keep_later (&steering->gain, later->gain);
-  keep_later (&steering->pitch, later->pitch);
-  keep_later (&steering->pan, later->pan);
-  keep_later (&steering->x, later->x);
-  keep_later (&steering->y, later->y);
+  keep_later (&parameters->gain, later->gain);
+  keep_later (&parameters->pitch, later->pitch);
+  keep_later (&parameters->pan, later->pan);
+  keep_later (&parameters->x, later->x);
+  keep_later (&parameters->y, later->y);
 }
 
 void
 wopr_command_merge (WoprCommand *command, const WoprCommand *later)
 {
-  wopr_steering_merge (&command->steering, &later->steering);
+  wopr_play_parameters_merge (&command->parameters, &later->parameters);
   keep_later (&command->duck_to, later->duck_to);
   keep_later (&command->duck_hold_s, later->duck_hold_s);
   for (guint i = 0; i < later->n_assignments; i++) {

@@ -28,9 +28,9 @@ typedef enum {
 /* What an update can move. NAN, here and below, is "not said". */
 typedef struct {
   gdouble gain, pitch, pan, x, y;
-} WoprSteering;
+} WoprPlayParameters;
 
-#define WOPR_STEERING_UNSAID ((WoprSteering){NAN, NAN, NAN, NAN, NAN})
+#define WOPR_PLAY_PARAMETERS_UNSET ((WoprPlayParameters){NAN, NAN, NAN, NAN, NAN})
 
 typedef enum {
   WOPR_TARGET_NONE,
@@ -51,6 +51,15 @@ typedef struct {
   gdouble value;
 } WoprAssignment;
 
+/* A play's place in an index, where updates and stops look for it. */
+typedef struct WoprIndexEntry {
+  GList link; /* first, so that it leads back here */
+  struct WoprIndexEntry *next, **place;
+  guint id;
+  guint64 tag;
+  const gchar *cue_name;
+} WoprIndexEntry;
+
 typedef struct {
   WoprCommandKind kind;
   WoprOrigin origin;
@@ -58,26 +67,29 @@ typedef struct {
   gchar *cue_name; /* a play's cue, or whose plays to reach */
   guint64 tag;     /* a hash; 0 is none */
   gdouble at_s, delay_s, quantize_beats;
-  WoprSteering steering;
+  WoprPlayParameters parameters;
   gdouble duck_to, duck_hold_s;
   WoprAssignment *assignments;
   guint n_assignments;
   guint line, column; /* in its script */
 
-  /* From binding. */
-  const WoprCue *cue;
-  gdouble *args; /* a play's, as the cue's */
+  const WoprCue *cue; /* from binding, and only good while its design is */
+  GList link;         /* in whichever queue has it */
 
-  /* The timeline's. */
+  /* The dispatcher's. */
+  gdouble *updated_args; /* WOPR_MAX_ARGS of them, if an update can reach the play as it waits */
+  WoprIndexEntry entry;
   gdouble due_s;
   guint64 sequence;
   guint heap_index;
-  GList link;
 } WoprCommand;
 
 WoprCommand *wopr_command_new (WoprCommandKind kind, WoprOrigin origin, const gchar *cue_name);
 void wopr_command_free (WoprCommand *command);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprCommand, wopr_command_free)
+
+/* Frees a queue of commands that are joined by their own links, and leaves it empty. */
+void wopr_commands_free (GQueue *commands);
 
 /* As a script spells it. NULL for a play, which goes by its cue's name. */
 const gchar *wopr_command_kind_name (WoprCommandKind kind);
@@ -86,10 +98,14 @@ const gchar *wopr_command_kind_name (WoprCommandKind kind);
 gboolean wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error);
 
+/* Gives a play that can wait with an id the room for what updates say meanwhile, so that the render
+ * side need not allocate it. */
+void wopr_command_reserve_args (WoprCommand *command);
+
 /* Makes `command` do what it and then `later` would have done. */
 void wopr_command_merge (WoprCommand *command, const WoprCommand *later);
 
-void wopr_steering_merge (WoprSteering *steering, const WoprSteering *later);
+void wopr_play_parameters_merge (WoprPlayParameters *parameters, const WoprPlayParameters *later);
 
 /* Offers the keys of its options, for a message about one that is unknown. */
 void wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *suggestion);

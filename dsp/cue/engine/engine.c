@@ -1,155 +1,109 @@
-/* Makes the engine, and applies the changes that come from outside its commands. */
-#include "dsp/cue/engine/binding.h"
-#include "dsp/cue/engine/state.h"
+/* Joins the parts, renders their blocks, and hands those out in pieces of any size. */
+#include "dsp/cue/engine/engine.h"
 
-#define MIN_BLOCK_FRAMES 32
+#include "dsp/cue/engine/dispatcher.h"
+#include "dsp/cue/mix/plane.h"
 
-/* One that divides 10 ms where there is one. Then a buffer of the default size leaves nothing
- * rendered ahead, and a cue can start on the first frame of the next. */
-static guint
-block_frames_for_rate (guint rate)
+/* A finite stream ends once it has stayed under -80 dBFS for its longest tap, and this at least. */
+#define END_LEVEL 1e-4F
+#define MIN_QUIET_S 0.01
+
+/* Each play that waits may have a set and a duck before it. */
+#define TIMELINE_RESERVE (4 * WOPR_ENGINE_MAX_WAITING)
+
+/* Each part uses only those above it. */
+struct WoprEngine {
+  WoprEngineSetup setup;
+  gint own_last_id;
+  WoprClock clock;
+  WoprNotifier notifier;
+  WoprMixer mixer;
+  WoprPlays plays;
+  WoprAdmission admission;
+  WoprDispatcher dispatcher;
+
+  WoprBudget *budget;
+  guint64 mixer_work, paid_work;
+  gboolean is_finite, has_ended;
+  guint64 quiet_since;
+
+  guint channels;
+  guint64 frame; /* the next to hand out: less than a block before the clock */
+  guint last_block_planes;
+  gfloat last_block[WOPR_MAX_CHANNELS * WOPR_BLOCK_MAX_FRAMES];
+};
+
+static WoprInstance *
+adopt (const WoprEngine *engine, WoprInstance *instance)
 {
-  for (guint frames = WOPR_BLOCK_MAX_FRAMES; frames >= MIN_BLOCK_FRAMES; frames--)
-    if (rate / 100 % frames == 0)
-      return frames;
-  return WOPR_BLOCK_MAX_FRAMES;
-}
-
-guint
-wopr_next_id (gint *last_id)
-{
-  guint id;
-
-  do
-    id = (guint) g_atomic_int_add (last_id, 1) + 1;
-  while (id == 0);
-  return id;
-}
-
-void
-wopr_engine_notify (WoprEngine *engine, WoprNotice notice)
-{
-  if (notice.id != 0 && engine->on_notice != NULL)
-    engine->on_notice (&notice, engine->user_data);
-}
-
-static void
-override_mix (WoprMix *mix, WoprMix *overrides)
-{
-  for (const WoprOption *number = wopr_mix_numbers; number->name != NULL; number++)
-    if (!isnan (G_STRUCT_MEMBER (gdouble, overrides, number->offset)))
-      G_STRUCT_MEMBER (gdouble, mix, number->offset) =
-          G_STRUCT_MEMBER (gdouble, overrides, number->offset);
-}
-
-/* Aims everything at what the design, the controls and set-param now say. */
-void
-wopr_engine_apply_settings (WoprEngine *engine, gdouble time_s)
-{
-  const gdouble *controls = engine->controls;
-  const WoprMix *mix = &engine->stage->mix;
-  WoprStage *stage = engine->stage;
-  gdouble angle = fmod (controls[WOPR_CONTROL_LISTENER_ANGLE], 360) * (G_PI / 180);
-
-  do {
-    override_mix (&stage->mix, &engine->mix_overrides);
-    stage->space_level.target = stage->mix.space;
-  } while ((stage = stage->older) != NULL);
-  wopr_tempo_change (&engine->tempo, time_s, mix->tempo_bpm);
-  engine->buses.levels[WOPR_BUS_EFFECTS].target = mix->sfx * controls[WOPR_CONTROL_SFX_VOLUME];
-  engine->buses.levels[WOPR_BUS_MUSIC].target = mix->music * controls[WOPR_CONTROL_MUSIC_VOLUME];
-  engine->master.master.target = mix->master;
-  engine->master.width.target = controls[WOPR_CONTROL_WIDTH];
-  engine->master.level.target = wopr_db_to_gain (controls[WOPR_CONTROL_LEVEL]);
-  engine->master.wanted_chain = engine->stage->design->chain;
-  if (!engine->has_begun) {
-    engine->stage->space_level.value = mix->space;
-    wopr_buses_arrive (&engine->buses);
-    wopr_master_arrive (&engine->master);
-  }
-
-  engine->listener = (WoprListener){controls[WOPR_CONTROL_LISTENER_X],
-      controls[WOPR_CONTROL_LISTENER_Y], cos (angle), sin (angle)};
-  engine->plays_need_aim = TRUE;
-  engine->plays_are_steady = FALSE;
-  engine->idle_until = 0;
-}
-
-static void
-apply_settings_now (WoprEngine *engine)
-{
-  wopr_engine_apply_settings (engine, wopr_engine_seconds (engine, engine->block_start));
-}
-
-static WoprStage *
-make_stage (const WoprEngine *engine, WoprDesign *design, WoprBank *bank)
-{
-  return wopr_stage_new (design, bank, engine->seed, engine->rate, engine->block_frames);
+  instance->worker = engine->setup.worker;
+  if (engine->setup.is_live)
+    wopr_music_set_live (instance->music);
+  return instance;
 }
 
 WoprEngine *
-wopr_engine_new (const WoprEngineSetup *setup)
+wopr_engine_new (WoprInstance *instance, const WoprEngineSetup *setup)
 {
+  const WoprBankKey *key = wopr_bank_get_key (instance->bank);
   WoprEngine *engine = g_new0 (WoprEngine, 1);
 
-  engine->rate = setup->rate;
-  engine->block_frames = block_frames_for_rate (setup->rate);
-  engine->cancelled = setup->cancelled;
-  engine->last_id = setup->last_id != NULL ? setup->last_id : &engine->own_last_id;
-  engine->on_notice = setup->on_notice;
-  engine->user_data = setup->user_data;
-  wopr_engine_set_seed (engine, setup->seed);
-  for (guint i = 0; i < WOPR_N_CONTROLS; i++)
-    engine->controls[i] = setup->controls != NULL ? setup->controls[i] : wopr_controls[i].initial;
-  for (const WoprOption *number = wopr_mix_numbers; number->name != NULL; number++)
-    G_STRUCT_MEMBER (gdouble, &engine->mix_overrides, number->offset) = NAN;
-
-  /* Slots are handed out from the front and reused, so most of this is never resident. */
-  engine->play_slots = g_new (WoprPlay, WOPR_ENGINE_VOICES);
-  engine->stage = make_stage (engine, setup->design, setup->bank);
-  engine->planner = wopr_planner_new ();
-  engine->pool = wopr_voice_pool_new (WOPR_ENGINE_VOICES, engine->rate, engine->block_frames);
-  wopr_takes_init (
-      &engine->takes, WOPR_ENGINE_VOICES, setup->waits_for_bank ? setup->cancelled : NULL);
-  wopr_timeline_init (&engine->timeline);
-  wopr_buses_init (&engine->buses);
-  wopr_master_set_rate (&engine->master, engine->rate, engine->block_frames);
-  apply_settings_now (engine);
+  engine->setup = *setup;
+  engine->channels = engine->last_block_planes = WOPR_FRONT_PAIR;
+  engine->clock = wopr_clock_make (key->rate, 0);
+  engine->notifier.func = setup->notify;
+  engine->notifier.user_data = setup->user_data;
+  engine->notifier.last_id = setup->last_id != NULL ? setup->last_id : &engine->own_last_id;
+  wopr_mixer_init (&engine->mixer, &engine->clock, adopt (engine, instance), setup->controls);
+  wopr_plays_init (&engine->plays, &engine->mixer, &engine->notifier,
+      setup->is_live ? NULL : &engine->setup.interrupt);
+  engine->admission.plays = &engine->plays;
+  wopr_admission_set_seed (&engine->admission, key->seed);
+  engine->dispatcher.admission = &engine->admission;
+  wopr_timeline_reserve (&engine->dispatcher.timeline, TIMELINE_RESERVE);
   return engine;
 }
 
 void
 wopr_engine_free (WoprEngine *engine)
 {
-  WoprCommand *command;
-
-  engine->on_notice = NULL;
-  while (engine->plays.length > 0)
-    wopr_engine_end_play (engine, g_queue_peek_head (&engine->plays), engine->frame);
-  while ((command = wopr_engine_take_spent (engine)) != NULL)
-    wopr_command_free (command);
-  wopr_timeline_clear (&engine->timeline);
-  wopr_takes_clear (&engine->takes);
-  wopr_voice_pool_free (engine->pool);
-  wopr_planner_free (engine->planner);
-  wopr_stage_free (engine->stage);
-  wopr_stage_free (engine->retired);
-  g_free (engine->play_slots);
+  engine->notifier.func = NULL;
+  wopr_dispatcher_clear (&engine->dispatcher);
+  wopr_plays_clear (&engine->plays);
+  wopr_mixer_clear (&engine->mixer);
   g_free (engine);
+}
+
+void
+wopr_engine_submit (WoprEngine *engine, WoprCommand *command)
+{
+  wopr_dispatcher_submit (&engine->dispatcher, command, engine->frame);
+}
+
+void
+wopr_engine_submit_script (WoprEngine *engine, GPtrArray *commands)
+{
+  gsize n_commands;
+  g_autofree gpointer *stolen = g_ptr_array_steal (commands, &n_commands);
+
+  wopr_timeline_reserve (&engine->dispatcher.timeline, n_commands + TIMELINE_RESERVE);
+  for (gsize i = 0; i < n_commands; i++) {
+    wopr_command_reserve_args (stolen[i]);
+    wopr_engine_submit (engine, stolen[i]);
+  }
 }
 
 void
 wopr_engine_set_control (WoprEngine *engine, WoprControl control, gdouble value)
 {
-  engine->controls[control] = value;
-  apply_settings_now (engine);
+  wopr_mixer_set_control (&engine->mixer, control, value);
 }
 
 void
 wopr_engine_set_seed (WoprEngine *engine, guint64 seed)
 {
-  engine->seed = seed;
-  engine->random = wopr_random_from_seed (seed);
+  if (seed != engine->admission.seed)
+    wopr_admission_set_seed (&engine->admission, seed);
 }
 
 void
@@ -157,46 +111,38 @@ wopr_engine_set_finite (WoprEngine *engine, gboolean finite)
 {
   engine->is_finite = finite;
   engine->has_ended &= finite;
-  engine->idle_until = 0;
 }
 
 void
-wopr_engine_swap_design (WoprEngine *engine, WoprDesign *design, WoprBank *bank)
+wopr_engine_set_budget (WoprEngine *engine, WoprBudget *budget)
 {
-  WoprStage *stage = make_stage (engine, design, bank);
-  GPtrArray *commands = engine->timeline.heap;
-
-  if (engine->has_begun || engine->plays.length > 0) {
-    wopr_stage_succeed (stage, engine->stage);
-  } else {
-    /* Nothing has sounded, so there is nothing to keep: it is as if this design had come first. */
-    WoprStage **end = &engine->retired;
-
-    while (*end != NULL)
-      end = &(*end)->older;
-    *end = engine->stage;
-  }
-  engine->stage = stage;
-  for (guint i = 0; i < commands->len; i++)
-    wopr_command_bind (g_ptr_array_index (commands, i), design, NULL);
-  apply_settings_now (engine);
+  engine->budget = budget;
 }
 
 void
-wopr_engine_set_rate (WoprEngine *engine, guint rate, guint64 frame, WoprBank *bank)
+wopr_engine_swap (WoprEngine *engine, WoprInstance *instance)
 {
-  WoprStage *stage;
+  wopr_mixer_swap (&engine->mixer, adopt (engine, instance));
+  wopr_dispatcher_forget_args (&engine->dispatcher);
+}
 
-  engine->rate = rate;
-  engine->block_frames = block_frames_for_rate (rate);
-  engine->frame = engine->block_start = engine->quiet_since = frame;
+void
+wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame)
+{
+  engine->clock = wopr_clock_make (wopr_bank_get_key (instance->bank)->rate, frame);
+  engine->frame = engine->quiet_since = frame;
+  wopr_mixer_follow_rate (&engine->mixer, adopt (engine, instance));
+  wopr_voice_pool_set_rate (engine->plays.pool, engine->clock.rate, engine->clock.block_frames);
+}
 
-  stage = make_stage (engine, engine->stage->design, bank);
-  wopr_stage_carry_on (stage, engine->stage, rate, engine->block_frames);
-  engine->stage = stage;
-  wopr_voice_pool_set_rate (engine->pool, rate, engine->block_frames);
-  wopr_master_set_rate (&engine->master, rate, engine->block_frames);
-  apply_settings_now (engine);
+void
+wopr_engine_set_channels (WoprEngine *engine, guint channels)
+{
+  static const gfloat sides[WOPR_MAX_CHANNELS] = {-1, 1};
+
+  engine->channels = channels;
+  engine->mixer.n_planes = MAX (channels, WOPR_FRONT_PAIR);
+  wopr_voice_pool_set_planes (engine->plays.pool, engine->mixer.n_planes, sides);
 }
 
 void
@@ -205,8 +151,219 @@ wopr_engine_skip (WoprEngine *engine, guint64 frame)
   guint64 skipped = frame - engine->frame;
 
   engine->frame += skipped;
-  engine->block_start += skipped;
+  engine->clock.block_start += skipped;
   engine->quiet_since += skipped;
+}
+
+static gboolean
+is_winding_down (const WoprEngine *engine)
+{
+  return engine->is_finite && engine->dispatcher.n_script_commands == 0;
+}
+
+static void
+play_music_event (const WoprCue *cue, const gdouble *args, guint64 frame, gpointer user_data)
+{
+  WoprEngine *engine = user_data;
+  WoprPlayRequest request = {wopr_next_id (engine->notifier.last_id), cue, args,
+      WOPR_PLAY_PARAMETERS_UNSET, .is_event = TRUE,
+      .time_s = wopr_clock_seconds (&engine->clock, frame), .frame = frame};
+
+  wopr_admission_request (&engine->admission, &request);
+}
+
+gdouble
+wopr_engine_quiet_before_end_s (const WoprDesign *design)
+{
+  gdouble quiet_s = MIN_QUIET_S;
+
+  for (guint i = 0; i < design->space.n_taps; i++)
+    quiet_s = MAX (quiet_s, design->space.taps[i].delay_s);
+  return quiet_s;
+}
+
+static void
+look_for_end (WoprEngine *engine, gfloat peak)
+{
+  const WoprClock *clock = &engine->clock;
+
+  if (peak >= END_LEVEL)
+    engine->quiet_since = clock->block_start;
+  engine->has_ended = is_winding_down (engine) && wopr_plays_count (&engine->plays) == 0 &&
+      wopr_timeline_first (&engine->dispatcher.timeline) == NULL &&
+      wopr_clock_seconds (clock, clock->block_start - engine->quiet_since) >=
+          wopr_engine_quiet_before_end_s (engine->mixer.instance->design);
+}
+
+/* Pays for the work so far. */
+static gboolean
+may_go_on (WoprEngine *engine)
+{
+  if (G_UNLIKELY (engine->budget != NULL)) {
+    guint64 work = engine->mixer_work + engine->plays.planning_work +
+        wopr_voice_pool_get_work (engine->plays.pool);
+    gdouble unpaid = (gdouble) (work - engine->paid_work);
+
+    engine->paid_work = work;
+    if (!wopr_budget_spend (engine->budget, 0, unpaid, "", NULL))
+      return FALSE;
+  }
+  return !wopr_is_interrupted (&engine->setup.interrupt);
+}
+
+static gboolean
+render_block (WoprEngine *engine)
+{
+  WoprMixer *mixer = &engine->mixer;
+  WoprInstance *instance = mixer->instance;
+  gfloat peak;
+
+  do
+    if (!may_go_on (engine))
+      return FALSE;
+  while (wopr_dispatcher_run_next (&engine->dispatcher));
+
+  instance->music_share.target = !is_winding_down (engine);
+  if (is_winding_down (engine))
+    wopr_plays_release_held (&engine->plays);
+  else
+    wopr_music_advance (instance->music, engine->clock.block_start,
+        &(WoprMusicInputs){
+            instance->params, instance->mix.root_hz, &mixer->tempo, &engine->mixer_work},
+        play_music_event, engine);
+
+  wopr_mixer_begin_block (mixer);
+  if (wopr_plays_count (&engine->plays) > 0)
+    wopr_plays_render (&engine->plays);
+  peak = wopr_mixer_end_block (mixer, engine->last_block, &engine->mixer_work);
+  engine->last_block_planes = mixer->n_planes;
+  engine->clock.block_start += engine->clock.block_frames;
+  look_for_end (engine, peak);
+  return TRUE;
+}
+
+/* The frames that are rendered already, up to `frames`. */
+static guint
+hand_out_block (WoprEngine *engine, gfloat *out, guint frames)
+{
+  guint ahead = (guint) (engine->clock.block_start - engine->frame);
+  guint n_planes = engine->last_block_planes, channels = engine->channels;
+  const gfloat *in = engine->last_block + n_planes * (engine->clock.block_frames - ahead);
+
+  frames = MIN (frames, ahead);
+  engine->frame += frames;
+  if (out == NULL)
+    return frames;
+  if (channels == n_planes)
+    memcpy (out, in, frames * channels * sizeof (gfloat));
+  else if (channels == 1)
+    for (guint i = 0; i < frames; i++)
+      out[i] = 0.5F * (in[n_planes * i] + in[n_planes * i + 1]);
+  else /* the block was rendered before a change of channels */
+    for (guint i = 0; i < frames * channels; i++)
+      out[i] = i % channels < n_planes ? in[i / channels * n_planes + i % channels] : 0;
+  return frames;
+}
+
+/* Passes over the blocks that `frames` reaches into, as far as they would be silent and change
+ * nothing, and gives how many frames that was. */
+static guint64
+pass_idle_blocks (WoprEngine *engine, guint64 frames)
+{
+  WoprClock *clock = &engine->clock;
+  guint64 due, music_due, span = frames + clock->block_frames - 1;
+
+  if (wopr_plays_count (&engine->plays) > 0 || is_winding_down (engine) ||
+      !wopr_mixer_is_at_rest (&engine->mixer))
+    return 0;
+  due = wopr_dispatcher_next_due (&engine->dispatcher, clock->rate);
+  music_due = wopr_music_next_due (engine->mixer.instance->music);
+  due = MIN (due, music_due);
+  span = MIN (span, due - MIN (due, clock->block_start));
+  span -= span % clock->block_frames;
+  if (span > frames)
+    memset (
+        engine->last_block, 0, engine->last_block_planes * sizeof (gfloat[WOPR_BLOCK_MAX_FRAMES]));
+  frames = MIN (frames, span);
+  clock->block_start += span;
+  engine->frame += frames;
+  return frames;
+}
+
+static guint64
+render (WoprEngine *engine, gfloat *out, guint64 frames)
+{
+  WoprFloatMode mode = 0;
+  guint64 done = 0, idle;
+
+  while (done < frames) {
+    gfloat *to = out != NULL ? out + done * engine->channels : NULL;
+
+    if (engine->frame < engine->clock.block_start) {
+      done += hand_out_block (engine, to, (guint) MIN (frames - done, WOPR_BLOCK_MAX_FRAMES));
+    } else if (engine->has_ended) {
+      break;
+    } else if ((idle = pass_idle_blocks (engine, frames - done)) > 0) {
+      if (to != NULL)
+        memset (to, 0, idle * engine->channels * sizeof (gfloat));
+      done += idle;
+    } else {
+      /* Only now, because changing the mode is dear beside an idle buffer. */
+      if (engine->notifier.caller_mode == NULL)
+        mode = wopr_denormals_flush ();
+      engine->notifier.caller_mode = &mode;
+      if (!render_block (engine))
+        break;
+    }
+  }
+  if (engine->notifier.caller_mode != NULL)
+    wopr_denormals_restore (mode);
+  engine->notifier.caller_mode = NULL;
+  return done;
+}
+
+guint
+wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames)
+{
+  return (guint) render (engine, out, frames);
+}
+
+gboolean
+wopr_engine_has_ended (const WoprEngine *engine)
+{
+  return engine->has_ended && engine->frame == engine->clock.block_start;
+}
+
+gboolean
+wopr_engine_fast_forward (WoprEngine *engine, guint64 frame)
+{
+  engine->notifier.announce_from = frame;
+  render (engine, NULL, frame - engine->frame);
+  /* It may have stopped short, and the plays that come next are still owed their notifications. */
+  engine->notifier.announce_from = 0;
+  return (engine->frame == frame || engine->has_ended) && may_go_on (engine);
+}
+
+gboolean
+wopr_engine_wait_for_sounds (WoprEngine *engine)
+{
+  const WoprTimeline *timeline = &engine->dispatcher.timeline;
+  const WoprInstance *instance = engine->mixer.instance;
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < timeline->length; i++) {
+    const WoprCommand *command = timeline->heap[i];
+    const WoprCue *cue = command->kind == WOPR_COMMAND_PLAY
+        ? wopr_design_find_cue (instance->design, command->cue_name)
+        : NULL;
+
+    if (cue == NULL || !g_hash_table_add (seen, (gpointer) cue))
+      continue;
+    for (guint s = 0; s < cue->n_sounds; s++)
+      if (!wopr_bank_wait (instance->bank, cue->sounds[s], &engine->setup.interrupt))
+        return FALSE;
+  }
+  return TRUE;
 }
 
 guint64
@@ -218,63 +375,48 @@ wopr_engine_get_frame (const WoprEngine *engine)
 WoprEngineStats
 wopr_engine_get_stats (const WoprEngine *engine)
 {
-  return (WoprEngineStats){engine->plays.length, wopr_voice_pool_count (engine->pool),
-      engine->n_played, engine->n_dropped};
+  return (WoprEngineStats){wopr_plays_count (&engine->plays),
+      wopr_voice_pool_count (engine->plays.pool), engine->notifier.n_played,
+      engine->notifier.n_dropped};
 }
 
-gboolean
-wopr_engine_wait_for_sounds (WoprEngine *engine)
+WoprBank *
+wopr_engine_get_bank (const WoprEngine *engine)
 {
-  const GPtrArray *commands = engine->timeline.heap;
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-
-  for (guint i = 0; i < commands->len; i++) {
-    const WoprCommand *command = g_ptr_array_index (commands, i);
-    const WoprCue *cue = command->kind == WOPR_COMMAND_PLAY ? command->cue : NULL;
-
-    if (cue == NULL || !g_hash_table_add (seen, (gpointer) cue))
-      continue;
-    for (guint s = 0; s < cue->n_sounds; s++)
-      if (!wopr_bank_wait (engine->stage->bank, cue->sounds[s], engine->cancelled))
-        return FALSE;
-  }
-  return TRUE;
+  return engine->mixer.instance->bank;
 }
 
 void
 wopr_engine_forget_plays (WoprEngine *engine)
 {
-  WoprNoticeFunc on_notice = engine->on_notice;
-
-  engine->on_notice = NULL;
-  wopr_engine_cancel_outstanding (engine);
-  engine->on_notice = on_notice;
-  for (GList *link = engine->plays.head; link != NULL; link = link->next) {
-    WoprPlay *play = link->data;
-
-    play->id = 0;
-    wopr_engine_stop_play (engine, play, engine->block_start);
-  }
+  engine->notifier.n_pending = 0;
+  engine->notifier.announce_from = WOPR_FRAME_NEVER;
+  wopr_dispatcher_cancel_outstanding (&engine->dispatcher);
+  engine->notifier.announce_from = 0;
+  wopr_plays_forget (&engine->plays);
 }
 
 void
-wopr_engine_settle_plays (WoprEngine *engine)
+wopr_engine_end_plays (WoprEngine *engine)
 {
-  wopr_engine_cancel_outstanding (engine);
-  while (engine->plays.length > 0)
-    wopr_engine_end_play (engine, g_queue_peek_head (&engine->plays), engine->block_start);
+  wopr_dispatcher_cancel_outstanding (&engine->dispatcher);
+  wopr_plays_end (&engine->plays);
 }
 
-WoprCommand *
-wopr_engine_take_spent (WoprEngine *engine)
+GQueue
+wopr_engine_take_done (WoprEngine *engine)
 {
-  GList *link = g_queue_pop_head_link (&engine->spent);
+  GQueue done = engine->dispatcher.done;
 
-  return link != NULL ? link->data : NULL;
+  g_queue_init (&engine->dispatcher.done);
+  return done;
 }
 
-WoprStage *
-wopr_engine_take_retired (WoprEngine *engine)
+void
+wopr_engine_flush (WoprEngine *engine)
 {
-  return g_steal_pointer (&engine->retired);
+  if (engine->notifier.n_pending > 0)
+    wopr_notifier_flush (&engine->notifier);
+  if (engine->mixer.retired != NULL)
+    wopr_instance_free_later (g_steal_pointer (&engine->mixer.retired));
 }

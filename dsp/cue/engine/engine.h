@@ -1,42 +1,24 @@
-/* The cue engine: commands in, float frames and notices out. For one thread at a time.
- * wopr_engine_render () allocates and frees nothing; the calls between renders may. */
+/* The cue engine: commands in, float frames and notifications out. For one thread at a time. Only
+ * new, free, set_rate and submit_script use the heap, as long as there is a worker. */
 #pragma once
 
 #include "dsp/cue/engine/command.h"
 #include "dsp/cue/engine/controls.h"
-#include "dsp/cue/engine/stage.h"
+#include "dsp/cue/engine/instance.h"
+#include "dsp/cue/engine/notifier.h"
 
-#define WOPR_ENGINE_VOICES 4096
+/* The most plays from actions, and commands from events, that may wait. */
+#define WOPR_ENGINE_MAX_WAITING 4096
 
 typedef struct WoprEngine WoprEngine;
 
-typedef enum {
-  WOPR_NOTICE_STARTED,
-  WOPR_NOTICE_FINISHED,
-  WOPR_NOTICE_DROPPED,
-} WoprNoticeKind;
-
-/* `name` lives until the spent commands and retired stages have been taken and freed. */
 typedef struct {
-  WoprNoticeKind kind;
-  guint id;
-  const gchar *name;
-  guint64 frame;
-  const gchar *reason; /* of a drop */
-} WoprNotice;
-
-typedef void (*WoprNoticeFunc) (const WoprNotice *notice, gpointer user_data);
-
-typedef struct {
-  WoprDesign *design;
-  WoprBank *bank; /* of that design, rate and seed */
-  guint64 seed;
-  guint rate;
   const gdouble *controls; /* WOPR_N_CONTROLS of them, or NULL for the defaults */
-  gboolean waits_for_bank; /* rather than drop a play as not ready */
-  const gint *cancelled;   /* set atomically, it ends a render or a wait for the bank */
+  gboolean is_live;        /* it never waits for the bank, and spreads out slow work */
+  WoprInterrupt interrupt; /* ends a render, or a wait for the bank */
+  WoprWorker *worker;      /* frees old instances; with none, the caller's thread does */
   gint *last_id;           /* shared with whoever else hands out ids, or NULL */
-  WoprNoticeFunc on_notice;
+  WoprNotifyFunc notify;
   gpointer user_data;
 } WoprEngineSetup;
 
@@ -45,18 +27,16 @@ typedef struct {
   guint64 played, dropped;
 } WoprEngineStats;
 
-WoprEngine *wopr_engine_new (const WoprEngineSetup *setup);
+/* Takes the instance, and starts in stereo at its bank's rate and seed. */
+WoprEngine *wopr_engine_new (WoprInstance *instance, const WoprEngineSetup *setup);
 void wopr_engine_free (WoprEngine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprEngine, wopr_engine_free)
-
-/* From any thread. Never 0. */
-guint wopr_next_id (gint *last_id);
 
 /* Takes the command. An action's stop with no id reaches every play. */
 void wopr_engine_submit (WoprEngine *engine, WoprCommand *command);
 
 /* Takes the commands, and leaves the array empty. */
-void wopr_engine_submit_all (WoprEngine *engine, GPtrArray *commands);
+void wopr_engine_submit_script (WoprEngine *engine, GPtrArray *commands);
 
 void wopr_engine_set_control (WoprEngine *engine, WoprControl control, gdouble value);
 
@@ -69,36 +49,46 @@ void wopr_engine_set_finite (WoprEngine *engine, gboolean finite);
 /* How long such a stream must stay under -80 dBFS before it ends. */
 gdouble wopr_engine_quiet_before_end_s (const WoprDesign *design);
 
-void wopr_engine_swap_design (WoprEngine *engine, WoprDesign *design, WoprBank *bank);
+/* Rendering is charged to it, and stops when it is spent. NULL is no limit. */
+void wopr_engine_set_budget (WoprEngine *engine, WoprBudget *budget);
 
-/* `frame` is the next one, at the new rate. */
-void wopr_engine_set_rate (WoprEngine *engine, guint rate, guint64 frame, WoprBank *bank);
+/* Each takes the instance. For the second it has the same design, and `frame` is the next one at
+ * its rate. */
+void wopr_engine_swap (WoprEngine *engine, WoprInstance *instance);
+void wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame);
+
+/* Mono is the mean of the front pair. Channels past that pair are silent. */
+void wopr_engine_set_channels (WoprEngine *engine, guint channels);
 
 /* Moves the clock ahead and nothing else: what sounds carries on, and what was due happens now. */
 void wopr_engine_skip (WoprEngine *engine, guint64 frame);
 
-/* Writes interleaved frames, or none if `out` is NULL. Fewer than asked for means the end, or that
- * it is cancelled, after which it can go on. How a stretch is divided between calls never changes
- * its bytes. */
-guint wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames, guint channels);
+/* Writes interleaved frames, or none if `out` is NULL. Fewer than asked for means the end, a spent
+ * budget or an interrupt, after which it can go on. How a stretch is divided between calls never
+ * changes its bytes. */
+guint wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames);
+gboolean wopr_engine_has_ended (const WoprEngine *engine);
 
-/* Renders unheard, and with no notice of the plays that start on the way, up to `frame` or the end.
- * FALSE if it is cancelled, or the monotonic clock reaches `deadline_us`. */
-gboolean wopr_engine_replay (WoprEngine *engine, guint64 frame, gint64 deadline_us);
+/* Renders unheard, and with no notification of the plays that start on the way, up to `frame` or
+ * the end. FALSE if it is stopped short. */
+gboolean wopr_engine_fast_forward (WoprEngine *engine, guint64 frame);
 
-/* Waits for the bank sounds of every play that is submitted. FALSE if it is cancelled. */
+/* Waits for the bank sounds of every play that is submitted. FALSE if it is interrupted. */
 gboolean wopr_engine_wait_for_sounds (WoprEngine *engine);
 
 guint64 wopr_engine_get_frame (const WoprEngine *engine);
 WoprEngineStats wopr_engine_get_stats (const WoprEngine *engine);
+WoprBank *wopr_engine_get_bank (const WoprEngine *engine); /* the newest */
 
-/* These two also cancel what events asked for. The first stops every play that has an id and tells
- * nobody, as after a flush. */
+/* These two also cancel what events asked for. The first stops every play and tells nobody, as
+ * after a flush. */
 void wopr_engine_forget_plays (WoprEngine *engine);
 
-/* The second gives every outstanding id its last notice, because the stream ends here. */
-void wopr_engine_settle_plays (WoprEngine *engine);
+/* The second gives every outstanding id its last notification, because the stream ends here. */
+void wopr_engine_end_plays (WoprEngine *engine);
 
-/* What rendering is done with, for the caller to free: each gives NULL when there is no more. */
-WoprCommand *wopr_engine_take_spent (WoprEngine *engine);
-WoprStage *wopr_engine_take_retired (WoprEngine *engine);
+/* The commands that have run. Free them only after the next flush. */
+GQueue wopr_engine_take_done (WoprEngine *engine);
+
+/* Sends the notifications that have gathered, and then lets go of the instances that have ended. */
+void wopr_engine_flush (WoprEngine *engine);

@@ -10,12 +10,12 @@ said_or (gdouble value, gdouble fallback)
 }
 
 WoprPlacement
-wopr_place (const WoprCueValues *values, const WoprSteering *steering, const WoprMix *mix,
+wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters, const WoprMix *mix,
     const WoprListener *listener)
 {
-  gboolean play_is_placed = !isnan (steering->x) || !isnan (steering->y);
-  gdouble dx = said_or (steering->x, said_or (values->x, listener->x)) - listener->x;
-  gdouble dy = said_or (steering->y, said_or (values->y, listener->y)) - listener->y;
+  gboolean play_is_placed = !isnan (parameters->x) || !isnan (parameters->y);
+  gdouble dx = said_or (parameters->x, said_or (values->x, listener->x)) - listener->x;
+  gdouble dy = said_or (parameters->y, said_or (values->y, listener->y)) - listener->y;
   gdouble near = said_or (values->near, mix->near), far = said_or (values->far, mix->far);
   gdouble distance = sqrt (dx * dx + dy * dy);
   gdouble closeness = distance <= near ? 1 : distance >= far ? 0 : (far - distance) / (far - near);
@@ -24,46 +24,44 @@ wopr_place (const WoprCueValues *values, const WoprSteering *steering, const Wop
   pan = CLAMP (pan, -mix->pan_max, mix->pan_max);
   return (WoprPlacement){
       .gain = closeness * closeness,
-      .pan = said_or (steering->pan, play_is_placed ? pan : said_or (values->pan, pan)),
+      .pan = said_or (parameters->pan, play_is_placed ? pan : said_or (values->pan, pan)),
   };
 }
 
 void
-wopr_play_aim (WoprPlay *play, const WoprListener *listener)
+wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
 {
   WoprPlacement placement =
-      wopr_place (&play->values, &play->steering, &play->stage->mix, listener);
-  gdouble gain = play->values.gain * said_or (play->steering.gain, 1) * placement.gain;
-  gdouble speed = play->values.pitch * said_or (play->steering.pitch, 1);
+      wopr_place (&play->values, &play->parameters, &play->instance->mix, &mixer->listener);
+  gdouble gain = play->values.gain * said_or (play->parameters.gain, 1) * placement.gain;
+  gdouble speed = play->values.pitch * said_or (play->parameters.pitch, 1);
   gdouble left, right;
 
   wopr_pan_gains (placement.pan, &left, &right);
-  play->left.target = gain * left;
-  play->right.target = gain * right;
+  play->gains[0].target = gain * left;
+  play->gains[1].target = gain * right;
   play->send.target = gain;
   play->log_speed.target = log2 (speed);
-  play->is_steady = play->needs_aim = FALSE;
-}
-
-static WoprGains
-gains_at_level (const WoprPlay *play, gdouble level)
-{
-  return (WoprGains){(gfloat) (play->send.value * level),
-      {(gfloat) (play->left.value * level), (gfloat) (play->right.value * level)}};
+  play->is_steady = play->is_updated = FALSE;
 }
 
 WoprVoiceGroupSetup
-wopr_play_arrive (WoprPlay *play, const WoprBuses *buses)
+wopr_play_snap (WoprPlay *play, const WoprMixer *mixer)
 {
-  play->left.value = play->left.target;
-  play->right.value = play->right.target;
-  play->send.value = play->send.target;
-  play->log_speed.value = play->log_speed.target;
-  return (WoprVoiceGroupSetup){
-      .speed = exp2 (play->log_speed.value),
+  WoprVoiceGroupSetup setup = {
+      .speed = exp2 (play->log_speed.target),
       .soft_clip = play->cue->soft_clip,
-      .gains = gains_at_level (play, buses->gains[play->bus].to),
+      .gains.send = (gfloat) play->send.target,
+      .bus = play->bus,
   };
+
+  wopr_smoother_snap (&play->log_speed);
+  wopr_smoother_snap (&play->send);
+  for (guint plane = 0; plane < mixer->n_planes; plane++) {
+    wopr_smoother_snap (&play->gains[plane]);
+    setup.gains.planes[plane] = (gfloat) play->gains[plane].value;
+  }
+  return setup;
 }
 
 static gdouble
@@ -72,28 +70,33 @@ smooth_s (const WoprPlay *play)
   return MAX (play->values.smooth_s, MIN_SMOOTH_S);
 }
 
-void
-wopr_play_step (WoprPlay *play, const WoprBuses *buses, gdouble end_s, gdouble step_s)
+static gdouble
+glide (WoprPlay *play, WoprSmoother *smoother, gdouble step_s)
 {
-  gdouble level = buses->gains[play->bus].to;
-  gboolean is_fading = play->fade_length_s > 0;
-  WoprGains gains;
+  wopr_smoother_step (smoother, step_s, smooth_s (play));
+  play->is_steady &= !wopr_smoother_is_moving (smoother);
+  return smoother->value;
+}
 
-  if (wopr_smoother_is_moving (&play->log_speed)) {
-    wopr_smoother_step (&play->log_speed, step_s, smooth_s (play));
-    wopr_voice_group_set_speed (play->group, exp2 (play->log_speed.value));
+void
+wopr_play_step (WoprPlay *play, const WoprMixer *mixer)
+{
+  const WoprClock *clock = mixer->clock;
+  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames), level = 1;
+  WoprGains gains = {0};
+
+  play->is_steady = play->fade_length_s == 0;
+  if (!play->is_steady) {
+    gdouble end_s = wopr_clock_seconds (clock, clock->block_start + clock->block_frames);
+
+    level -= wopr_raised_cosine ((end_s - play->fade_from_s) / play->fade_length_s);
   }
-  wopr_smoother_step (&play->left, step_s, smooth_s (play));
-  wopr_smoother_step (&play->right, step_s, smooth_s (play));
-  wopr_smoother_step (&play->send, step_s, smooth_s (play));
-  if (is_fading)
-    level *= 1 - wopr_raised_cosine ((end_s - play->fade_from_s) / play->fade_length_s);
-  gains = gains_at_level (play, level);
+  if (wopr_smoother_is_moving (&play->log_speed))
+    wopr_voice_group_set_speed (play->group, exp2 (glide (play, &play->log_speed, step_s)));
+  gains.send = (gfloat) (glide (play, &play->send, step_s) * level);
+  for (guint plane = 0; plane < mixer->n_planes; plane++)
+    gains.planes[plane] = (gfloat) (glide (play, &play->gains[plane], step_s) * level);
   wopr_voice_group_set_gains (play->group, &gains);
-
-  play->is_steady = !is_fading && !wopr_smoother_is_moving (&play->left) &&
-      !wopr_smoother_is_moving (&play->right) && !wopr_smoother_is_moving (&play->send) &&
-      !wopr_smoother_is_moving (&play->log_speed);
 }
 
 void
@@ -121,7 +124,8 @@ wopr_play_remember_origin (
 
   for (guint i = 0; i < play->cue->n_args; i++)
     play->args[i] = origin->args[i] = inputs->args[i];
-  memcpy (origin->params, inputs->world.params, play->stage->design->n_params * sizeof (gdouble));
+  memcpy (
+      origin->params, inputs->world.params, play->instance->design->n_params * sizeof (gdouble));
   origin->random = random;
   origin->inputs = *inputs;
   origin->inputs.args = origin->args;
@@ -135,17 +139,17 @@ wopr_play_remember_origin (
   play->full_level_s = inputs->world.time_s + rise_s / exp2 (play->log_speed.value);
 }
 
-void
+WoprPlan
 wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
 {
   WoprPlayInputs now = play->origin.inputs;
   WoprPlan plan;
 
   now.args = play->args;
-  now.world.params = play->stage->params;
-  now.world.root_hz = play->stage->mix.root_hz;
+  now.world.params = play->instance->params;
+  now.world.root_hz = play->instance->mix.root_hz;
   wopr_planner_revise (
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, &play->values, &plan);
   wopr_voice_group_retune (play->group, plan.voices, smooth_s (play));
-  play->is_stale = FALSE;
+  return plan;
 }

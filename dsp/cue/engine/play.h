@@ -1,15 +1,8 @@
-/* A cue that is sounding: where it is, how loud, and how it is steered there. */
+/* A cue that is sounding: where it is, how loud, and how it glides there. */
 #pragma once
 
-#include "dsp/cue/engine/command.h"
-#include "dsp/cue/engine/takes.h"
-#include "dsp/cue/mix/buses.h"
-#include "dsp/cue/voice/pool.h"
-
-typedef struct {
-  gdouble x, y;
-  gdouble right_x, right_y; /* a unit vector */
-} WoprListener;
+#include "dsp/cue/engine/mixer.h"
+#include "dsp/cue/engine/samples.h"
 
 typedef struct {
   gdouble gain, pan;
@@ -24,41 +17,41 @@ typedef struct {
 } WoprPlayOrigin;
 
 typedef struct {
-  GList link;
-  guint id; /* 0 if nobody is to be told of it */
-  guint64 tag;
-  WoprStage *stage;
+  WoprIndexEntry entry; /* its id is 0 if nobody is to be told of it */
+  WoprInstance *instance;
   const WoprCue *cue;
+  WoprRecord *record;
   WoprBus bus;
   WoprVoiceGroup *group;
-  WoprHold *takes;
+  WoprHold *samples;
 
   WoprCueValues values;
-  WoprSteering steering;
-  WoprSmoother left, right, send, log_speed;
+  WoprPlayParameters parameters;
   gdouble fade_from_s, fade_length_s; /* a length of 0 is no fade */
   gboolean is_steady;                 /* stepping it would change nothing */
-  gboolean needs_aim;                 /* its steering has changed */
+  gboolean is_updated;                /* its targets have yet to follow its parameters */
   gboolean is_stopped;                /* fading or released: it no longer counts as sounding */
+  gboolean has_new_args;
+  WoprSmoother log_speed, send, gains[WOPR_MAX_CHANNELS];
 
   /* For a held cue. */
-  gboolean is_stale; /* its arguments or the params have changed */
-  gdouble full_level_s;
   gdouble args[WOPR_MAX_ARGS];
+  guint64 params_version; /* the mixer's, when it was last planned */
+  gdouble full_level_s;
   WoprPlayOrigin origin;
 } WoprPlay;
 
-WoprPlacement wopr_place (const WoprCueValues *values, const WoprSteering *steering,
+WoprPlacement wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters,
     const WoprMix *mix, const WoprListener *listener);
 
-/* Aims its glides at where its values, its steering and the listener now put it. */
-void wopr_play_aim (WoprPlay *play, const WoprListener *listener);
+/* Sets its targets to where its values, its parameters and the listener now put it. */
+void wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer);
 
-/* Jumps there, and says how to start its voices. */
-WoprVoiceGroupSetup wopr_play_arrive (WoprPlay *play, const WoprBuses *buses);
+/* Jumps to them, and says how to start its voices. */
+WoprVoiceGroupSetup wopr_play_snap (WoprPlay *play, const WoprMixer *mixer);
 
-/* Moves its voices through the block that ends at `end_s`. */
-void wopr_play_step (WoprPlay *play, const WoprBuses *buses, gdouble end_s, gdouble step_s);
+/* Moves its voices through the block in hand. */
+void wopr_play_step (WoprPlay *play, const WoprMixer *mixer);
 
 void wopr_play_fade (WoprPlay *play, gdouble from_s, gdouble length_s);
 gboolean wopr_play_has_faded (const WoprPlay *play, gdouble time_s);
@@ -68,4 +61,4 @@ void wopr_play_remember_origin (
     WoprPlay *play, const WoprPlayInputs *inputs, WoprRandom random, const WoprPlan *plan);
 
 /* Plans a held play again, and glides its voices to the result. */
-void wopr_play_revise (WoprPlay *play, WoprPlanner *planner);
+WoprPlan wopr_play_revise (WoprPlay *play, WoprPlanner *planner);

@@ -1,16 +1,18 @@
 #include "dsp/cue/engine/timeline.h"
 
 void
-wopr_timeline_init (WoprTimeline *timeline)
+wopr_timeline_clear (WoprTimeline *timeline)
 {
-  *timeline = (WoprTimeline){.heap = g_ptr_array_new ()};
+  for (guint i = 0; i < timeline->length; i++)
+    wopr_command_free (timeline->heap[i]);
+  g_free (timeline->heap);
 }
 
 void
-wopr_timeline_clear (WoprTimeline *timeline)
+wopr_timeline_reserve (WoprTimeline *timeline, guint n_commands)
 {
-  g_ptr_array_set_free_func (timeline->heap, (GDestroyNotify) wopr_command_free);
-  g_clear_pointer (&timeline->heap, g_ptr_array_unref);
+  timeline->capacity = MAX (timeline->capacity, timeline->length + n_commands);
+  timeline->heap = g_renew (WoprCommand *, timeline->heap, timeline->capacity);
 }
 
 static gboolean
@@ -20,52 +22,73 @@ comes_before (const WoprCommand *a, const WoprCommand *b)
 }
 
 static void
-put (GPtrArray *heap, guint index, WoprCommand *command)
+put (WoprTimeline *timeline, guint index, WoprCommand *command)
 {
-  heap->pdata[index] = command;
+  timeline->heap[index] = command;
   command->heap_index = index;
 }
 
 /* Moves `command` up or down from the hole at `index`, to where it belongs. */
 static void
-settle (GPtrArray *heap, guint index, WoprCommand *command)
+sift (WoprTimeline *timeline, guint index, WoprCommand *command)
 {
-  while (index > 0 && comes_before (command, heap->pdata[(index - 1) / 2])) {
-    put (heap, index, heap->pdata[(index - 1) / 2]);
+  WoprCommand **heap = timeline->heap;
+
+  while (index > 0 && comes_before (command, heap[(index - 1) / 2])) {
+    put (timeline, index, heap[(index - 1) / 2]);
     index = (index - 1) / 2;
   }
-  for (guint child = 2 * index + 1; child < heap->len; child = 2 * index + 1) {
-    if (child + 1 < heap->len && comes_before (heap->pdata[child + 1], heap->pdata[child]))
+  for (guint child = 2 * index + 1; child < timeline->length; child = 2 * index + 1) {
+    if (child + 1 < timeline->length && comes_before (heap[child + 1], heap[child]))
       child++;
-    if (!comes_before (heap->pdata[child], command))
+    if (!comes_before (heap[child], command))
       break;
-    put (heap, index, heap->pdata[child]);
+    put (timeline, index, heap[child]);
     index = child;
   }
-  put (heap, index, command);
+  put (timeline, index, command);
 }
 
 void
 wopr_timeline_add (WoprTimeline *timeline, WoprCommand *command, gdouble due_s)
 {
+  if (timeline->length == timeline->capacity)
+    wopr_timeline_reserve (timeline, timeline->length + 1);
   command->due_s = due_s;
   command->sequence = timeline->n_added++;
-  g_ptr_array_add (timeline->heap, command);
-  settle (timeline->heap, timeline->heap->len - 1, command);
+  sift (timeline, timeline->length++, command);
 }
 
 void
 wopr_timeline_postpone (WoprTimeline *timeline, WoprCommand *command, gdouble due_s)
 {
   command->due_s = due_s;
-  settle (timeline->heap, command->heap_index, command);
+  sift (timeline, command->heap_index, command);
 }
 
 void
 wopr_timeline_remove (WoprTimeline *timeline, WoprCommand *command)
 {
-  WoprCommand *last = g_ptr_array_remove_index (timeline->heap, timeline->heap->len - 1);
+  WoprCommand *last = timeline->heap[--timeline->length];
 
   if (last != command)
-    settle (timeline->heap, command->heap_index, last);
+    sift (timeline, command->heap_index, last);
+}
+
+/* The heap is built again from the front, behind the place that is being read. */
+void
+wopr_timeline_remove_matching (
+    WoprTimeline *timeline, gboolean (*matches) (const WoprCommand *command), GQueue *removed)
+{
+  guint length = timeline->length;
+
+  timeline->length = 0;
+  for (guint i = 0; i < length; i++) {
+    WoprCommand *command = timeline->heap[i];
+
+    if (matches (command))
+      g_queue_push_tail_link (removed, &command->link);
+    else
+      sift (timeline, timeline->length++, command);
+  }
 }

@@ -1,27 +1,31 @@
 /* Commands in the order that they fall due; equal times keep the order of adding. A binary heap,
- * because GSequence allocates in order to move an item. */
+ * because GSequence allocates in order to move an item. All zeros is empty. */
 #pragma once
 
 #include "dsp/cue/engine/command.h"
 
 typedef struct {
-  GPtrArray *heap;
+  WoprCommand **heap;
+  guint length, capacity;
   guint64 n_added;
 } WoprTimeline;
-
-void wopr_timeline_init (WoprTimeline *timeline);
 
 /* Frees the commands too. */
 void wopr_timeline_clear (WoprTimeline *timeline);
 
-/* The only call that allocates. */
-void wopr_timeline_add (WoprTimeline *timeline, WoprCommand *command, gdouble due_s);
+/* So many more can then be added with no allocation. */
+void wopr_timeline_reserve (WoprTimeline *timeline, guint n_commands);
 
+void wopr_timeline_add (WoprTimeline *timeline, WoprCommand *command, gdouble due_s);
 void wopr_timeline_postpone (WoprTimeline *timeline, WoprCommand *command, gdouble due_s);
 void wopr_timeline_remove (WoprTimeline *timeline, WoprCommand *command);
+
+/* Moves the commands that match to the end of `removed`. */
+void wopr_timeline_remove_matching (
+    WoprTimeline *timeline, gboolean (*matches) (const WoprCommand *command), GQueue *removed);
 
 static inline WoprCommand *
 wopr_timeline_first (const WoprTimeline *timeline)
 {
-  return timeline->heap->len > 0 ? g_ptr_array_index (timeline->heap, 0) : NULL;
+  return timeline->length > 0 ? timeline->heap[0] : NULL;
 }

@@ -1,7 +1,6 @@
 #include "dsp/cue/mix/chain.h"
 
-#include "dsp/core/smoother.h"
-#include "dsp/cue/mix/peak.h"
+#include "dsp/cue/mix/plane.h"
 
 /* The limiter moves about every 0.16 ms, far inside its attack, and saves a log and an exp a frame.
  */
@@ -46,40 +45,39 @@ wopr_chain_specs_equal (const WoprChainSpec *a, const WoprChainSpec *b)
       a->attack_s == b->attack_s && a->release_s == b->release_s && a->makeup_db == b->makeup_db;
 }
 
-static gboolean
-has_rung_out (const WoprBiquadState states[2])
+gboolean
+wopr_chain_is_at_rest (const WoprChain *chain, guint n_planes)
 {
   /* A low corner at a high rate makes much of a small state, hence the margin. */
   const gdouble rest = WOPR_SILENCE * 1e-3;
+  gdouble high = 0, low = 0;
 
-  return fabs (states[0].z1) + fabs (states[0].z2) + fabs (states[1].z1) + fabs (states[1].z2) <
-      rest;
+  for (guint plane = 0; plane < n_planes; plane++) {
+    high += fabs (chain->highpass_states[plane].z1) + fabs (chain->highpass_states[plane].z2);
+    low += fabs (chain->lowpass_states[plane].z1) + fabs (chain->lowpass_states[plane].z2);
+  }
+  return chain->reduction_db == 0 && high < rest && low < rest;
 }
 
-gboolean
-wopr_chain_is_at_rest (const WoprChain *chain)
-{
-  return chain->reduction_db == 0 && has_rung_out (chain->highpass_states) &&
-      has_rung_out (chain->lowpass_states);
-}
-
+/* Two planes at a time, so that their filters hide each other's latency. */
 static void
-run_filters (WoprChain *chain, WoprBlock *block, guint frames)
+filter_pair (WoprChain *chain, WoprBlock *block, guint plane, guint frames)
 {
   const WoprBiquad highpass = chain->highpass, lowpass = chain->lowpass;
+  gfloat (*pair)[WOPR_BLOCK_MAX_FRAMES] = &block->planes[plane];
   WoprBiquadState high[2], low[2];
 
-  memcpy (high, chain->highpass_states, sizeof high);
-  memcpy (low, chain->lowpass_states, sizeof low);
+  memcpy (high, &chain->highpass_states[plane], sizeof high);
+  memcpy (low, &chain->lowpass_states[plane], sizeof low);
   for (guint i = 0; i < frames; i++) {
-    gdouble left = wopr_biquad_step (&highpass, &high[0], block->planes[0][i]);
-    gdouble right = wopr_biquad_step (&highpass, &high[1], block->planes[1][i]);
+    gdouble first = wopr_biquad_step (&highpass, &high[0], pair[0][i]);
+    gdouble second = wopr_biquad_step (&highpass, &high[1], pair[1][i]);
 
-    block->planes[0][i] = (gfloat) wopr_biquad_step (&lowpass, &low[0], left);
-    block->planes[1][i] = (gfloat) wopr_biquad_step (&lowpass, &low[1], right);
+    pair[0][i] = (gfloat) wopr_biquad_step (&lowpass, &low[0], first);
+    pair[1][i] = (gfloat) wopr_biquad_step (&lowpass, &low[1], second);
   }
-  memcpy (chain->highpass_states, high, sizeof high);
-  memcpy (chain->lowpass_states, low, sizeof low);
+  memcpy (&chain->highpass_states[plane], high, sizeof high);
+  memcpy (&chain->lowpass_states[plane], low, sizeof low);
 }
 
 /* The knee starts at the threshold, and is a parabola that meets the ratio's slope. */
@@ -98,39 +96,50 @@ reduction_for_peak (const WoprChain *chain, gfloat peak)
 
 /* Peaks are held through the release first, so that a steady tone lands on the curve. */
 static void
-limit (WoprChain *chain, gfloat *left, gfloat *right, guint frames)
+follow_peak (WoprChain *chain, gfloat peak)
 {
-  gfloat left_peak = wopr_peak (left, frames), right_peak = wopr_peak (right, frames);
-  gfloat wanted_db = reduction_for_peak (chain, MAX (left_peak, right_peak));
-  gfloat gain = chain->gain, slope = 0;
+  gfloat wanted_db = reduction_for_peak (chain, peak);
 
-  if (wanted_db > 0 || chain->reduction_db > 0) {
-    chain->held_db = MAX (wanted_db, chain->held_db * (1 - chain->release_share));
-    chain->reduction_db += (chain->held_db - chain->reduction_db) * chain->attack_share;
-    if (MAX (chain->held_db, chain->reduction_db) < LET_GO_DB)
-      chain->held_db = chain->reduction_db = 0;
-    chain->gain = expf (((gfloat) chain->spec.makeup_db - chain->reduction_db) / DB_PER_NEPER);
-    slope = (chain->gain - gain) / (gfloat) frames;
-  } else if (gain == 1) {
+  if (wanted_db == 0 && chain->reduction_db == 0)
     return;
-  }
-  for (guint i = 0; i < frames; i++) {
-    gain += slope;
-    left[i] *= gain;
-    right[i] *= gain;
-  }
+  chain->held_db = MAX (wanted_db, chain->held_db * (1 - chain->release_share));
+  chain->reduction_db += (chain->held_db - chain->reduction_db) * chain->attack_share;
+  if (MAX (chain->held_db, chain->reduction_db) < LET_GO_DB)
+    chain->held_db = chain->reduction_db = 0;
+  chain->gain = expf (((gfloat) chain->spec.makeup_db - chain->reduction_db) / DB_PER_NEPER);
 }
 
-void
-wopr_chain_render (WoprChain *chain, WoprBlock *block, guint frames)
+static void
+limit (WoprChain *chain, WoprBlock *block, guint n_planes, guint frames)
 {
-  if (!chain->spec.enabled)
-    return;
-  run_filters (chain, block, frames);
+  gfloat peaks[WOPR_BLOCK_MAX_FRAMES] = {0}, gains[WOPR_BLOCK_MAX_FRAMES] = {0};
+
+  for (guint plane = 0; plane < n_planes; plane++)
+    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+      peaks[i] = MAX (peaks[i], fabsf (block->planes[plane][i]));
+
   for (guint step = 0; step < LIMITER_STEPS_PER_BLOCK; step++) {
     guint from = frames * step / LIMITER_STEPS_PER_BLOCK;
     guint to = frames * (step + 1) / LIMITER_STEPS_PER_BLOCK;
+    gfloat gain = chain->gain, slope;
 
-    limit (chain, block->planes[0] + from, block->planes[1] + from, to - from);
+    follow_peak (chain, wopr_peak (peaks + from, to - from));
+    slope = wopr_ramp_slope ((WoprRamp){gain, chain->gain}, to - from);
+    for (guint i = from; i < to; i++)
+      gains[i] = gain += slope;
   }
+
+  for (guint plane = 0; plane < n_planes; plane++)
+    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+      block->planes[plane][i] *= gains[i];
+}
+
+void
+wopr_chain_render (WoprChain *chain, WoprBlock *block, guint n_planes, guint frames)
+{
+  if (!chain->spec.enabled)
+    return;
+  for (guint plane = 0; plane < n_planes; plane += 2)
+    filter_pair (chain, block, plane, frames);
+  limit (chain, block, n_planes, frames);
 }

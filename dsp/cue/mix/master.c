@@ -1,5 +1,7 @@
 #include "dsp/cue/mix/master.h"
 
+#include "dsp/cue/mix/plane.h"
+
 #define GLIDE_S 0.02
 #define CHAIN_CROSSFADE_S 0.05
 #define CEILING_KNEE 0.9F
@@ -13,46 +15,39 @@ wopr_master_set_rate (WoprMaster *master, guint rate, guint block_frames)
   wopr_chain_set_rate (&master->leaving_chain, rate, block_frames);
 }
 
-static void
-start_wanted_chain (WoprMaster *master)
+void
+wopr_master_set_chain (WoprMaster *master, const WoprChainSpec *spec)
 {
-  wopr_chain_init (&master->chain, &master->wanted_chain);
+  master->next_chain = *spec;
+  master->has_next_chain = !wopr_chain_specs_equal (&master->chain.spec, spec);
+}
+
+static void
+start_next_chain (WoprMaster *master)
+{
+  wopr_chain_init (&master->chain, &master->next_chain);
   wopr_chain_set_rate (&master->chain, master->rate, master->block_frames);
+  master->has_next_chain = FALSE;
 }
 
 void
-wopr_master_arrive (WoprMaster *master)
+wopr_master_snap (WoprMaster *master)
 {
-  master->master.value = master->master.target;
-  master->width.value = master->width.target;
-  master->level.value = master->level.target;
+  wopr_smoother_snap (&master->master);
+  wopr_smoother_snap (&master->width);
+  wopr_smoother_snap (&master->level);
   master->chain_progress = 1;
-  start_wanted_chain (master);
+  start_next_chain (master);
 }
 
-gboolean
-wopr_master_is_at_rest (const WoprMaster *master)
-{
-  return wopr_chain_is_at_rest (&master->chain) && master->chain_progress >= 1 &&
-      !wopr_smoother_is_moving (&master->master) && !wopr_smoother_is_moving (&master->width) &&
-      !wopr_smoother_is_moving (&master->level) &&
-      wopr_chain_specs_equal (&master->chain.spec, &master->wanted_chain);
-}
-
-/* This and the loops below run over the whole array, which the compiler makes vectors of. */
 static void
-apply_gain (WoprBlock *block, WoprRamp gain, guint frames)
+apply_gain (WoprBlock *block, WoprRamp gain, guint n_planes, guint frames)
 {
-  gfloat slope = wopr_ramp_slope (gain, frames);
-
-  if (gain.from == 1 && gain.to == 1)
-    return;
-  for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    block->planes[0][i] *= gain.from + slope * (gfloat) i;
-    block->planes[1][i] *= gain.from + slope * (gfloat) i;
-  }
+  for (guint plane = 0; plane < n_planes; plane++)
+    wopr_plane_scale (block->planes[plane], gain, frames);
 }
 
+/* Of the front pair. */
 static void
 apply_width (WoprBlock *block, WoprRamp width, guint frames)
 {
@@ -71,7 +66,7 @@ apply_width (WoprBlock *block, WoprRamp width, guint frames)
 }
 
 static void
-run_both_chains (WoprMaster *master, WoprBlock *block, gdouble step_s)
+run_both_chains (WoprMaster *master, WoprBlock *block, guint n_planes, gdouble step_s)
 {
   guint frames = master->block_frames;
   WoprBlock leaving = *block;
@@ -79,29 +74,26 @@ run_both_chains (WoprMaster *master, WoprBlock *block, gdouble step_s)
 
   master->chain_progress += step_s / CHAIN_CROSSFADE_S;
   share.to = (gfloat) wopr_raised_cosine (master->chain_progress);
-  wopr_chain_render (&master->chain, block, frames);
-  wopr_chain_render (&master->leaving_chain, &leaving, frames);
-  apply_gain (block, share, frames);
-  apply_gain (&leaving, (WoprRamp){1 - share.from, 1 - share.to}, frames);
-  for (guint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    block->planes[0][i] += leaving.planes[0][i];
-    block->planes[1][i] += leaving.planes[1][i];
-  }
+  wopr_chain_render (&master->chain, block, n_planes, frames);
+  wopr_chain_render (&master->leaving_chain, &leaving, n_planes, frames);
+  apply_gain (block, share, n_planes, frames);
+  for (guint plane = 0; plane < n_planes; plane++)
+    wopr_plane_add (block->planes[plane], leaving.planes[plane],
+        (WoprRamp){1 - share.from, 1 - share.to}, frames);
 }
 
 static void
-run_chain (WoprMaster *master, WoprBlock *block, gdouble step_s)
+run_chain (WoprMaster *master, WoprBlock *block, guint n_planes, gdouble step_s)
 {
-  if (master->chain_progress >= 1 &&
-      !wopr_chain_specs_equal (&master->chain.spec, &master->wanted_chain)) {
+  if (master->chain_progress >= 1 && master->has_next_chain) {
     master->leaving_chain = master->chain;
     master->chain_progress = 0;
-    start_wanted_chain (master);
+    start_next_chain (master);
   }
   if (master->chain_progress < 1)
-    run_both_chains (master, block, step_s);
+    run_both_chains (master, block, n_planes, step_s);
   else
-    wopr_chain_render (&master->chain, block, master->block_frames);
+    wopr_chain_render (&master->chain, block, n_planes, master->block_frames);
 }
 
 /* Leaves the knee with slope 1 and no corner, and tends to full scale. */
@@ -115,42 +107,53 @@ ceiling (gfloat sample)
   return copysignf (CEILING_KNEE + (1 - CEILING_KNEE) * (1 - 1 / (1 + over + over * over)), sample);
 }
 
-/* Magnitudes order as their bits do, and a maximum of integers can be made in vectors. */
+/* Magnitudes order as their bits do, and a maximum of integers can be vectorised. */
 static gfloat
-interleave (const WoprBlock *restrict block, gfloat *restrict out, guint frames)
+find_peak (const WoprBlock *block, guint n_planes, guint frames)
 {
-  gint32 bits[2 * WOPR_BLOCK_MAX_FRAMES], largest = 0;
+  gint32 bits[WOPR_BLOCK_MAX_FRAMES], largest = 0;
   gfloat peak;
 
-  for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    out[2 * i] = block->planes[0][i];
-    out[2 * i + 1] = block->planes[1][i];
-  }
-  memcpy (bits, out, sizeof bits);
-  for (gint i = 0; i < 2 * WOPR_BLOCK_MAX_FRAMES; i++) {
-    gint32 magnitude = bits[i] & (i < 2 * (gint) frames ? G_MAXINT32 : 0);
+  for (guint plane = 0; plane < n_planes; plane++) {
+    memcpy (bits, block->planes[plane], sizeof bits);
+    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
+      gint32 magnitude = bits[i] & (i < (gint) frames ? G_MAXINT32 : 0);
 
-    largest = MAX (largest, magnitude);
+      largest = MAX (largest, magnitude);
+    }
   }
   memcpy (&peak, &largest, sizeof peak);
   return peak;
 }
 
+/* Inlined once with a constant for stereo, which is vectorised. */
+static inline __attribute__ ((always_inline)) void
+interleave (const WoprBlock *restrict block, gint n_planes, gfloat *restrict out)
+{
+  for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+    for (gint plane = 0; plane < n_planes; plane++)
+      out[n_planes * i + plane] = block->planes[plane][i];
+}
+
 gfloat
-wopr_master_render (WoprMaster *master, WoprBlock *block, gfloat *out)
+wopr_master_render (WoprMaster *master, WoprBlock *block, guint n_planes, gfloat *out)
 {
   guint frames = master->block_frames;
   gdouble step_s = (gdouble) frames / master->rate;
   gfloat peak;
 
-  apply_gain (block, wopr_smoother_step (&master->master, step_s, GLIDE_S), frames);
-  run_chain (master, block, step_s);
+  apply_gain (block, wopr_smoother_step (&master->master, step_s, GLIDE_S), n_planes, frames);
+  run_chain (master, block, n_planes, step_s);
   apply_width (block, wopr_smoother_step (&master->width, step_s, GLIDE_S), frames);
-  apply_gain (block, wopr_smoother_step (&master->level, step_s, GLIDE_S), frames);
+  apply_gain (block, wopr_smoother_step (&master->level, step_s, GLIDE_S), n_planes, frames);
 
-  peak = interleave (block, out, frames);
+  if (n_planes == WOPR_FRONT_PAIR)
+    interleave (block, WOPR_FRONT_PAIR, out);
+  else
+    interleave (block, (gint) n_planes, out);
+  peak = find_peak (block, n_planes, frames);
   if (peak > CEILING_KNEE)
-    for (guint i = 0; i < 2 * frames; i++)
+    for (guint i = 0; i < n_planes * frames; i++)
       out[i] = ceiling (out[i]);
   return ceiling (peak);
 }

@@ -1,18 +1,18 @@
 #include "dsp/cue/mix/space.h"
 
-#include "dsp/cue/mix/peak.h"
+#include "dsp/cue/mix/plane.h"
 
 /* Butterworth: any resonance would make a loop with 0.95 of feedback grow. */
 #define LOWPASS_Q (G_SQRT2 / 2)
 
 /* Taps go in fours, so that their filters run side by side and hide each other's latency. */
-#define GANG 4
-G_STATIC_ASSERT (WOPR_MAX_TAPS % GANG == 0);
+#define BATCH 4
+G_STATIC_ASSERT (WOPR_MAX_TAPS % BATCH == 0);
 
 typedef struct {
   gfloat *line;
   guint length, cursor;
-  gfloat left, right;
+  gfloat gains[WOPR_FRONT_PAIR];
   WoprBiquadState lowpass;
 } Tap;
 
@@ -38,8 +38,8 @@ wopr_space_new (const WoprSpaceSpec *spec, guint rate)
     gdouble left, right;
 
     wopr_pan_gains (spec->taps[i].pan, &left, &right);
-    tap->left = (gfloat) left;
-    tap->right = (gfloat) right;
+    tap->gains[0] = (gfloat) left;
+    tap->gains[1] = (gfloat) right;
     tap->length = MAX (1, (guint) wopr_seconds_to_frames (spec->taps[i].delay_s, rate));
     tap->line = g_new0 (gfloat, tap->length);
     space->longest_frames = MAX (space->longest_frames, tap->length);
@@ -82,12 +82,12 @@ wopr_space_is_ringing (const WoprSpace *space)
 
 /* Returns the peak of what it wrote to the lines. `n_taps` is a constant wherever it is inlined. */
 static inline __attribute__ ((always_inline)) gfloat
-run_gang (const WoprSpace *space, Tap *first, guint n_taps, const gfloat *input, WoprBlock *returns,
-    guint frames)
+run_batch (const WoprSpace *space, Tap *first, guint n_taps, const gfloat *input,
+    WoprBlock *returns, guint frames)
 {
   const WoprBiquad lowpass = space->lowpass;
   const gfloat feedback = space->feedback;
-  Tap taps[GANG];
+  Tap taps[BATCH];
   gfloat peak = 0;
 
   memcpy (taps, first, n_taps * sizeof *taps);
@@ -104,8 +104,8 @@ run_gang (const WoprSpace *space, Tap *first, guint n_taps, const gfloat *input,
       if (++tap->cursor == tap->length)
         tap->cursor = 0;
       loudest = MAX (loudest, fabsf (written));
-      left += tap->left * echo;
-      right += tap->right * echo;
+      left += tap->gains[0] * echo;
+      right += tap->gains[1] * echo;
     }
     returns->planes[0][i] += left;
     returns->planes[1][i] += right;
@@ -120,13 +120,13 @@ run_taps (WoprSpace *space, Tap *first, guint n_taps, WoprBlock *returns, guint 
 {
   switch (n_taps) {
     case 1:
-      return run_gang (space, first, 1, returns->send, returns, frames);
+      return run_batch (space, first, 1, returns->send, returns, frames);
     case 2:
-      return run_gang (space, first, 2, returns->send, returns, frames);
+      return run_batch (space, first, 2, returns->send, returns, frames);
     case 3:
-      return run_gang (space, first, 3, returns->send, returns, frames);
+      return run_batch (space, first, 3, returns->send, returns, frames);
     default:
-      return run_gang (space, first, GANG, returns->send, returns, frames);
+      return run_batch (space, first, BATCH, returns->send, returns, frames);
   }
 }
 
@@ -134,8 +134,6 @@ void
 wopr_space_render (
     WoprSpace *space, WoprBlock *block, guint frames, WoprRamp input, WoprRamp output)
 {
-  gfloat input_slope = wopr_ramp_slope (input, frames);
-  gfloat output_slope = wopr_ramp_slope (output, frames);
   gfloat peak = 0;
   WoprBlock returns;
 
@@ -144,19 +142,14 @@ wopr_space_render (
           wopr_peak (block->send, frames) * MAX (input.from, input.to) < WOPR_SILENCE))
     return;
 
-  wopr_block_clear (&returns, 2);
-  for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
-    returns.send[i] = block->send[i] * (input.from + input_slope * (gfloat) i);
-  for (guint t = 0; t < space->n_taps; t += GANG) {
+  wopr_block_clear (&returns, WOPR_FRONT_PAIR);
+  wopr_plane_add (returns.send, block->send, input, frames);
+  for (guint t = 0; t < space->n_taps; t += BATCH) {
     gfloat written = run_taps (space, &space->taps[t], space->n_taps - t, &returns, frames);
 
     peak = MAX (peak, written);
   }
-  for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-    gfloat gain = output.from + output_slope * (gfloat) i;
-
-    block->planes[0][i] += gain * returns.planes[0][i];
-    block->planes[1][i] += gain * returns.planes[1][i];
-  }
+  for (guint plane = 0; plane < WOPR_FRONT_PAIR; plane++)
+    wopr_plane_add (block->planes[plane], returns.planes[plane], output, frames);
   space->quiet_frames = peak < WOPR_SILENCE ? space->quiet_frames + frames : 0;
 }

@@ -13,7 +13,7 @@ void wopr_space_free (WoprSpace *space);
 /* Takes over the echoes in flight in `other`, which has the same taps at another rate. */
 void wopr_space_carry_on (WoprSpace *space, const WoprSpace *other);
 
-/* Feeds in `block->send` × `input`, and adds the returns × `output` to its left and right. */
+/* Feeds in `block->send` × `input`, and adds the returns × `output` to its front pair. */
 void wopr_space_render (
     WoprSpace *space, WoprBlock *block, guint frames, WoprRamp input, WoprRamp output);
 

@@ -9,14 +9,14 @@ typedef struct {
 } Band;
 
 static gpointer
-band_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
+band_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
 {
   Band *self = g_new (Band, 1);
   WoprVoiceSpec model = {
       .kind = WOPR_VOICE_NOISE, .freq_hz = 1000, .q = 1, .noise.filter = spec->band.filter};
 
   self->spec = spec;
-  wopr_held_voices_init (&self->held, model, 1, key, pace);
+  wopr_held_voices_init (&self->held, model, 1, key, format);
   return self;
 }
 
@@ -30,28 +30,29 @@ band_free (gpointer source)
 }
 
 static void
-band_set_pace (gpointer source, WoprPace pace)
+band_set_format (gpointer source, WoprBlockFormat format)
 {
   Band *self = source;
 
-  wopr_voice_pool_set_rate (self->held.pool, pace.rate, pace.block_frames);
+  wopr_voice_pool_set_rate (self->held.pool, format.rate, format.block_frames);
 }
 
 static void
-band_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
+band_set_targets (gpointer source, WoprEvalContext *context, gdouble smooth_s)
 {
   Band *self = source;
   WoprVoiceSpec *voice = self->held.voices;
   gdouble old_hz = voice->freq_hz, old_q = voice->q;
 
-  wopr_moment_update (moment, self->spec->band.freq_hz, WOPR_RANGE_FILTER, &voice->freq_hz);
-  wopr_moment_update (moment, self->spec->band.q, WOPR_RANGE_Q, &voice->q);
+  wopr_eval_into (context, self->spec->band.freq_hz, WOPR_RANGE_FILTER, &voice->freq_hz);
+  wopr_eval_into (context, self->spec->band.q, WOPR_RANGE_Q, &voice->q);
   voice->to_hz = voice->freq_hz;
-  wopr_held_voices_aim (&self->held, voice->freq_hz != old_hz || voice->q != old_q, smooth_s);
+  wopr_held_voices_set_targets (
+      &self->held, voice->freq_hz != old_hz || voice->q != old_q, smooth_s);
 }
 
 static void
-band_wake (gpointer source, guint64 frame)
+band_restart (gpointer source, guint64 frame)
 {
   Band *self = source;
 
@@ -69,4 +70,4 @@ band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 }
 
 const WoprLayerSource wopr_band_source = {
-    band_make, band_free, band_set_pace, band_aim, band_wake, band_render};
+    band_make, band_free, band_set_format, band_set_targets, band_restart, band_render, NULL};

@@ -22,7 +22,7 @@ enum {
 
 typedef struct {
   const WoprLayerSpec *spec;
-  WoprPace pace;
+  WoprBlockFormat format;
   WoprHeldVoices held;
   WoprSmoother values[N_VALUES];
   WoprSweep bandpass, lowpass;
@@ -30,16 +30,16 @@ typedef struct {
 } Drone;
 
 static gpointer
-drone_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
+drone_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
 {
   Drone *self = g_new0 (Drone, 1);
   WoprVoiceSpec model = {
       .kind = WOPR_VOICE_TONE, .wave = spec->drone.wave, .freq_hz = 220, .q = LOWPASS_Q};
 
   self->spec = spec;
-  self->pace = pace;
+  self->format = format;
   self->values[BANDPASS_HZ].target = self->values[LOWPASS_HZ].target = 1000;
-  wopr_held_voices_init (&self->held, model, spec->drone.n_notes, key, pace);
+  wopr_held_voices_init (&self->held, model, spec->drone.n_notes, key, format);
   return self;
 }
 
@@ -53,22 +53,22 @@ drone_free (gpointer source)
 }
 
 static void
-drone_set_pace (gpointer source, WoprPace pace)
+drone_set_format (gpointer source, WoprBlockFormat format)
 {
   Drone *self = source;
 
-  self->pace = pace;
+  self->format = format;
   self->bandpass.warped = self->lowpass.warped = 0;
-  wopr_voice_pool_set_rate (self->held.pool, pace.rate, pace.block_frames);
+  wopr_voice_pool_set_rate (self->held.pool, format.rate, format.block_frames);
 }
 
 /* TRUE if it moved. */
 static gboolean
-aim_note (WoprVoiceSpec *voice, const WoprDroneNote *note, WoprMoment *moment)
+tune_note (WoprVoiceSpec *voice, const WoprDroneNote *note, WoprEvalContext *context)
 {
-  gdouble semitones = wopr_moment_read (moment, note->semitones);
-  gdouble cents = wopr_moment_read (moment, note->cents);
-  gdouble freq_hz = moment->world.root_hz * exp2 ((semitones + cents / 100.0) / 12.0);
+  gdouble semitones = wopr_eval (context, note->semitones);
+  gdouble cents = wopr_eval (context, note->cents);
+  gdouble freq_hz = context->world.root_hz * exp2 ((semitones + cents / 100.0) / 12.0);
   gdouble old_hz = voice->freq_hz;
 
   if (!isnan (freq_hz))
@@ -77,7 +77,7 @@ aim_note (WoprVoiceSpec *voice, const WoprDroneNote *note, WoprMoment *moment)
 }
 
 static void
-drone_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
+drone_set_targets (gpointer source, WoprEvalContext *context, gdouble smooth_s)
 {
   Drone *self = source;
   const WoprLayerSpec *spec = self->spec;
@@ -95,20 +95,19 @@ drone_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
   gboolean moved = FALSE;
 
   for (guint i = 0; i < N_VALUES; i++)
-    wopr_moment_update (
-        moment, values[i].expr, values[i].min, values[i].max, &self->values[i].target);
+    wopr_eval_into (context, values[i].expr, values[i].min, values[i].max, &self->values[i].target);
   for (guint i = 0; i < spec->drone.n_notes; i++)
-    moved |= aim_note (&self->held.voices[i], &spec->drone.notes[i], moment);
-  wopr_held_voices_aim (&self->held, moved, smooth_s);
+    moved |= tune_note (&self->held.voices[i], &spec->drone.notes[i], context);
+  wopr_held_voices_set_targets (&self->held, moved, smooth_s);
 }
 
 /* Its wobbles start where they would be had it always sounded, so one at the tempo is on the beat.
  */
 static void
-drone_wake (gpointer source, guint64 frame)
+drone_restart (gpointer source, guint64 frame)
 {
   Drone *self = source;
-  gdouble time_s = (gdouble) frame / self->pace.rate;
+  gdouble time_s = (gdouble) frame / self->format.rate;
 
   for (guint i = 0; i < N_VALUES; i++)
     self->values[i].value = self->values[i].target;
@@ -122,17 +121,17 @@ static void
 filter (Drone *self, gfloat *samples)
 {
   const WoprSmoother *values = self->values;
-  WoprPace pace = self->pace;
+  WoprBlockFormat format = self->format;
 
   if (self->spec->drone.bandpass_hz != NULL)
     wopr_sweep_filter (&self->bandpass, WOPR_FILTER_BANDPASS, values[BANDPASS_HZ].value, BANDPASS_Q,
-        pace.rate, samples, pace.block_frames);
+        format.rate, samples, format.block_frames);
   if (self->spec->drone.lowpass_hz != NULL) {
     gdouble freq_hz =
         values[LOWPASS_HZ].value + values[LFO_DEPTH_HZ].value * sin (WOPR_TAU * self->lfo_turns);
 
     wopr_sweep_filter (&self->lowpass, WOPR_FILTER_LOWPASS, MAX (freq_hz, WOPR_MIN_FILTER_HZ),
-        LOWPASS_Q, pace.rate, samples, pace.block_frames);
+        LOWPASS_Q, format.rate, samples, format.block_frames);
   }
 }
 
@@ -140,12 +139,12 @@ filter (Drone *self, gfloat *samples)
 static void
 add_tremolo (const Drone *self, gdouble turns, WoprRamp depth, gfloat *samples)
 {
-  gdouble step = WOPR_TAU * self->values[TREMOLO_RATE_HZ].value / self->pace.rate;
+  gdouble step = WOPR_TAU * self->values[TREMOLO_RATE_HZ].value / self->format.rate;
   gdouble sine = sin (WOPR_TAU * turns), before = sin (WOPR_TAU * turns - step);
   gdouble twice_cosine = 2.0 * cos (step);
-  gfloat slope = wopr_ramp_slope (depth, self->pace.block_frames);
+  gfloat slope = wopr_ramp_slope (depth, self->format.block_frames);
 
-  for (guint i = 0; i < self->pace.block_frames; i++) {
+  for (guint i = 0; i < self->format.block_frames; i++) {
     gdouble next = twice_cosine * sine - before;
 
     samples[i] *= 1.0F + (depth.from + slope * (gfloat) i) * (gfloat) sine;
@@ -158,7 +157,7 @@ static void
 drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 {
   Drone *self = source;
-  gdouble block_s = wopr_pace_block_s (self->pace), tremolo_turns = self->tremolo_turns;
+  gdouble block_s = wopr_block_seconds (self->format), tremolo_turns = self->tremolo_turns;
   WoprRamp ramps[N_VALUES];
 
   for (guint i = 0; i < N_VALUES; i++)
@@ -179,4 +178,4 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 }
 
 const WoprLayerSource wopr_drone_source = {
-    drone_make, drone_free, drone_set_pace, drone_aim, drone_wake, drone_render};
+    drone_make, drone_free, drone_set_format, drone_set_targets, drone_restart, drone_render, NULL};

@@ -9,10 +9,12 @@ typedef enum {
   STREAM_TURN,
 } Stream;
 
-static WoprMoment
-moment_of_turn (const WoprEvent *self, const WoprMusicInputs *inputs, gdouble time_s, Stream stream)
+static WoprEvalContext
+context_of_turn (
+    const WoprEvent *self, const WoprMusicInputs *inputs, gdouble time_s, Stream stream)
 {
-  return wopr_moment_at (inputs, time_s, wopr_hash (wopr_hash (self->key, stream), self->n_turns));
+  return wopr_eval_context_at (
+      inputs, time_s, wopr_hash (wopr_hash (self->key, stream), self->n_turns));
 }
 
 static gboolean
@@ -22,10 +24,9 @@ is_on_beat (const WoprEvent *self)
 }
 
 static gboolean
-holds (const WoprEvent *self, WoprMoment *moment)
+holds (const WoprEvent *self, WoprEvalContext *context)
 {
-  return self->spec->condition == NULL ||
-      fabs (wopr_moment_read (moment, self->spec->condition)) > 0;
+  return self->spec->condition == NULL || fabs (wopr_eval (context, self->spec->condition)) > 0;
 }
 
 static void
@@ -38,19 +39,19 @@ disarm (WoprEvent *self)
 WoprEvent
 wopr_event_make (const WoprEventSpec *spec, guint64 key)
 {
-  return (WoprEvent){.spec = spec, .key = key, .due_s = INFINITY, .beats = 1, .spent_beat = -1};
+  return (WoprEvent){.spec = spec, .key = key, .due_s = INFINITY, .beats = 1, .last_beat = -1};
 }
 
 /* The same draw each time that it is asked in one turn, so only new inputs move the result. */
 static void
 measure_wait (WoprEvent *self, const WoprMusicInputs *inputs)
 {
-  WoprMoment moment = moment_of_turn (self, inputs, self->waiting_since_s, STREAM_WAIT);
+  WoprEvalContext context = context_of_turn (self, inputs, self->waiting_since_s, STREAM_WAIT);
   gdouble least_s = WOPR_MAX_WAIT, most_s = WOPR_MAX_WAIT;
 
-  wopr_moment_update (&moment, self->spec->every_min_s, WOPR_RANGE_EVERY, &least_s);
-  wopr_moment_update (&moment, self->spec->every_max_s, WOPR_RANGE_EVERY, &most_s);
-  self->due_s = self->waiting_since_s + wopr_random_between (&moment.random, least_s, most_s);
+  wopr_eval_into (&context, self->spec->every_min_s, WOPR_RANGE_EVERY, &least_s);
+  wopr_eval_into (&context, self->spec->every_max_s, WOPR_RANGE_EVERY, &most_s);
+  self->due_s = self->waiting_since_s + wopr_random_between (&context.random, least_s, most_s);
 }
 
 static void
@@ -65,33 +66,48 @@ start_wait (WoprEvent *self, const WoprMusicInputs *inputs, gdouble time_s)
 gboolean
 wopr_event_tick (WoprEvent *event, const WoprMusicInputs *inputs, gdouble time_s, guint64 tick)
 {
-  WoprMoment moment;
+  WoprEvalContext context;
 
   if (is_on_beat (event))
     return FALSE;
 
-  moment = wopr_moment_at (inputs, time_s, wopr_hash (wopr_hash (event->key, STREAM_TICK), tick));
-  if (!holds (event, &moment)) {
+  context =
+      wopr_eval_context_at (inputs, time_s, wopr_hash (wopr_hash (event->key, STREAM_TICK), tick));
+  if (!holds (event, &context)) {
     disarm (event);
-    return moment.is_restless;
+    return context.is_time_varying;
   }
   if (event->is_armed)
     measure_wait (event, inputs);
   /* A wait that has shrunk to less than has passed starts again, or all would come at once. */
   if (!event->is_armed || event->due_s < time_s)
     start_wait (event, inputs, time_s);
-  return moment.is_restless;
+  return context.is_time_varying;
 }
 
 static void
-aim_at_beat (WoprEvent *self, const WoprTempo *tempo, gdouble beat)
+schedule_beat (WoprEvent *self, const WoprTempo *tempo, gdouble beat)
 {
-  gdouble first_unspent =
-      (floor (self->spent_beat / self->beats * (1 + BEAT_SLACK)) + 1) * self->beats;
+  gdouble first_unplayed =
+      (floor (self->last_beat / self->beats * (1 + BEAT_SLACK)) + 1) * self->beats;
 
   self->is_armed = TRUE;
-  self->due_beat = MAX (beat, first_unspent);
+  self->due_beat = MAX (beat, first_unplayed);
   self->due_s = wopr_tempo_time_of (tempo, self->due_beat);
+}
+
+/* Counts the turns that it slept through, since they decide its later draws. */
+static void
+wake (WoprEvent *self, guint64 frame, guint rate)
+{
+  gdouble beat = wopr_tempo_first_beat (&self->sleeping_tempo, frame, self->beats, rate);
+
+  if (beat > self->due_beat) {
+    self->n_turns += (guint64) llround ((beat - self->due_beat) / self->beats);
+    self->last_beat = beat - self->beats;
+    self->due_beat = beat;
+  }
+  self->is_asleep = FALSE;
 }
 
 /* It stays armed whenever its `if` might hold, and the beat itself decides. Waiting for a tick
@@ -100,21 +116,30 @@ void
 wopr_event_follow (WoprEvent *event, const WoprMusicInputs *inputs, guint64 frame, guint rate)
 {
   gdouble old_beats = event->beats;
-  WoprMoment moment;
+  WoprEvalContext context;
+  gboolean fails;
 
   if (!is_on_beat (event))
     return;
+  if (event->is_asleep)
+    wake (event, frame, rate);
 
-  moment = moment_of_turn (event, inputs, (gdouble) frame / rate, STREAM_WAIT);
-  if (!holds (event, &moment) && !moment.is_restless) {
+  context = context_of_turn (event, inputs, (gdouble) frame / rate, STREAM_WAIT);
+  fails = !holds (event, &context);
+  if (fails && !wopr_design_expr_reads_time (event->spec->condition)) {
     disarm (event);
     return;
   }
-  wopr_moment_update (&moment, event->spec->beats, WOPR_RANGE_BEATS, &event->beats);
-  aim_at_beat (event, inputs->tempo,
+  wopr_eval_into (&context, event->spec->beats, WOPR_RANGE_BEATS, &event->beats);
+  schedule_beat (event, inputs->tempo,
       event->is_armed && event->beats == old_beats
           ? event->due_beat
           : wopr_tempo_first_beat (inputs->tempo, frame, event->beats, rate));
+  if (fails && !context.is_time_varying) {
+    event->is_asleep = TRUE;
+    event->sleeping_tempo = *inputs->tempo;
+    event->due_s = INFINITY;
+  }
 }
 
 void
@@ -128,38 +153,38 @@ wopr_event_skip (WoprEvent *event, const WoprMusicInputs *inputs, guint64 frame,
 }
 
 static void
-read_args (const WoprEventSpec *spec, WoprMoment *moment, gdouble *args)
+read_args (const WoprEventSpec *spec, WoprEvalContext *context, gdouble *args)
 {
   for (guint i = 0; i < spec->cue->n_args; i++) {
-    gdouble value = spec->args[i] != NULL ? wopr_moment_read (moment, spec->args[i]) : NAN;
+    gdouble value = spec->args[i] != NULL ? wopr_eval (context, spec->args[i]) : NAN;
 
     args[i] = isfinite (value) ? value : spec->cue->args[i].initial;
   }
 }
 
 static void
-aim_at_next_beat (WoprEvent *self, const WoprMusicInputs *inputs)
+schedule_next_beat (WoprEvent *self, const WoprMusicInputs *inputs)
 {
-  WoprMoment moment;
+  WoprEvalContext context;
 
   self->n_turns++;
-  self->spent_beat = self->due_beat;
-  moment = moment_of_turn (self, inputs, self->due_s, STREAM_WAIT);
-  wopr_moment_update (&moment, self->spec->beats, WOPR_RANGE_BEATS, &self->beats);
-  aim_at_beat (self, inputs->tempo, 0);
+  self->last_beat = self->due_beat;
+  context = context_of_turn (self, inputs, self->due_s, STREAM_WAIT);
+  wopr_eval_into (&context, self->spec->beats, WOPR_RANGE_BEATS, &self->beats);
+  schedule_beat (self, inputs->tempo, 0);
 }
 
 gboolean
 wopr_event_take_turn (WoprEvent *event, const WoprMusicInputs *inputs, gdouble *args)
 {
-  WoprMoment moment = moment_of_turn (event, inputs, event->due_s, STREAM_TURN);
-  gboolean plays = holds (event, &moment);
+  WoprEvalContext context = context_of_turn (event, inputs, event->due_s, STREAM_TURN);
+  gboolean plays = holds (event, &context);
 
   if (plays)
-    read_args (event->spec, &moment, args);
+    read_args (event->spec, &context, args);
 
   if (is_on_beat (event))
-    aim_at_next_beat (event, inputs);
+    schedule_next_beat (event, inputs);
   else if (plays)
     start_wait (event, inputs, event->due_s);
   else

@@ -1,16 +1,18 @@
 /* When one of the music's events falls due. Its times are seconds and beats, never frames. */
 #pragma once
 
-#include "dsp/cue/music/moment.h"
+#include "dsp/cue/music/context.h"
 
 typedef struct {
   const WoprEventSpec *spec;
   guint64 key;
   guint64 n_turns; /* it draws afresh for each */
   gboolean is_armed;
-  gdouble due_s;                       /* infinite unless it is armed */
-  gdouble waiting_since_s;             /* of a random one */
-  gdouble beats, due_beat, spent_beat; /* of one on the beat */
+  gdouble due_s;                      /* infinite unless it is armed and awake */
+  gdouble waiting_since_s;            /* of a random one */
+  gdouble beats, due_beat, last_beat; /* of one on the beat */
+  gboolean is_asleep;                 /* armed, but its `if` cannot hold until the inputs change */
+  WoprTempo sleeping_tempo;
 } WoprEvent;
 
 WoprEvent wopr_event_make (const WoprEventSpec *spec, guint64 key);

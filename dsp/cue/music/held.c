@@ -5,7 +5,7 @@
 
 void
 wopr_held_voices_init (
-    WoprHeldVoices *held, WoprVoiceSpec model, guint n_voices, guint64 key, WoprPace pace)
+    WoprHeldVoices *held, WoprVoiceSpec model, guint n_voices, guint64 key, WoprBlockFormat format)
 {
   model.held = TRUE;
   model.gain = 1;
@@ -13,7 +13,7 @@ wopr_held_voices_init (
   model.attack_s = model.decay_s = model.glide_s = ENVELOPE_S;
 
   *held = (WoprHeldVoices){
-      .pool = wopr_voice_pool_new (MAX (n_voices, 1), pace.rate, pace.block_frames),
+      .pool = wopr_voice_pool_new (MAX (n_voices, 1), format.rate, format.block_frames),
       .voices = g_new (WoprVoiceSpec, n_voices),
       .n_voices = n_voices,
       .key = key,
@@ -30,7 +30,7 @@ wopr_held_voices_clear (WoprHeldVoices *held)
 }
 
 void
-wopr_held_voices_aim (WoprHeldVoices *held, gboolean moved, gdouble smooth_s)
+wopr_held_voices_set_targets (WoprHeldVoices *held, gboolean moved, gdouble smooth_s)
 {
   if (held->group != NULL && (moved || smooth_s != held->smooth_s))
     wopr_voice_group_retune (held->group, held->voices, smooth_s);

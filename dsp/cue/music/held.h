@@ -7,7 +7,7 @@
 typedef struct {
   WoprVoicePool *pool;
   WoprVoiceGroup *group; /* NULL until it first starts */
-  WoprVoiceSpec *voices; /* as they were last aimed */
+  WoprVoiceSpec *voices; /* as they were last set */
   guint n_voices;
   guint64 key;
   gdouble smooth_s;
@@ -15,11 +15,11 @@ typedef struct {
 
 /* `model` gives what is particular to the voices: their kind, wave, filter, frequency and Q. */
 void wopr_held_voices_init (
-    WoprHeldVoices *held, WoprVoiceSpec model, guint n_voices, guint64 key, WoprPace pace);
+    WoprHeldVoices *held, WoprVoiceSpec model, guint n_voices, guint64 key, WoprBlockFormat format);
 void wopr_held_voices_clear (WoprHeldVoices *held);
 
 /* Glides to `voices`, if they have `moved` or the time constant has. */
-void wopr_held_voices_aim (WoprHeldVoices *held, gboolean moved, gdouble smooth_s);
+void wopr_held_voices_set_targets (WoprHeldVoices *held, gboolean moved, gdouble smooth_s);
 
 void wopr_held_voices_restart (WoprHeldVoices *held, guint64 frame);
 

@@ -3,18 +3,18 @@
 #include "dsp/cue/music/source.h"
 #include "dsp/hum/hum.h"
 
-/* How often moving settings are handed over. The hum glides across the steps by itself. */
-#define HANDOVER_S 0.01
+/* How often moving settings are passed on. The hum glides across the steps by itself. */
+#define UPDATE_S 0.01
 
 typedef struct {
   const WoprLayerSpec *spec;
   guint64 key;
-  WoprPace pace;
+  WoprBlockFormat format;
   WoprHum *hum;
   guint64 next_frame; /* the hum's */
   WoprSmoother values[WOPR_HUM_N_OPTIONS];
   gboolean is_moving; /* the hum has not been given the targets yet */
-  gdouble since_handover_s;
+  gdouble since_update_s;
 } HumLayer;
 
 static WoprHumSettings
@@ -28,20 +28,20 @@ current_settings (const HumLayer *self)
 }
 
 static void
-hum_layer_set_pace (gpointer source, WoprPace pace)
+hum_layer_set_format (gpointer source, WoprBlockFormat format)
 {
   HumLayer *self = source;
   g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
   WoprHumSettings settings = current_settings (self);
 
   g_clear_pointer (&self->hum, wopr_hum_free);
-  self->hum = wopr_hum_new (profile, &settings, self->key, pace.rate, 2);
-  self->pace = pace;
+  self->hum = wopr_hum_new (profile, &settings, self->key, format.rate, 2);
+  self->format = format;
   self->next_frame = WOPR_FRAME_NEVER;
 }
 
 static gpointer
-hum_layer_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
+hum_layer_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
 {
   HumLayer *self = g_new0 (HumLayer, 1);
 
@@ -49,7 +49,7 @@ hum_layer_make (const WoprLayerSpec *spec, guint64 key, WoprPace pace)
   self->key = key;
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
     self->values[i].value = self->values[i].target = wopr_hum_options[i].initial;
-  hum_layer_set_pace (self, pace);
+  hum_layer_set_format (self, format);
   return self;
 }
 
@@ -63,7 +63,7 @@ hum_layer_free (gpointer source)
 }
 
 static void
-hum_layer_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
+hum_layer_set_targets (gpointer source, WoprEvalContext *context, gdouble smooth_s)
 {
   HumLayer *self = source;
 
@@ -73,7 +73,7 @@ hum_layer_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
     WoprSmoother *glide = &self->values[i];
     gdouble old_target = glide->target;
 
-    wopr_moment_update (moment, self->spec->hum.options[i], min, option->max, &glide->target);
+    wopr_eval_into (context, self->spec->hum.options[i], min, option->max, &glide->target);
     if (option->is_switch)
       glide->value = glide->target = glide->target != 0;
     self->is_moving |= glide->target != old_target;
@@ -81,7 +81,7 @@ hum_layer_aim (gpointer source, WoprMoment *moment, gdouble smooth_s)
 }
 
 static void
-hum_layer_wake (gpointer source, guint64 frame)
+hum_layer_restart (gpointer source, guint64 frame)
 {
   HumLayer *self = source;
 
@@ -90,23 +90,29 @@ hum_layer_wake (gpointer source, guint64 frame)
   self->next_frame = WOPR_FRAME_NEVER;
 }
 
-/* TRUE if there are new settings to hand over. */
+/* TRUE if there are new settings to pass on. */
 static gboolean
 move_values (HumLayer *self, gdouble smooth_s)
 {
   if (!self->is_moving)
     return FALSE;
-  self->since_handover_s += wopr_pace_block_s (self->pace);
-  if (self->since_handover_s < HANDOVER_S)
+  self->since_update_s += wopr_block_seconds (self->format);
+  if (self->since_update_s < UPDATE_S)
     return FALSE;
 
   self->is_moving = FALSE;
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    wopr_smoother_step (&self->values[i], self->since_handover_s, smooth_s);
+    wopr_smoother_step (&self->values[i], self->since_update_s, smooth_s);
     self->is_moving |= wopr_smoother_is_moving (&self->values[i]);
   }
-  self->since_handover_s = 0;
+  self->since_update_s = 0;
   return TRUE;
+}
+
+static gboolean
+hum_layer_needs_run_up (gpointer source, guint64 frame)
+{
+  return ((HumLayer *) source)->next_frame != frame;
 }
 
 static void
@@ -126,14 +132,14 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
     wopr_hum_set (self->hum, &settings);
   }
 
-  wopr_hum_render (self->hum, pairs, self->pace.block_frames);
-  self->next_frame = frame + self->pace.block_frames;
-  for (guint i = 0; i < self->pace.block_frames; i++) {
+  wopr_hum_render (self->hum, pairs, self->format.block_frames);
+  self->next_frame = frame + self->format.block_frames;
+  for (guint i = 0; i < self->format.block_frames; i++) {
     out->planes[0][i] = pairs[2 * i];
     out->planes[1][i] = pairs[2 * i + 1];
     out->send[i] = 0.5F * (out->planes[0][i] + out->planes[1][i]);
   }
 }
 
-const WoprLayerSource wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_pace,
-    hum_layer_aim, hum_layer_wake, hum_layer_render};
+const WoprLayerSource wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_format,
+    hum_layer_set_targets, hum_layer_restart, hum_layer_render, hum_layer_needs_run_up};

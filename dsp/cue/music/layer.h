@@ -13,7 +13,8 @@ typedef struct {
   gdouble smooth_s;
 } WoprLayer;
 
-void wopr_layer_init (WoprLayer *layer, const WoprLayerSpec *spec, guint64 key, WoprPace pace);
+void wopr_layer_init (
+    WoprLayer *layer, const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format);
 void wopr_layer_clear (WoprLayer *layer);
 
 static inline gboolean
@@ -26,6 +27,6 @@ wopr_layer_is_sounding (const WoprLayer *layer)
 gboolean wopr_layer_tick (
     WoprLayer *layer, const WoprMusicInputs *inputs, gdouble time_s, guint64 tick, guint64 frame);
 
-/* Adds a block to `out`. At a level of 0 throughout, only its values move on. */
+/* Adds a block to `out`. With none, only its values move on. */
 void wopr_layer_render (
-    WoprLayer *layer, guint64 frame, WoprPace pace, WoprRamp level, WoprBlock *out);
+    WoprLayer *layer, guint64 frame, WoprBlockFormat format, WoprRamp level, WoprBlock *out);

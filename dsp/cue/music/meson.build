@@ -1,11 +1,11 @@
 dsp_sources += files(
   'band.c',
+  'context.c',
   'drone.c',
   'event.c',
   'held.c',
   'hum-layer.c',
   'layer.c',
-  'moment.c',
   'music.c',
   'sweep.c',
 )

@@ -7,9 +7,16 @@
  * lost for that, as it would be had its block been left out. This is the longest block. */
 #define RETIMING_GRACE_S (WOPR_BLOCK_MAX_FRAMES / 8000.0)
 
+/* Live, a run-up may start this often, and a few at once. */
+#define RUN_UP_INTERVAL_S 0.005
+#define RUN_UPS_AT_ONCE 2
+
+#define RUN_UP_OPERATIONS 300000
+#define LAYER_OPERATIONS_PER_FRAME 30
+
 struct WoprMusic {
   const WoprMusicSpec *spec;
-  WoprPace pace;
+  WoprBlockFormat format;
   WoprLayer *layers;
   WoprEvent *events;
   guint n_sounding;
@@ -19,6 +26,8 @@ struct WoprMusic {
   guint64 next_tick; /* counted from the first frame of the stream */
   gboolean needs_tick;
   gboolean has_begun, has_changed;
+  gboolean is_live;
+  gdouble next_run_up_s;
 };
 
 WoprMusic *
@@ -31,13 +40,13 @@ wopr_music_new (const WoprDesign *design, guint64 seed, guint rate, guint block_
 
   *self = (WoprMusic){
       .spec = spec,
-      .pace = {rate, block_frames},
+      .format = {rate, block_frames},
       .layers = g_new (WoprLayer, spec->n_layers),
       .events = g_new (WoprEvent, spec->n_events),
   };
   for (guint i = 0; i < spec->n_layers; i++)
     wopr_layer_init (&self->layers[i], &spec->layers[i],
-        wopr_hash (layers_key, wopr_hash_text (spec->layers[i].name)), self->pace);
+        wopr_hash (layers_key, wopr_hash_text (spec->layers[i].name)), self->format);
   for (guint i = 0; i < spec->n_events; i++)
     self->events[i] = wopr_event_make (&spec->events[i], wopr_hash (events_key, i));
   wopr_music_inputs_changed (self);
@@ -55,12 +64,18 @@ wopr_music_free (WoprMusic *music)
 }
 
 void
+wopr_music_set_live (WoprMusic *music)
+{
+  music->is_live = TRUE;
+}
+
+void
 wopr_music_set_rate (WoprMusic *music, guint rate, guint block_frames)
 {
-  music->frame = wopr_frame_at ((gdouble) music->frame / music->pace.rate, rate);
-  music->pace = (WoprPace){rate, block_frames};
+  music->frame = wopr_frame_at ((gdouble) music->frame / music->format.rate, rate);
+  music->format = (WoprBlockFormat){rate, block_frames};
   for (guint i = 0; i < music->spec->n_layers; i++)
-    music->layers[i].kind->set_pace (music->layers[i].source, music->pace);
+    music->layers[i].kind->set_format (music->layers[i].source, music->format);
   wopr_music_inputs_changed (music);
 }
 
@@ -80,13 +95,13 @@ time_of_tick (const WoprMusic *self, guint64 tick)
 static gboolean
 is_before (const WoprMusic *self, gdouble time_s, guint64 frame)
 {
-  return wopr_frame_at (time_s, self->pace.rate) < frame;
+  return wopr_frame_at (time_s, self->format.rate) < frame;
 }
 
 static guint64
 first_tick_from (const WoprMusic *self, guint64 frame)
 {
-  guint64 tick = (guint64) ((gdouble) frame / self->pace.rate / self->spec->tick_s);
+  guint64 tick = (guint64) ((gdouble) frame / self->format.rate / self->spec->tick_s);
 
   return is_before (self, time_of_tick (self, tick), frame) ? tick + 1 : tick;
 }
@@ -110,7 +125,7 @@ catch_up (WoprMusic *self, const WoprMusicInputs *inputs)
 {
   guint64 frame = self->frame, tick = first_tick_from (self, frame);
   gdouble grace_s = self->has_changed ? RETIMING_GRACE_S : 0;
-  guint rate = self->pace.rate;
+  guint rate = self->format.rate;
 
   if (!self->needs_tick || is_before (self, time_of_tick (self, self->next_tick) + grace_s, frame))
     self->next_tick = MAX (self->next_tick, tick);
@@ -152,7 +167,7 @@ void
 wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs,
     WoprMusicEventFunc on_event, gpointer user_data)
 {
-  guint64 end = frame + music->pace.block_frames;
+  guint64 end = frame + music->format.block_frames;
 
   music->frame = frame;
   if (music->next_due >= end)
@@ -162,8 +177,9 @@ wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inpu
   for (;;) {
     WoprEvent *event;
     gdouble time_s = find_next (music, &event), args[WOPR_MAX_ARGS];
-    guint64 due = wopr_frame_at (time_s, music->pace.rate);
+    guint64 due = wopr_frame_at (time_s, music->format.rate);
 
+    *inputs->work += music->spec->n_events;
     if (due >= end) {
       music->next_due = music->has_changed ? 0 : due;
       return;
@@ -187,17 +203,40 @@ wopr_music_is_sounding (const WoprMusic *music)
   return music->n_sounding > 0;
 }
 
-void
-wopr_music_render (WoprMusic *music, gfloat level_from, gfloat level_to, WoprBlock *out)
+static gboolean
+allow_run_up (WoprMusic *self)
 {
+  gdouble now_s = (gdouble) self->frame / self->format.rate;
+
+  if (self->is_live && self->next_run_up_s > now_s + (RUN_UPS_AT_ONCE - 0.5) * RUN_UP_INTERVAL_S)
+    return FALSE;
+  self->next_run_up_s = MAX (self->next_run_up_s, now_s) + RUN_UP_INTERVAL_S;
+  return TRUE;
+}
+
+guint
+wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out)
+{
+  gboolean is_heard = level.from != 0 || level.to != 0;
+  guint work = music->n_sounding * music->format.block_frames * LAYER_OPERATIONS_PER_FRAME;
+
   for (guint i = 0, left = music->n_sounding; left > 0; i++) {
     WoprLayer *layer = &music->layers[i];
 
-    if (wopr_layer_is_sounding (layer)) {
-      wopr_layer_render (layer, music->frame, music->pace, (WoprRamp){level_from, level_to}, out);
-      music->n_sounding -= !wopr_layer_is_sounding (layer);
-      left--;
-    }
+    if (!wopr_layer_is_sounding (layer))
+      continue;
+
+    gboolean runs_up = is_heard && layer->kind->needs_run_up != NULL &&
+        layer->kind->needs_run_up (layer->source, music->frame);
+
+    if (runs_up && !allow_run_up (music))
+      layer->gain.value = 0; /* it rises from silence when its turn comes */
+    else
+      wopr_layer_render (layer, music->frame, music->format, level, is_heard ? out : NULL);
+    work += runs_up ? RUN_UP_OPERATIONS : 0;
+    music->n_sounding -= !wopr_layer_is_sounding (layer);
+    left--;
   }
-  music->frame += music->pace.block_frames;
+  music->frame += music->format.block_frames;
+  return work;
 }

@@ -2,6 +2,7 @@
  * wopr_music_new () and wopr_music_set_rate () allocate. */
 #pragma once
 
+#include "dsp/core/smoother.h"
 #include "dsp/cue/design/design.h"
 #include "dsp/cue/music/tempo.h"
 #include "dsp/cue/voice/block.h"
@@ -16,12 +17,16 @@ typedef struct {
   const gdouble *params; /* as the design's */
   gdouble root_hz;
   const WoprTempo *tempo;
+  guint64 *work; /* the operations that it takes are added to this */
 } WoprMusicInputs;
 
 /* Its layers start silent. The design must outlive it. */
 WoprMusic *wopr_music_new (const WoprDesign *design, guint64 seed, guint rate, guint block_frames);
 void wopr_music_free (WoprMusic *music);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprMusic, wopr_music_free)
+
+/* From now on, layers that need a run-up to start take turns, so that no buffer is late. */
+void wopr_music_set_live (WoprMusic *music);
 
 /* Layers carry on at their levels, and events keep their times. Later frames count at this rate. */
 void wopr_music_set_rate (WoprMusic *music, guint rate, guint block_frames);
@@ -42,5 +47,5 @@ guint64 wopr_music_next_due (const WoprMusic *music);
 gboolean wopr_music_is_sounding (const WoprMusic *music);
 
 /* Adds one block of the layers, at a level that moves along a straight line. When both ends are 0,
- * the layers' values move on but no sample is made. */
-void wopr_music_render (WoprMusic *music, gfloat level_from, gfloat level_to, WoprBlock *out);
+ * the layers' values move on but no sample is made. Returns the operations that it took. */
+guint wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out);

@@ -1,32 +1,35 @@
 /* What makes a layer's sound, before its gain: a drone, a band or a hum. */
 #pragma once
 
-#include "dsp/cue/music/moment.h"
+#include "dsp/cue/music/context.h"
 
 typedef struct {
   guint rate, block_frames;
-} WoprPace;
+} WoprBlockFormat;
 
 typedef struct {
-  gpointer (*make) (const WoprLayerSpec *spec, guint64 key, WoprPace pace);
+  gpointer (*make) (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format);
   void (*free) (gpointer source);
-  void (*set_pace) (gpointer source, WoprPace pace);
+  void (*set_format) (gpointer source, WoprBlockFormat format);
 
   /* Reads the targets that its values then approach. */
-  void (*aim) (gpointer source, WoprMoment *moment, gdouble smooth_s);
+  void (*set_targets) (gpointer source, WoprEvalContext *context, gdouble smooth_s);
 
-  /* After a silence, and after aim: it starts afresh, with its values at their targets. */
-  void (*wake) (gpointer source, guint64 frame);
+  /* After a silence, and after set_targets: it starts afresh, with its values at their targets. */
+  void (*restart) (gpointer source, guint64 frame);
 
   /* Fills `out`, which is all zeros, with the block at `frame`; its send takes the sound in mono.
    * With no `out`, only the values move on. */
   void (*render) (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out);
+
+  /* Optional. Rendering the block at `frame` would start with slow work. */
+  gboolean (*needs_run_up) (gpointer source, guint64 frame);
 } WoprLayerSource;
 
 extern const WoprLayerSource wopr_drone_source, wopr_band_source, wopr_hum_source;
 
 static inline gdouble
-wopr_pace_block_s (WoprPace pace)
+wopr_block_seconds (WoprBlockFormat format)
 {
-  return (gdouble) pace.block_frames / pace.rate;
+  return (gdouble) format.block_frames / format.rate;
 }

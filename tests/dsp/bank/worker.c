@@ -20,7 +20,7 @@
   while (!(condition)) \
   g_usleep (500)
 
-static const gint never = FALSE;
+static const WoprInterrupt never = {0};
 
 static WoprBank *
 bank_new (const gchar *text, guint rate)
@@ -190,13 +190,14 @@ test_dropped_sample_lives_until_it_is_released (void)
   g_assert_true (wopr_bank_is_complete (bank));
   await (wopr_bank_get_stats (bank).bytes == g_bytes_get_size (bytes));
   assert_sample_is (sample, bytes);
-  wopr_bank_release (bank, sample);
-  await (wopr_bank_get_stats (bank).bytes == 0);
+  g_assert_true (wopr_bank_release (sample));
+  wopr_bank_update (bank);
+  g_assert_cmpuint (wopr_bank_get_stats (bank).bytes, ==, 0);
 
   wopr_bank_wait (bank, 0, &never);
   sample = wopr_bank_hold (bank, 0, 1);
   assert_sample_is (sample, bytes);
-  wopr_bank_release (bank, sample);
+  wopr_bank_release (sample);
 }
 
 static void
@@ -212,7 +213,22 @@ test_held_sample_is_never_in_memory_twice (void)
   }
   g_assert_cmpuint (wopr_bank_get_stats (bank).bytes, ==, samples[0]->frames * sizeof (gfloat));
   for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
-    wopr_bank_release (bank, samples[i]);
+    wopr_bank_release (samples[i]);
+}
+
+static void
+test_stopped_bank_keeps_only_what_is_held (void)
+{
+  g_autoptr (WoprBank) bank =
+      bank_new ("bank: {sounds: {a: {" BLIP "}, gate: {" ENDLESS "}}}", RATE);
+  const WoprSample *sample;
+
+  await (wopr_bank_count_ready (bank, 0) > 0);
+  sample = wopr_bank_hold (bank, 0, 0);
+  wopr_bank_stop (bank);
+  g_assert_cmpuint (wopr_bank_get_stats (bank).bytes, ==, sample->frames * sizeof (gfloat));
+  g_assert_false (wopr_bank_wait (bank, 0, &never));
+  wopr_bank_release (sample);
 }
 
 typedef struct {
@@ -226,7 +242,8 @@ wait_for_first_sound (gpointer data)
 {
   Shared *shared = data;
 
-  return GINT_TO_POINTER (wopr_bank_wait (shared->bank, 0, &shared->cancelled));
+  return GINT_TO_POINTER (
+      wopr_bank_wait (shared->bank, 0, &(WoprInterrupt){.cancelled = &shared->cancelled}));
 }
 
 static void
@@ -241,7 +258,6 @@ test_wait_outlasts_a_drop_and_can_be_cancelled (void)
   await (wopr_bank_get_stats (bank).total == 1);
 
   g_atomic_int_set (&shared.cancelled, TRUE);
-  wopr_bank_wake (bank);
   g_assert_false (GPOINTER_TO_INT (g_thread_join (waiter)));
 }
 
@@ -281,7 +297,8 @@ churn (gpointer data)
     g_assert_cmpuint (stats.done, <=, stats.total);
     if (sample != NULL) {
       assert_sample_is (sample, shared->expected);
-      wopr_bank_release (shared->bank, sample);
+      if (wopr_bank_release (sample))
+        wopr_bank_update (shared->bank);
     }
   }
   return NULL;
@@ -300,7 +317,7 @@ test_any_thread_may_want_drop_and_hold (void)
   wopr_bank_wait (bank, 0, &never);
   sample = wopr_bank_hold (bank, 0, 0);
   shared.expected = copy_sample (sample);
-  wopr_bank_release (bank, sample);
+  wopr_bank_release (sample);
 
   for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
     threads[i] = g_thread_new ("churn", churn, &shared);
@@ -346,6 +363,8 @@ main (int argc, char **argv)
       test_dropped_sample_lives_until_it_is_released);
   g_test_add_func ("/bank/worker/held-sample-is-never-in-memory-twice",
       test_held_sample_is_never_in_memory_twice);
+  g_test_add_func ("/bank/worker/stopped-bank-keeps-only-what-is-held",
+      test_stopped_bank_keeps_only_what_is_held);
   g_test_add_func ("/bank/worker/wait-outlasts-a-drop-and-can-be-cancelled",
       test_wait_outlasts_a_drop_and_can_be_cancelled);
   g_test_add_func ("/bank/worker/unref-stops-the-worker-in-mid-render",

@@ -238,8 +238,8 @@ test_the_music_takes_its_keys (void)
       LIST (1, 2, 5, 1, wopr_design_find_word (design, "jars"), 4));
   g_assert_true (events[0].args[1] == NULL && events[0].beats == NULL &&
       events[1].every_min_s == NULL && events[1].condition == NULL);
-  g_assert_true (wopr_design_expr_is_restless (notes[1].semitones));
-  g_assert_false (wopr_design_expr_is_restless (drone->gain));
+  g_assert_true (wopr_design_expr_reads_time (notes[1].semitones));
+  g_assert_false (wopr_design_expr_reads_time (drone->gain));
 }
 
 static void

@@ -1,4 +1,4 @@
-dsp_tests += {'engine-stages': files('stages.c')}
+dsp_tests += {'engine-parts': files('parts.c')}
 
 if not heap_dep.found()
   subdir_done()

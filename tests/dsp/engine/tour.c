@@ -74,9 +74,9 @@ tour_hum (Tour *tour)
 }
 
 static void
-count_play (const WoprNotice *notice, gpointer tour)
+count_play (const WoprNotification *notification, gpointer tour)
 {
-  ((Tour *) tour)->n_started += notice->kind == WOPR_NOTICE_STARTED;
+  ((Tour *) tour)->n_started += notification->kind == WOPR_NOTIFY_STARTED;
 }
 
 /* Gives how many frames short of `seconds` the sound ended. */
@@ -92,8 +92,11 @@ hear_script (
   if (commands != NULL)
     wopr_script_bind (commands, design, &error);
   g_assert_no_error (error);
-  wopr_engine_submit_all (engine, commands);
-  WATCHED (tour, rendered = wopr_engine_render (engine, out, frames, tour->channels));
+  g_ptr_array_set_free_func (commands, NULL);
+  for (guint i = 0; i < commands->len; i++)
+    WATCHED (tour, wopr_engine_submit (engine, commands->pdata[i]));
+  WATCHED (tour, rendered = wopr_engine_render (engine, out, frames));
+  WATCHED (tour, wopr_engine_flush (engine));
   return frames - rendered;
 }
 
@@ -112,8 +115,8 @@ play_everything (Tour *tour, WoprEngine *engine, const WoprDesign *design, WoprB
       "stop,at=0.3,tag=car; door,at=0.38",
       0.4);
 
-  /* The door's take is dropped as it sounds, and then wanted again. */
-  WATCHED (tour, wopr_bank_drop (bank, wopr_design_find_sound (design, "creak")));
+  /* The door's sample is dropped as it sounds, and then wanted again. */
+  wopr_bank_drop (bank, wopr_design_find_sound (design, "creak"));
   hear_script (tour, engine, design, "door,at=0.15", 0.2);
 
   /* More than the mix has voices for. */
@@ -124,39 +127,39 @@ play_everything (Tour *tour, WoprEngine *engine, const WoprDesign *design, WoprB
 static void
 tour_cues (Tour *tour)
 {
-  const gint never = FALSE;
   const gchar *text = (const gchar *) everything_design;
   g_autoptr (WoprDesign) design =
       wopr_design_load_text ("everything", text, strlen (text), NULL, NULL);
   g_autoptr (WoprBank) bank = wopr_bank_new (design, SEED, tour->rate, NULL);
   g_autoptr (WoprDesign) next_design = wopr_design_builtin ();
   g_autoptr (WoprBank) next_bank = wopr_bank_new (next_design, SEED, tour->rate, NULL);
-  WoprEngineSetup setup = {design, bank, SEED, tour->rate, .waits_for_bank = TRUE,
-      .cancelled = &never, .on_notice = count_play, .user_data = tour};
-  g_autoptr (WoprEngine) engine = wopr_engine_new (&setup);
+  WoprInstance *next = wopr_instance_new (next_bank);
+  WoprWorker worker;
+  WoprEngine *engine = wopr_engine_new (wopr_instance_new (bank),
+      &(WoprEngineSetup){.worker = &worker, .notify = count_play, .user_data = tour});
 
+  wopr_worker_init (&worker);
+  wopr_worker_start (&worker);
+  wopr_engine_set_channels (engine, tour->channels);
   play_everything (tour, engine, design, bank);
-  WATCHED (tour, wopr_engine_replay (engine, wopr_engine_get_frame (engine) + 999, G_MAXINT64));
+  WATCHED (tour, wopr_engine_fast_forward (engine, wopr_engine_get_frame (engine) + 999));
   WATCHED (tour, wopr_engine_skip (engine, wopr_engine_get_frame (engine) + 60 * tour->rate));
 
   /* The second engine is still held, and keeps the old design. */
-  wopr_engine_swap_design (engine, next_design, next_bank);
+  WATCHED (tour, wopr_engine_swap (engine, next));
   hear_script (tour, engine, next_design, "crash; coin,at=0.1; stop,at=0.2,cue=engine", 0.5);
   for (guint i = 0; i < next_design->n_cues; i++)
     hear_script (tour, engine, next_design, next_design->cues[i].name, 0.04);
 
-  /* Long enough for the old design's music to fade, and its stage to be retired. */
-  WATCHED (tour, wopr_engine_render (engine, NULL, 6 * tour->rate, 2));
+  /* Long enough for the old design's music to fade, and its instance to be retired. */
+  WATCHED (tour, wopr_engine_render (engine, NULL, 6 * tour->rate));
 
   wopr_engine_submit (engine, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
   wopr_engine_set_finite (engine, TRUE);
   for (guint seconds = 0; hear_script (tour, engine, next_design, "", 1) == 0; seconds++)
     g_assert_cmpuint (seconds, <, 30);
-
-  WoprStage *retired = wopr_engine_take_retired (engine);
-
-  g_assert_nonnull (retired);
-  wopr_stage_free (retired);
+  wopr_engine_free (engine);
+  wopr_worker_clear (&worker);
 }
 
 const TourPlan tour_plans[N_TOUR_PLANS] = {

@@ -76,12 +76,13 @@ keep_event (const WoprCue *cue, const gdouble *args, guint64 frame, gpointer use
 static void
 run_block (Player *self, gfloat *out)
 {
-  WoprMusicInputs inputs = {self->params, self->root_hz, &self->tempo};
+  guint64 work = 0;
+  WoprMusicInputs inputs = {self->params, self->root_hz, &self->tempo, &work};
   WoprBlock block = {0};
 
   wopr_music_advance (self->music, self->frame, &inputs, keep_event, self);
   if (!self->skips || wopr_music_is_sounding (self->music))
-    wopr_music_render (self->music, self->level, self->level, &block);
+    wopr_music_render (self->music, (WoprRamp){self->level, self->level}, &block);
   for (guint i = 0; out != NULL && i < self->block_frames; i++) {
     out[3 * i + LEFT] = block.planes[0][i];
     out[3 * i + RIGHT] = block.planes[1][i];

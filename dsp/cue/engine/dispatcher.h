@@ -1,0 +1,36 @@
+/* Keeps commands until they fall due, and runs them. Each is bound as it runs, to the design that
+ * is then the newest. */
+#pragma once
+
+#include "dsp/cue/engine/admission.h"
+#include "dsp/cue/engine/timeline.h"
+
+typedef struct {
+  WoprAdmission *admission;
+  WoprTimeline timeline;
+  WoprIndex waiting;       /* the plays on the timeline that have an id */
+  guint n_script_commands; /* on the timeline */
+  GQueue done;             /* for the owner to free */
+} WoprDispatcher;
+
+void wopr_dispatcher_clear (WoprDispatcher *dispatcher);
+
+/* Takes the command. `frame` is now. */
+void wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint64 frame);
+
+/* Runs the first command, if it is due in the block in hand. */
+gboolean wopr_dispatcher_run_next (WoprDispatcher *dispatcher);
+
+/* Cancels the plays that have an id, and what events asked for. */
+void wopr_dispatcher_cancel_outstanding (WoprDispatcher *dispatcher);
+
+/* For a swap: the arguments that updates gave to waiting plays were the old design's. */
+void wopr_dispatcher_forget_args (WoprDispatcher *dispatcher);
+
+static inline guint64
+wopr_dispatcher_next_due (const WoprDispatcher *dispatcher, guint rate)
+{
+  const WoprCommand *command = wopr_timeline_first (&dispatcher->timeline);
+
+  return command != NULL ? wopr_seconds_to_frames (command->due_s, rate) : WOPR_FRAME_NEVER;
+}

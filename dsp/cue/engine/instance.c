@@ -1,0 +1,211 @@
+#include "dsp/cue/engine/instance.h"
+
+/* New layers rise over about a second; the old ones go a little sooner, to keep the sum clear. */
+#define MUSIC_FADE_S 0.5
+#define SPACE_GLIDE_S 0.02
+
+/* A file that is saved many times a second would else pile up the music of every version. */
+#define MAX_SLOW_FADES 8
+#define HURRIED_FADE_S 0.02
+
+/* A hum, which is the largest. */
+#define LAYER_BYTES (256 * 1024)
+
+static void
+trim (gpointer data)
+{
+  WoprInstance *instance = data;
+
+  if (g_atomic_int_get (&instance->is_superseded))
+    wopr_bank_stop (instance->bank);
+  else
+    wopr_bank_update (instance->bank);
+  if (g_atomic_int_get (&instance->is_silent)) {
+    g_clear_pointer (&instance->music, wopr_music_free);
+    g_clear_pointer (&instance->space, wopr_space_free);
+  }
+}
+
+WoprInstance *
+wopr_instance_new (WoprBank *bank)
+{
+  const WoprBankKey *key = wopr_bank_get_key (bank);
+  const WoprDesign *design = key->design;
+  WoprInstance *instance = g_new (WoprInstance, 1);
+
+  *instance = (WoprInstance){
+      .design = design,
+      .bank = wopr_bank_ref (bank),
+      .music = wopr_music_new (
+          design, key->seed, key->rate, wopr_clock_make (key->rate, 0).block_frames),
+      .space = wopr_space_new (&design->space, key->rate),
+      .n_music_plays = g_new0 (guint64, design->n_cues),
+      .last_variants = g_new (gint8, design->bank.n_sounds),
+      .mix = design->mix,
+      .music_share = {1, 1},
+      .send_share = {1, 1},
+      .space_level = {design->mix.space, design->mix.space},
+      .trim_job = {.run = trim, .data = instance},
+      .free_job = {.run = (WoprJobFunc) wopr_instance_free, .data = instance},
+  };
+  for (guint i = 0; i < design->bank.n_sounds; i++)
+    instance->last_variants[i] = -1;
+  for (guint i = 0; i < design->n_params; i++)
+    instance->params[i] = design->params[i].initial;
+  return instance;
+}
+
+void
+wopr_instance_free (WoprInstance *instance)
+{
+  g_clear_pointer (&instance->music, wopr_music_free);
+  g_clear_pointer (&instance->space, wopr_space_free);
+  wopr_bank_unref (instance->bank);
+  g_free (instance->n_music_plays);
+  g_free (instance->last_variants);
+  g_free (instance);
+}
+
+gdouble
+wopr_instance_count_bytes (const WoprDesign *design, guint rate)
+{
+  gdouble bytes = (gdouble) design->music.n_layers * LAYER_BYTES;
+
+  for (guint i = 0; i < design->space.n_taps; i++)
+    bytes += design->space.taps[i].delay_s * rate * sizeof (gfloat);
+  return bytes;
+}
+
+void
+wopr_instance_trim_later (WoprInstance *instance)
+{
+  wopr_worker_post (instance->worker, &instance->trim_job);
+}
+
+void
+wopr_instance_free_later (WoprInstance *instance)
+{
+  for (WoprInstance *older; instance != NULL; instance = older) {
+    older = instance->older;
+    wopr_worker_post (instance->worker, &instance->free_job);
+  }
+}
+
+static void
+supersede (WoprInstance *instance, WoprInstance *older)
+{
+  instance->older = older;
+  g_atomic_int_set (&older->is_superseded, older->bank != instance->bank);
+  wopr_instance_trim_later (older);
+}
+
+static void
+silence (WoprInstance *instance)
+{
+  g_atomic_int_set (&instance->is_silent, TRUE);
+  wopr_instance_trim_later (instance);
+}
+
+void
+wopr_instance_succeed (WoprInstance *instance, WoprInstance *older)
+{
+  older->music_share.target = 0;
+  older->send_share.target = 0;
+  instance->send_share.value = 0;
+  supersede (instance, older);
+}
+
+void
+wopr_instance_carry_on (WoprInstance *instance, WoprInstance *older, const WoprClock *clock)
+{
+  WoprMusic *unused = instance->music;
+
+  memcpy (instance->params, older->params, sizeof instance->params);
+  for (guint i = 0; i < instance->design->n_cues; i++)
+    instance->n_music_plays[i] = older->n_music_plays[i];
+  for (guint i = 0; i < instance->design->bank.n_sounds; i++)
+    instance->last_variants[i] = older->last_variants[i];
+  instance->space_level = older->space_level;
+  instance->music_share = older->music_share;
+
+  instance->music = older->music;
+  older->music = unused;
+  wopr_music_set_rate (instance->music, clock->rate, clock->block_frames);
+  wopr_space_carry_on (instance->space, older->space);
+  supersede (instance, older);
+  for (; older != NULL; older = older->older)
+    silence (older);
+}
+
+static gboolean
+has_music (const WoprInstance *instance)
+{
+  return (instance->music_share.value > 0 || instance->music_share.target > 0) &&
+      wopr_music_is_sounding (instance->music);
+}
+
+guint
+wopr_instance_render_music (
+    WoprInstance *instance, const WoprClock *clock, WoprBuses *buses, guint n_planes)
+{
+  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
+  gboolean is_heard = (buses->heard & WOPR_BUS_BIT (WOPR_BUS_MUSIC)) != 0;
+  guint work = 0;
+
+  for (guint age = 0; instance != NULL; instance = instance->older, age++) {
+    gboolean sounds = !instance->is_silent && has_music (instance);
+    WoprRamp share = wopr_smoother_step (
+        &instance->music_share, step_s, age <= MAX_SLOW_FADES ? MUSIC_FADE_S : HURRIED_FADE_S);
+
+    if (sounds)
+      work += wopr_music_render (instance->music, is_heard ? share : (WoprRamp){0, 0},
+          wopr_buses_get_block (buses, WOPR_BUS_MUSIC, n_planes));
+  }
+  return work;
+}
+
+void
+wopr_instance_render_space (WoprInstance *instance, const WoprClock *clock, WoprBlock *block)
+{
+  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
+
+  for (; instance != NULL; instance = instance->older) {
+    WoprRamp input = wopr_smoother_step (&instance->send_share, step_s, SPACE_GLIDE_S);
+    WoprRamp output = wopr_smoother_step (&instance->space_level, step_s, SPACE_GLIDE_S);
+
+    if (!instance->is_silent)
+      wopr_space_render (instance->space, block, clock->block_frames, input, output);
+  }
+}
+
+static gboolean
+is_heard (const WoprInstance *instance)
+{
+  return has_music (instance) || wopr_space_is_ringing (instance->space);
+}
+
+void
+wopr_instance_retire_older (WoprInstance *instance, WoprInstance **retired)
+{
+  for (WoprInstance **place = &instance->older; *place != NULL;) {
+    WoprInstance *older = *place;
+
+    if (!older->is_silent && older->send_share.value == 0 && !is_heard (older))
+      silence (older);
+    if (older->is_silent && older->n_plays == 0) {
+      *place = older->older;
+      older->older = *retired;
+      *retired = older;
+    } else {
+      place = &older->older;
+    }
+  }
+}
+
+gboolean
+wopr_instance_is_at_rest (const WoprInstance *instance)
+{
+  return instance->older == NULL && instance->music_share.value == 1 &&
+      instance->send_share.value == 1 && !wopr_smoother_is_moving (&instance->space_level) &&
+      !is_heard (instance);
+}

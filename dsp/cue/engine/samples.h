@@ -1,0 +1,40 @@
+/* Picks the samples for a play's bank parts, and keeps them in memory while it sounds. */
+#pragma once
+
+#include "dsp/cue/design/planner.h"
+#include "dsp/cue/engine/instance.h"
+
+typedef struct WoprHold {
+  struct WoprHold *next;
+  const WoprSample *sample;
+  guint sound;
+  gint8 variant_before;
+} WoprHold;
+
+typedef struct {
+  WoprHold *holds;
+  guint capacity, n_touched;
+  WoprHold *spare;
+  const WoprInterrupt *wait; /* with this, a sound that is not ready is waited for */
+} WoprSamples;
+
+typedef enum {
+  WOPR_SAMPLES_PICKED,
+  WOPR_SAMPLES_NONE_READY,
+  WOPR_SAMPLES_ONLY_LAST_READY,
+  WOPR_SAMPLES_TOO_MANY,
+} WoprSamplesResult;
+
+void wopr_samples_init (WoprSamples *samples, guint capacity, const WoprInterrupt *wait);
+void wopr_samples_clear (WoprSamples *samples);
+
+/* Fills in the plan's bank parts, and lists what it holds in `*held`, whatever the result.
+ * `*missing` is the name of a sound that is not ready. */
+WoprSamplesResult wopr_samples_pick (WoprSamples *samples, WoprInstance *instance,
+    const WoprCueValues *values, WoprRandom *random, WoprPlan *plan, WoprHold **held,
+    const gchar **missing);
+
+void wopr_samples_release (WoprSamples *samples, WoprInstance *instance, WoprHold *held);
+
+/* Releases the samples of a play that never sounded, which so do not count as the last played. */
+void wopr_samples_put_back (WoprSamples *samples, WoprInstance *instance, WoprHold *held);

@@ -1,0 +1,43 @@
+#include "dsp/cue/music/context.h"
+
+#include "dsp/text/expr.h"
+
+/* The fixed cost of reading an expression, and of acting on its value. */
+#define READ_OPERATIONS 50
+
+/* 3 × 0.3 falls short of 0.9, and floor (beat) or time >= 0.9 would then come a whole tick late. */
+static gdouble
+tidy (gdouble value)
+{
+  return round (value * 1e9) / 1e9;
+}
+
+WoprEvalContext
+wopr_eval_context_at (const WoprMusicInputs *inputs, gdouble time_s, guint64 key)
+{
+  gdouble beat = wopr_tempo_beat_at (inputs->tempo, time_s);
+
+  return (WoprEvalContext){
+      .world = {inputs->params, tidy (time_s), tidy (beat), inputs->root_hz},
+      .random = wopr_random_from_seed (key),
+      .work = inputs->work,
+  };
+}
+
+gdouble
+wopr_eval (WoprEvalContext *context, const WoprExpr *expr)
+{
+  *context->work += READ_OPERATIONS + wopr_expr_count_operations (expr);
+  return wopr_design_evaluate_tracking (
+      expr, &context->world, &context->random, &context->is_time_varying);
+}
+
+void
+wopr_eval_into (
+    WoprEvalContext *context, const WoprExpr *expr, gdouble min, gdouble max, gdouble *value)
+{
+  gdouble result = expr != NULL ? wopr_eval (context, expr) : NAN;
+
+  if (!isnan (result))
+    *value = CLAMP (result, min, max);
+}

@@ -1,0 +1,70 @@
+/* The command queue: all that the control side and the render side share. Commands are joined by
+ * their own links, so the render side takes them with no allocation. */
+#pragma once
+
+#include "dsp/cue/engine/engine.h"
+
+/* What the render side has yet to see. */
+typedef struct {
+  gboolean was_flushed;
+  WoprInstance *instance; /* to swap to, or NULL */
+  guint changed_controls; /* a bit for each */
+  gdouble controls[WOPR_N_CONTROLS];
+  GQueue commands;
+} WoprCueChanges;
+
+typedef struct {
+  gint is_dirty;  /* atomic: there are changes */
+  gint cancelled; /* atomic: slow work should give up */
+  gint last_id;   /* atomic */
+
+  GMutex lock; /* held briefly, for the rest */
+  WoprCueChanges changes;
+  GHashTable *mergeable[WOPR_N_COMMAND_KINDS]; /* id → action; stale once `was_taken` */
+  gboolean was_taken;
+  WoprCommand *settings; /* all that set-param has set, for after a seek */
+  guint n_waiting;       /* actions' plays and events' commands, here or in the engine */
+  gboolean is_closed;
+  WoprEngineStats stats;
+} WoprCueQueue;
+
+void wopr_cue_queue_init (WoprCueQueue *queue);
+void wopr_cue_queue_clear (WoprCueQueue *queue);
+
+/* The control side. */
+
+/* Plays, or an event's commands: takes them all, or leaves them all and says why. */
+gboolean wopr_cue_queue_push (
+    WoprCueQueue *queue, WoprCommand **commands, guint n_commands, GError **error);
+
+/* Any other action. These merge, so there is always room. Takes the command. */
+void wopr_cue_queue_merge (WoprCueQueue *queue, WoprCommand *command);
+
+/* Takes `instance`, which may be NULL, and returns the one that was waiting. */
+WoprInstance *wopr_cue_queue_exchange_instance (WoprCueQueue *queue, WoprInstance *instance);
+
+/* It never allocates, so a controller can call it on the streaming thread. */
+void wopr_cue_queue_set_control (WoprCueQueue *queue, WoprControl control, gdouble value);
+
+/* Copies them all. For an engine that starts with them, they no longer count as changed. */
+void wopr_cue_queue_get_controls (WoprCueQueue *queue, gdouble *controls, gboolean is_starting);
+
+WoprCommand *wopr_cue_queue_copy_settings (WoprCueQueue *queue);
+WoprEngineStats wopr_cue_queue_get_stats (WoprCueQueue *queue);
+
+/* Forgets every command but those that set params. */
+void wopr_cue_queue_flush (WoprCueQueue *queue);
+
+/* Forgets everything but the controls. */
+void wopr_cue_queue_reset (WoprCueQueue *queue);
+
+/* The render side. */
+
+WoprCueChanges wopr_cue_queue_take (WoprCueQueue *queue);
+gboolean wopr_cue_queue_take_flush (WoprCueQueue *queue);
+
+/* Publishes the stats, and makes room again for those of the commands that counted as waiting. */
+void wopr_cue_queue_report (WoprCueQueue *queue, const GQueue *done, WoprEngineStats stats);
+
+/* At EOS. A flush or a reset opens it again. */
+void wopr_cue_queue_close (WoprCueQueue *queue);
