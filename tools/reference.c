@@ -39,7 +39,9 @@ static const SignalText signal_texts[] = {
 
 static const gchar introduction[] =
     "# Reference\n\n"
-    "`./dev reference` writes this page from the built plugin.\n\n"
+    "To look up a property or a signal, see the tables below, or run `gst-inspect-1.0 woprhumsrc` "
+    "or\n`gst-inspect-1.0 gamecuesrc`. `./dev reference` writes this page from the built "
+    "plugin.\n\n"
     "- **Set in** is the highest state in which a property may change. **Controllable** ones take "
     "a\n  [controller](embedding.md#controllers).\n"
     "- An app emits **actions**, and connects to "
