@@ -7,7 +7,9 @@ if get_option('b_sanitize') == 'thread'
     link_args: '-rdynamic',
   )
 elif get_option('b_sanitize').contains('address')
-  sanitizer_dep = declare_dependency(link_whole: static_library('lsan-startup', 'lsan-startup.c'))
+  sanitizer_dep = declare_dependency(
+    link_whole: static_library('lsan-ignore', 'lsan-ignore.c', dependencies: gst_dep),
+  )
 endif
 
 executable('canary', 'canary.c',
