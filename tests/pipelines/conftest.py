@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -16,6 +17,14 @@ def speakers():
     """The environment of a program that plays into a private PulseAudio."""
     with pulse_server() as environment:
         yield environment
+
+
+@pytest.fixture
+def recorder(tmp_path):
+    """The environment of a program whose autoaudiosink writes all its sound to `heard`."""
+    (tmp_path / "heard").touch()
+    return {**os.environ, "GST_PLUGIN_FEATURE_RANK": "woprrecorder:MAX",
+            "WOPR_RECORDING": str(tmp_path / "heard"), "PULSE_SERVER": f"unix:{tmp_path}/nobody"}
 
 
 def pytest_sessionfinish(session, exitstatus):

@@ -12,7 +12,7 @@ foreach name : names
   test(name, python,
     args: ['-m', 'pytest', files('test_@0@.py'.format(name))],
     suite: 'pipelines',
-    depends: [plugin, reference, example_programs],
+    depends: [plugin, recorder, reference, example_programs],
     env: plugin_env,
     timeout: 600,
     # The longest tests, and started last they would leave cores idle.

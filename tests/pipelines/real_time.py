@@ -1,4 +1,4 @@
-"""For the tests that measure a recording of the speakers."""
+"""For the tests of what cannot be made to wait: PulseAudio, a jitter buffer, a program's timers."""
 
 import functools
 import warnings
@@ -7,7 +7,7 @@ ATTEMPTS = 5
 
 
 def repeated_if_late(test):
-    """Speakers do not wait, so a process that is kept off the CPU leaves a gap in the recording.
+    """A process that is kept off the CPU for long loses sound, or misses what was on a screen.
     The test must play the same thing each time, so that a real fault fails every attempt."""
     @functools.wraps(test)
     def repeat(*arguments, **fixtures):

@@ -1,4 +1,4 @@
-"""The examples that need no terminal, heard through a real PulseAudio."""
+"""The examples that need no terminal."""
 
 import re
 import subprocess
@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from launch import BUILD, ROOT, decode, frames_of, held_port, quoted, render, run
-from pulse_server import RATE, recording, running, wait_until
+from pulse_server import RATE, running, wait_until
 from real_time import repeated_if_late
 from sound import assert_hum, audible, band_share, error_db, level_db, peak_hz, windows
 
@@ -26,19 +26,16 @@ def band_db(frames, low_hz, high_hz):
     return level_db(frames) + 10 * np.log10(share)
 
 
-@repeated_if_late
-def test_the_c_hum_fades_and_tells_of_its_bursts(speakers, tmp_path):
-    with recording(speakers, tmp_path / "heard"):
-        said = run(BUILD / "examples/hum", env=speakers)
-    sound = heard(tmp_path / "heard")
+def test_the_c_hum_fades_and_tells_of_its_bursts(recorder, tmp_path):
+    said = run(BUILD / "examples/hum", env=recorder)
+    sound = frames_of((tmp_path / "heard").read_bytes())
     steady = render("woprhumsrc duration=6 burst-rate=180")
 
-    # The ends are left out, where `audible` also drops the faint hum's zero crossings.
-    assert len(sound) / RATE == pytest.approx(6, abs=0.3)
-    for middle_s, fade_db in (0.5, -27), (1.5, -9), (3, 0), (4.5, -9), (5.3, -23):
+    assert len(sound) == 6 * RATE
+    for middle_s, fade_db in (0.5, -27), (1.5, -9), (3, 0), (4.5, -9), (5.5, -27):
         window = (middle_s - 0.25, middle_s + 0.25)
         assert level_db(between(sound, *window)) - level_db(between(steady, *window)) == (
-            pytest.approx(fade_db, abs=4))
+            pytest.approx(fade_db, abs=2))
 
     bursts = render("woprhumsrc duration=6 burst-rate=180 echo=false")
     bursts = bursts - render("woprhumsrc duration=6 bursts=false")
@@ -52,9 +49,8 @@ def test_the_c_hum_fades_and_tells_of_its_bursts(speakers, tmp_path):
 
 @pytest.mark.system_gstreamer
 @repeated_if_late
-def test_the_python_race_revs_pans_and_plays_music(speakers, tmp_path):
-    with recording(speakers, tmp_path / "heard"):
-        started = run(EXAMPLES / "race.py", env=speakers, cwd=tmp_path).split()
+def test_the_python_race_revs_pans_and_plays_music(recorder, tmp_path):
+    started = run(EXAMPLES / "race.py", env=recorder, cwd=tmp_path).split()
     assert [cue for cue in started if cue != "pulse"] == [
         "engine", *["checkpoint"] * 4, "horn", "horn", "crash"]
     assert "pulse" in started
@@ -106,10 +102,10 @@ def sending(port):
 
 
 @repeated_if_late
-def test_the_rtp_receiver_plays_what_the_sender_sends(speakers, port, tmp_path):
+def test_the_rtp_receiver_plays_what_the_sender_sends(recorder, port, tmp_path):
     path = tmp_path / "heard"
-    with recording(speakers, path), sending(port):
-        with running([EXAMPLES / "rtp/receive.sh", "127.0.0.1", port], env=speakers):
+    with sending(port):
+        with running([EXAMPLES / "rtp/receive.sh", "127.0.0.1", port], env=recorder):
             wait_until(lambda: len(heard(path)) > 1.5 * RATE, "the hum")
     assert_hum(heard(path))
 

@@ -1,4 +1,4 @@
-"""The game and the sound board, played in a terminal and heard through a real PulseAudio."""
+"""The game and the sound board, played in a terminal."""
 
 import re
 from contextlib import contextmanager
@@ -16,14 +16,14 @@ board_test = pytest.mark.system_gstreamer
 
 
 class Room:
-    def __init__(self, speakers, path):
-        self.speakers, self.path = speakers, path
+    def __init__(self, environment, path):
+        self.environment, self.path = environment, path
 
     def heard(self):
         return frames_of(self.path.read_bytes())
 
     def wait_to_hear(self, condition, what):
-        wait_until(lambda: condition(self.heard()[-RATE // 4:]), what)
+        wait_until(lambda: len(sound := self.heard()) and condition(sound[-RATE // 4:]), what)
 
     def wait_for_tone(self, hz):
         self.wait_to_hear(lambda sound: level_db(sound) > -40 and abs(peak_hz(sound) - hz) < 5, hz)
@@ -31,32 +31,39 @@ class Room:
     def wait_for_silence(self):
         self.wait_to_hear(lambda sound: level_db(sound) < -80, "silence")
 
-    def assert_low_latency(self):
-        """A stream that buffers 20 ms makes the server ask about 5 ms of its sink."""
-        sinks = run("pactl", "list", "sinks", env=self.speakers)
-        assert int(re.search(r"configured (\d+) usec", sinks)[1]) <= 5000
-
     @contextmanager
     def playing(self, *command):
-        with terminal(command, env=self.speakers) as window:
+        with terminal(command, env=self.environment) as window:
             yield window
 
 
 @pytest.fixture
-def room(speakers, tmp_path):
-    with recording(speakers, tmp_path / "heard"):
-        yield Room(speakers, tmp_path / "heard")
+def room(recorder, tmp_path):
+    return Room(recorder, tmp_path / "heard")
+
+
+@pytest.mark.parametrize("program, prompt, keys", [
+    (HIGHWAY, "Press Space", []),
+    pytest.param(BOARD, "cues, page 1", [":engine", "Enter"], marks=board_test),
+], ids=["game", "board"])
+def test_it_reaches_pulseaudio_with_low_latency(program, prompt, keys, speakers, tmp_path):
+    room = Room(speakers, tmp_path / "heard")
+    with recording(speakers, room.path), room.playing(program) as window:
+        window.wait_for(prompt)
+        window.press(*keys)
+        room.wait_to_hear(lambda sound: level_db(sound) > -60, "any sound")
+        # A stream that buffers 20 ms makes the server ask about 5 ms of its sink.
+        sinks = run("pactl", "list", "sinks", env=speakers)
+        assert int(re.search(r"configured (\d+) usec", sinks)[1]) <= 5000
 
 
 @repeated_if_late
 def test_the_game_sounds_as_it_is_played(room):
-    began = len(room.heard())
     # On road 24 the right-hand lane has a coin after 1.5 s, and no car until 3.9 s.
     with room.playing(HIGHWAY, "24") as game:
         game.wait_for("Press Space")
         room.wait_to_hear(lambda sound: abs(level_db(sound) + 34) < 3
                           and band_share(sound, 85, 170) > 0.9, "the hum")
-        room.assert_low_latency()
 
         game.press("Space", "Right", "d", *["Up"] * 4)
         game.wait_for(r"Score [1-9].*\n Heard: .*coin")
@@ -67,11 +74,12 @@ def test_the_game_sounds_as_it_is_played(room):
         game.wait_for(r"Best score: [1-9]")
 
     # Top gear is 6,150 rpm, and the engine fires twice a turn. The screen may be read late, so
-    # those two seconds are found by their sound. All the traffic is to the left.
+    # those two seconds are found by their sound. The music has 220 Hz, and all the traffic is to
+    # the left.
     top_hz = 6150 / 30
-    at_speed = max(windows(room.heard()[began:], 2, 0.25),
+    at_speed = max(windows(room.heard(), 2, 0.25),
                    key=lambda sound: band_share(sound, top_hz - 3, top_hz + 3))
-    assert peak_hz(at_speed, 170, 300) == pytest.approx(top_hz, abs=3)
+    assert peak_hz(at_speed, 170, 215) == pytest.approx(top_hz, abs=3)
     assert level_db(at_speed[:, 0]) > level_db(at_speed[:, 1]) + 0.7
 
 
@@ -87,7 +95,7 @@ def test_the_game_gives_the_terminal_back(room, how, tmp_path):
 
 
 def test_the_game_says_that_it_needs_a_terminal(room):
-    assert "needs a terminal" in run(HIGHWAY, env=room.speakers, succeeds=False)
+    assert "needs a terminal" in run(HIGHWAY, env=room.environment, succeeds=False)
 
 
 def tones(*pitches_hz):
@@ -103,7 +111,6 @@ def test_the_board_reaches_every_cue_of_a_long_design(room, tmp_path):
         board.press("b")
         board.wait_for(r" b \* hz310")
         room.wait_for_tone(310)
-        room.assert_low_latency()
         board.press("B")
         board.wait_for(r" b   hz310")
 

@@ -15,9 +15,11 @@ if cc.has_function('__libc_malloc')
   )
 endif
 
+subdir('recorder')
+
 # For every test that loads the plugin: this build's, with a registry of its own.
 plugin_env = environment({
-  'GST_PLUGIN_PATH_1_0': plugin_dir,
+  'GST_PLUGIN_PATH_1_0': plugin_dir + ':' + recorder_dir,
   'GST_REGISTRY_1_0': meson.project_build_root() / 'test-registry.bin',
   'G_DEBUG': 'fatal-warnings',
   # Before 2.76 GLib keeps small blocks in a cache, where heap calls cannot be counted.
