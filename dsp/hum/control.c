@@ -49,7 +49,7 @@ wopr_hum_control_free (WoprHumControl *self)
 void
 wopr_hum_control_set_option (WoprHumControl *self, const WoprOption *option, gdouble value)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
 
   *wopr_option_value (option, &self->queue.settings) = value;
   g_atomic_int_set (&self->queue.is_dirty, TRUE);
@@ -58,7 +58,7 @@ wopr_hum_control_set_option (WoprHumControl *self, const WoprOption *option, gdo
 WoprHumSettings
 wopr_hum_control_get_settings (WoprHumControl *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
 
   return self->queue.settings;
 }
@@ -116,7 +116,7 @@ rebuild (WoprHumControl *self)
 void
 wopr_hum_control_set_seed (WoprHumControl *self, guint64 seed)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (seed != self->request.seed) {
     self->request.seed = seed;
@@ -167,7 +167,7 @@ check_rate (WoprHumControl *self, const WoprHumProfile *profile, guint rate, GEr
 gboolean
 wopr_hum_control_set_path (WoprHumControl *self, const gchar *path, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_autoptr (WoprHumProfile) profile = NULL;
 
   if (self->is_open) {
@@ -188,7 +188,7 @@ wopr_hum_control_set_path (WoprHumControl *self, const gchar *path, GError **err
 gchar *
 wopr_hum_control_dup_path (WoprHumControl *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return g_strdup (self->path);
 }
@@ -196,7 +196,7 @@ wopr_hum_control_dup_path (WoprHumControl *self)
 gboolean
 wopr_hum_control_queue_burst (WoprHumControl *self, const gchar *kind, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   WoprHumQueue *queue = &self->queue;
 
   if (!ensure_profile (self, error))
@@ -225,7 +225,7 @@ wopr_hum_control_queue_burst (WoprHumControl *self, const gchar *kind, GError **
 gboolean
 wopr_hum_control_open (WoprHumControl *self, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->is_open = ensure_profile (self, error);
   return self->is_open;
@@ -236,7 +236,7 @@ wopr_hum_control_close (WoprHumControl *self)
 {
   wopr_worker_drain (&self->queue.worker);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   self->is_open = FALSE;
   self->request.format.rate = 0;
@@ -250,7 +250,7 @@ wopr_hum_control_close (WoprHumControl *self)
 gboolean
 wopr_hum_control_check_rate (WoprHumControl *self, guint rate, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return check_rate (self, self->request.profile, rate, error);
 }
@@ -260,7 +260,7 @@ wopr_hum_control_new_player (
     WoprHumControl *self, WoprHumFormat format, gboolean is_live, GError **error)
 {
   const WoprHumSettings most = {.drift = WOPR_HUM_MAX_DRIFT, .voice_drift = WOPR_HUM_MAX_DRIFT};
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   WoprHumSettings settings = wopr_hum_control_get_settings (self);
   Request *request = &self->request;
 
