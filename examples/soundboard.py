@@ -137,8 +137,8 @@ def version_of(path: str | None) -> tuple[int, int, int] | None:
 
 def shorten_buffer(pipeline: Gst.Bin, parent: Gst.Bin, element: Gst.Element) -> None:
     if element.find_property("buffer-time"):
-        element.set_property("buffer-time", 20000)
-        element.set_property("latency-time", 5000)
+        element.set_property("buffer-time", 40000)
+        element.set_property("latency-time", 10000)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ static void
 shorten_buffer (GstBin *pipeline, GstBin *parent, GstElement *element, gpointer user_data)
 {
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (element), "buffer-time") != NULL)
-    g_object_set (element, "buffer-time", (gint64) 20000, "latency-time", (gint64) 5000, NULL);
+    g_object_set (element, "buffer-time", (gint64) 40000, "latency-time", (gint64) 10000, NULL);
 }
 
 gboolean
