@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes hum.ogg, which fades in and out, and hum-loop.wav, which repeats with no seam.
+# Writes hum.ogg, which fades in and out, and hum-loop.wav, which repeats with no click.
 # Usage: render.sh [SECONDS]
 set -eu
 seconds=${1:-30}

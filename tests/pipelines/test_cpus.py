@@ -8,21 +8,21 @@ import numpy as np
 import pytest
 from launch import FLOATS, frames_of, render, run
 
-WRITE_TOURS = "tests/dsp/engine/write-tours"
+WRITE_SCENARIOS = "tests/dsp/engine/write-scenarios"
 SOURCES = ["woprhumsrc hiss=true duration=1",
            "gamecuesrc is-live=false duration=1 script=engine;crash;explosion"]
 
 
-def tours(folder, *command):
+def scenarios(folder, *command):
     folder.mkdir()
     simd = run(*command, cwd=folder, timeout=600).strip()
     return simd, {path.name: np.fromfile(path, "<f4") for path in folder.iterdir()}
 
 
 def test_neon_sounds_as_x86_does(tmp_path):
-    _, here = tours(tmp_path / "x86", Path(os.environ["WOPR_BUILD_DIR"], WRITE_TOURS))
-    simd, there = tours(tmp_path / "aarch64", "qemu-aarch64", "-L", os.environ["WOPR_SYSROOT"],
-                        Path(os.environ["WOPR_AARCH64_BUILD_DIR"], WRITE_TOURS))
+    _, here = scenarios(tmp_path / "x86", Path(os.environ["WOPR_BUILD_DIR"], WRITE_SCENARIOS))
+    simd, there = scenarios(tmp_path / "aarch64", "qemu-aarch64", "-L", os.environ["WOPR_SYSROOT"],
+                        Path(os.environ["WOPR_AARCH64_BUILD_DIR"], WRITE_SCENARIOS))
     assert simd == "baseline"
     assert there and there.keys() == here.keys()
     differences = {name: float(np.abs(there[name] - here[name]).max()) for name in here}

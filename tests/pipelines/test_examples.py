@@ -76,7 +76,7 @@ def test_the_race_design_plays_the_manuals_script():
     assert peak_hz(between(sound, 4, 5), 180, 280) == pytest.approx(220, abs=2)
 
 
-def test_the_rendered_ogg_fades_and_the_loop_has_no_seam(tmp_path):
+def test_the_rendered_ogg_fades_and_the_loop_has_no_click(tmp_path):
     run(EXAMPLES / "render.sh", 4, cwd=tmp_path)
     ogg, loop = decode(tmp_path / "hum.ogg"), decode(tmp_path / "hum-loop.wav")
     assert len(loop) == 4 * RATE
@@ -85,10 +85,10 @@ def test_the_rendered_ogg_fades_and_the_loop_has_no_seam(tmp_path):
     assert_hum(between(ogg, 1, 3))
     assert level_db(ogg[:RATE // 10]) < -45 and level_db(ogg[-RATE // 10:]) < -45
 
-    # Across the seam it goes on as the endless hum would have.
+    # Across the loop point it goes on as the endless hum would have.
     assert_hum(loop)
-    seam = np.concatenate([loop[-480:], loop[:480]])
-    assert error_db(seam, between(render("woprhumsrc duration=5"), 3.99, 4.01)) < -30
+    joined = np.concatenate([loop[-480:], loop[:480]])
+    assert error_db(joined, between(render("woprhumsrc duration=5"), 3.99, 4.01)) < -30
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def test_only_stops_that_come_while_a_play_waits_are_counted(tmp_path):
     assert stats_of(run_script(tmp_path, script, design=cue("")))["dropped"] == 20_000
 
 
-def test_many_settings_at_once_aim_each_play_once(tmp_path):
+def test_many_settings_at_once_update_each_play_once(tmp_path):
     script = "a;" * 4096 + "set,listener-x=1;" * 240_000
     output = run_script(tmp_path, script, design=cue("tone: {freq: 99}", HELD),
                         properties="duration=0.01")
@@ -110,9 +110,9 @@ ENDLESS = {
     "voices": (cue(LOUD_STEP, HELD), "a;a;a;a", LONGEST_BUFFER),
     "commands": (cue("tone: {freq: 99}", HELD), "a;" * 4096 + "update,cue=a,c=2;" * 100_000, ""),
     "bank": (LOUD_BANK + cue("bank: s"), "a", ""),
-    "rehearsal": (cue(LOUD_STEP, HELD), "a;stop,at=1e9", "fade-out=9"),
-    "notices": (cue("") + "mix: {tempo: 1000}\n" + events("{cue: a, beats: 1 / 64}"), "a,at=1e9",
-                LONGEST_BUFFER),
+    "dry run": (cue(LOUD_STEP, HELD), "a;stop,at=1e9", "fade-out=9"),
+    "notifications": (cue("") + "mix: {tempo: 1000}\n" + events("{cue: a, beats: 1 / 64}"),
+                      "a,at=1e9", LONGEST_BUFFER),
 }
 
 

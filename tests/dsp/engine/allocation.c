@@ -1,7 +1,7 @@
 /* Rendering neither allocates nor frees. */
 #include <stdlib.h>
 
-#include "tests/dsp/engine/tour.h"
+#include "tests/dsp/engine/scenario.h"
 #include "tests/support/heap.h"
 
 #define assert_counted(statement) \
@@ -44,9 +44,9 @@ test_the_counter_sees_every_way_to_the_heap (void)
 static void
 test_rendering_leaves_the_heap_alone (gconstpointer plan)
 {
-  g_auto (Tour) tour = tour_take (plan);
+  g_auto (Scenario) scenario = scenario_render (plan);
 
-  g_assert_cmpuint (tour.heap_calls, ==, 0);
+  g_assert_cmpuint (scenario.heap_calls, ==, 0);
 }
 
 int
@@ -55,11 +55,11 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/allocation/the-counter-sees-every-way-to-the-heap",
       test_the_counter_sees_every_way_to_the_heap);
-  for (guint i = 0; i < N_TOUR_PLANS; i++) {
+  for (guint i = 0; i < N_SCENARIO_PLANS; i++) {
     g_autofree gchar *path =
-        g_strconcat ("/allocation/rendering-leaves-the-heap-alone/", tour_plans[i].name, NULL);
+        g_strconcat ("/allocation/rendering-leaves-the-heap-alone/", scenario_plans[i].name, NULL);
 
-    g_test_add_data_func (path, &tour_plans[i], test_rendering_leaves_the_heap_alone);
+    g_test_add_data_func (path, &scenario_plans[i], test_rendering_leaves_the_heap_alone);
   }
   return g_test_run ();
 }

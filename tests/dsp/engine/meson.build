@@ -10,11 +10,16 @@ everything_design = custom_target('everything-design',
   command: [embed, 'everything_design', '@INPUT@', '@OUTPUT@'],
 )
 
-tour_lib = static_library('woprtour', 'tour.c', everything_design, dependencies: dsp_dep)
-tour_dep = declare_dependency(link_with: tour_lib, dependencies: [support_dep, heap_dep])
+scenario_lib = static_library('woprscenario', 'scenario.c', everything_design,
+  dependencies: dsp_dep,
+)
+scenario_dep = declare_dependency(link_with: scenario_lib, dependencies: [support_dep, heap_dep])
 
 foreach topic : ['allocation', 'paths']
   dsp_tests += {'engine-' + topic: files(topic + '.c')}
-  dsp_test_deps += {'engine-' + topic: tour_dep}
+  dsp_test_deps += {'engine-' + topic: scenario_dep}
 endforeach
-executable('write-tours', 'write-tours.c', dependencies: tour_dep, build_by_default: false)
+executable('write-scenarios', 'write-scenarios.c',
+  dependencies: scenario_dep,
+  build_by_default: false,
+)

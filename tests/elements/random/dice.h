@@ -13,7 +13,7 @@ one_in (GRand *dice, gint times)
 
 /* Lets the stream run for a while, or not at all. No verdict depends on how long. */
 static inline void
-dawdle (GRand *dice, gint max_us)
+sleep_randomly (GRand *dice, gint max_us)
 {
   if (!one_in (dice, 3))
     g_usleep (g_rand_int_range (dice, 0, max_us));

@@ -118,7 +118,7 @@ ledger_assert_settled (Ledger *ledger)
     gboolean is_owed = GPOINTER_TO_INT (epoch) == g_atomic_int_get (&ledger->epoch);
 
     if (is_owed && fate_of (ledger, id) != FATE_SETTLED)
-      g_error ("Id %u never got its last notice", GPOINTER_TO_UINT (id));
+      g_error ("Id %u never got its last notification", GPOINTER_TO_UINT (id));
   }
   g_mutex_unlock (&ledger->lock);
 }

@@ -12,7 +12,7 @@ void ledger_free (Ledger *ledger);
 void ledger_begin_forgetting (Ledger *ledger);
 void ledger_end_forgetting (Ledger *ledger);
 
-/* Emits play-full, and notes that the id is owed its notices. */
+/* Emits play-full, and notes that the id is owed its notifications. */
 guint ledger_play (Ledger *ledger, const gchar *name, const GstStructure *options);
 
 /* After EOS. */

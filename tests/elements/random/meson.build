@@ -1,5 +1,6 @@
 element_tests += {
   'random': files(
-    'conduct.c', 'ledger.c', 'meddle.c', 'properties.c', 'random.c', 'trial.c', 'watch.c',
+    'ledger.c', 'properties.c', 'random.c', 'stress-element.c', 'stress-pipeline.c', 'trial.c',
+    'watch.c',
   ),
 }

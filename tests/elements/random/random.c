@@ -5,43 +5,43 @@
 #include "tests/elements/random/trial.h"
 
 #define DEFAULT_SEEDS "0-7"
-#define N_MEDDLERS 3
-#define N_CONDUCTED_MOVES 60
-#define MEDDLES_PER_CONDUCTED_MOVE 3
+#define N_DRIVERS 3
+#define N_PIPELINE_MOVES 60
+#define ELEMENT_MOVES_PER_PIPELINE_MOVE 3
 
 typedef struct {
   Trial *trial;
   GRand *dice;
   GThread *thread;
-} Meddler;
+} StressDriver;
 
 static gpointer
-run_meddler (gpointer data)
+run_driver (gpointer data)
 {
-  Meddler *meddler = data;
+  StressDriver *driver = data;
 
-  for (guint i = 0; i < N_CONDUCTED_MOVES * MEDDLES_PER_CONDUCTED_MOVE; i++) {
-    meddle (meddler->trial, meddler->dice);
-    dawdle (meddler->dice, 2000);
+  for (guint i = 0; i < N_PIPELINE_MOVES * ELEMENT_MOVES_PER_PIPELINE_MOVE; i++) {
+    stress_element (driver->trial, driver->dice);
+    sleep_randomly (driver->dice, 2000);
   }
   return NULL;
 }
 
 /* A handler for any signal, that takes none of its arguments. */
 static void
-meddle_in_notification (GClosure *closure, GValue *result, guint n_arguments,
+stress_in_notification (GClosure *closure, GValue *result, guint n_arguments,
     const GValue *arguments, gpointer hint, gpointer marshal_data)
 {
-  Meddler *meddler = closure->data;
+  StressDriver *driver = closure->data;
 
-  if (one_in (meddler->dice, 4))
-    meddle (meddler->trial, meddler->dice);
+  if (one_in (driver->dice, 4))
+    stress_element (driver->trial, driver->dice);
 }
 
 static void
-meddle_in_notifications (Meddler *meddler)
+stress_in_notifications (StressDriver *driver)
 {
-  GstElement *src = meddler->trial->src;
+  GstElement *src = driver->trial->src;
   guint count;
   g_autofree guint *signals = g_signal_list_ids (G_OBJECT_TYPE (src), &count);
 
@@ -52,41 +52,41 @@ meddle_in_notifications (Meddler *meddler)
     if (signal.signal_flags & G_SIGNAL_ACTION)
       continue;
 
-    GClosure *handler = g_closure_new_simple (sizeof (GClosure), meddler);
+    GClosure *handler = g_closure_new_simple (sizeof (GClosure), driver);
 
-    g_closure_set_marshal (handler, meddle_in_notification);
+    g_closure_set_marshal (handler, stress_in_notification);
     g_signal_connect_closure_by_id (src, signals[i], 0, handler, FALSE);
   }
 }
 
 static void
-mistreat (Trial *trial, GRand *dice)
+run_stress_drivers (Trial *trial, GRand *dice)
 {
-  Meddler meddlers[1 + N_MEDDLERS];
+  StressDriver drivers[1 + N_DRIVERS];
 
-  for (guint i = 0; i <= N_MEDDLERS; i++)
-    meddlers[i] = (Meddler){trial, g_rand_new_with_seed (g_rand_int (dice)), NULL};
-  meddle_in_notifications (&meddlers[0]);
+  for (guint i = 0; i <= N_DRIVERS; i++)
+    drivers[i] = (StressDriver){trial, g_rand_new_with_seed (g_rand_int (dice)), NULL};
+  stress_in_notifications (&drivers[0]);
   trial_set_state (trial, GST_STATE_PLAYING);
-  for (guint i = 1; i <= N_MEDDLERS; i++)
-    meddlers[i].thread = g_thread_new ("meddler", run_meddler, &meddlers[i]);
+  for (guint i = 1; i <= N_DRIVERS; i++)
+    drivers[i].thread = g_thread_new ("driver", run_driver, &drivers[i]);
 
-  for (guint i = 0; i < N_CONDUCTED_MOVES; i++) {
-    conduct (trial, dice);
-    dawdle (dice, 2000 * MEDDLES_PER_CONDUCTED_MOVE);
+  for (guint i = 0; i < N_PIPELINE_MOVES; i++) {
+    stress_pipeline (trial, dice);
+    sleep_randomly (dice, 2000 * ELEMENT_MOVES_PER_PIPELINE_MOVE);
   }
 
-  for (guint i = 1; i <= N_MEDDLERS; i++)
-    g_thread_join (meddlers[i].thread);
+  for (guint i = 1; i <= N_DRIVERS; i++)
+    g_thread_join (drivers[i].thread);
   if (trial_set_state (trial, GST_STATE_PLAYING)) {
     gst_element_send_event (trial->src, gst_event_new_eos ());
     watch_wait_for_eos (&trial->watch);
     ledger_assert_settled (trial->ledger);
   }
   trial_set_state (trial, GST_STATE_READY);
-  g_signal_handlers_disconnect_by_data (trial->src, &meddlers[0]);
-  for (guint i = 0; i <= N_MEDDLERS; i++)
-    g_rand_free (meddlers[i].dice);
+  g_signal_handlers_disconnect_by_data (trial->src, &drivers[0]);
+  for (guint i = 0; i <= N_DRIVERS; i++)
+    g_rand_free (drivers[i].dice);
 }
 
 static gchar *
@@ -127,7 +127,7 @@ try_seed (gboolean has_cues, guint seed)
     g_object_set (trial->src, "script", NULL, NULL);
   if (seed & 4)
     properties_control_one (trial, dice);
-  mistreat (trial, dice);
+  run_stress_drivers (trial, dice);
   GST_INFO ("seed %u made %u buffers", seed, trial->watch.n_buffers);
 
   g_autofree gchar *afterwards = checksum_of_plain_run (trial);

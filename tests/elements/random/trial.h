@@ -38,11 +38,11 @@ void trial_ask_for_caps (Trial *trial, GstCaps *caps);
 /* Goes to READY if it cannot get there. FALSE then. */
 gboolean trial_set_state (Trial *trial, GstState state);
 
-/* meddle.c: what any thread may do at any time, a notification's handler too. */
-void meddle (Trial *trial, GRand *dice);
+/* stress-element.c: what any thread may do at any time, a notification's handler too. */
+void stress_element (Trial *trial, GRand *dice);
 
-/* conduct.c: what GStreamer allows one thread at a time, and never the streaming thread. */
-void conduct (Trial *trial, GRand *dice);
+/* stress-pipeline.c: what GStreamer allows one thread at a time, and never the streaming thread. */
+void stress_pipeline (Trial *trial, GRand *dice);
 
 /* properties.c: those that the plugin defines. */
 void properties_set_one (Trial *trial, GRand *dice, GParamFlags having);

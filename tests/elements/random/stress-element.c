@@ -92,7 +92,7 @@ fire_bursts (Trial *trial, GRand *dice)
 }
 
 static void
-play_and_steer (Trial *trial, GRand *dice)
+play_and_update (Trial *trial, GRand *dice)
 {
   g_autoptr (GstStructure) options = pick_options (dice);
   g_autoptr (GstStructure) changes = pick_options (dice);
@@ -149,12 +149,12 @@ send_script (Trial *trial, GRand *dice)
 }
 
 void
-meddle (Trial *trial, GRand *dice)
+stress_element (Trial *trial, GRand *dice)
 {
   static const Move shared_moves[] = {set_property, set_property, set_property, set_property,
       set_property, set_property, read_properties, change_caps, query, announce_latency};
   static const Move cue_moves[] = {
-      play_and_steer, play_and_steer, play_and_steer, set_param, use_bank, send_script};
+      play_and_update, play_and_update, play_and_update, set_param, use_bank, send_script};
 
   if (trial->has_cues && !one_in (dice, 3))
     PICK (dice, cue_moves) (trial, dice);

@@ -8,20 +8,20 @@ typedef struct {
   GArray *samples;  /* interleaved floats */
   guint heap_calls; /* made by the calls that promise to make none */
   guint n_started;  /* bursts or plays */
-} Tour;
+} Scenario;
 
 typedef struct {
   const gchar *name;
-  void (*take) (Tour *tour);
+  void (*render) (Scenario *scenario);
   guint rate, channels;
-} TourPlan;
+} ScenarioPlan;
 
-#define N_TOUR_PLANS 6
-extern const TourPlan tour_plans[N_TOUR_PLANS];
+#define N_SCENARIO_PLANS 6
+extern const ScenarioPlan scenario_plans[N_SCENARIO_PLANS];
 
-Tour tour_take (const TourPlan *plan);
-void tour_clear (Tour *tour);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tour, tour_clear)
+Scenario scenario_render (const ScenarioPlan *plan);
+void scenario_clear (Scenario *scenario);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scenario, scenario_clear)
 
 /* Every sample, as if of one channel. */
-Signal tour_signal (const Tour *tour);
+Signal scenario_signal (const Scenario *scenario);

@@ -45,7 +45,7 @@ pick_position (Trial *trial, GRand *dice, GstFormat format)
 }
 
 /* Without a flush, a seek waits for the streaming thread: for ever if a paused sink holds it, and
- * for as long as it takes gamecuesrc to replay its way to a far position. */
+ * for as long as it takes gamecuesrc to fast-forward to a far position. */
 static gboolean
 must_flush (Trial *trial)
 {
@@ -107,7 +107,7 @@ flush (Trial *trial, GRand *dice)
   GST_INFO ("flushing");
   ledger_begin_forgetting (trial->ledger);
   gst_element_send_event (trial->pipeline, gst_event_new_flush_start ());
-  dawdle (dice, 500);
+  sleep_randomly (dice, 500);
   gst_element_send_event (trial->pipeline, gst_event_new_flush_stop (resets_time));
   ledger_end_forgetting (trial->ledger);
 }
@@ -125,7 +125,7 @@ end (Trial *trial, GRand *dice)
 }
 
 void
-conduct (Trial *trial, GRand *dice)
+stress_pipeline (Trial *trial, GRand *dice)
 {
   static const Move moves[] = {change_state, change_state, play, play, play, set_ready_property,
       seek, seek, seek, change_speed, flush, end};
