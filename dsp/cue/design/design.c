@@ -119,13 +119,7 @@ wopr_design_find_word (const WoprDesign *design, const gchar *word)
 }
 
 gdouble
-wopr_design_evaluate (const WoprExpr *expr, const WoprWorld *world, WoprRandom *random)
-{
-  return wopr_design_evaluate_tracking (expr, world, random, &(gboolean){FALSE});
-}
-
-gdouble
-wopr_design_evaluate_tracking (
+wopr_design_evaluate (
     const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying)
 {
   gdouble clock[] = {[WOPR_CLOCK_TIME] = world->time_s, [WOPR_CLOCK_BEAT] = world->beat};

@@ -180,12 +180,10 @@ const gchar *wopr_explain_param_name (const gchar *name);
  */
 gint wopr_design_find_word (const WoprDesign *design, const gchar *word);
 
-/* For the music's expressions. The result may be any double, NaN included. */
-gdouble wopr_design_evaluate (const WoprExpr *expr, const WoprWorld *world, WoprRandom *random);
-
-/* The same, and sets `*is_time_varying` if time or chance could change the result while the params
- * stay as they are. It never clears it. */
-gdouble wopr_design_evaluate_tracking (
+/* For the music's expressions. The result may be any double, NaN included. Sets
+ * `*is_time_varying`, and never clears it, if time or chance could change the result while the
+ * params stay as they are. */
+gdouble wopr_design_evaluate (
     const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying);
 
 /* TRUE if it reads `time` or `beat`, or draws: its value can move while no param does. */

@@ -28,8 +28,7 @@ gdouble
 wopr_eval (WoprEvalContext *context, const WoprExpr *expr)
 {
   *context->work += READ_OPERATIONS + wopr_expr_count_operations (expr);
-  return wopr_design_evaluate_tracking (
-      expr, &context->world, &context->random, &context->is_time_varying);
+  return wopr_design_evaluate (expr, &context->world, &context->random, &context->is_time_varying);
 }
 
 void

@@ -192,7 +192,8 @@ test_a_bank_sound_has_variants_and_only_in_stereo_pans (void)
 static gdouble
 now (const WoprExpr *expr)
 {
-  return wopr_design_evaluate (expr, &(WoprWorld){LIST (0.25, 2), 3.5, 7, 220}, NULL);
+  return wopr_design_evaluate (
+      expr, &(WoprWorld){LIST (0.25, 2), 3.5, 7, 220}, NULL, &(gboolean){FALSE});
 }
 
 static const WoprExpr *
