@@ -41,9 +41,26 @@ wopr_fade_reset (WoprFade *fade, WoprFadeShape shape)
   };
 }
 
+/* The length of the fade to `end_frame` that has, at `frame`, the gain of the present one. */
+static guint64
+longest_fade_out (const WoprFadeShape *present, guint64 end_frame, guint64 frame)
+{
+  guint64 left = end_frame - 1 - frame;
+
+  if (frame + 1 >= present->end_frame || present->end_frame - 1 - frame >= present->out_frames)
+    return left;
+  if (end_frame == present->end_frame)
+    return present->out_frames;
+  return (guint64) fmin (
+      (gdouble) left * present->out_frames / (gdouble) (present->end_frame - 1 - frame), 1e18);
+}
+
 void
 wopr_fade_change (WoprFade *fade, WoprFadeShape shape, guint64 frame, guint glide_frames)
 {
+  if (frame + 1 < shape.end_frame)
+    shape.out_frames =
+        MIN (shape.out_frames, longest_fade_out (&fade->shape, shape.end_frame, frame));
   if (shape.in_frames == fade->shape.in_frames && shape.out_frames == fade->shape.out_frames &&
       shape.end_frame == fade->shape.end_frame)
     return;

@@ -24,7 +24,8 @@ typedef struct {
 
 void wopr_fade_reset (WoprFade *fade, WoprFadeShape shape);
 
-/* Takes a new shape at `frame`, and moves the gain to it within `glide_frames`. */
+/* Takes a new shape at `frame`, and moves the gain to it within `glide_frames`. A fade-out that
+ * should have started already is shortened, so that it starts from the present gain. */
 void wopr_fade_change (WoprFade *fade, WoprFadeShape shape, guint64 frame, guint glide_frames);
 
 static inline gboolean

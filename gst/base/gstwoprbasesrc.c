@@ -1,19 +1,148 @@
-/* The type, its states and events, and its subclasses' notifications. */
+/* The type: its properties, states and events, each handed to the part that deals with it. */
+#include "gst/base/gstwoprbasesrc.h"
+
 #include <gobject/gvaluecollector.h>
 
 #include "dsp/core/error.h"
-#include "gst/base/gstwoprbasesrc-private.h"
+#include "gst/base/gstwoprpreset.h"
+#include "gst/base/gstwoprseek.h"
+#include "gst/base/gstwoprstream.h"
+#include "gst/base/gstwopruri.h"
+
+#define GST_CAT_DEFAULT (GST_WOPR_BASE_SRC_GET_CLASS (src)->debug_category)
 
 #define MAX_NOTIFICATION_FIELDS 8
+#define MAX_EOS_FADE_S 0.5
 
-gint gst_wopr_base_src_private_offset;
-static GstBaseSrcClass *parent_class;
+typedef struct {
+  /* Under the object lock. */
+  GstWoprSettings settings;
+  gboolean is_started;
+  guint rate, bytes_per_frame; /* 0 until negotiated */
+  guint32 seek_seqnum;
+
+  /* Atomic. */
+  gint cookie, posts_messages;
+  gpointer pausing_thread; /* the GThread that is leaving PLAYING, or NULL */
+
+  /* Under the state lock until the source has started, and then under the stream lock. */
+  gboolean is_open, has_budget;
+  WoprBudget budget;
+  gint stream_cookie;
+  GstWoprOutput output;
+
+  GstWoprPacer *pacer;
+  GstWoprStream *stream;
+} GstWoprBaseSrcPrivate;
+
+#define gst_wopr_base_src_parent_class parent_class
+G_DEFINE_ABSTRACT_TYPE_WITH_CODE (GstWoprBaseSrc, gst_wopr_base_src, GST_TYPE_BASE_SRC,
+    G_ADD_PRIVATE (GstWoprBaseSrc)
+        G_IMPLEMENT_INTERFACE (GST_TYPE_PRESET, gst_wopr_preset_interface_init))
+
+static GstWoprBaseSrcPrivate *
+private_of (gpointer src)
+{
+  return gst_wopr_base_src_get_instance_private (src);
+}
+
+static GstWoprSnapshot
+take_snapshot (gpointer src)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+  const GstBaseSrc *base = src;
+
+  GST_OBJECT_LOCK (src);
+  GstWoprSnapshot state = {
+      src, priv->settings, base->segment, base->is_live, priv->rate, priv->bytes_per_frame};
+
+  if (!priv->is_started)
+    gst_segment_init (&state.segment, GST_FORMAT_TIME);
+  GST_OBJECT_UNLOCK (src);
+  return state;
+}
+
+/* Before negotiation, it has the format that would be chosen. */
+static GstWoprSnapshot
+take_snapshot_with_format (gpointer src)
+{
+  GstWoprSnapshot state = take_snapshot (src);
+  GstAudioInfo info;
+
+  if (state.rate == 0 && gst_wopr_output_predict (GST_BASE_SRC_PAD (src), &info)) {
+    state.rate = info.rate;
+    state.bytes_per_frame = info.bpf;
+  }
+  return state;
+}
+
+static void
+announce_latency (gpointer src, const GstWoprSnapshot *before)
+{
+  GstWoprSnapshot now = take_snapshot (src);
+
+  if (now.is_live &&
+      gst_wopr_settings_latency (&now.settings, now.rate) !=
+          gst_wopr_settings_latency (&before->settings, before->rate))
+    gst_element_post_message (src, gst_message_new_latency (src));
+}
+
+static void
+gst_wopr_base_src_set_property (GObject *src, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+  GstWoprSnapshot before = take_snapshot (src);
+
+  GST_OBJECT_LOCK (src);
+  gst_wopr_settings_set (&priv->settings, id, value);
+  GstWoprSettings after = priv->settings;
+  gboolean is_started = priv->is_started;
+
+  /* A running GstBaseSrc that became live would wait for ever, so then it is left for stop. */
+  if (!is_started)
+    GST_BASE_SRC (src)->is_live = after.is_live != 0;
+  g_atomic_int_set (&priv->posts_messages, after.post_messages != 0);
+  g_atomic_int_inc (&priv->cookie);
+  GST_OBJECT_UNLOCK (src);
+
+  if (GST_WOPR_BASE_SRC_GET_CLASS (src)->settings_changed != NULL)
+    GST_WOPR_BASE_SRC_GET_CLASS (src)->settings_changed (GST_WOPR_BASE_SRC (src));
+  if (is_started && after.samples_per_buffer != before.settings.samples_per_buffer) {
+    gst_pad_mark_reconfigure (GST_BASE_SRC_PAD (src));
+    announce_latency (src, &before);
+  }
+  if (is_started && after.duration_s != before.settings.duration_s)
+    gst_element_post_message (
+        GST_ELEMENT (src), gst_message_new_duration_changed (GST_OBJECT (src)));
+}
+
+static void
+gst_wopr_base_src_get_property (GObject *src, guint id, GValue *value, GParamSpec *pspec)
+{
+  GST_OBJECT_LOCK (src);
+  gst_wopr_settings_get (&private_of (src)->settings, id, value);
+  GST_OBJECT_UNLOCK (src);
+}
+
+/* Gives the stream the newest settings, and returns them. */
+static GstWoprSettings
+pass_settings (GstBaseSrc *src)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+
+  priv->stream_cookie = g_atomic_int_get (&priv->cookie);
+
+  GstWoprSettings settings = take_snapshot (src).settings;
+
+  gst_wopr_stream_set_settings (priv->stream, &settings);
+  return settings;
+}
 
 static gboolean
 ensure_open (GstWoprBaseSrc *src)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-  const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+  const GstWoprBaseSrcClass *klass = GST_WOPR_BASE_SRC_GET_CLASS (src);
 
   if (!priv->is_open) {
     priv->budget = (WoprBudget){0};
@@ -26,227 +155,319 @@ ensure_open (GstWoprBaseSrc *src)
 static void
 ensure_closed (GstWoprBaseSrc *src)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-  const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
-
-  if (priv->is_open && klass->close != NULL)
-    klass->close (src);
-  priv->is_open = FALSE;
+  if (private_of (src)->is_open && GST_WOPR_BASE_SRC_GET_CLASS (src)->close != NULL)
+    GST_WOPR_BASE_SRC_GET_CLASS (src)->close (src);
+  private_of (src)->is_open = FALSE;
 }
 
+/* Negotiation would find the same faults, but on the streaming thread, and gst-launch-1.0 hangs if
+ * an error comes from there before its main loop has started. */
 static gboolean
-gst_wopr_base_src_start (GstBaseSrc *base)
+open_and_check (GstWoprBaseSrc *src)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
+  const GstWoprBaseSrcClass *klass = GST_WOPR_BASE_SRC_GET_CLASS (src);
+  g_autoptr (GError) error = NULL;
 
-  /* Activating the pad starts the source too, with no change of state. */
-  if (!ensure_open (GST_WOPR_BASE_SRC (base)))
+  if (!ensure_open (src))
     return FALSE;
 
-  GST_OBJECT_LOCK (base);
-  priv->started = TRUE;
-  GST_OBJECT_UNLOCK (base);
+  GstWoprSnapshot state = take_snapshot_with_format (src);
+  gdouble pool_bytes = (gdouble) GST_WOPR_OUTPUT_MIN_BUFFERS * state.bytes_per_frame *
+      gst_wopr_settings_buffer_frames (&state.settings, state.rate);
 
-  gst_wopr_pacer_reset (&priv->pacer, base);
-  gst_wopr_stream_start (GST_WOPR_BASE_SRC (base));
-  return TRUE;
-}
-
-static gboolean
-gst_wopr_base_src_stop (GstBaseSrc *base)
-{
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
-
-  ensure_closed (GST_WOPR_BASE_SRC (base));
-  gst_wopr_output_clear (&priv->stream.output);
-  gst_wopr_pacer_reset (&priv->pacer, base);
-
-  GST_OBJECT_LOCK (base);
-  priv->started = FALSE;
-  priv->rate = priv->bytes_per_frame = 0;
-  priv->seek_seqnum = GST_SEQNUM_INVALID;
-  base->is_live = priv->settings.is_live;
-  GST_OBJECT_UNLOCK (base);
-  return TRUE;
-}
-
-static void
-set_flushing (GstBaseSrc *base, gboolean flushing)
-{
-  GstWoprBaseSrc *src = GST_WOPR_BASE_SRC (base);
-
-  gst_wopr_pacer_set_flushing (&gst_wopr_base_src_private (base)->pacer, base, flushing);
-  if (gst_wopr_class_of (src)->set_flushing != NULL)
-    gst_wopr_class_of (src)->set_flushing (src, flushing);
-}
-
-/* GStreamer 1.28 also unlocks a live source to pause it. Giving up the buffer would lose its sound,
- * and stops the task for good if playing resumes first. The pacer sits a pause out instead. */
-static gboolean
-gst_wopr_base_src_unlock (GstBaseSrc *base)
-{
-  if (g_atomic_pointer_get (&gst_wopr_base_src_private (base)->pausing_thread) != g_thread_self ())
-    set_flushing (base, TRUE);
-  return TRUE;
-}
-
-static gboolean
-gst_wopr_base_src_unlock_stop (GstBaseSrc *base)
-{
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
-
-  /* A flush drops the events, and any buffer, that GstBaseSrc had not yet pushed. */
-  priv->stream.needs_tags = TRUE;
-  if (gst_wopr_pacer_is_flushing (&priv->pacer, base)) {
-    priv->stream.needs_discont = TRUE;
-    set_flushing (base, FALSE);
-  }
-  return TRUE;
-}
-
-/* Negotiation would find the same, but on the streaming thread, and gst-launch-1.0 hangs if an
- * error comes from there before its main loop has started. */
-static gboolean
-suits_coming_rate (GstWoprBaseSrc *src)
-{
-  const GstWoprBaseSrcClass *klass = gst_wopr_class_of (src);
-  g_autoptr (GError) error = NULL;
-  guint rate, bytes_per_frame;
-
-  gst_wopr_query_format (src, &rate, &bytes_per_frame);
-  if (rate == 0 || klass->check_rate == NULL || klass->check_rate (src, rate, &error))
+  if ((state.rate == 0 || !klass->check_rate || klass->check_rate (src, state.rate, &error)) &&
+      wopr_budget_spend (
+          gst_wopr_base_src_get_budget (src), pool_bytes, 0, "samplesperbuffer", &error))
     return TRUE;
   gst_wopr_base_src_post_error (src, error);
-  return FALSE;
-}
-
-static gboolean
-prepare_run (GstWoprBaseSrc *src)
-{
-  /* Activating the pad may have started the run already. */
-  if (gst_wopr_base_src_private (src)->is_open)
-    return TRUE;
-  if (ensure_open (src) && suits_coming_rate (src))
-    return TRUE;
   ensure_closed (src);
   return FALSE;
 }
 
-static GstStateChangeReturn
-gst_wopr_base_src_change_state (GstElement *element, GstStateChange transition)
+static gboolean
+gst_wopr_base_src_start (GstBaseSrc *src)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (element);
-  GstWoprPacer *pacer = &priv->pacer;
+  GstWoprBaseSrcPrivate *priv = private_of (src);
 
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !prepare_run (GST_WOPR_BASE_SRC (element)))
+  /* Activating the pad starts the source too, with no change of state. */
+  if (!ensure_open (GST_WOPR_BASE_SRC (src)))
+    return FALSE;
+
+  GST_OBJECT_LOCK (src);
+  priv->is_started = TRUE;
+  GST_OBJECT_UNLOCK (src);
+
+  gst_wopr_pacer_reset (priv->pacer);
+  gst_wopr_stream_start (priv->stream, gst_base_src_is_live (src));
+  pass_settings (src);
+  return TRUE;
+}
+
+static gboolean
+gst_wopr_base_src_stop (GstBaseSrc *src)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+
+  gst_wopr_stream_flush (priv->stream);
+  ensure_closed (GST_WOPR_BASE_SRC (src));
+  gst_wopr_output_clear (&priv->output);
+
+  GST_OBJECT_LOCK (src);
+  priv->is_started = FALSE;
+  priv->rate = priv->bytes_per_frame = 0;
+  priv->seek_seqnum = GST_SEQNUM_INVALID;
+  src->is_live = priv->settings.is_live != 0;
+  GST_OBJECT_UNLOCK (src);
+  return TRUE;
+}
+
+static GstStateChangeReturn
+gst_wopr_base_src_change_state (GstElement *src, GstStateChange transition)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+
+  /* Activating the pad may have opened it already. */
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !priv->is_open &&
+      !open_and_check (GST_WOPR_BASE_SRC (src)))
     return GST_STATE_CHANGE_FAILURE;
 
-  /* Both fall while GstBaseSrc holds the streaming thread back, so it wakes to the new base time.
-   */
+  /* The pacer is told while GstBaseSrc holds the thread back, so it wakes to the new base time. */
   if (transition == GST_STATE_CHANGE_PAUSED_TO_PLAYING)
-    gst_wopr_pacer_interrupt (pacer, GST_BASE_SRC (element));
+    gst_wopr_pacer_set_playing (priv->pacer, TRUE);
   if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
     g_atomic_pointer_set (&priv->pausing_thread, g_thread_self ());
 
-  GstStateChangeReturn result =
-      GST_ELEMENT_CLASS (parent_class)->change_state (element, transition);
+  GstStateChangeReturn result = GST_ELEMENT_CLASS (parent_class)->change_state (src, transition);
 
   g_atomic_pointer_set (&priv->pausing_thread, NULL);
   if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
-    gst_wopr_pacer_interrupt (pacer, GST_BASE_SRC (element));
+    gst_wopr_pacer_set_playing (priv->pacer, FALSE);
   return result;
 }
 
+static void
+set_flushing (GstBaseSrc *src, gboolean flushing)
+{
+  gst_wopr_pacer_set_flushing (private_of (src)->pacer, flushing);
+  if (GST_WOPR_BASE_SRC_GET_CLASS (src)->set_flushing != NULL)
+    GST_WOPR_BASE_SRC_GET_CLASS (src)->set_flushing (GST_WOPR_BASE_SRC (src), flushing);
+}
+
+/* GStreamer 1.28 also unlocks a live source to pause it. Giving up the buffer would lose its sound,
+ * and stops the task for good if playing resumes first. The pacer waits through a pause instead. */
+static gboolean
+gst_wopr_base_src_unlock (GstBaseSrc *src)
+{
+  if (g_atomic_pointer_get (&private_of (src)->pausing_thread) != g_thread_self ())
+    set_flushing (src, TRUE);
+  return TRUE;
+}
+
+static gboolean
+gst_wopr_base_src_unlock_stop (GstBaseSrc *src)
+{
+  if (gst_wopr_pacer_is_flushing (private_of (src)->pacer)) {
+    gst_wopr_stream_flush (private_of (src)->stream);
+    set_flushing (src, FALSE);
+  }
+  return TRUE;
+}
+
 static GstCaps *
-gst_wopr_base_src_fixate (GstBaseSrc *base, GstCaps *caps)
+gst_wopr_base_src_fixate (GstBaseSrc *src, GstCaps *caps)
 {
   return gst_wopr_output_fixate (caps);
 }
 
 static gboolean
-gst_wopr_base_src_is_seekable (GstBaseSrc *base)
+gst_wopr_base_src_set_caps (GstBaseSrc *src, GstCaps *caps)
 {
-  return !gst_base_src_is_live (base);
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+  GstWoprSnapshot before = take_snapshot (src);
+
+  GST_INFO_OBJECT (src, "caps are %" GST_PTR_FORMAT, caps);
+  if (!gst_wopr_output_set_caps (&priv->output, caps))
+    return FALSE;
+
+  GST_OBJECT_LOCK (src);
+  priv->rate = priv->output.info.rate;
+  priv->bytes_per_frame = priv->output.info.bpf;
+  GST_OBJECT_UNLOCK (src);
+
+  announce_latency (src, &before);
+  pass_settings (src);
+  return gst_wopr_stream_follow_caps (priv->stream);
 }
 
 static gboolean
-gst_wopr_base_src_query (GstBaseSrc *base, GstQuery *query)
+gst_wopr_base_src_decide_allocation (GstBaseSrc *src, GstQuery *query)
 {
-  return gst_wopr_query_answer (GST_WOPR_BASE_SRC (base), query) ||
-      parent_class->query (base, query);
+  GstWoprOutput *output = &private_of (src)->output;
+  GstWoprSettings settings = pass_settings (src);
+  GstCaps *caps = NULL;
+
+  /* There are none if a flush stopped the caps event. */
+  gst_query_parse_allocation (query, &caps, NULL);
+  return caps != NULL &&
+      gst_wopr_output_choose_pool (
+          output, query, gst_wopr_settings_buffer_frames (&settings, output->info.rate));
+}
+
+static GstFlowReturn
+gst_wopr_base_src_create (GstBaseSrc *src, guint64 offset, guint size, GstBuffer **buffer)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+
+  if (G_UNLIKELY (priv->stream_cookie != g_atomic_int_get (&priv->cookie)))
+    pass_settings (src);
+
+  GstFlowReturn flow = gst_wopr_stream_create (priv->stream, buffer);
+
+  if (flow == GST_FLOW_OK)
+    priv->has_budget = FALSE;
+  return flow;
 }
 
 static gboolean
-handle_seek (GstWoprBaseSrc *src, GstEvent *seek)
+gst_wopr_base_src_is_seekable (GstBaseSrc *src)
 {
-  if (gst_wopr_seek_is_instant (seek))
-    return gst_wopr_seek_change_rate (src, seek);
+  return !gst_base_src_is_live (src);
+}
 
-  GstEvent *resolved = gst_wopr_seek_resolve (src, seek);
+static gboolean
+gst_wopr_base_src_do_seek (GstBaseSrc *src, GstSegment *segment)
+{
+  GstWoprBaseSrcPrivate *priv = private_of (src);
+
+  GST_OBJECT_LOCK (src);
+  guint32 seqnum = priv->seek_seqnum;
+
+  /* It may have been sent in READY, before the source was made live. */
+  if (src->is_live)
+    gst_segment_init (segment, GST_FORMAT_TIME);
+  /* How far the app seeks is not the URI's doing, but a negative offset is. */
+  if (segment->position > 0 && priv->settings.timestamp_offset_ns >= 0)
+    priv->has_budget = FALSE;
+  GST_OBJECT_UNLOCK (src);
+
+  gst_wopr_stream_seek (priv->stream, segment, seqnum);
+  return TRUE;
+}
+
+static gboolean
+gst_wopr_base_src_query (GstBaseSrc *src, GstQuery *query)
+{
+  GstWoprSnapshot state = take_snapshot (src);
+
+  return gst_wopr_query_answer (&state, query) ||
+      GST_BASE_SRC_CLASS (parent_class)->query (src, query);
+}
+
+static gboolean
+handle_seek (gpointer src, GstEvent *seek)
+{
+  GstWoprSnapshot state = take_snapshot_with_format (src);
+  GstSeekFlags flags;
+
+  gst_event_parse_seek (seek, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
+
+  gboolean is_instant = (flags & GST_SEEK_FLAG_INSTANT_RATE_CHANGE) != 0;
+  GstEvent *event = is_instant ? gst_wopr_seek_to_rate_change (&state, seek)
+                               : gst_wopr_seek_resolve (&state, seek);
+
+  GST_INFO_OBJECT (src, "%s %" GST_PTR_FORMAT, event != NULL ? "accepting" : "refusing", seek);
+  if (event == NULL)
+    return FALSE;
+  gst_event_set_seqnum (event, gst_event_get_seqnum (seek));
+  if (is_instant)
+    return gst_pad_push_event (GST_BASE_SRC_PAD (src), event);
+
+  GST_OBJECT_LOCK (src);
+  private_of (src)->seek_seqnum = gst_event_get_seqnum (seek);
+  GST_OBJECT_UNLOCK (src);
 
   /* Unlike the `event` method, this keeps a seek that comes before the start. */
-  return resolved && GST_ELEMENT_CLASS (parent_class)->send_event (GST_ELEMENT (src), resolved);
-}
-
-static void
-note_pipeline_latency (GstBaseSrc *base, GstEvent *event)
-{
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (base);
-  GstClockTime latency;
-
-  gst_event_parse_latency (event, &latency);
-  latency = MIN (latency, (GstClockTime) GST_WOPR_MAX_OFFSET_NS);
-
-  GST_OBJECT_LOCK (base);
-  GstClockTime ours = gst_wopr_settings_latency (&priv->settings, priv->rate);
-  priv->pacer.downstream_latency = latency - MIN (latency, ours);
-  GST_OBJECT_UNLOCK (base);
+  return GST_ELEMENT_CLASS (parent_class)->send_event (src, event);
 }
 
 static gboolean
-gst_wopr_base_src_event (GstBaseSrc *base, GstEvent *event)
+gst_wopr_base_src_event (GstBaseSrc *src, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
-    return handle_seek (GST_WOPR_BASE_SRC (base), event);
-  if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY)
-    note_pipeline_latency (base, event);
-  return parent_class->event (base, event);
+    return handle_seek (src, event);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY) {
+    GstWoprSnapshot state = take_snapshot (src);
+    GstClockTime total, ours = gst_wopr_settings_latency (&state.settings, state.rate);
+
+    gst_event_parse_latency (event, &total);
+    gst_wopr_pacer_set_downstream_latency (private_of (src)->pacer, total - MIN (total, ours));
+  }
+  return GST_BASE_SRC_CLASS (parent_class)->event (src, event);
+}
+
+/* FALSE leaves the EOS to GstBaseSrc, which ends at once. */
+static gboolean
+fade_to_eos (GstElement *src, GstEvent *eos)
+{
+  GstPad *pad = GST_BASE_SRC_PAD (src);
+
+  GST_OBJECT_LOCK (src);
+  gboolean is_playing = GST_STATE (src) == GST_STATE_PLAYING;
+  GST_OBJECT_UNLOCK (src);
+
+  return is_playing && gst_pad_get_task_state (pad) == GST_TASK_STARTED &&
+      gst_wopr_stream_finish (
+          private_of (src)->stream, eos, gst_pad_is_blocking (pad) ? 0 : MAX_EOS_FADE_S);
 }
 
 static gboolean
-gst_wopr_base_src_send_event (GstElement *element, GstEvent *event)
+gst_wopr_base_src_send_event (GstElement *src, GstEvent *event)
 {
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && fade_to_eos (src, event))
+    return TRUE;
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
-    return GST_ELEMENT_CLASS (parent_class)->send_event (element, event);
+    return GST_ELEMENT_CLASS (parent_class)->send_event (src, event);
 
-  gboolean handled = handle_seek (GST_WOPR_BASE_SRC (element), event);
+  gboolean handled = handle_seek (src, event);
 
   gst_event_unref (event);
   return handled;
 }
 
+/* Not in init, which is not told the subclass. */
 static void
-gst_wopr_base_src_finalize (GObject *object)
+gst_wopr_base_src_constructed (GObject *src)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (object);
+  GstWoprBaseSrcPrivate *priv = private_of (src);
 
-  g_free (priv->uri);
-  gst_clear_structure (&priv->uri_properties);
-  G_OBJECT_CLASS (parent_class)->finalize (object);
+  G_OBJECT_CLASS (parent_class)->constructed (src);
+  gst_wopr_settings_reset (&priv->settings, G_OBJECT_GET_CLASS (src));
+  gst_base_src_set_live (GST_BASE_SRC (src), priv->settings.is_live != 0);
+  priv->pacer = gst_wopr_pacer_new (GST_BASE_SRC (src));
+  priv->stream = gst_wopr_stream_new (GST_WOPR_BASE_SRC (src), priv->pacer, &priv->output);
 }
 
 static void
-gst_wopr_base_src_class_init (gpointer klass, gpointer data)
+gst_wopr_base_src_finalize (GObject *src)
 {
-  GstElementClass *element_class = klass;
-  GstBaseSrcClass *base_class = klass;
+  gst_wopr_stream_free (private_of (src)->stream);
+  gst_wopr_pacer_free (private_of (src)->pacer);
+  G_OBJECT_CLASS (parent_class)->finalize (src);
+}
+
+static void
+gst_wopr_base_src_class_init (GstWoprBaseSrcClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseSrcClass *base_class = GST_BASE_SRC_CLASS (klass);
   g_autoptr (GstCaps) caps = gst_wopr_output_template_caps ();
 
-  parent_class = g_type_class_peek_parent (klass);
-  g_type_class_adjust_private_offset (klass, &gst_wopr_base_src_private_offset);
-
-  G_OBJECT_CLASS (klass)->finalize = gst_wopr_base_src_finalize;
-  gst_wopr_properties_install (klass);
+  object_class->constructed = gst_wopr_base_src_constructed;
+  object_class->finalize = gst_wopr_base_src_finalize;
+  object_class->set_property = gst_wopr_base_src_set_property;
+  object_class->get_property = gst_wopr_base_src_get_property;
+  gst_wopr_settings_install (object_class);
 
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template (
@@ -262,63 +483,63 @@ gst_wopr_base_src_class_init (gpointer klass, gpointer data)
   base_class->is_seekable = GST_DEBUG_FUNCPTR (gst_wopr_base_src_is_seekable);
   base_class->query = GST_DEBUG_FUNCPTR (gst_wopr_base_src_query);
   base_class->event = GST_DEBUG_FUNCPTR (gst_wopr_base_src_event);
-  base_class->set_caps = GST_DEBUG_FUNCPTR (gst_wopr_stream_set_caps);
-  base_class->decide_allocation = GST_DEBUG_FUNCPTR (gst_wopr_stream_decide_allocation);
-  base_class->do_seek = GST_DEBUG_FUNCPTR (gst_wopr_stream_do_seek);
-  base_class->create = GST_DEBUG_FUNCPTR (gst_wopr_stream_create);
+  base_class->set_caps = GST_DEBUG_FUNCPTR (gst_wopr_base_src_set_caps);
+  base_class->decide_allocation = GST_DEBUG_FUNCPTR (gst_wopr_base_src_decide_allocation);
+  base_class->do_seek = GST_DEBUG_FUNCPTR (gst_wopr_base_src_do_seek);
+  base_class->create = GST_DEBUG_FUNCPTR (gst_wopr_base_src_create);
 
   gst_type_mark_as_plugin_api (G_TYPE_FROM_CLASS (klass), 0);
 }
 
 static void
-gst_wopr_base_src_init (GTypeInstance *instance, gpointer klass)
+gst_wopr_base_src_init (GstWoprBaseSrc *src)
 {
-  GstBaseSrc *base = GST_BASE_SRC (instance);
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (instance);
-
-  priv->settings = gst_wopr_properties_defaults (klass);
-  gst_base_src_set_live (base, priv->settings.is_live);
-  gst_base_src_set_format (base, GST_FORMAT_TIME);
+  gst_base_src_set_format (GST_BASE_SRC (src), GST_FORMAT_TIME);
 
   /* The stream counts frames to the segment's stop itself. */
-  gst_base_src_set_automatic_eos (base, FALSE);
+  gst_base_src_set_automatic_eos (GST_BASE_SRC (src), FALSE);
 }
 
-/* Not G_DEFINE_TYPE, whose init is not told the subclass, and so could not read its defaults. */
-GType
-gst_wopr_base_src_get_type (void)
+void
+gst_wopr_base_src_class_set_defaults (GstWoprBaseSrcClass *klass, gboolean live, gdouble fade_in_s)
 {
-  static gsize registered;
+  gst_wopr_settings_install_own (G_OBJECT_CLASS (klass), live, fade_in_s);
+}
 
-  if (g_once_init_enter (&registered)) {
-    const GInterfaceInfo preset = {.interface_init = gst_wopr_preset_interface_init};
-    GType type = g_type_register_static_simple (GST_TYPE_BASE_SRC, "GstWoprBaseSrc",
-        sizeof (GstWoprBaseSrcClass), gst_wopr_base_src_class_init, sizeof (GstWoprBaseSrc),
-        gst_wopr_base_src_init, G_TYPE_FLAG_ABSTRACT);
+guint64
+gst_wopr_base_src_get_seed (GstWoprBaseSrc *src)
+{
+  return take_snapshot (src).settings.seed;
+}
 
-    gst_wopr_base_src_private_offset =
-        g_type_add_instance_private (type, sizeof (GstWoprBaseSrcPrivate));
-    g_type_add_interface_static (type, GST_TYPE_PRESET, &preset);
-    g_once_init_leave (&registered, type);
-  }
-  return registered;
+gdouble
+gst_wopr_base_src_get_duration (GstWoprBaseSrc *src)
+{
+  return take_snapshot (src).settings.duration_s;
+}
+
+gdouble
+gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src)
+{
+  return take_snapshot (src).settings.fade_out_s;
+}
+
+guint
+gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src)
+{
+  return (guint) g_atomic_int_get (&private_of (src)->cookie);
 }
 
 gboolean
 gst_wopr_base_src_is_from_uri (GstWoprBaseSrc *src)
 {
-  GST_OBJECT_LOCK (src);
-  gboolean has_uri = gst_wopr_base_src_private (src)->uri != NULL;
-  GST_OBJECT_UNLOCK (src);
-  return has_uri;
+  return gst_wopr_uri_is_set (G_OBJECT (src));
 }
 
 WoprBudget *
 gst_wopr_base_src_get_budget (GstWoprBaseSrc *src)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-
-  return priv->has_budget ? &priv->budget : NULL;
+  return private_of (src)->has_budget ? &private_of (src)->budget : NULL;
 }
 
 void
@@ -331,20 +552,22 @@ gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error)
 }
 
 void
+gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame)
+{
+  gst_wopr_stream_set_natural_end (private_of (src)->stream, frame);
+}
+
+void
+gst_wopr_base_src_set_fades_off (GstWoprBaseSrc *src, gboolean off)
+{
+  gst_wopr_stream_set_looping (private_of (src)->stream, off);
+}
+
+void
 gst_wopr_base_src_get_frame_times (
     GstWoprBaseSrc *src, guint64 frame, GstClockTime *time, GstClockTime *running_time)
 {
-  const GstWoprStream *stream = gst_wopr_stream_of (src);
-  const GstWoprTimeline *timeline = &stream->timeline;
-  const GstSegment *segment = &GST_BASE_SRC_CAST (src)->segment;
-
-  /* What a seek cuts short is of the old segment, which ends where the new one starts. */
-  gint64 pts =
-      gst_wopr_timeline_pts (timeline, stream->needs_subclass_seek ? timeline->frame : frame);
-
-  *time = MAX (gst_wopr_timeline_time (timeline, frame), 0);
-  if (gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, MAX (pts, 0), running_time) <= 0)
-    *running_time = 0;
+  gst_wopr_stream_get_frame_times (private_of (src)->stream, frame, time, running_time);
 }
 
 static void
@@ -377,7 +600,7 @@ gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, ...)
     emit (src, signal_id, fields);
     va_end (fields);
   }
-  if (gst_wopr_base_src_private (src)->stream.settings.post_messages) {
+  if (g_atomic_int_get (&private_of (src)->posts_messages)) {
     va_start (fields, signal_id);
     const gchar *first = va_arg (fields, const gchar *);
     GstStructure *structure = gst_structure_new_valist (g_signal_name (signal_id), first, fields);

@@ -28,10 +28,6 @@ struct _GstWoprBaseSrcClass {
   /* Optional: the presets that ship with the element, as the text of a .prs file. */
   const gchar *presets;
 
-  /* Set by gst_wopr_base_src_class_set_defaults (). */
-  gboolean live_by_default;
-  gdouble default_fade_in_s;
-
   /* Optional; on the thread that changes state. `open` reads what a run needs, on the way to
    * PAUSED. Unlike a failed start, a failed open gets no second error from GstBaseSrc that says
    * there was no reason. `close` follows each open that succeeded, once streaming has stopped. */
@@ -63,8 +59,8 @@ struct _GstWoprBaseSrcClass {
   /* Live, and too late: carry on from `frame`, which is ahead. */
   void (*skip) (GstWoprBaseSrc *src, guint64 frame);
 
-  /* Writes `*frames` interleaved frames; a buffer may take several calls. Where the sound ends by
-   * itself, lowers `*frames`, perhaps to 0, and returns GST_FLOW_EOS. */
+  /* Writes `*frames` interleaved frames of all the channels; a buffer may take several calls. Where
+   * the sound ends by itself, lowers `*frames`, perhaps to 0, and returns GST_FLOW_EOS. */
   GstFlowReturn (*render) (GstWoprBaseSrc *src, gfloat *out, guint *frames);
 
   /* Optional; from any thread. The length of a sound that ends by itself, to answer a query when
@@ -89,11 +85,12 @@ gdouble gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src);
 /* Goes up whenever one of the base class's properties is set. One atomic read. */
 guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
 
-/* Whether a URI has been set. It takes the object lock. */
+/* Whether a URI has been set. From any thread. */
 gboolean gst_wopr_base_src_is_from_uri (GstWoprBaseSrc *src);
 
 /* What a URI's run has spent, or NULL where there is no limit: with no URI, after the first buffer,
- * and after a seek. Only for the methods from `open` to `render`, on their own threads. */
+ * and after the app's own seek. Only for the methods from `open` to `render`, on their own threads.
+ */
 WoprBudget *gst_wopr_base_src_get_budget (GstWoprBaseSrc *src);
 
 /* Posts a WOPR_ERROR as the bus error that suits it. */
@@ -101,7 +98,8 @@ void gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error);
 
 /* The rest are for the streaming thread. */
 
-/* Fade out into `frame` and end there, while `duration` is 0. GST_WOPR_FRAME_NONE takes it back. */
+/* Fade out into `frame` and end there, while `duration` is 0. GST_WOPR_FRAME_NONE takes it back.
+ * If too little time is left for `fade-out`, the fade is shortened to fit. */
 void gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame);
 
 /* For a sound that loops, and so must neither fade in nor out. */

@@ -1,10 +1,8 @@
 #include "gst/base/gstwoproutput.h"
 
-#define MAX_CHANNELS 2
+#include "gst/base/gstwoprtimeline.h"
 
-/* A pool makes a system call whenever it runs empty or stops being so. A sink holds one buffer
- * while the next is filled, and the third keeps the pool from emptying. */
-#define OWN_POOL_MIN_BUFFERS 3
+#define DEFAULT_CHANNELS 2
 
 /* clang-format off */
 #define BOTH_ORDERS(format) GST_AUDIO_NE (format) ", " GST_AUDIO_OE (format)
@@ -41,17 +39,19 @@ keep_best_format (GstCaps *caps)
 static gint
 fixate_structure (GstStructure *structure)
 {
-  gint rate = 0;
-  gint channels = 0;
+  gint rate = 0, channels = 0;
+  guint64 mask = 0;
 
+  gst_structure_get (structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL);
   gst_structure_fixate_field_nearest_int (structure, "rate", GST_WOPR_DEFAULT_RATE);
-  gst_structure_fixate_field_nearest_int (structure, "channels", MAX_CHANNELS);
+  gst_structure_fixate_field_nearest_int (
+      structure, "channels", mask != 0 ? __builtin_popcountll (mask) : DEFAULT_CHANNELS);
   gst_structure_get_int (structure, "rate", &rate);
   gst_structure_get_int (structure, "channels", &channels);
-  if (channels == 2 && !gst_structure_has_field (structure, "channel-mask"))
+  if (channels > 1 && !gst_structure_has_field (structure, "channel-mask"))
     gst_structure_set (structure, "channel-mask", GST_TYPE_BITMASK,
         gst_audio_channel_get_fallback_mask (channels), NULL);
-  return (MAX_CHANNELS - channels) * 1000000 + ABS (rate - GST_WOPR_DEFAULT_RATE);
+  return ABS (channels - DEFAULT_CHANNELS) * 1000000 + ABS (rate - GST_WOPR_DEFAULT_RATE);
 }
 
 GstCaps *
@@ -75,6 +75,17 @@ gst_wopr_output_fixate (GstCaps *caps)
 }
 
 gboolean
+gst_wopr_output_predict (GstPad *pad, GstAudioInfo *info)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_allowed_caps (pad);
+
+  if (caps == NULL || gst_caps_is_empty (caps))
+    return FALSE;
+  caps = gst_wopr_output_fixate (caps);
+  return gst_audio_info_from_caps (info, caps);
+}
+
+gboolean
 gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps)
 {
   GstAudioInfo info;
@@ -92,8 +103,8 @@ gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps)
   g_clear_pointer (&output->converter, gst_audio_converter_free);
   output->converter =
       gst_audio_converter_new (GST_AUDIO_CONVERTER_FLAG_NONE, &floats, &output->info, NULL);
-  if (output->chunk == NULL)
-    output->chunk = g_new (gfloat, GST_WOPR_OUTPUT_CHUNK_FRAMES * MAX_CHANNELS);
+  output->chunk =
+      g_renew (gfloat, output->chunk, (gsize) GST_WOPR_OUTPUT_CHUNK_FRAMES * info.channels);
   return output->converter != NULL;
 }
 
@@ -162,7 +173,7 @@ gst_wopr_output_choose_pool (GstWoprOutput *output, GstQuery *query, guint buffe
   if (!started) {
     gst_clear_object (&pool);
     pool = gst_buffer_pool_new ();
-    request.min_buffers = MAX (request.min_buffers, OWN_POOL_MIN_BUFFERS);
+    request.min_buffers = MAX (request.min_buffers, GST_WOPR_OUTPUT_MIN_BUFFERS);
     request.max_buffers = 0;
     started = start_pool (pool, &request);
   }
@@ -177,20 +188,6 @@ gst_wopr_output_choose_pool (GstWoprOutput *output, GstQuery *query, guint buffe
   gst_clear_object (&output->pool);
   output->pool = pool;
   return started;
-}
-
-GstFlowReturn
-gst_wopr_output_acquire (GstWoprOutput *output, guint frames, GstBuffer **buffer)
-{
-  gsize size = (gsize) frames * output->info.bpf;
-  GstFlowReturn flow = gst_buffer_pool_acquire_buffer (output->pool, buffer, NULL);
-
-  /* The buffer size has just grown, and the pool is yet to be negotiated again. */
-  if (flow == GST_FLOW_OK && G_UNLIKELY (gst_buffer_get_size (*buffer) < size)) {
-    gst_buffer_unref (*buffer);
-    *buffer = gst_buffer_new_allocate (NULL, size, NULL);
-  }
-  return flow;
 }
 
 void

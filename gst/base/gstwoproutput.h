@@ -3,7 +3,9 @@
 
 #include <gst/audio/audio.h>
 
-#define GST_WOPR_DEFAULT_RATE 48000
+/* A pool makes a system call whenever it runs empty or stops being so. A sink holds one buffer
+ * while the next is filled, and the third keeps the pool from emptying. */
+#define GST_WOPR_OUTPUT_MIN_BUFFERS 3
 
 /* Frames converted at a time: few enough to stay in the first-level cache. */
 #define GST_WOPR_OUTPUT_CHUNK_FRAMES 1024
@@ -21,14 +23,14 @@ GstCaps *gst_wopr_output_template_caps (void);
 /* Takes `caps`, which are not empty. */
 GstCaps *gst_wopr_output_fixate (GstCaps *caps);
 
+/* The format that negotiation would settle on. FALSE if there is none. */
+gboolean gst_wopr_output_predict (GstPad *pad, GstAudioInfo *info);
+
 gboolean gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps);
 void gst_wopr_output_clear (GstWoprOutput *output);
 
 /* Leaves in the allocation query the pool that will be used. */
 gboolean gst_wopr_output_choose_pool (GstWoprOutput *output, GstQuery *query, guint buffer_frames);
-
-/* A writable buffer of at least `frames`. */
-GstFlowReturn gst_wopr_output_acquire (GstWoprOutput *output, guint frames, GstBuffer **buffer);
 
 /* Converts the first `frames` of `chunk`. */
 void gst_wopr_output_convert (GstWoprOutput *output, guint frames, gpointer out);

@@ -1,55 +1,114 @@
 #include "gst/base/gstwoprpacer.h"
 
 /* Audio sinks and mixers take a smaller step than this for jitter. */
-#define JUMP_THRESHOLD_NS (40 * (gint64) GST_MSECOND)
+#define JITTER_NS (40 * (gint64) GST_MSECOND)
+
+/* All are beyond the delay that is known: the pipeline's latency and our own offset. */
+typedef struct {
+  gint64 last_ns;
+  gint64 accepted_ns;            /* what downstream has been seen to wait for */
+  gint64 trial_ns, trial_end_ns; /* what it may be waiting for, or 0, and when that is decided */
+  gboolean has_held_level;       /* in the trial; if it only grows, downstream is too slow */
+} Lateness;
+
+struct GstWoprPacer {
+  GstBaseSrc *src;
+  gint is_flushing; /* atomic */
+
+  /* Under the object lock. */
+  GstClockID wait; /* kept, as making one allocates */
+  gboolean is_interrupted, runs_free;
+  gint64 downstream_latency_ns;
+  guint64 paused_ns; /* by the clock, since the last wait; it wraps during a pause */
+
+  /* The streaming thread's. */
+  gboolean has_origin;
+  GstClockTime base_time;
+  Lateness lateness;
+};
+
+GstWoprPacer *
+gst_wopr_pacer_new (GstBaseSrc *src)
+{
+  GstWoprPacer *self = g_new0 (GstWoprPacer, 1);
+
+  self->src = src;
+  return self;
+}
+
+void
+gst_wopr_pacer_free (GstWoprPacer *self)
+{
+  g_clear_pointer (&self->wait, gst_clock_id_unref);
+  g_free (self);
+}
+
+void
+gst_wopr_pacer_reset (GstWoprPacer *self)
+{
+  GST_OBJECT_LOCK (self->src);
+  g_clear_pointer (&self->wait, gst_clock_id_unref);
+  g_atomic_int_set (&self->is_flushing, FALSE);
+  self->runs_free = self->has_origin = FALSE;
+  self->downstream_latency_ns = 0;
+  self->lateness = (Lateness){0};
+  GST_OBJECT_UNLOCK (self->src);
+}
+
+void
+gst_wopr_pacer_set_downstream_latency (GstWoprPacer *self, GstClockTime latency)
+{
+  GST_OBJECT_LOCK (self->src);
+  self->downstream_latency_ns = (gint64) MIN (latency, (GstClockTime) GST_WOPR_MAX_OFFSET_NS);
+  GST_OBJECT_UNLOCK (self->src);
+}
 
 static void
-interrupt_locked (GstWoprPacer *pacer)
+interrupt (GstWoprPacer *self)
 {
-  pacer->interrupted = TRUE;
-  if (pacer->wait != NULL)
-    gst_clock_id_unschedule (pacer->wait);
+  self->is_interrupted = TRUE;
+  if (self->wait != NULL)
+    gst_clock_id_unschedule (self->wait);
 }
 
 void
-gst_wopr_pacer_reset (GstWoprPacer *pacer, GstBaseSrc *src)
+gst_wopr_pacer_set_playing (GstWoprPacer *self, gboolean playing)
 {
-  GST_OBJECT_LOCK (src);
-  g_clear_pointer (&pacer->wait, gst_clock_id_unref);
-  *pacer = (GstWoprPacer){0};
-  GST_OBJECT_UNLOCK (src);
+  GstClockTime now = gst_element_get_current_clock_time (GST_ELEMENT (self->src));
+
+  GST_OBJECT_LOCK (self->src);
+  self->paused_ns += playing ? now : -now;
+  interrupt (self);
+  GST_OBJECT_UNLOCK (self->src);
 }
 
 void
-gst_wopr_pacer_set_flushing (GstWoprPacer *pacer, GstBaseSrc *src, gboolean flushing)
+gst_wopr_pacer_set_flushing (GstWoprPacer *self, gboolean flushing)
 {
-  GST_OBJECT_LOCK (src);
-  pacer->flushing = flushing;
-  interrupt_locked (pacer);
-  GST_OBJECT_UNLOCK (src);
+  GST_OBJECT_LOCK (self->src);
+  g_atomic_int_set (&self->is_flushing, flushing);
+  self->runs_free = FALSE;
+  interrupt (self);
+  GST_OBJECT_UNLOCK (self->src);
+}
+
+void
+gst_wopr_pacer_run_free (GstWoprPacer *self)
+{
+  self->runs_free = TRUE;
+  interrupt (self);
 }
 
 gboolean
-gst_wopr_pacer_is_flushing (GstWoprPacer *pacer, GstBaseSrc *src)
+gst_wopr_pacer_is_flushing (GstWoprPacer *self)
 {
-  GST_OBJECT_LOCK (src);
-  gboolean flushing = pacer->flushing;
-  GST_OBJECT_UNLOCK (src);
-  return flushing;
-}
-
-void
-gst_wopr_pacer_interrupt (GstWoprPacer *pacer, GstBaseSrc *src)
-{
-  GST_OBJECT_LOCK (src);
-  interrupt_locked (pacer);
-  GST_OBJECT_UNLOCK (src);
+  return g_atomic_int_get (&self->is_flushing);
 }
 
 static gint64
-running_time (GstClock *clock, GstClockTime base_time)
+running_time (const GstWoprPacer *self, GstClock *clock)
 {
-  return MAX (GST_CLOCK_DIFF (base_time, gst_clock_get_time (clock)), 0);
+  return MAX (GST_CLOCK_DIFF (self->base_time, gst_clock_get_time (clock)), 0);
 }
 
 static gint64
@@ -59,89 +118,116 @@ due_time (const GstWoprTimeline *timeline)
 }
 
 /* At the start, and where running time did not stand still for a pause, the next frame is due now.
- */
+ * Lateness from before the pause stays, since a sink may be waiting for it. */
 static void
-anchor (GstWoprPacer *pacer, GstWoprTimeline *timeline, gint64 now_ns, gint64 max_lateness_ns,
-    GstWoprPace *pace)
+follow_jump (GstWoprPacer *self, GstWoprTimeline *timeline, GstClock *clock, gint64 jump_ns)
 {
-  gint64 late_ns = now_ns - due_time (timeline);
-  gint64 tolerance_ns =
-      max_lateness_ns > 0 ? MIN (max_lateness_ns, JUMP_THRESHOLD_NS) : JUMP_THRESHOLD_NS;
-  gboolean jumped = late_ns > tolerance_ns || now_ns < pacer->last_due_ns - JUMP_THRESHOLD_NS;
+  gint64 late_ns = running_time (self, clock) - due_time (timeline);
 
-  if (pacer->anchored && !jumped)
-    return;
-  timeline->origin_ns += late_ns;
-  pacer->last_due_ns = now_ns;
-  pacer->anchored = TRUE;
-  pace->time_jumped = TRUE;
+  timeline->origin_ns += self->has_origin && jump_ns > 0 ? CLAMP (late_ns, 0, jump_ns) : late_ns;
+  self->has_origin = TRUE;
+  self->lateness.trial_ns = 0;
 }
 
-/* FALSE if interrupted, before the wait or during it. */
+/* FALSE if interrupted, before the wait or during it. `late_ns` is how late it was to begin with.
+ */
 static gboolean
-wait_until (GstWoprPacer *pacer, GstBaseSrc *src, GstClock *clock, GstClockTime time)
+wait_until (GstWoprPacer *self, GstClock *clock, GstClockTime time, gint64 *late_ns)
 {
-  GST_OBJECT_LOCK (src);
-  if (pacer->wait == NULL || !gst_clock_id_uses_clock (pacer->wait, clock)) {
-    g_clear_pointer (&pacer->wait, gst_clock_id_unref);
-    pacer->wait = gst_clock_new_single_shot_id (clock, time);
+  GST_OBJECT_LOCK (self->src);
+  if (self->wait == NULL || !gst_clock_id_uses_clock (self->wait, clock)) {
+    g_clear_pointer (&self->wait, gst_clock_id_unref);
+    self->wait = gst_clock_new_single_shot_id (clock, time);
   }
-  if (!pacer->interrupted && gst_clock_single_shot_id_reinit (clock, pacer->wait, time)) {
-    GST_OBJECT_UNLOCK (src);
-    gst_clock_id_wait (pacer->wait, NULL);
-    GST_OBJECT_LOCK (src);
+  if (!self->is_interrupted && gst_clock_single_shot_id_reinit (clock, self->wait, time)) {
+    GST_OBJECT_UNLOCK (self->src);
+    gst_clock_id_wait (self->wait, late_ns);
+    GST_OBJECT_LOCK (self->src);
   }
-  gboolean completed = !pacer->interrupted;
-  GST_OBJECT_UNLOCK (src);
+  gboolean completed = !self->is_interrupted;
+  GST_OBJECT_UNLOCK (self->src);
   return completed;
 }
 
-GstFlowReturn
-gst_wopr_pacer_wait (GstWoprPacer *pacer, GstBaseSrc *src, GstWoprTimeline *timeline,
-    gint64 max_lateness_ns, GstWoprPace *pace)
+/* A sink with a ts-offset, or behind a pad with an offset, holds this thread for a time that
+ * nothing announces, and would hold it as long again after a skip. One long push does not tell that
+ * from a stall, but the next few do: after a stall, downstream takes sound faster than real time.
+ * `pushed_ns` is the lateness as the last push returned, and `late_ns` that after the wait. */
+static gboolean
+is_too_late (Lateness *self, gint64 due_ns, gint64 pushed_ns, gint64 late_ns, gint64 max_ns)
 {
-  *pace = (GstWoprPace){.frame = timeline->frame};
+  gint64 step_ns = MIN (max_ns / 2, JITTER_NS), margin_ns = MAX (max_ns / 2, JITTER_NS);
+  gboolean has_stalled = FALSE;
 
-  for (gboolean resumed = FALSE;;) {
-    GstFlowReturn flow = gst_base_src_wait_playing (src);
+  self->has_held_level |= late_ns - self->trial_ns <= step_ns;
+  if (self->trial_ns == 0 && pushed_ns - self->last_ns > step_ns) {
+    self->trial_ns = pushed_ns;
+    self->trial_end_ns = due_ns + 2 * margin_ns;
+    self->has_held_level = FALSE;
+  } else if (self->trial_ns > 0 && late_ns <= MAX (self->trial_ns - margin_ns, self->accepted_ns)) {
+    has_stalled = late_ns > 0 && self->trial_ns - self->accepted_ns > max_ns;
+    self->trial_ns = 0;
+  } else if (self->trial_ns > 0 && due_ns >= self->trial_end_ns) {
+    self->accepted_ns = self->has_held_level ? self->trial_ns : self->accepted_ns;
+    self->trial_ns = 0;
+  }
+  self->accepted_ns = MIN (self->accepted_ns, late_ns);
+  self->last_ns = late_ns;
+  if (!has_stalled && late_ns - MAX (self->accepted_ns, self->trial_ns) <= max_ns)
+    return FALSE;
+  *self = (Lateness){0};
+  return TRUE;
+}
 
-    GST_OBJECT_LOCK (src);
-    GstClock *element_clock = GST_ELEMENT_CLOCK (src);
-    g_autoptr (GstClock) clock = element_clock ? gst_object_ref (element_clock) : NULL;
-    GstClockTime base_time = GST_ELEMENT_CAST (src)->base_time;
-    gint64 downstream_latency_ns = (gint64) pacer->downstream_latency;
-    gboolean interrupted = pacer->interrupted;
+GstFlowReturn
+gst_wopr_pacer_wait (
+    GstWoprPacer *self, GstWoprTimeline *timeline, gint64 max_lateness_ns, guint64 *frame)
+{
+  GstElement *element = GST_ELEMENT_CAST (self->src);
 
-    if (pacer->flushing)
-      flow = GST_FLOW_FLUSHING;
-    if (flow == GST_FLOW_OK)
-      pacer->interrupted = FALSE;
-    GST_OBJECT_UNLOCK (src);
+  for (*frame = timeline->frame;;) {
+    GstFlowReturn flow = gst_base_src_wait_playing (self->src);
 
-    if (flow != GST_FLOW_OK || clock == NULL)
+    if (flow != GST_FLOW_OK)
       return flow;
 
-    /* The interruption may be a pause that came after wait_playing had returned. */
-    resumed |= interrupted;
-    if (interrupted)
-      continue;
+    GST_OBJECT_LOCK (element);
+    g_autoptr (GstClock) clock =
+        element->clock != NULL && !self->runs_free ? gst_object_ref (element->clock) : NULL;
+    gint64 known_ns = self->downstream_latency_ns + MAX (timeline->offset_ns, 0);
+    gint64 jump_ns = (gint64) (self->paused_ns + self->base_time - element->base_time);
+    gboolean was_interrupted = self->is_interrupted;
 
-    if (resumed || !pacer->anchored || base_time != pacer->base_time)
-      anchor (pacer, timeline, running_time (clock, base_time), max_lateness_ns, pace);
-    pacer->base_time = base_time;
+    if (!was_interrupted) {
+      self->base_time = element->base_time;
+      self->paused_ns = 0;
+    }
+    self->is_interrupted = FALSE;
+    GST_OBJECT_UNLOCK (element);
+
+    if (gst_wopr_pacer_is_flushing (self))
+      return GST_FLOW_FLUSHING;
+    /* It may have been by a pause that came after wait_playing had returned. */
+    if (was_interrupted)
+      continue;
+    if (clock == NULL)
+      return GST_FLOW_OK;
+    if (!self->has_origin || jump_ns < -JITTER_NS ||
+        jump_ns > (max_lateness_ns > 0 ? MIN (max_lateness_ns, JITTER_NS) : JITTER_NS))
+      follow_jump (self, timeline, clock, jump_ns);
 
     gint64 due_ns = due_time (timeline);
+    gint64 pushed_ns = 0;
 
-    if (!wait_until (pacer, src, clock, base_time + due_ns))
+    if (!wait_until (self, clock, self->base_time + due_ns, &pushed_ns))
       continue;
-    pacer->last_due_ns = due_ns;
 
-    /* A sink with no queue before it holds this thread for the pipeline's latency. That is not
-     * lateness, and skipping would not cure it. */
-    gint64 now_ns = running_time (clock, base_time);
+    gint64 now_ns = running_time (self, clock);
 
-    if (max_lateness_ns > 0 && now_ns - due_ns - downstream_latency_ns > max_lateness_ns)
-      pace->frame = gst_wopr_timeline_frame_at_pts (timeline, now_ns + timeline->offset_ns);
+    if (max_lateness_ns > 0 &&
+        is_too_late (&self->lateness, due_ns, pushed_ns - known_ns,
+            MAX (now_ns - due_ns - known_ns, 0), max_lateness_ns))
+      *frame = gst_wopr_timeline_frame_at_pts (timeline, now_ns + timeline->offset_ns);
     return GST_FLOW_OK;
   }
 }

@@ -9,32 +9,25 @@
 
 #include "gst/base/gstwoprtimeline.h"
 
-typedef struct {
-  /* Under the object lock. */
-  GstClockID wait;
-  gboolean flushing;
-  gboolean interrupted;
-  GstClockTime downstream_latency;
+typedef struct GstWoprPacer GstWoprPacer;
 
-  /* The streaming thread's. */
-  gboolean anchored;
-  GstClockTime base_time;
-  gint64 last_due_ns;
-} GstWoprPacer;
+GstWoprPacer *gst_wopr_pacer_new (GstBaseSrc *src);
+void gst_wopr_pacer_free (GstWoprPacer *self);
 
-typedef struct {
-  gboolean time_jumped; /* across a pause; the timeline's origin has moved with it */
-  guint64 frame;        /* to render next: later than the timeline's, if that is too late */
-} GstWoprPace;
+/* From any thread. They take the object lock of `src`, and all but the first end a wait. */
+void gst_wopr_pacer_set_downstream_latency (GstWoprPacer *self, GstClockTime latency);
+void gst_wopr_pacer_set_playing (GstWoprPacer *self, gboolean playing);
+void gst_wopr_pacer_set_flushing (GstWoprPacer *self, gboolean flushing);
 
-/* These take the object lock of `src`. */
-void gst_wopr_pacer_reset (GstWoprPacer *pacer, GstBaseSrc *src);
-void gst_wopr_pacer_set_flushing (GstWoprPacer *pacer, GstBaseSrc *src, gboolean flushing);
-gboolean gst_wopr_pacer_is_flushing (GstWoprPacer *pacer, GstBaseSrc *src);
+/* With the object lock held. Nothing is waited for until the next flush. */
+void gst_wopr_pacer_run_free (GstWoprPacer *self);
 
-/* After a pause or a resumption, neither of which GstBaseSrc tells a waiting subclass. */
-void gst_wopr_pacer_interrupt (GstWoprPacer *pacer, GstBaseSrc *src);
+gboolean gst_wopr_pacer_is_flushing (GstWoprPacer *self);
 
-/* Waits until the timeline's next frame is due. The first call sets its origin. */
-GstFlowReturn gst_wopr_pacer_wait (GstWoprPacer *pacer, GstBaseSrc *src, GstWoprTimeline *timeline,
-    gint64 max_lateness_ns, GstWoprPace *pace);
+/* While nothing streams. */
+void gst_wopr_pacer_reset (GstWoprPacer *self);
+
+/* Waits until the timeline's next frame is due, and gives the frame to render: a later one, if that
+ * is too late. It moves the timeline's origin at the start, and where running time has jumped. */
+GstFlowReturn gst_wopr_pacer_wait (
+    GstWoprPacer *self, GstWoprTimeline *timeline, gint64 max_lateness_ns, guint64 *frame);

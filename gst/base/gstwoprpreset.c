@@ -1,22 +1,17 @@
-/* GstPreset: GStreamer's own, for the user's files, and two things more. The element's shipped
- * presets are compiled in, so they go wherever the plugin does. And strings are kept exactly: the
- * stock methods drop a NULL one and garble one that needs escaping, so those are also saved as the
- * preset's metadata, in GVariant's text form, which then wins. */
-#include "gst/base/gstwoprbasesrc-private.h"
-#include "gst/base/gstwoprtext.h"
+#include "gst/base/gstwoprpreset.h"
+
+#include "gst/base/gstwoprbasesrc.h"
 
 #define EXACT_TAG_PREFIX "exact-"
 #define META_KEY_PREFIX "_meta/"
 
 static GstPresetInterface stock;
 
-/* The name of the preset that the stock method is loading, on this thread. */
-static GPrivate loading;
-
-static GParamSpec *
-find_property (GstPreset *preset, const gchar *name)
+static gboolean
+is_string (GstPreset *preset, const gchar *property)
 {
-  return g_object_class_find_property (G_OBJECT_GET_CLASS (preset), name);
+  return G_IS_PARAM_SPEC_STRING (
+      g_object_class_find_property (G_OBJECT_GET_CLASS (preset), property));
 }
 
 static GKeyFile *
@@ -30,14 +25,6 @@ open_shipped (GstPreset *preset)
     g_key_file_remove_group (file, "_presets_", NULL);
   }
   return file;
-}
-
-static gboolean
-is_saved (GstPreset *preset, const gchar *name)
-{
-  g_auto (GStrv) names = stock.get_preset_names (preset);
-
-  return names != NULL && g_strv_contains ((const gchar *const *) names, name);
 }
 
 static gint
@@ -67,27 +54,24 @@ get_preset_names (GstPreset *preset)
 static gboolean
 get_meta (GstPreset *preset, const gchar *name, const gchar *tag, gchar **value)
 {
-  if (is_saved (preset, name))
-    return stock.get_meta (preset, name, tag, value);
-
+  g_auto (GStrv) names = get_preset_names (preset);
   g_autoptr (GKeyFile) file = open_shipped (preset);
   g_autofree gchar *key = g_strconcat (META_KEY_PREFIX, tag, NULL);
 
-  *value = g_key_file_get_value (file, name, key, NULL);
-  return g_key_file_has_group (file, name);
+  if (!stock.get_meta (preset, name, tag, value) || *value == NULL)
+    *value = g_key_file_get_value (file, name, key, NULL);
+  return g_strv_contains ((const gchar *const *) names, name);
 }
 
-/* A maybe-string, or NULL if the preset has no exact form of this property. */
+/* A maybe-string, or NULL if the saved preset has no exact form of this property. */
 static GVariant *
 get_exact (GstPreset *preset, const gchar *name, const gchar *property)
 {
-  if (find_property (preset, property)->value_type != G_TYPE_STRING)
-    return NULL;
-
   g_autofree gchar *tag = g_strconcat (EXACT_TAG_PREFIX, property, NULL);
   g_autofree gchar *text = NULL;
 
-  get_meta (preset, name, tag, &text);
+  if (is_string (preset, property))
+    stock.get_meta (preset, name, tag, &text);
   return text ? g_variant_parse (G_VARIANT_TYPE ("may"), text, NULL, NULL, NULL) : NULL;
 }
 
@@ -96,14 +80,11 @@ get_property_names (GstPreset *preset)
 {
   static const gchar *const left_out[] = {
       "name", "parent", "blocksize", "num-buffers", "typefind", NULL};
-  const gchar *being_loaded = g_private_get (&loading);
   gchar **names = stock.get_property_names (preset);
   guint kept = 0;
 
   for (guint i = 0; names[i] != NULL; i++) {
-    g_autoptr (GVariant) exact = being_loaded ? get_exact (preset, being_loaded, names[i]) : NULL;
-
-    if (exact != NULL || g_strv_contains (left_out, names[i]))
+    if (g_strv_contains (left_out, names[i]))
       g_free (names[i]);
     else
       names[kept++] = names[i];
@@ -112,48 +93,56 @@ get_property_names (GstPreset *preset)
   return names;
 }
 
-static gboolean
-load_saved (GstPreset *preset, const gchar *name)
+static void
+add_property_name (GHashTable *names, GParamSpec *pspec)
 {
-  g_private_set (&loading, (gpointer) name);
-
-  gboolean loaded = stock.load_preset (preset, name);
-
-  g_private_set (&loading, NULL);
-  return loaded;
+  g_hash_table_add (names, (gpointer) pspec->name);
 }
 
+/* Returns whether it set anything. The stock method loads into a spare element, which shows what
+ * the preset has, and keeps a garbled string away from one that may be playing. */
 static gboolean
-load_shipped (GstPreset *preset, const gchar *name, GStrv properties)
+load_saved (GstPreset *preset, const gchar *name, GStrv properties)
 {
-  g_autoptr (GKeyFile) file = open_shipped (preset);
+  g_autoptr (GHashTable) loaded = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GObject) spare = gst_object_ref_sink (g_object_new (G_OBJECT_TYPE (preset), NULL));
 
+  g_signal_connect_swapped (spare, "notify", G_CALLBACK (add_property_name), loaded);
+  stock.load_preset (GST_PRESET (spare), name);
   for (guint i = 0; properties[i] != NULL; i++) {
-    g_autofree gchar *text = g_key_file_get_string (file, name, properties[i], NULL);
+    g_autoptr (GVariant) exact = get_exact (preset, name, properties[i]);
+    g_autoptr (GVariant) bytes = exact ? g_variant_get_maybe (exact) : NULL;
     g_auto (GValue) value = G_VALUE_INIT;
 
-    if (text &&
-        gst_wopr_value_from_text (find_property (preset, properties[i]), text, &value, NULL))
+    if (exact != NULL)
+      g_object_set (spare, properties[i], bytes ? g_variant_get_bytestring (bytes) : NULL, NULL);
+    if (g_hash_table_contains (loaded, properties[i])) {
+      g_object_get_property (spare, properties[i], &value);
       g_object_set_property (G_OBJECT (preset), properties[i], &value);
+    }
   }
-  return g_key_file_has_group (file, name);
+  return g_hash_table_size (loaded) > 0;
 }
 
+/* A shipped preset clears each string that it does not give. */
 static gboolean
 load_preset (GstPreset *preset, const gchar *name)
 {
   g_auto (GStrv) properties = get_property_names (preset);
+  g_auto (GStrv) saved = stock.get_preset_names (preset);
+  g_autoptr (GKeyFile) file = open_shipped (preset);
+  gboolean is_saved = saved != NULL && g_strv_contains ((const gchar *const *) saved, name);
 
-  if (!(is_saved (preset, name) ? load_saved (preset, name)
-                                : load_shipped (preset, name, properties)))
-    return FALSE;
-
+  /* Setting a shipped preset's metadata saves one of that name, with no properties. */
+  if ((is_saved && load_saved (preset, name, properties)) || !g_key_file_has_group (file, name))
+    return is_saved;
   for (guint i = 0; properties[i] != NULL; i++) {
-    g_autoptr (GVariant) exact = get_exact (preset, name, properties[i]);
-    g_autoptr (GVariant) bytes = exact ? g_variant_get_maybe (exact) : NULL;
+    g_autofree gchar *text = g_key_file_get_string (file, name, properties[i], NULL);
 
-    if (exact != NULL)
-      g_object_set (preset, properties[i], bytes ? g_variant_get_bytestring (bytes) : NULL, NULL);
+    if (is_string (preset, properties[i]))
+      g_object_set (preset, properties[i], text, NULL);
+    else if (text != NULL)
+      gst_util_set_object_arg (G_OBJECT (preset), properties[i], text);
   }
   return TRUE;
 }
@@ -191,7 +180,7 @@ save_preset (GstPreset *preset, const gchar *name)
   gboolean saved = stock.save_preset (preset, name);
 
   for (guint i = 0; saved && properties[i] != NULL; i++)
-    if (find_property (preset, properties[i])->value_type == G_TYPE_STRING)
+    if (is_string (preset, properties[i]))
       saved = save_exact (preset, name, properties[i]);
   return saved;
 }

@@ -1,280 +1,555 @@
-/* Where the stream is and where it ends, as it follows the properties, the caps and the segment. */
+#include "gst/base/gstwoprstream.h"
+
 #include "dsp/core/units.h"
-#include "gst/base/gstwoprbasesrc-private.h"
+#include "gst/base/gstwoprfader.h"
+#include "gst/base/gstwoprquery.h"
+
+#define GST_CAT_DEFAULT (self->klass->debug_category)
 
 #define CONTROL_RATE 100
-#define FADE_GLIDE_S 0.01
 
-/* Works out where the sound ends and how it fades, after anything that could move either. */
-static void
-update_ends (GstWoprBaseSrc *src)
+/* A long buffer is rendered in spans, so that a flush need not wait for all of it, and what a
+ * subclass has to report does not pile up. */
+#define SPAN_FRAMES 4096
+
+/* How far the last seek has got. */
+typedef enum {
+  SEEK_DONE,
+  SEEK_IN_SUBCLASS, /* the timeline has moved, and the subclass has yet to */
+  SEEK_REQUESTED,   /* only the segment has moved */
+} SeekPhase;
+
+typedef struct {
+  gboolean is_live;
+  GstWoprSettings settings;
+  GstWoprTimeline timeline;
+  GstWoprFader fader;
+  guint configured_rate, configured_channels; /* the subclass's */
+  guint64 next_control_frame;
+
+  SeekPhase seek;
+  gboolean must_restart; /* even if the seek is to the very next frame */
+  guint32 seek_seqnum;
+
+  gboolean has_begun, has_sent_segment;
+  guint64 subclass_end;  /* where it returned GST_FLOW_EOS */
+  guint64 last_frame;    /* one past the last to send: the end, or the segment's stop */
+  GstClockTime next_pts; /* a buffer with any other is a discontinuity */
+} Run;
+
+struct GstWoprStream {
+  GstWoprBaseSrc *src;
+  const GstWoprBaseSrcClass *klass;
+  GstWoprPacer *pacer;
+  GstWoprOutput *output;
+  Run run;
+
+  /* Written under the object lock. */
+  gboolean is_flowing; /* and under the stream lock */
+  GstEvent *eos;       /* atomic */
+  gdouble max_eos_fade_s;
+};
+
+GstWoprStream *
+gst_wopr_stream_new (GstWoprBaseSrc *src, GstWoprPacer *pacer, GstWoprOutput *output)
 {
-  GstWoprStream *stream = gst_wopr_stream_of (src);
-  const GstWoprSettings *settings = &stream->settings;
-  const GstWoprTimeline *timeline = &stream->timeline;
-  guint glide_frames = wopr_seconds_to_frames (FADE_GLIDE_S, timeline->rate);
-  gboolean has_duration = settings->duration_s > 0;
-  guint64 end_frame = has_duration ? wopr_seconds_to_frames (settings->duration_s, timeline->rate)
-                                   : stream->natural_end_frame;
-  WoprFadeShape shape = {.end_frame = end_frame};
+  GstWoprStream *self = g_new (GstWoprStream, 1);
 
-  if (!stream->fades_off) {
-    shape.in_frames = wopr_seconds_to_frames (settings->fade_in_s, timeline->rate);
-    shape.out_frames = wopr_seconds_to_frames (settings->fade_out_s, timeline->rate);
-  }
-
-  if (!stream->has_rendered) {
-    wopr_fade_reset (&stream->fade, shape);
-  } else {
-    /* An end that has passed already, or nearly, still gets the time to end with no click. */
-    guint64 soonest = timeline->frame + MIN (glide_frames, shape.out_frames);
-
-    if (end_frame == stream->asked_end_frame)
-      shape.end_frame = stream->fade.shape.end_frame;
-    else if (end_frame < soonest)
-      shape.end_frame = MAX (end_frame, MIN (soonest, stream->fade.shape.end_frame));
-    wopr_fade_change (&stream->fade, shape, timeline->frame, glide_frames);
-  }
-  stream->asked_end_frame = end_frame;
-
-  guint64 stop = GST_BASE_SRC_CAST (src)->segment.stop;
-
-  stream->last_frame = stream->has_ended ? timeline->frame : shape.end_frame;
-  if (GST_CLOCK_TIME_IS_VALID (stop))
-    stream->last_frame =
-        MIN (stream->last_frame, gst_wopr_timeline_frame_at_pts (timeline, (gint64) stop));
+  *self = (GstWoprStream){
+      .src = src, .klass = GST_WOPR_BASE_SRC_GET_CLASS (src), .pacer = pacer, .output = output};
+  return self;
 }
 
 void
-gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame)
+gst_wopr_stream_free (GstWoprStream *self)
 {
-  if (gst_wopr_stream_of (src)->natural_end_frame == frame)
-    return;
-  gst_wopr_stream_of (src)->natural_end_frame = frame;
-  update_ends (src);
+  gst_clear_event (&self->eos);
+  g_free (self);
 }
 
 void
-gst_wopr_base_src_set_fades_off (GstWoprBaseSrc *src, gboolean off)
+gst_wopr_stream_start (GstWoprStream *self, gboolean is_live)
 {
-  gst_wopr_stream_of (src)->fades_off = off;
-  update_ends (src);
-}
-
-static void
-take_settings (GstWoprBaseSrc *src)
-{
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-  GstWoprStream *stream = &priv->stream;
-
-  GST_OBJECT_LOCK (src);
-  stream->cookie = gst_wopr_base_src_get_cookie (src);
-  stream->settings = priv->settings;
-  GST_OBJECT_UNLOCK (src);
-
-  GstClockTime latency = gst_wopr_settings_latency (&stream->settings, stream->timeline.rate);
-
-  stream->needs_discont |= stream->timeline.offset_ns != stream->settings.timestamp_offset_ns;
-  stream->timeline.offset_ns = stream->settings.timestamp_offset_ns;
-  stream->buffer_frames =
-      gst_wopr_settings_buffer_frames (&stream->settings, stream->timeline.rate);
-  update_ends (src);
-
-  if (stream->is_live && latency != stream->announced_latency) {
-    stream->announced_latency = latency;
-    gst_element_post_message (GST_ELEMENT (src), gst_message_new_latency (GST_OBJECT (src)));
-  }
-}
-
-void
-gst_wopr_stream_start (GstWoprBaseSrc *src)
-{
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-
-  GST_OBJECT_LOCK (src);
-  priv->stream = (GstWoprStream){
-      .settings = priv->settings,
-      .is_live = GST_BASE_SRC (src)->is_live,
-      .announced_latency = gst_wopr_settings_latency (&priv->settings, 0),
-      .natural_end_frame = GST_WOPR_FRAME_NONE,
-      .needs_begin = gst_wopr_class_of (src)->begin != NULL,
-      .needs_tags = TRUE,
+  self->run = (Run){
+      .is_live = is_live,
+      .fader = {.natural_end = WOPR_FRAME_NEVER, .early_end = WOPR_FRAME_NEVER},
+      .has_begun = self->klass->begin == NULL,
+      .subclass_end = WOPR_FRAME_NEVER,
   };
-  GST_OBJECT_UNLOCK (src);
+}
+
+/* After anything that could move the end or change a fade. */
+static void
+update_end (GstWoprStream *self)
+{
+  Run *run = &self->run;
+  gint64 stop = (gint64) GST_BASE_SRC_CAST (self->src)->segment.stop;
+
+  if (run->timeline.rate == 0)
+    return;
+
+  guint64 end = gst_wopr_fader_update (&run->fader, &run->settings, &run->timeline);
+
+  if (stop != -1)
+    end = MIN (end, gst_wopr_timeline_frame_at_pts (&run->timeline, stop));
+  run->last_frame = MIN (end, run->subclass_end);
+}
+
+void
+gst_wopr_stream_set_natural_end (GstWoprStream *self, guint64 frame)
+{
+  if (self->run.fader.natural_end == frame)
+    return;
+  self->run.fader.natural_end = frame;
+  update_end (self);
+}
+
+void
+gst_wopr_stream_set_looping (GstWoprStream *self, gboolean is_looping)
+{
+  self->run.fader.is_looping = is_looping;
+  update_end (self);
+}
+
+void
+gst_wopr_stream_set_settings (GstWoprStream *self, const GstWoprSettings *settings)
+{
+  self->run.settings = *settings;
+  self->run.timeline.offset_ns = settings->timestamp_offset_ns;
+  update_end (self);
+}
+
+void
+gst_wopr_stream_get_frame_times (
+    GstWoprStream *self, guint64 frame, GstClockTime *time, GstClockTime *running_time)
+{
+  const GstWoprTimeline *timeline = &self->run.timeline;
+  const GstSegment *segment = &GST_BASE_SRC_CAST (self->src)->segment;
+
+  /* What a seek cuts short is of the old segment, which ends where the new one starts. */
+  gint64 pts = gst_wopr_timeline_pts (
+      timeline, self->run.seek == SEEK_IN_SUBCLASS ? timeline->frame : frame);
+
+  *time = MAX (gst_wopr_timeline_time (timeline, frame), 0);
+  if (gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, MAX (pts, 0), running_time) <= 0)
+    *running_time = 0;
 }
 
 /* Sets the controlled properties for the 10 ms mark at or before the next frame. */
-void
-gst_wopr_stream_sync_controllers (GstWoprBaseSrc *src)
+static void
+sync_controllers (GstWoprStream *self)
 {
-  GstWoprStream *stream = gst_wopr_stream_of (src);
-  const GstWoprTimeline *timeline = &stream->timeline;
+  const GstWoprTimeline *timeline = &self->run.timeline;
   guint64 mark = timeline->frame * CONTROL_RATE / timeline->rate;
   gint64 time_ns =
       (gint64) (mark * (GST_SECOND / CONTROL_RATE)) + timeline->origin_ns + timeline->offset_ns;
 
-  stream->next_control_frame = ((mark + 1) * timeline->rate + CONTROL_RATE - 1) / CONTROL_RATE;
-  gst_object_sync_values (GST_OBJECT_CAST (src), MAX (time_ns, 0));
+  self->run.next_control_frame = ((mark + 1) * timeline->rate + CONTROL_RATE - 1) / CONTROL_RATE;
+  gst_object_sync_values (GST_OBJECT_CAST (self->src), MAX (time_ns, 0));
 }
 
 static GstFlowReturn
-configure_subclass (GstWoprBaseSrc *src)
+configure_subclass (GstWoprStream *self)
 {
-  GstWoprStream *stream = gst_wopr_stream_of (src);
+  Run *run = &self->run;
+  guint rate = run->timeline.rate, channels = self->output->info.channels;
 
-  gst_wopr_stream_sync_controllers (src);
+  if (G_LIKELY (rate == run->configured_rate && channels == run->configured_channels))
+    return GST_FLOW_OK;
+  sync_controllers (self);
 
-  GstFlowReturn flow = gst_wopr_class_of (src)->configure (
-      src, stream->timeline.rate, stream->output.info.channels, stream->timeline.frame);
+  GstFlowReturn flow = self->klass->configure (self->src, rate, channels, run->timeline.frame);
 
-  stream->needs_configure = flow != GST_FLOW_OK;
+  run->configured_rate = flow == GST_FLOW_OK ? rate : 0;
+  run->configured_channels = channels;
   return flow;
 }
 
-static void
-change_rate (GstWoprStream *stream, guint rate)
-{
-  guint old_rate = stream->timeline.rate;
-
-  gst_wopr_timeline_set_rate (&stream->timeline, rate);
-  if (stream->natural_end_frame != GST_WOPR_FRAME_NONE)
-    stream->natural_end_frame =
-        gst_util_uint64_scale_int_round (stream->natural_end_frame, rate, old_rate);
-}
-
 gboolean
-gst_wopr_stream_set_caps (GstBaseSrc *base, GstCaps *caps)
+gst_wopr_stream_follow_caps (GstWoprStream *self)
 {
-  GstWoprBaseSrc *src = GST_WOPR_BASE_SRC (base);
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (src);
-  GstWoprStream *stream = &priv->stream;
-  GstAudioInfo before = stream->output.info;
-  const GstAudioInfo *info = &stream->output.info;
+  Run *run = &self->run;
+  guint old_rate = run->timeline.rate, rate = self->output->info.rate;
 
-  if (!gst_wopr_output_set_caps (&stream->output, caps))
-    return FALSE;
-
-  GST_OBJECT_LOCK (src);
-  priv->rate = info->rate;
-  priv->bytes_per_frame = info->bpf;
-  GST_OBJECT_UNLOCK (src);
-
-  if (info->rate != before.rate) {
-    /* The fade's frames mean nothing at the new rate, so there is nothing to glide from. */
-    gboolean has_rendered = stream->has_rendered;
-
-    change_rate (stream, info->rate);
-    stream->has_rendered = FALSE;
-    take_settings (src);
-    stream->has_rendered = has_rendered;
+  if (rate != old_rate) {
+    gst_wopr_timeline_set_rate (&run->timeline, rate);
+    if (old_rate > 0)
+      gst_wopr_fader_change_rate (&run->fader, old_rate, rate);
+    if (run->subclass_end != WOPR_FRAME_NEVER)
+      run->subclass_end = run->timeline.frame;
+    update_end (self);
   }
 
   /* Here, and not with the first buffer, so that a live source gets ready while it is paused. */
-  stream->needs_configure |= info->rate != before.rate || info->channels != before.channels;
-
-  GstFlowReturn flow = stream->needs_configure ? configure_subclass (src) : GST_FLOW_OK;
+  GstFlowReturn flow = configure_subclass (self);
 
   return flow == GST_FLOW_OK || flow == GST_FLOW_FLUSHING;
 }
 
-gboolean
-gst_wopr_stream_decide_allocation (GstBaseSrc *base, GstQuery *query)
+void
+gst_wopr_stream_seek (GstWoprStream *self, const GstSegment *segment, guint32 seqnum)
 {
-  GstWoprStream *stream = gst_wopr_stream_of (base);
-  GstCaps *caps = NULL;
+  Run *run = &self->run;
 
-  /* There are none if a flush stopped the caps event. */
-  gst_query_parse_allocation (query, &caps, NULL);
-  if (caps == NULL)
-    return FALSE;
-  take_settings (GST_WOPR_BASE_SRC (base));
-  stream->needs_catch_up = TRUE;
-  return gst_wopr_output_choose_pool (&stream->output, query, stream->buffer_frames);
-}
-
-/* The rate may not be known yet, and the subclass may be slow, so the next buffer does the work. */
-gboolean
-gst_wopr_stream_do_seek (GstBaseSrc *base, GstSegment *segment)
-{
-  GstWoprStream *stream = gst_wopr_stream_of (base);
-
-  /* It may have been sent in READY, before the source was made live. */
-  if (stream->is_live)
-    gst_segment_init (segment, GST_FORMAT_TIME);
-  stream->needs_position = !stream->is_live;
-  stream->needs_segment = stream->needs_catch_up = TRUE;
-  stream->seek_flushed |= (segment->flags & GST_SEGMENT_FLAG_RESET) != 0;
-  return TRUE;
+  run->has_sent_segment = FALSE;
+  run->seek_seqnum = seqnum;
+  if (run->is_live)
+    return;
+  run->must_restart |= run->seek == SEEK_IN_SUBCLASS ||
+      ((segment->flags & GST_SEGMENT_FLAG_RESET) && run->fader.is_sounding);
+  run->seek = SEEK_REQUESTED;
 }
 
 static void
-start_afresh_at (GstWoprStream *stream, guint64 frame)
+restart_at (GstWoprStream *self, gint64 pts)
 {
-  stream->timeline.frame = frame;
-  stream->needs_subclass_seek = TRUE;
-  stream->has_rendered = stream->has_ended = FALSE;
-}
+  Run *run = &self->run;
 
-static void
-take_position (GstWoprBaseSrc *src)
-{
-  GstWoprStream *stream = gst_wopr_stream_of (src);
-  GstWoprTimeline *timeline = &stream->timeline;
-  gint64 position = (gint64) GST_BASE_SRC_CAST (src)->segment.position;
-
-  if (gst_wopr_timeline_frame_at_pts (timeline, position) != timeline->frame ||
-      (stream->seek_flushed && (stream->has_rendered || stream->has_ended))) {
-    timeline->skew_ns = 0;
-    start_afresh_at (stream, gst_wopr_timeline_frame_at_pts (timeline, position));
-  }
-  stream->needs_position = stream->seek_flushed = FALSE;
-  update_ends (src);
+  run->timeline.frame = gst_wopr_timeline_frame_at_pts (&run->timeline, pts);
+  run->seek = SEEK_IN_SUBCLASS;
+  run->must_restart = run->fader.is_sounding = FALSE;
+  run->subclass_end = WOPR_FRAME_NEVER;
+  update_end (self);
 }
 
 static GstFlowReturn
-seek_subclass (GstWoprBaseSrc *src)
+follow_seek (GstWoprStream *self)
 {
-  GstWoprStream *stream = gst_wopr_stream_of (src);
+  Run *run = &self->run;
+  GstWoprTimeline *timeline = &run->timeline;
 
-  gst_wopr_stream_sync_controllers (src);
+  if (G_UNLIKELY (run->seek == SEEK_REQUESTED)) {
+    gint64 position = (gint64) GST_BASE_SRC_CAST (self->src)->segment.position;
 
-  GstFlowReturn flow = gst_wopr_class_of (src)->seek (src, stream->timeline.frame);
+    run->seek = SEEK_DONE;
+    if (run->must_restart ||
+        gst_wopr_timeline_frame_at_pts (timeline, position) != timeline->frame) {
+      timeline->skew_ns = 0;
+      restart_at (self, position);
+    }
+    update_end (self);
+  }
 
-  stream->needs_subclass_seek = flow != GST_FLOW_OK;
+  /* A negative offset can put the next frame before time began. */
+  if (timeline->offset_ns < 0 && gst_wopr_timeline_pts (timeline, timeline->frame) < -1)
+    restart_at (self, 0);
+
+  /* Past the duration nothing will be rendered, so the subclass need not go there. */
+  if (G_LIKELY (run->seek == SEEK_DONE) ||
+      (run->settings.duration_s > 0 && timeline->frame >= run->last_frame))
+    return GST_FLOW_OK;
+  GST_INFO_OBJECT (self->src, "seeking to frame %" G_GUINT64_FORMAT, timeline->frame);
+  sync_controllers (self);
+
+  GstFlowReturn flow = self->klass->seek (self->src, timeline->frame);
+
+  if (flow == GST_FLOW_OK)
+    run->seek = SEEK_DONE;
   return flow;
 }
 
-/* Does what new settings, caps or a seek have left to do. */
-GstFlowReturn
-gst_wopr_stream_catch_up (GstWoprBaseSrc *src)
+static GstFlowReturn
+wait_until_due (GstWoprStream *self)
 {
-  GstWoprStream *stream = gst_wopr_stream_of (src);
-  GstFlowReturn flow = GST_FLOW_OK;
+  Run *run = &self->run;
+  GstWoprTimeline *timeline = &run->timeline;
+  gint64 max_lateness_ns = (gint64) ceil (run->settings.max_lateness_s * GST_SECOND);
 
-  if (stream->output.pool == NULL)
-    return GST_FLOW_NOT_NEGOTIATED;
-  take_settings (src);
-  if (stream->needs_configure)
-    flow = configure_subclass (src);
-  if (flow != GST_FLOW_OK)
-    return flow;
-  if (stream->needs_position)
-    take_position (src);
+  for (gboolean is_due = FALSE; !is_due && timeline->frame < run->last_frame;) {
+    gint64 origin_ns = timeline->origin_ns;
+    guint64 paced;
+    GstFlowReturn flow = gst_wopr_pacer_wait (self->pacer, timeline, max_lateness_ns, &paced);
 
-  /* A negative offset can put the next frame before time began. */
-  if (!stream->is_live && gst_wopr_timeline_pts (&stream->timeline, stream->timeline.frame) < -1) {
-    start_afresh_at (stream, gst_wopr_timeline_frame_at_pts (&stream->timeline, 0));
-    update_ends (src);
+    if (timeline->origin_ns != origin_ns)
+      run->next_control_frame = 0;
+    if (flow != GST_FLOW_OK)
+      return flow;
+
+    /* With a negative offset, the first frame that can have a timestamp may be yet to come. */
+    guint64 frame = MAX (paced, gst_wopr_timeline_frame_at_pts (timeline, 0));
+
+    is_due = frame == paced;
+    if (frame > timeline->frame) {
+      GST_WARNING_OBJECT (self->src, "skipping %" G_GUINT64_FORMAT " frames: %s",
+          frame - timeline->frame,
+          is_due ? "later than max-lateness allows" : "timestamp-offset puts it before zero");
+      timeline->frame = MIN (frame, run->last_frame);
+      run->next_pts = GST_CLOCK_TIME_NONE;
+      self->klass->skip (self->src, timeline->frame);
+    }
   }
+  return GST_FLOW_OK;
+}
 
-  /* Past the duration nothing will be rendered, so the subclass need not go there. */
-  if (stream->needs_subclass_seek &&
-      (stream->settings.duration_s == 0 || stream->timeline.frame < stream->last_frame))
-    flow = seek_subclass (src);
+/* Returns whether an EOS has been sent to the element. */
+static gboolean
+set_flowing (GstWoprStream *self, gboolean is_flowing)
+{
+  GST_OBJECT_LOCK (self->src);
+  self->is_flowing = is_flowing;
+  gboolean has_eos = self->eos != NULL;
+  GST_OBJECT_UNLOCK (self->src);
+  return has_eos;
+}
 
-  if (flow == GST_FLOW_OK && stream->needs_begin && !stream->needs_subclass_seek) {
-    flow = gst_wopr_class_of (src)->begin (src);
-    stream->needs_begin = flow != GST_FLOW_OK;
+static GstEvent *
+take_eos (GstWoprStream *self)
+{
+  set_flowing (self, FALSE);
+  return g_steal_pointer (&self->eos);
+}
+
+gboolean
+gst_wopr_stream_finish (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s)
+{
+  GST_OBJECT_LOCK (self->src);
+  gboolean is_flowing = self->is_flowing && !gst_wopr_pacer_is_flushing (self->pacer);
+
+  if (is_flowing && self->eos != NULL) {
+    gst_event_unref (eos);
+  } else if (is_flowing) {
+    self->max_eos_fade_s = max_fade_s;
+    g_atomic_pointer_set (&self->eos, eos);
+    /* The EOS must come even if the clock has stopped. A sink that syncs still paces the fade. */
+    gst_wopr_pacer_run_free (self->pacer);
+  }
+  GST_OBJECT_UNLOCK (self->src);
+  return is_flowing;
+}
+
+static void
+follow_eos (GstWoprStream *self)
+{
+  Run *run = &self->run;
+
+  if (G_LIKELY (g_atomic_pointer_get (&self->eos) == NULL) ||
+      run->fader.early_end != WOPR_FRAME_NEVER)
+    return;
+
+  gdouble fade_s = MIN (run->settings.fade_out_s, self->max_eos_fade_s);
+
+  GST_INFO_OBJECT (self->src, "ending after a fade of %.3f s, for a sent EOS", fade_s);
+  run->fader.early_end = run->timeline.frame + wopr_seconds_to_frames (fade_s, run->timeline.rate);
+  update_end (self);
+}
+
+void
+gst_wopr_stream_flush (GstWoprStream *self)
+{
+  g_autoptr (GstEvent) dropped = take_eos (self);
+
+  self->run.next_pts = GST_CLOCK_TIME_NONE;
+  self->run.fader.early_end = WOPR_FRAME_NEVER;
+  update_end (self);
+}
+
+/* GstBaseSrc sends a segment only with a buffer, but muxers and mixers need one before EOS too.
+ * Sinks take their position from it, so one that starts past the end is moved back. */
+static void
+push_empty_segment (GstWoprStream *self)
+{
+  const Run *run = &self->run;
+  GstBaseSrc *base = GST_BASE_SRC_CAST (self->src);
+  gint64 length =
+      base->segment.start > 0 ? gst_wopr_query_length (self->src, run->settings.duration_s) : -1;
+  guint64 end = MAX (length + run->timeline.offset_ns, 0);
+
+  GST_OBJECT_LOCK (base);
+  if (length != -1 && base->segment.start > end)
+    base->segment.start = base->segment.time = base->segment.position = end;
+  GST_OBJECT_UNLOCK (base);
+
+  GstEvent *event = gst_event_new_segment (&base->segment);
+
+  if (run->seek_seqnum != GST_SEQNUM_INVALID)
+    gst_event_set_seqnum (event, run->seek_seqnum);
+  gst_pad_push_event (base->srcpad, event);
+}
+
+static GstFlowReturn
+end_segment (GstWoprStream *self)
+{
+  GstEvent *eos = take_eos (self);
+
+  if (!self->run.has_sent_segment)
+    push_empty_segment (self);
+  self->run.has_sent_segment = TRUE;
+  if (eos == NULL)
+    return GST_FLOW_EOS;
+
+  /* GST_FLOW_EOS would give another seqnum, or only the end of a segment. */
+  gst_pad_push_event (GST_BASE_SRC_PAD (self->src), eos);
+  return GST_FLOW_FLUSHING;
+}
+
+/* Renders and fades up to `*frames`, and lowers that where the sound ends. */
+static GstFlowReturn
+render (GstWoprStream *self, gfloat *out, guint *frames)
+{
+  Run *run = &self->run;
+  guint64 frame = run->timeline.frame;
+  GstFlowReturn flow = self->klass->render (self->src, out, frames);
+
+  if (G_UNLIKELY (flow != GST_FLOW_OK && flow != GST_FLOW_EOS))
+    return flow;
+
+  /* The subclass may have moved the end meanwhile. */
+  *frames = MIN (*frames, run->last_frame - MIN (frame, run->last_frame));
+  if (G_UNLIKELY (!wopr_fade_is_unity (&run->fader.fade, frame, *frames)))
+    wopr_fade_apply (&run->fader.fade, out, frame, *frames, run->configured_channels);
+
+  run->timeline.frame += *frames;
+  run->fader.is_sounding = TRUE;
+  if (G_UNLIKELY (flow == GST_FLOW_EOS))
+    run->last_frame = run->subclass_end = run->timeline.frame;
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+fill (GstWoprStream *self, guint8 *data, guint frames)
+{
+  Run *run = &self->run;
+  GstWoprOutput *output = self->output;
+  const guint64 *next = &run->timeline.frame;
+  guint64 end = *next + frames;
+  gboolean is_controlled = gst_object_has_active_control_bindings (GST_OBJECT_CAST (self->src));
+  gboolean in_place = output->is_native_float && (guintptr) data % sizeof (gfloat) == 0;
+
+  while (*next < MIN (end, run->last_frame)) {
+    guint count = MIN (end, run->last_frame) - *next;
+
+    if (is_controlled) {
+      if (*next >= run->next_control_frame)
+        sync_controllers (self);
+      count = MIN (count, run->next_control_frame - *next);
+    }
+    count = MIN (count, in_place ? SPAN_FRAMES : GST_WOPR_OUTPUT_CHUNK_FRAMES);
+    if (frames > SPAN_FRAMES && gst_wopr_pacer_is_flushing (self->pacer))
+      return GST_FLOW_FLUSHING;
+
+    GstFlowReturn flow = render (self, in_place ? (gpointer) data : output->chunk, &count);
+
+    if (G_UNLIKELY (flow != GST_FLOW_OK))
+      return flow;
+    if (!in_place && count > 0)
+      gst_wopr_output_convert (output, count, data);
+    data += (gsize) count * output->info.bpf;
+  }
+  return GST_FLOW_OK;
+}
+
+static void
+stamp (Run *run, GstBuffer *buffer, guint64 first_frame)
+{
+  gint64 start = gst_wopr_timeline_pts (&run->timeline, first_frame);
+  gint64 end = gst_wopr_timeline_pts (&run->timeline, run->timeline.frame);
+
+  GST_BUFFER_PTS (buffer) = MAX (start, 0);
+  GST_BUFFER_DURATION (buffer) = end - GST_BUFFER_PTS (buffer);
+  GST_BUFFER_OFFSET (buffer) = first_frame;
+  GST_BUFFER_OFFSET_END (buffer) = run->timeline.frame;
+  if (G_UNLIKELY (GST_BUFFER_PTS (buffer) != run->next_pts))
+    GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
+  run->next_pts = end;
+  run->has_sent_segment = TRUE;
+}
+
+/* GstBaseSrc pushes them between the segment and the buffer, unless a flush drops them. */
+static void
+queue_tags (GstWoprStream *self)
+{
+  GstElement *element = GST_ELEMENT_CAST (self->src);
+  g_autoptr (GstEvent) sent =
+      gst_pad_get_sticky_event (GST_BASE_SRC_PAD (element), GST_EVENT_TAG, 0);
+
+  /* Not gst_element_send_event (), which takes the state lock. */
+  if (sent == NULL)
+    GST_ELEMENT_GET_CLASS (element)->send_event (element,
+        gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, self->klass->title, GST_TAG_DESCRIPTION,
+            self->klass->description, NULL)));
+}
+
+static GstFlowReturn
+acquire_buffer (GstWoprStream *self, gsize size, GstBuffer **buffer)
+{
+  GstBufferPoolAcquireParams at_once = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
+  GstFlowReturn flow = gst_buffer_pool_acquire_buffer (self->output->pool, buffer, &at_once);
+
+  /* Downstream's pool is empty, and may stay so. An EOS must not wait for it. */
+  if (G_UNLIKELY (flow == GST_FLOW_EOS))
+    flow = set_flowing (self, FALSE)
+        ? GST_FLOW_OK
+        : gst_buffer_pool_acquire_buffer (self->output->pool, buffer, NULL);
+
+  /* It is too small if the buffer size has just grown, and the pool is yet to be negotiated. */
+  if (flow == GST_FLOW_OK && G_UNLIKELY (!*buffer || gst_buffer_get_size (*buffer) < size)) {
+    gst_clear_buffer (buffer);
+    *buffer = gst_buffer_new_allocate (NULL, size, NULL);
   }
   return flow;
+}
+
+static GstFlowReturn
+make_buffer (GstWoprStream *self, GstBuffer **out)
+{
+  Run *run = &self->run;
+  gsize frame_size = self->output->info.bpf;
+  guint64 first_frame = run->timeline.frame;
+  guint frames = gst_wopr_settings_buffer_frames (&run->settings, run->timeline.rate);
+  g_autoptr (GstBuffer) buffer = NULL;
+  GstMapInfo map;
+
+  frames = MIN (frames, run->last_frame - first_frame);
+
+  GstFlowReturn flow = acquire_buffer (self, frames * frame_size, &buffer);
+
+  if (G_UNLIKELY (flow != GST_FLOW_OK))
+    return flow;
+  if (G_UNLIKELY (!gst_buffer_map (buffer, &map, GST_MAP_WRITE))) {
+    GST_ELEMENT_ERROR (self->src, RESOURCE, WRITE, ("Could not write to a buffer."), (NULL));
+    return GST_FLOW_ERROR;
+  }
+  flow = fill (self, map.data, frames);
+  gst_buffer_unmap (buffer, &map);
+  if (G_UNLIKELY (flow != GST_FLOW_OK))
+    return flow;
+
+  gsize size = (run->timeline.frame - first_frame) * frame_size;
+
+  if (G_UNLIKELY (size == 0))
+    return end_segment (self);
+  if (size != map.size)
+    gst_buffer_set_size (buffer, (gssize) size);
+  stamp (run, buffer, first_frame);
+  if (G_UNLIKELY (!self->is_flowing)) {
+    queue_tags (self);
+    set_flowing (self, TRUE);
+  }
+
+  /* If a pause came while it rendered, GStreamer 1.28 would throw the buffer away. */
+  if (run->is_live)
+    flow = gst_base_src_wait_playing (GST_BASE_SRC_CAST (self->src));
+  if (G_LIKELY (flow == GST_FLOW_OK))
+    *out = g_steal_pointer (&buffer);
+  return flow;
+}
+
+GstFlowReturn
+gst_wopr_stream_create (GstWoprStream *self, GstBuffer **buffer)
+{
+  Run *run = &self->run;
+  GstFlowReturn flow = self->output->pool ? configure_subclass (self) : GST_FLOW_NOT_NEGOTIATED;
+
+  if (flow == GST_FLOW_OK && !run->is_live)
+    flow = follow_seek (self);
+  if (G_UNLIKELY (!run->has_begun) && flow == GST_FLOW_OK && run->seek == SEEK_DONE) {
+    flow = self->klass->begin (self->src);
+    run->has_begun = flow == GST_FLOW_OK;
+  }
+  if (flow == GST_FLOW_OK && run->is_live)
+    flow = wait_until_due (self);
+  if (G_UNLIKELY (flow != GST_FLOW_OK))
+    return flow;
+  follow_eos (self);
+  return run->timeline.frame < run->last_frame ? make_buffer (self, buffer) : end_segment (self);
 }

@@ -4,6 +4,8 @@
 
 #include <gst/gst.h>
 
+#define GST_WOPR_DEFAULT_RATE 48000
+
 /* With these limits no sum of a time, an offset and a running time overflows. */
 #define GST_WOPR_MAX_OFFSET_NS G_GINT64_CONSTANT (1000000000000000000)
 #define GST_WOPR_MAX_POSITION_NS (4 * GST_WOPR_MAX_OFFSET_NS)

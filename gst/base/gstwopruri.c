@@ -1,8 +1,13 @@
 #include "gst/base/gstwopruri.h"
 
+#include <gst/base/gstbasesrc.h>
+
 #include "dsp/core/error.h"
-#include "gst/base/gstwoprbasesrc-private.h"
-#include "gst/base/gstwoprtext.h"
+#include "dsp/text/number.h"
+
+/* The element's data, under its object lock: the URI, and the properties that it set. */
+#define TEXT_KEY "gst-wopr-uri"
+#define PROPERTIES_KEY "gst-wopr-uri-properties"
 
 typedef struct {
   gchar *host;
@@ -35,6 +40,77 @@ may_set (const GParamSpec *pspec, const gchar *const *safe_strings)
       (safe_strings != NULL && g_strv_contains (safe_strings, pspec->name));
 }
 
+/* Each reader returns NULL, or else what it would have taken. GStreamer's own will not do: it takes
+ * 010 for eight, and leaves the range to a warning from GObject. */
+
+static gchar *
+read_boolean (const gchar *text, GValue *value)
+{
+  static const gchar *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++) {
+    if (g_ascii_strcasecmp (text, words[i]) == 0) {
+      g_value_set_boolean (value, i % 2);
+      return NULL;
+    }
+  }
+  return g_strdup ("true or false");
+}
+
+static gchar *
+read_double (gdouble min, gdouble max, const gchar *text, GValue *value)
+{
+  gdouble number;
+
+  if (!wopr_parse_number (text, &number) || number < min || number > max)
+    return g_strdup_printf (
+        "a number from %s to %s", wopr_format_number (min).text, wopr_format_number (max).text);
+  g_value_set_double (value, number);
+  return NULL;
+}
+
+static gchar *
+read_integer (gint64 min, guint64 max, const gchar *text, GValue *value)
+{
+  GValue wide = G_VALUE_INIT;
+  guint64 bits;
+
+  if (max > G_MAXINT64
+          ? !g_ascii_string_to_unsigned (text, 10, min, max, &bits, NULL)
+          : !g_ascii_string_to_signed (text, 10, min, (gint64) max, (gint64 *) &bits, NULL))
+    return g_strdup_printf (
+        "a whole number from %" G_GINT64_FORMAT " to %" G_GUINT64_FORMAT, min, max);
+  g_value_set_uint64 (g_value_init (&wide, G_TYPE_UINT64), bits);
+  g_value_transform (&wide, value);
+  return NULL;
+}
+
+#define RANGE(type) ((GParamSpec##type *) pspec)->minimum, ((GParamSpec##type *) pspec)->maximum
+
+static gchar *
+read_value (const GParamSpec *pspec, const gchar *text, GValue *value)
+{
+  switch (pspec->value_type) {
+    case G_TYPE_BOOLEAN:
+      return read_boolean (text, value);
+    case G_TYPE_DOUBLE:
+      return read_double (RANGE (Double), text, value);
+    case G_TYPE_INT:
+      return read_integer (RANGE (Int), text, value);
+    case G_TYPE_UINT:
+      return read_integer (RANGE (UInt), text, value);
+    case G_TYPE_INT64:
+      return read_integer (RANGE (Int64), text, value);
+    case G_TYPE_UINT64:
+      return read_integer (RANGE (UInt64), text, value);
+    case G_TYPE_STRING:
+      g_value_set_string (value, text);
+      return NULL;
+    default:
+      return g_strdup ("set by a program");
+  }
+}
+
 static gboolean
 add_property (Parsed *parsed, GParamSpec *pspec, const gchar *text,
     const gchar *const *safe_strings, GError **error)
@@ -45,8 +121,11 @@ add_property (Parsed *parsed, GParamSpec *pspec, const gchar *text,
     return refuse (error, "a URI cannot set '%s'", pspec->name);
   if (gst_structure_has_field (parsed->properties, pspec->name))
     return refuse (error, "'%s' is given twice", pspec->name);
-  if (!gst_wopr_value_from_text (pspec, text, &value, error))
-    return FALSE;
+
+  g_autofree gchar *expected = read_value (pspec, text, g_value_init (&value, pspec->value_type));
+
+  if (expected != NULL)
+    return refuse (error, "%s must be %s, not '%s'", pspec->name, expected, text);
   gst_structure_take_value (parsed->properties, pspec->name, &value);
   return TRUE;
 }
@@ -133,13 +212,12 @@ set_properties (GObject *object, const GstStructure *properties, gboolean to_def
 static void
 apply (GObject *object, const gchar *text, const GstStructure *properties)
 {
-  GstWoprBaseSrcPrivate *priv = gst_wopr_base_src_private (object);
-
   GST_OBJECT_LOCK (object);
-  g_autoptr (GstStructure) previous = priv->uri_properties;
-  priv->uri_properties = gst_structure_copy (properties);
-  g_free (priv->uri);
-  priv->uri = g_strdup (text);
+  g_autoptr (GstStructure) previous = g_object_steal_data (object, PROPERTIES_KEY);
+
+  g_object_set_data_full (
+      object, PROPERTIES_KEY, gst_structure_copy (properties), (GDestroyNotify) gst_structure_free);
+  g_object_set_data_full (object, TEXT_KEY, g_strdup (text), g_free);
   GST_OBJECT_UNLOCK (object);
 
   set_properties (object, previous, TRUE);
@@ -170,7 +248,7 @@ gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const 
   };
 
   GST_OBJECT_LOCK (handler);
-  gboolean started = gst_wopr_base_src_private (handler)->started;
+  gboolean started = GST_BASE_SRC_IS_STARTED (handler) || GST_BASE_SRC_IS_STARTING (handler);
   GST_OBJECT_UNLOCK (handler);
 
   if (started) {
@@ -192,11 +270,17 @@ gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const 
   return FALSE;
 }
 
+gboolean
+gst_wopr_uri_is_set (GObject *element)
+{
+  return g_object_get_data (element, TEXT_KEY) != NULL;
+}
+
 gchar *
 gst_wopr_uri_get (GstURIHandler *handler)
 {
   GST_OBJECT_LOCK (handler);
-  gchar *text = g_strdup (gst_wopr_base_src_private (handler)->uri);
+  gchar *text = g_strdup (g_object_get_data (G_OBJECT (handler), TEXT_KEY));
   GST_OBJECT_UNLOCK (handler);
   return text;
 }

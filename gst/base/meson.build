@@ -1,13 +1,12 @@
 plugin_sources += files(
   'gstwoprbasesrc.c',
-  'gstwoprcreate.c',
+  'gstwoprfader.c',
   'gstwoproutput.c',
   'gstwoprpacer.c',
   'gstwoprpreset.c',
-  'gstwoprproperties.c',
   'gstwoprquery.c',
   'gstwoprseek.c',
+  'gstwoprsettings.c',
   'gstwoprstream.c',
-  'gstwoprtext.c',
   'gstwopruri.c',
 )

@@ -83,6 +83,8 @@ GST_START_TEST (caps_settle_on_float_stereo_at_48_khz_or_the_nearest)
       {"format=S16LE; audio/x-raw,format=S32BE", "S32BE", 48000, 2},
       {"channels=1; audio/x-raw,channels=2", GST_AUDIO_NE (F32), 48000, 2},
       {"rate=8000; audio/x-raw,rate={22050,44100}", GST_AUDIO_NE (F32), 44100, 2},
+      {"channel-mask=(bitmask)0x4", GST_AUDIO_NE (F32), 48000, 1},
+      {"channel-mask=(bitmask)0x30", GST_AUDIO_NE (F32), 48000, 2},
       {"rate=8000,channels=1", GST_AUDIO_NE (F32), 8000, 1},
       {"rate=384000,channel-mask=(bitmask)0", GST_AUDIO_NE (F32), 384000, 2},
   };

@@ -16,6 +16,20 @@ GST_START_TEST (a_live_buffer_makes_no_heap_call)
 }
 GST_END_TEST
 
+GST_START_TEST (the_shared_properties_change_with_no_heap_call)
+{
+  static const gchar *const changes[][2] = {{"duration", "5"}, {"fade-out", "50"}, {"fade-in", "3"},
+      {"max-lateness", "1"}, {"timestamp-offset", "5000"}, {"post-messages", "false"}};
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc is-live=true");
+
+  heap_watch_play (rig);
+  for (guint i = 0; i < G_N_ELEMENTS (changes); i++) {
+    gst_util_set_object_arg (G_OBJECT (rig->src), changes[i][0], changes[i][1]);
+    fail_unless (heap_watch_tick (rig, 3) == 0, "%s", changes[i][0]);
+  }
+}
+GST_END_TEST
+
 static Suite *
 heap_suite (void)
 {
@@ -24,6 +38,7 @@ heap_suite (void)
 
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, a_live_buffer_makes_no_heap_call);
+  tcase_add_test (tcase, the_shared_properties_change_with_no_heap_call);
   return suite;
 }
 

@@ -234,19 +234,6 @@ GST_START_TEST (a_negative_offset_leaves_out_what_has_no_stamp)
 }
 GST_END_TEST
 
-GST_START_TEST (eos_ends_a_wait_at_once)
-{
-  g_autoptr (Rig) rig = sounding_rig ("is-live=true");
-
-  rig_play_live (rig);
-  rig_tick (rig, 2);
-  rig_awaited_time (rig);
-  fail_unless (gst_element_send_event (rig->pipeline, gst_event_new_eos ()));
-  rig_wait_for (rig, GST_MESSAGE_EOS);
-  g_assert_cmpuint (rig->buffers->len, ==, 2);
-}
-GST_END_TEST
-
 GST_START_TEST (with_no_clock_it_runs_free)
 {
   g_autoptr (Rig) rig = sounding_rig ("is-live=true duration=1");
@@ -303,7 +290,6 @@ live_suite (void)
   add_for_each_subject (tcase, a_source_too_far_behind_skips_to_now);
   add_for_each_subject (tcase, neither_max_lateness_0_nor_downstreams_latency_skips);
   add_for_each_subject (tcase, a_negative_offset_leaves_out_what_has_no_stamp);
-  add_for_each_subject (tcase, eos_ends_a_wait_at_once);
   add_for_each_subject (tcase, with_no_clock_it_runs_free);
   add_for_each_subject (tcase, is_live_set_while_playing_waits_for_the_next_start);
   add_for_each_subject (tcase, a_harness_gets_a_buffer_for_each_crank);

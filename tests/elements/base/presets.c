@@ -130,6 +130,36 @@ GST_START_TEST (a_saved_preset_hides_the_shipped_one_until_deleted)
 }
 GST_END_TEST
 
+GST_START_TEST (metadata_leaves_a_shipped_preset_as_it_was)
+{
+  g_autoptr (Rig) before = rig_new ("woprhumsrc @preset=busy-room");
+  g_autoptr (Rig) after = rig_new ("woprhumsrc profile=other.yaml");
+  GstPreset *preset = GST_PRESET (after->src);
+  g_autofree gchar *stars = NULL, *comment = NULL;
+
+  fail_unless (gst_preset_set_meta (preset, "busy-room", "stars", "5"));
+  fail_unless (gst_preset_load_preset (preset, "busy-room"));
+  assert_same_properties (before, after);
+  fail_unless (gst_preset_get_meta (preset, "busy-room", "stars", &stars));
+  fail_unless (gst_preset_get_meta (preset, "busy-room", "comment", &comment));
+  g_assert_cmpstr (stars, ==, "5");
+  g_assert_nonnull (comment);
+  fail_unless (gst_preset_delete_preset (preset, "busy-room"));
+}
+GST_END_TEST
+
+/* The manual gives these properties in place of `@preset=quiet-bed level=-40`. */
+GST_START_TEST (the_manuals_properties_are_the_quiet_bed)
+{
+  g_autoptr (Rig) preset = rig_new ("woprhumsrc @preset=quiet-bed");
+  g_autoptr (Rig) spelled = rig_new ("woprhumsrc level=-40 width=0.8 hiss=true drift=0.002 "
+                                     "shimmer=1 shimmer-time=8 bursts=false");
+
+  g_object_set (preset->src, "level", -40.0, NULL);
+  assert_same_properties (preset, spelled);
+}
+GST_END_TEST
+
 static Suite *
 presets_suite (void)
 {
@@ -141,6 +171,8 @@ presets_suite (void)
   add_for_each_subject (tcase, a_saved_preset_gives_back_every_value_exactly);
   tcase_add_test (tcase, a_shipped_preset_sounds_the_same_whatever_came_before);
   tcase_add_test (tcase, a_saved_preset_hides_the_shipped_one_until_deleted);
+  tcase_add_test (tcase, metadata_leaves_a_shipped_preset_as_it_was);
+  tcase_add_test (tcase, the_manuals_properties_are_the_quiet_bed);
   return suite;
 }
 

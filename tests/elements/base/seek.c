@@ -258,6 +258,53 @@ GST_START_TEST (an_endless_sound_has_no_duration_to_seek_from)
   rig_preroll (rig);
   g_assert_cmpint (duration_in (rig, GST_FORMAT_TIME), ==, -1);
   fail_if (gst_element_seek (rig->src, 1, GST_FORMAT_TIME, FLUSH, GST_SEEK_TYPE_END, 0, KEEP, 0));
+  fail_if (gst_element_seek_simple (rig->src, GST_FORMAT_PERCENT, FLUSH, 1));
+}
+GST_END_TEST
+
+static gint64
+position_in (GstElement *element, GstFormat format)
+{
+  gint64 position = 0;
+
+  fail_unless (gst_element_query_position (element, format, &position));
+  return position;
+}
+
+GST_START_TEST (a_seek_past_the_end_leaves_the_position_at_the_end)
+{
+  g_autoptr (Rig) timed = sounding_rig ("duration=1");
+  g_autoptr (Rig) natural = rig_new ("gamecuesrc is-live=false script=coin");
+  Rig *rig = __i__ == 0 ? timed : natural;
+
+  g_object_set (rig->sink, "sync", TRUE, NULL);
+  rig_preroll (rig);
+  fail_unless (rig_seek (rig, FLUSH, 50 * GST_SECOND, NONE));
+  rig_preroll (rig);
+  g_assert_cmpint (duration_in (rig, GST_FORMAT_TIME), >, 0);
+  g_assert_cmpint (position_in (rig->src, GST_FORMAT_TIME), ==, duration_in (rig, GST_FORMAT_TIME));
+  g_assert_cmpint (
+      position_in (rig->pipeline, GST_FORMAT_TIME), ==, duration_in (rig, GST_FORMAT_TIME));
+  g_assert_cmpint (position_in (rig->src, GST_FORMAT_PERCENT), ==, GST_FORMAT_PERCENT_MAX);
+}
+GST_END_TEST
+
+GST_START_TEST (queries_and_seeks_take_percent)
+{
+  const gint64 quarter = GST_FORMAT_PERCENT_MAX / 4;
+  g_autoptr (Rig) rig = sounding_rig ("duration=2");
+
+  g_object_set (rig->sink, "sync", TRUE, NULL);
+  rig_preroll (rig);
+  fail_unless (gst_element_seek_simple (rig->pipeline, GST_FORMAT_PERCENT, FLUSH, quarter));
+  rig_preroll (rig);
+  g_assert_cmpuint (rig_buffer (rig, 0)->pts, ==, 500 * MS);
+  g_assert_cmpint (position_in (rig->src, GST_FORMAT_PERCENT), ==, quarter * 51 / 50);
+  g_assert_cmpint (position_in (rig->pipeline, GST_FORMAT_PERCENT), >=, quarter);
+  g_assert_cmpint (position_in (rig->pipeline, GST_FORMAT_PERCENT), <=, quarter * 51 / 50);
+  g_assert_cmpint (duration_in (rig, GST_FORMAT_PERCENT), ==, GST_FORMAT_PERCENT_MAX);
+  g_assert_cmpint (convert (rig, GST_FORMAT_PERCENT, quarter, GST_FORMAT_DEFAULT), ==, 24000);
+  g_assert_cmpint (convert (rig, GST_FORMAT_BYTES, 24000 * 8, GST_FORMAT_PERCENT), ==, quarter);
 }
 GST_END_TEST
 
@@ -281,6 +328,8 @@ seek_suite (void)
   add_for_each_subject (tcase, queries_are_answered_in_time_frames_and_bytes);
   add_for_each_subject (tcase, the_position_in_frames_leaves_out_the_timestamp_offset);
   add_for_each_subject (tcase, an_endless_sound_has_no_duration_to_seek_from);
+  add_for_each_subject (tcase, a_seek_past_the_end_leaves_the_position_at_the_end);
+  add_for_each_subject (tcase, queries_and_seeks_take_percent);
   return suite;
 }
 

@@ -253,6 +253,52 @@ GST_START_TEST (controllers_are_read_every_10_ms_of_stream_time)
 }
 GST_END_TEST
 
+/* With `left` frames to go, the gain follows a raised cosine of `length` frames. */
+static void
+assert_fades_out_over (Rig *faded, Rig *plain, gsize left, gdouble length)
+{
+  gsize end = rig_frames (faded);
+
+  for (gsize i = end - left; i < end; i++)
+    assert_near (signal_at (rig_signal (faded, 0), i),
+        raised_cosine ((end - 1 - i) / length) * signal_at (rig_signal (plain, 0), i), 1e-4);
+}
+
+GST_START_TEST (a_fade_out_with_too_little_time_left_starts_from_the_present_level)
+{
+  static const struct {
+    const gchar *property, *value;
+    gdouble at_s;
+    gsize left, length;
+  } cases[] = {
+      {"fade-out", "5", 0.2, 14400, 14399},  /* before the fade */
+      {"fade-out", "5", 0.4, 4800, 9600},    /* within it, which goes on as it was */
+      {"duration", "0.25", 0.2, 2400, 2399}, /* before it */
+      {"duration", "0.45", 0.4, 2400, 4799}, /* half way down */
+  };
+  g_autoptr (Rig) plain = rig_run (sounding_rig ("duration=0.5 fade-out=0"));
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (Rig) rig = sounding_rig ("duration=0.5 fade-out=0.2");
+
+    rig_set_at (rig, cases[i].at_s, cases[i].property, cases[i].value);
+    assert_fades_out_over (rig_run (rig), plain, cases[i].left, (gdouble) cases[i].length);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (a_shortened_fade_out_keeps_its_level_through_a_change_of_rate)
+{
+  g_autoptr (Rig) plain = rig_new ("woprhumsrc duration=0.5 fade-out=0");
+  g_autoptr (Rig) faded = rig_new ("woprhumsrc duration=0.5");
+
+  rig_set_at (faded, 0.1, "fade-out", "5");
+  rig_set_caps_at (faded, 0.2, "rate=24000");
+  rig_set_caps_at (plain, 0.2, "rate=24000");
+  assert_fades_out_over (rig_run (faded), rig_run (plain), 6000, 9600);
+}
+GST_END_TEST
+
 static Suite *
 time_suite (void)
 {
@@ -270,6 +316,8 @@ time_suite (void)
   add_for_each_subject (tcase, a_restart_gives_the_same_bytes);
   add_for_each_subject (tcase, the_buffer_size_never_changes_the_bytes);
   add_for_each_subject (tcase, controllers_are_read_every_10_ms_of_stream_time);
+  add_for_each_subject (tcase, a_fade_out_with_too_little_time_left_starts_from_the_present_level);
+  tcase_add_test (tcase, a_shortened_fade_out_keeps_its_level_through_a_change_of_rate);
   return suite;
 }
 

@@ -154,6 +154,16 @@ GST_START_TEST (playbin_plays_a_uri_or_says_what_is_wrong_with_it)
 }
 GST_END_TEST
 
+GST_START_TEST (a_hum_starts_at_once_whatever_its_offset)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc");
+
+  g_assert_null (set_uri (rig, "woprhum://", "?duration=1e9&timestamp-offset=-100000000000000000"));
+  rig_preroll (rig);
+  g_assert_cmpuint (rig_buffer (rig, 0)->offset, ==, G_GUINT64_CONSTANT (48000) * 100000000);
+}
+GST_END_TEST
+
 static Suite *
 uri_suite (void)
 {
@@ -168,6 +178,7 @@ uri_suite (void)
   add_for_each_subject (tcase, an_unknown_name_or_a_file_is_an_error_that_names_it);
   add_for_each_subject (tcase, the_uri_cannot_change_while_playing);
   add_for_each_subject (tcase, playbin_plays_a_uri_or_says_what_is_wrong_with_it);
+  tcase_add_test (tcase, a_hum_starts_at_once_whatever_its_offset);
   return suite;
 }
 

@@ -1,0 +1,40 @@
+/* Makes the buffers: follows the settings, caps and segment, waits if live, has the subclass
+ * render, and fades, converts and stamps. For whoever holds the stream lock, unless it says
+ * otherwise. */
+#pragma once
+
+#include "gst/base/gstwoprbasesrc.h"
+#include "gst/base/gstwoproutput.h"
+#include "gst/base/gstwoprpacer.h"
+#include "gst/base/gstwoprsettings.h"
+
+typedef struct GstWoprStream GstWoprStream;
+
+/* It borrows all three. */
+GstWoprStream *gst_wopr_stream_new (
+    GstWoprBaseSrc *src, GstWoprPacer *pacer, GstWoprOutput *output);
+void gst_wopr_stream_free (GstWoprStream *self);
+
+void gst_wopr_stream_start (GstWoprStream *self, gboolean is_live);
+void gst_wopr_stream_set_settings (GstWoprStream *self, const GstWoprSettings *settings);
+
+/* After the output's caps have changed. */
+gboolean gst_wopr_stream_follow_caps (GstWoprStream *self);
+
+/* The rate may not be known yet, and the subclass may be slow, so the next buffer does the work. */
+void gst_wopr_stream_seek (GstWoprStream *self, const GstSegment *segment, guint32 seqnum);
+
+/* After a flush, or at the stop. As in GstBaseSrc, that drops a sent EOS. */
+void gst_wopr_stream_flush (GstWoprStream *self);
+
+/* From any thread. Takes `eos`, and sends it after a fade of at most `max_fade_s`. FALSE if no
+ * buffers are flowing. */
+gboolean gst_wopr_stream_finish (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s);
+
+GstFlowReturn gst_wopr_stream_create (GstWoprStream *self, GstBuffer **buffer);
+
+/* As in gstwoprbasesrc.h. */
+void gst_wopr_stream_set_natural_end (GstWoprStream *self, guint64 frame);
+void gst_wopr_stream_set_looping (GstWoprStream *self, gboolean is_looping);
+void gst_wopr_stream_get_frame_times (
+    GstWoprStream *self, guint64 frame, GstClockTime *time, GstClockTime *running_time);
