@@ -595,11 +595,10 @@ gst_wopr_base_src_notify (GstWoprBaseSrc *src, guint signal_id, ...)
 {
   va_list fields;
 
-  if (g_signal_has_handler_pending (src, signal_id, 0, FALSE)) {
-    va_start (fields, signal_id);
-    emit (src, signal_id, fields);
-    va_end (fields);
-  }
+  /* Even with no handler: g_signal_has_handler_pending () allocates when it finds one. */
+  va_start (fields, signal_id);
+  emit (src, signal_id, fields);
+  va_end (fields);
   if (g_atomic_int_get (&private_of (src)->posts_messages)) {
     va_start (fields, signal_id);
     const gchar *first = va_arg (fields, const gchar *);

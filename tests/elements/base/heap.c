@@ -30,6 +30,27 @@ GST_START_TEST (the_shared_properties_change_with_no_heap_call)
 }
 GST_END_TEST
 
+static void
+count_burst (GstElement *src, const gchar *kind, guint64 time, guint64 running_time,
+    gdouble duration_s, gint *count)
+{
+  g_atomic_int_inc (count);
+}
+
+GST_START_TEST (a_signal_reaches_its_handler_with_no_heap_call)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc is-live=true bursts=false");
+  gint count = 0;
+  gboolean fired;
+
+  g_signal_connect (rig->src, "burst-started", G_CALLBACK (count_burst), &count);
+  heap_watch_play (rig);
+  g_signal_emit_by_name (rig->src, "burst", "ping", &fired);
+  g_assert_cmpuint (heap_watch_tick (rig, 3), ==, 0);
+  g_assert_cmpint (g_atomic_int_get (&count), ==, 1);
+}
+GST_END_TEST
+
 static Suite *
 heap_suite (void)
 {
@@ -39,6 +60,7 @@ heap_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, a_live_buffer_makes_no_heap_call);
   tcase_add_test (tcase, the_shared_properties_change_with_no_heap_call);
+  tcase_add_test (tcase, a_signal_reaches_its_handler_with_no_heap_call);
   return suite;
 }
 
