@@ -12,7 +12,7 @@
  * ]| Plays the hum.
  * |[
  * gst-launch-1.0 woprhumsrc duration=30 loop-crossfade=2 ! wavenc ! filesink location=loop.wav
- * ]| Writes half a minute that loops with no seam.
+ * ]| Writes half a minute that loops without a click.
  */
 #include "gst/hum/gstwoprhumsrc.h"
 
@@ -285,7 +285,7 @@ install_properties (GObjectClass *object_class)
   g_object_class_install_property (object_class, PROP_LOOP_CROSSFADE,
       g_param_spec_double ("loop-crossfade", "Loop crossfade",
           "With a duration, seconds of what would follow the end to blend into the start, in place "
-          "of the fades, so that the sound loops with no seam (0 = no loop)",
+          "of the fades, so that the sound loops without a click (0 = no loop)",
           0, MAX_LOOP_CROSSFADE_S, 0, plain | GST_PARAM_MUTABLE_READY));
   gst_wopr_options_install (object_class, PROP_FIRST_OPTION, wopr_hum_options,
       GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE);
