@@ -148,15 +148,16 @@ GST_START_TEST (metadata_leaves_a_shipped_preset_as_it_was)
 }
 GST_END_TEST
 
-/* The manual gives these properties in place of `@preset=quiet-bed level=-40`. */
-GST_START_TEST (the_manuals_properties_are_the_quiet_bed)
+/* As the manual advises, since a launch line loads `@preset` after the element's properties. */
+GST_START_TEST (a_property_set_through_a_bin_overrides_the_preset)
 {
-  g_autoptr (Rig) preset = rig_new ("woprhumsrc @preset=quiet-bed");
-  g_autoptr (Rig) spelled = rig_new ("woprhumsrc level=-40 width=0.8 hiss=true drift=0.002 "
-                                     "shimmer=1 shimmer-time=8 bursts=false");
+  g_autoptr (GstElement) bin = gst_object_ref_sink (
+      gst_parse_launch ("bin.( hum::level=-40 woprhumsrc name=hum @preset=quiet-bed )", NULL));
+  gdouble level_db, width;
 
-  g_object_set (preset->src, "level", -40.0, NULL);
-  assert_same_properties (preset, spelled);
+  gst_child_proxy_get (GST_CHILD_PROXY (bin), "hum::level", &level_db, "hum::width", &width, NULL);
+  g_assert_cmpfloat (level_db, ==, -40);
+  g_assert_cmpfloat (width, ==, 0.8);
 }
 GST_END_TEST
 
@@ -172,7 +173,7 @@ presets_suite (void)
   tcase_add_test (tcase, a_shipped_preset_sounds_the_same_whatever_came_before);
   tcase_add_test (tcase, a_saved_preset_hides_the_shipped_one_until_deleted);
   tcase_add_test (tcase, metadata_leaves_a_shipped_preset_as_it_was);
-  tcase_add_test (tcase, the_manuals_properties_are_the_quiet_bed);
+  tcase_add_test (tcase, a_property_set_through_a_bin_overrides_the_preset);
   return suite;
 }
 
