@@ -94,13 +94,13 @@ static const WoprOption bank_fields[] = {LEVELS (1), {0}};
 static const struct {
   const gchar *key, *name; /* in a step, and in errors */
   const WoprOption *fields;
-  const gchar *keywords[2]; /* its key that is not a number */
+  const gchar *keywords[3]; /* its keys that are not numbers */
 } kinds[] = {
     [WOPR_VOICE_LAYER] = {"layer", "the layer", layer_fields, {"wave"}},
     [WOPR_VOICE_TONE] = {"tone", "the tone", tone_fields, {"wave"}},
     [WOPR_VOICE_NOISE] = {"noise", "the noise", noise_fields, {"filter"}},
     [WOPR_VOICE_FM] = {"fm", "the fm voice", fm_fields, {NULL}},
-    [WOPR_VOICE_STACK] = {"stack", "the stack", stack_fields, {"wave"}},
+    [WOPR_VOICE_STACK] = {"stack", "the stack", stack_fields, {"wave", "in_phase"}},
     [WOPR_VOICE_BANK] = {"bank", "the bank part", bank_fields, {NULL}},
 };
 
@@ -159,6 +159,9 @@ compile_source (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceSpec 
 
   if (spec->kind == WOPR_VOICE_NOISE &&
       !wopr_compile_filter_name (compiler, wopr_yaml_get (node, "filter"), &spec->noise.filter))
+    return FALSE;
+  if (!wopr_yaml_read_boolean (
+          wopr_yaml_get (node, "in_phase"), "in_phase", &spec->stack.in_phase, compiler->error))
     return FALSE;
   if (wopr_voice_has_key (spec->kind, "wave") &&
       !wopr_compile_wave_name (compiler, wopr_yaml_get (node, "wave"), is_layer, &spec->wave))

@@ -77,7 +77,7 @@ static gboolean
 start_stack (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 {
   if (spec->stack.count > 1)
-    wopr_source_init_stack (&voice->source, spec, key);
+    wopr_source_init_stack (&voice->source, spec);
   voice->source.cost *= spec->stack.count;
   voice->filter_glide.duration_s = spec->stack.sweep_s;
   return TRUE;

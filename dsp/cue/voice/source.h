@@ -92,7 +92,7 @@ extern const WoprSourceType wopr_oscillator_source;
 
 void wopr_source_init_noise (WoprSource *source, gdouble rate, guint64 key);
 void wopr_source_init_fm (WoprSource *source, gdouble index_decay_s);
-void wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec, guint64 key);
+void wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec);
 void wopr_source_init_sampler (WoprSource *source, const WoprSample *sample, gdouble speed);
 
 static inline gdouble

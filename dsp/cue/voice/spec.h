@@ -60,6 +60,7 @@ typedef struct {
     } fm;
     struct {
       guint count;
+      gboolean in_phase;
       gdouble spread_cents, lowpass_to_hz, sweep_s;
     } stack;
     struct {

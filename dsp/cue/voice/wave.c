@@ -19,6 +19,7 @@
 struct WoprWave {
   guint n_harmonics;
   gboolean is_triangle;
+  WoprHarmonic strongest[WOPR_WAVE_N_STRONGEST + 1]; /* the last is scratch */
   const WoprWaveTable *levels[N_MIP_LEVELS]; /* neighbours with the same harmonics share one */
   WoprWaveTable tables[N_MIP_LEVELS];
 };
@@ -103,6 +104,14 @@ wave_new_unscaled (const gdouble *amplitudes, guint n_harmonics)
   guint had = 0;
 
   wave->n_harmonics = n_harmonics;
+  for (guint k = 1; k <= n_harmonics; k++) {
+    WoprHarmonic harmonic = {k, amplitudes[k - 1]};
+    guint i = WOPR_WAVE_N_STRONGEST;
+
+    for (; i > 0 && fabs (wave->strongest[i - 1].amplitude) < fabs (harmonic.amplitude); i--)
+      wave->strongest[i] = wave->strongest[i - 1];
+    wave->strongest[i] = harmonic;
+  }
   for (guint level = 1; level < N_MIP_LEVELS; level++) {
     guint has = MIN (harmonics_of_level (level), n_harmonics);
 
@@ -160,7 +169,8 @@ standard_amplitude (WoprWaveShape shape, guint k)
 const WoprWave *
 wopr_wave_standard (WoprWaveShape shape)
 {
-  static const WoprWave sine = {.n_harmonics = 1, .levels[1] = &sine.tables[1]};
+  static const WoprWave sine = {
+      .n_harmonics = 1, .strongest = {{1, 1}}, .levels[1] = &sine.tables[1]};
   static WoprWave *waves[WOPR_WAVE_SAWTOOTH + 1];
 
   if (shape == WOPR_WAVE_SINE)
@@ -190,6 +200,12 @@ const WoprWaveTable *
 wopr_wave_table (const WoprWave *wave, guint level)
 {
   return wave->levels[level];
+}
+
+const WoprHarmonic *
+wopr_wave_strongest (const WoprWave *wave)
+{
+  return wave->strongest;
 }
 
 gboolean

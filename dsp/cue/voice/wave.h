@@ -4,6 +4,8 @@
 #include "dsp/kernels/voice/wavetable.h"
 
 #define WOPR_WAVE_MAX_HARMONICS 1024
+/* They hold nine tenths of a sawtooth's power. */
+#define WOPR_WAVE_N_STRONGEST 6
 
 typedef enum {
   WOPR_WAVE_SINE,
@@ -13,6 +15,11 @@ typedef enum {
 } WoprWaveShape;
 
 typedef struct WoprWave WoprWave;
+
+typedef struct {
+  guint number;
+  gdouble amplitude;
+} WoprHarmonic;
 
 /* Lives for ever. */
 const WoprWave *wopr_wave_standard (WoprWaveShape shape);
@@ -27,5 +34,8 @@ guint wopr_wave_mip_level (const WoprWave *wave, gdouble cycles_per_frame);
 
 /* NULL if the level is silent. */
 const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint level);
+
+/* Strongest first. Those that the wave lacks have amplitude 0. */
+const WoprHarmonic *wopr_wave_strongest (const WoprWave *wave);
 
 gboolean wopr_wave_is_triangle (const WoprWave *wave);

@@ -31,7 +31,7 @@ cues:
                 decay: 0.06, gain: 0.6, send: 0.3}
       - fm: {freq: 103, to: 203, glide: 0.5, ratio: 1.5, index: 4, index_to: 0.5, index_decay: 0.2,
              lowpass: 903, tremolo: [7, 0.8], attack: 0.04, hold: 0.05, decay: 0.07, gain: 0.7, send: 0.4}
-      - stack: {wave: sawtooth, freq: 104, to: 204, glide: 0.6, count: 5, spread: 25, lowpass: 904,
+      - stack: {wave: sawtooth, freq: 104, to: 204, glide: 0.6, count: 5, spread: 25, lowpass: 904, in_phase: true,
                 lowpass_to: 304, sweep: 0.7, q: 4, attack: 0.05, hold: 0.06, decay: 0.08, gain: 0.8, send: 0.5}
       - {bank: thud, gain: 0.9, send: 0.6}
   all-keys:

@@ -42,7 +42,7 @@ extern const unsigned char every_key_design[];
       (v).fm.tremolo_rate_hz, (v).fm.tremolo_depth)
 #define STACK(v) \
   LIST (VOICE (v), (v).q, (v).stack.count, (v).stack.spread_cents, (v).stack.lowpass_to_hz, \
-      (v).stack.sweep_s)
+      (v).stack.sweep_s, (v).stack.in_phase)
 
 static void
 test_an_empty_design_has_the_defaults (void)
@@ -86,7 +86,7 @@ test_voices_have_their_defaults (void)
   assert_numbers (TONE (v[1]), LIST (9, 9, 0.1, 0.005, 0, 0.1, 0, 1, 0, 1.08, 0, 0, 0));
   assert_numbers (NOISE (v[2]), LIST (9, 9, 0.1, 0.003, 0, 0.05, 0, 1, 0, 1, WOPR_FILTER_BANDPASS));
   assert_numbers (FM (v[3]), LIST (9, 9, 0.1, 0.002, 0, 0.1, 0, 1, 0, 1, 1, 0, 0.05, 0, 0));
-  assert_numbers (STACK (v[4]), LIST (9, 9, 0.2, 0.01, 0, 0.2, 70, 1, 0, 1.11, 3, 10, 70, 0.2));
+  assert_numbers (STACK (v[4]), LIST (9, 9, 0.2, 0.01, 0, 0.2, 70, 1, 0, 1.11, 3, 10, 70, 0.2, 0));
   g_assert_true (v[1].wave == wopr_wave_standard (WOPR_WAVE_SINE));
   g_assert_null (v[5].wave);
 
@@ -116,7 +116,7 @@ test_voices_take_their_keys (void)
   assert_numbers (
       FM (v[3]), LIST (103, 203, 0.5, 0.04, 0.05, 0.07, 903, 0.7, 0.4, 1.5, 4, 0.5, 0.2, 7, 0.8));
   assert_numbers (
-      STACK (v[4]), LIST (104, 204, 0.6, 0.05, 0.06, 0.08, 904, 0.8, 0.5, 4, 5, 25, 304, 0.7));
+      STACK (v[4]), LIST (104, 204, 0.6, 0.05, 0.06, 0.08, 904, 0.8, 0.5, 4, 5, 25, 304, 0.7, 1));
   assert_numbers (LIST (v[5].gain, v[5].send, v[5].bank.sound), LIST (0.9, 0.6, 1));
   g_assert_true (v[0].wave == wopr_wave_standard (WOPR_WAVE_SQUARE));
   g_assert_true (v[4].wave == wopr_wave_standard (WOPR_WAVE_SAWTOOTH));

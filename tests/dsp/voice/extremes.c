@@ -69,6 +69,7 @@ draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprSample *sample)
       voice->stack.count = lround (draw (dice, 1, 1, 8, WOPR_STACK_MAX_COUNT));
       voice->stack.spread_cents = draw (dice, 0, 1, 100, 12000);
       voice->stack.lowpass_to_hz = voice->lowpass_hz > 0 ? draw (dice, 1, 200, 9000, 100000) : 0;
+      voice->stack.in_phase = g_rand_boolean (dice->rand);
       voice->stack.sweep_s = draw_s (dice);
       break;
     case WOPR_VOICE_BANK:

@@ -35,6 +35,7 @@ cues:
   fm_held: {args: {f: 200}, held: true, steps: [{fm: {freq: f, ratio: 2, index: 1, index_to: f / 200, decay: 0.02}}]}
   fm_bright: {steps: [{fm: {freq: 4000, ratio: 3.5, index: 8, index_to: 4, decay: 0.06}}]}
   stack: {steps: [{stack: {wave: sawtooth, freq: 110, count: 5, lowpass: 2500, hold: 0.1, decay: 0.04}}]}
+  stack_in_phase: {steps: [{stack: {wave: sawtooth, freq: 110, in_phase: true, decay: 0.06}}]}
   stack_sweep: {steps: [{stack: {wave: square, freq: 110, to: 220, lowpass: 2500, lowpass_to: 400, decay: 0.06}}]}
   stack_held: {args: {f: 100}, held: true, steps: [{stack: {wave: sawtooth, freq: f, lowpass: 8 * f, decay: 0.02}}]}
 
