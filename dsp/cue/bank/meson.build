@@ -1,4 +1,5 @@
 dsp_sources += files(
+  'bandwidth.c',
   'bank.c',
   'convolver.c',
   'impulse.c',

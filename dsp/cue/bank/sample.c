@@ -1,6 +1,7 @@
 #include "dsp/cue/bank/sample.h"
 
 #include "dsp/core/units.h"
+#include "dsp/cue/bank/bandwidth.h"
 
 #include <string.h>
 
@@ -69,6 +70,7 @@ wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s)
   for (guint c = 0; c < n_channels; c++)
     sample.samples[c] = finish_channel (
         g_steal_pointer (&raw->channels[c]), raw->lead_frames, sample.frames, peak, fade_frames);
+  wopr_sample_measure_bandwidth (&sample);
   return sample;
 }
 

@@ -1,6 +1,7 @@
 /* The builds of the kernels that a pool chose when it was made. */
 #pragma once
 
+#include "dsp/kernels/bank/halfband.h"
 #include "dsp/kernels/bank/saturate.h"
 #include "dsp/kernels/voice/fold.h"
 #include "dsp/kernels/voice/modulate.h"
@@ -20,6 +21,7 @@ typedef struct {
   WoprVoiceShape *shape;
   WoprVoicePan *pan;
   WoprSaturateFunc *saturate;
+  WoprHalfbandFunc *halfband;
   WoprLanesRun *lanes;
   WoprLanesFold *fold;
 } WoprVoiceKernels;
@@ -30,5 +32,5 @@ wopr_voice_kernels_select (void)
   return (WoprVoiceKernels){wopr_oscillate_select (), wopr_modulate_select (),
       wopr_voice_noise_select (), wopr_voice_resample_select (), wopr_svf_run_select (),
       wopr_voice_shape_select (), wopr_voice_pan_select (), wopr_saturate_select (),
-      wopr_lanes_run_select (), wopr_lanes_fold_select ()};
+      wopr_halfband_select (), wopr_lanes_run_select (), wopr_lanes_fold_select ()};
 }

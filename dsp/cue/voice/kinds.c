@@ -115,7 +115,7 @@ static const struct {
     [WOPR_VOICE_LAYER] = {start_layer, NULL, 3},
     [WOPR_VOICE_TONE] = {NULL, set_tone_targets, 2},
     [WOPR_VOICE_NOISE] = {start_noise, set_noise_targets, 2},
-    [WOPR_VOICE_FM] = {start_fm, set_fm_targets, 3},
+    [WOPR_VOICE_FM] = {start_fm, set_fm_targets, 4},
     [WOPR_VOICE_STACK] = {start_stack, set_stack_targets, 2},
     [WOPR_VOICE_BANK] = {start_bank_part, NULL, 5},
 };

@@ -2,44 +2,45 @@
 
 #include <math.h>
 
-/* Each filter passes half an octave less than the last, for samples that are played faster. */
-#define N_FILTERS 4
-/* The first serves up to this step: what it folds back then stays above 0.4 of the rate. */
-#define FIRST_MAX_STEP 1.2
-/* Of the window, exp (β √(1 - x²)): images of what lies under 0.35 of the rate are 65 dB down. */
+#define SHORT_TAPS WOPR_RESAMPLE_SHORT_TAPS
+#define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
+/* Where the long filter is 6 dB down, as a share of Nyquist. */
+#define LONG_BAND 0.885
+/* Of the window, exp (β √(1 - x²)). */
 #define WINDOW_BETA 7.2
 
-static WoprResamplePhase filters[N_FILTERS][WOPR_RESAMPLE_PHASES];
+static _Alignas(32) gfloat short_filter[WOPR_RESAMPLE_PHASES * 2 * SHORT_TAPS];
+static _Alignas(32) gfloat long_filter[WOPR_RESAMPLE_PHASES * 2 * LONG_TAPS];
 
 static void
-design_taps (gdouble band, gdouble fraction, gdouble taps[WOPR_RESAMPLE_TAPS])
+design_taps (gdouble band, gdouble fraction, gdouble *taps, guint n_taps)
 {
   gdouble sum = 0;
 
-  for (guint tap = 0; tap < WOPR_RESAMPLE_TAPS; tap++) {
-    gdouble distance = (gdouble) tap - WOPR_RESAMPLE_TAPS_BEFORE - fraction;
-    gdouble angle = G_PI * band * distance, reach = 2 * distance / WOPR_RESAMPLE_TAPS;
+  for (guint tap = 0; tap < n_taps; tap++) {
+    gdouble distance = tap + 1 - n_taps / 2.0 - fraction;
+    gdouble angle = G_PI * band * distance, reach = 2 * distance / n_taps;
 
     taps[tap] =
         (distance == 0 ? 1 : sin (angle) / angle) * exp (WINDOW_BETA * sqrt (1 - reach * reach));
     sum += taps[tap];
   }
-  for (guint tap = 0; tap < WOPR_RESAMPLE_TAPS; tap++)
+  for (guint tap = 0; tap < n_taps; tap++)
     taps[tap] /= sum;
 }
 
 static void
-design_filter (gdouble band, WoprResamplePhase *phases)
+design_filter (gdouble band, gfloat *filter, guint n_taps)
 {
-  gdouble taps[WOPR_RESAMPLE_TAPS];
+  gdouble taps[LONG_TAPS];
 
-  design_taps (band, 0, taps);
-  for (guint phase = 0; phase < WOPR_RESAMPLE_PHASES; phase++) {
-    for (guint tap = 0; tap < WOPR_RESAMPLE_TAPS; tap++)
-      phases[phase].taps[tap] = taps[tap];
-    design_taps (band, (phase + 1.0) / WOPR_RESAMPLE_PHASES, taps);
-    for (guint tap = 0; tap < WOPR_RESAMPLE_TAPS; tap++)
-      phases[phase].slopes[tap] = taps[tap] - phases[phase].taps[tap];
+  design_taps (band, 0, taps, n_taps);
+  for (guint phase = 1; phase <= WOPR_RESAMPLE_PHASES; phase++, filter += 2 * n_taps) {
+    for (guint tap = 0; tap < n_taps; tap++)
+      filter[tap] = taps[tap];
+    design_taps (band, (gdouble) phase / WOPR_RESAMPLE_PHASES, taps, n_taps);
+    for (guint tap = 0; tap < n_taps; tap++)
+      filter[n_taps + tap] = taps[tap] - filter[tap];
   }
 }
 
@@ -49,19 +50,15 @@ wopr_sinc_prepare (void)
   static gsize prepared;
 
   if (g_once_init_enter (&prepared)) {
-    for (guint i = 0; i < N_FILTERS; i++)
-      design_filter (exp2 (-0.5 * i), filters[i]);
+    design_filter (1, short_filter, SHORT_TAPS);
+    design_filter (LONG_BAND, long_filter, LONG_TAPS);
     g_once_init_leave (&prepared, TRUE);
   }
 }
 
-const WoprResamplePhase *
-wopr_sinc_for_step (gdouble step)
+void
+wopr_sinc_choose (WoprResampling *resampling, gboolean is_long)
 {
-  gdouble max_step = FIRST_MAX_STEP;
-  guint i = 0;
-
-  for (; i + 1 < N_FILTERS && step > max_step; i++)
-    max_step *= G_SQRT2;
-  return filters[i];
+  resampling->filter = is_long ? long_filter : short_filter;
+  resampling->n_taps = is_long ? LONG_TAPS : SHORT_TAPS;
 }

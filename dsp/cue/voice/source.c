@@ -3,6 +3,16 @@
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_OSCILLATE_MAX_FRAMES);
 
 void
+wopr_source_blend (const WoprSource *source, gfloat *out, const gfloat *antialiased, guint frames)
+{
+  WoprRamp share = {source->last_antialiased, source->antialiases};
+  gfloat slope = wopr_ramp_slope (share, frames);
+
+  for (guint i = 0; i < frames; i++)
+    out[i] += (share.from + slope * (gfloat) i) * (antialiased[i] - out[i]);
+}
+
+void
 wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio)
 {
   /* Beyond Nyquist nothing sounds, and the numbers need only stay in range. */

@@ -65,6 +65,8 @@ struct WoprSource {
   const WoprWaveTable *table, *last_table; /* a block fades from the last to this; NULL is silent */
   gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
   const WoprWave *wave;
+  /* Whether it takes a slower way that does not alias. A block fades from the last to this. */
+  gboolean antialiases, last_antialiased;
 
   union {
     struct {
@@ -106,6 +108,10 @@ wopr_signal_clear (gfloat *signal, guint frames)
 {
   memset (signal, 0, (frames + 7) / 8 * 8 * sizeof *signal);
 }
+
+/* Fades `out` to `antialiased`, or back, or replaces it, as the source asks of this block. */
+void wopr_source_blend (
+    const WoprSource *source, gfloat *out, const gfloat *antialiased, guint frames);
 
 /* Sets the step and the bend, and keeps the phase. */
 void wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio);

@@ -20,8 +20,9 @@ typedef struct {
   const gfloat *samples[2]; /* the second is NULL in mono */
   guint frames;
   guint rate;
-  /* The first thing that went wrong in its recipe, or no text. A limit that it passed has line 0.
-   */
+  /* The speeds, in its frames to a frame of output, at which the short filter does not alias it. */
+  gfloat min_step, max_step;
+  /* The first thing that went wrong in its recipe, or no text. Passing a limit has line 0. */
   struct {
     guint line, column;
     const gchar *text;
@@ -29,7 +30,7 @@ typedef struct {
 } WoprSample;
 
 /* Samples have this many zeros before and after them, for interpolation to read. */
-#define WOPR_SAMPLE_MARGIN_FRAMES 16
+#define WOPR_SAMPLE_MARGIN_FRAMES 24
 
 /* Every number is finite and within the range that the manual gives. Defaults are filled in: a
  * voice that does not glide has to_hz equal to freq_hz. A low-pass of 0 Hz is none. */

@@ -182,6 +182,10 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
       (WoprTuning){voice->params, next_pitch (voice, step_s, frames_to_fit (voice, step_s, frames)),
           voice->age_s, step_s, !voice->is_tuned};
   voice->is_moving = voice->source.type->tune (&voice->source, &tuning);
+  if (tuning.is_first) {
+    voice->source.last_table = voice->source.table;
+    voice->source.last_antialiased = voice->source.antialiases;
+  }
 
   tune_tremolo (voice, step_s, frames);
   voice->n_filters = 0;

@@ -5,7 +5,7 @@
 #include "dsp/kernels/voice/phase.h"
 #include "dsp/kernels/voice/wavetable.h"
 
-#define WOPR_OSCILLATE_MAX_FRAMES 64
+#define WOPR_OSCILLATE_MAX_FRAMES 64 /* of a table; a sine has no limit */
 
 typedef struct {
   WoprPhaseRamp ramp;

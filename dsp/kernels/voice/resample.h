@@ -3,41 +3,65 @@
 
 #include "dsp/kernels/simd.h"
 
-#define WOPR_RESAMPLE_TAPS 16
-#define WOPR_RESAMPLE_TAPS_BEFORE 7
+#define WOPR_RESAMPLE_MAX_FRAMES 64
+#define WOPR_RESAMPLE_SHORT_TAPS 16
+#define WOPR_RESAMPLE_LONG_TAPS 40
 #define WOPR_RESAMPLE_PHASE_BITS 6
 #define WOPR_RESAMPLE_PHASES (1 << WOPR_RESAMPLE_PHASE_BITS)
+#define WOPR_RESAMPLE_FRAME ((guint64) 1 << 32)
 
-/* The taps for one fraction of a frame, and how they change on the way to the next. */
+/* Each phase of `filter` is its taps, then how they change on the way to the next phase. The long
+ * filter runs at the lower of the two rates. When that is the output's, it is transposed: each
+ * frame of input is spread over n_taps of output. */
 typedef struct {
-  gfloat taps[WOPR_RESAMPLE_TAPS], slopes[WOPR_RESAMPLE_TAPS];
-} WoprResamplePhase;
-
-typedef struct {
-  const WoprResamplePhase *phases;
-  guint64 position, step; /* 2³² to the frame */
-  guint64 last_position;  /* reading stays here rather than go further */
+  const gfloat *filter;
+  guint n_taps;
+  guint64 position, step, end; /* in units of WOPR_RESAMPLE_FRAME; reading stops at the end */
 } WoprResampling;
 
 typedef void WoprVoiceResample (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames);
 WOPR_KERNEL_DECLARE (WoprVoiceResample, wopr_voice_resample);
 
-/* What one frame of output is made from. */
+/* Where the filter stands: its first tap is at `first`. */
 typedef struct {
-  const gfloat *in;
-  const WoprResamplePhase *phase;
+  gssize first;
+  const gfloat *taps;
   gfloat blend;
 } WoprResamplePoint;
 
 static inline WoprResamplePoint
-wopr_resample_point (const WoprResampling *resampling, const gfloat *in, gsize frame)
+wopr_resample_point (const gfloat *filter, guint n_taps, guint64 position)
 {
-  guint64 position =
-      MIN (resampling->position + frame * resampling->step, resampling->last_position);
   guint32 fraction = (guint32) position;
 
-  return (WoprResamplePoint){in - WOPR_RESAMPLE_TAPS_BEFORE + (position >> 32),
-      resampling->phases + (fraction >> (32 - WOPR_RESAMPLE_PHASE_BITS)),
+  return (WoprResamplePoint){(gssize) (position >> 32) + 1 - n_taps / 2,
+      filter + (gsize) (fraction >> (32 - WOPR_RESAMPLE_PHASE_BITS)) * 2 * n_taps,
       (gfloat) (fraction << WOPR_RESAMPLE_PHASE_BITS) * 0x1p-32F};
+}
+
+/* The frames of input that the transposed filter spreads, and where in the output they fall.
+ * Positions count from WOPR_RESAMPLE_LONG_TAPS frames before the block. */
+typedef struct {
+  gsize first, end;
+  guint64 position, step;
+  gfloat gain;
+} WoprDecimation;
+
+static inline gboolean
+wopr_decimation_init (WoprDecimation *decimation, const WoprResampling *resampling, guint frames)
+{
+  gdouble step = (gdouble) resampling->step * 0x1p-32,
+          at = (gdouble) resampling->position * 0x1p-32;
+  gdouble reach = WOPR_RESAMPLE_LONG_TAPS / 2.0;
+
+  if (resampling->n_taps != WOPR_RESAMPLE_LONG_TAPS || step <= 1)
+    return FALSE;
+  decimation->first = (gsize) MAX (at - reach * step + 1, 0);
+  decimation->end = MIN ((guint64) (at + (frames - 1 + reach) * step) + 1, resampling->end >> 32);
+  decimation->position =
+      (guint64) ((((gdouble) decimation->first - at) / step + 2 * reach) * 0x1p32);
+  decimation->step = (guint64) (0x1p32 / step + 0.5);
+  decimation->gain = (gfloat) (1 / step);
+  return TRUE;
 }

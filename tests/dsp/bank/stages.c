@@ -7,7 +7,7 @@
 #include "tests/support/measure.h"
 
 #define RATE 48000
-#define LEAD 20
+#define LEAD (WOPR_SAMPLE_MARGIN_FRAMES + 4)
 
 static const gint never = FALSE, at_once = TRUE;
 

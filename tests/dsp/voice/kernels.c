@@ -138,12 +138,13 @@ static void
 try_resample (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
   gdouble step = g_rand_double_range (rand, 0.1, 3);
-  WoprResampling resampling = {NULL, g_rand_int (rand), step * 0x1p32, (guint64) 50 << 32};
+  WoprResampling resampling = {
+      .position = g_rand_int (rand), .step = step * 0x1p32, .end = 30 * WOPR_RESAMPLE_FRAME};
 
   wopr_sinc_prepare ();
-  resampling.phases = wopr_sinc_for_step (step);
+  wopr_sinc_choose (&resampling, g_rand_boolean (rand));
   kernels->resample (
-      &resampling, signals->signals[0] + WOPR_RESAMPLE_TAPS_BEFORE, signals->signals[1], frames);
+      &resampling, signals->signals[0] + WOPR_RESAMPLE_LONG_TAPS / 2, signals->signals[1], frames);
 }
 
 static void

@@ -212,6 +212,7 @@ sine_sample_new (guint rate, gdouble duration_s, gdouble left_hz, gdouble right_
 
   sample->frames = frames;
   sample->rate = rate;
+  sample->max_step = 1.2F;
   for (guint channel = 0; channel < n_channels; channel++) {
     gfloat *samples = (gfloat *) (sample + 1) + channel * stride + WOPR_SAMPLE_MARGIN_FRAMES;
 
