@@ -75,12 +75,14 @@ on_bank_ready (gpointer src)
 static void
 on_swap (const gchar *design, guint64 frame, gpointer src)
 {
-  GST_INFO_OBJECT (src, "swapped to the design %s at frame %" G_GUINT64_FORMAT, design, frame);
+  GST_INFO_OBJECT (src, "swapping to %s at frame %" G_GUINT64_FORMAT, design, frame);
 }
 
 static void
 on_end_known (guint64 frame, gpointer src)
 {
+  if (frame != GST_WOPR_FRAME_NONE)
+    GST_INFO_OBJECT (src, "the script ends at frame %" G_GUINT64_FORMAT, frame);
   gst_wopr_base_src_set_natural_end (src, frame);
 }
 

@@ -8,7 +8,7 @@ endif
 element_tests = {}
 element_test_deps = [support_dep, gst_check_dep, gst_controller_dep, gst_audio_dep]
 element_test_deps += declare_dependency(
-  link_with: static_library('woprrig', 'base/recording.c', 'base/rig.c', 'cue/game.c',
+  link_with: static_library('woprrig', 'base/log-watch.c', 'base/recording.c', 'base/rig.c', 'cue/game.c',
     dependencies: element_test_deps,
   ),
 )

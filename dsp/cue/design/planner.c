@@ -8,6 +8,7 @@
 /* About what a step costs, beside one operation of arithmetic. */
 #define OPERATIONS_PER_STEP 16
 
+#define NOT_FINITE "this voice is left out, because one of its numbers is not finite"
 #define OVER_LIMIT(limit, unit) \
   "it passes the limit of " G_STRINGIFY (limit) " " unit " in one play"
 
@@ -155,12 +156,14 @@ has_no_length (const WoprVoiceSpec *spec)
 }
 
 static void
-revise_voice (
-    const WoprVoiceRecipe *recipe, const View *now, WoprRandom random, WoprVoiceSpec *spec)
+revise_voice (WoprPlanner *planner, const WoprStep *step, WoprRandom random, WoprVoiceSpec *spec)
 {
   WoprVoiceSpec revised;
+  gboolean is_finite = draft_voice (step->voice, &planner->now, &random, &revised);
 
-  if (!draft_voice (recipe, now, &random, &revised) || has_no_length (&revised)) {
+  if (!is_finite)
+    warn (planner, step, NOT_FINITE);
+  if (!is_finite || has_no_length (&revised)) {
     spec->gain = 0;
     return;
   }
@@ -185,7 +188,7 @@ run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
 
   count_formulas (planner, recipe->formulas);
   if (!draft_voice (recipe, &planner->first, &planner->random, &spec) || !isfinite (parent.at_s)) {
-    warn (planner, step, "this voice is left out, because one of its numbers is not finite");
+    warn (planner, step, NOT_FINITE);
     return TRUE;
   }
   if (has_no_length (&spec))
@@ -193,7 +196,7 @@ run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
   if (planner->n_voices == WOPR_MAX_PLAY_VOICES)
     return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_VOICES, "voices"));
   if (planner->is_revising)
-    revise_voice (recipe, &planner->now, before, &spec);
+    revise_voice (planner, step, before, &spec);
 
   spec.at_s = CLAMP (parent.at_s, 0, WOPR_MAX_TIME_S);
   spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER && spec.kind != WOPR_VOICE_BANK;

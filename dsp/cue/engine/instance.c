@@ -8,8 +8,8 @@
 #define MAX_SLOW_FADES 8
 #define HURRIED_FADE_S 0.02
 
-/* A hum, which is the largest. */
-#define LAYER_BYTES (256 * 1024)
+#define HUM_LAYER_BYTES (448 * 1024)
+#define OTHER_LAYER_BYTES (64 * 1024)
 
 static void
 trim (gpointer data)
@@ -69,8 +69,10 @@ wopr_instance_free (WoprInstance *instance)
 gdouble
 wopr_instance_count_bytes (const WoprDesign *design, guint rate)
 {
-  gdouble bytes = (gdouble) design->music.n_layers * LAYER_BYTES;
+  gdouble bytes = 0;
 
+  for (guint i = 0; i < design->music.n_layers; i++)
+    bytes += design->music.layers[i].kind == WOPR_LAYER_HUM ? HUM_LAYER_BYTES : OTHER_LAYER_BYTES;
   for (guint i = 0; i < design->space.n_taps; i++)
     bytes += design->space.taps[i].delay_s * rate * sizeof (gfloat);
   return bytes;

@@ -135,7 +135,7 @@ wopr_cue_loader_dup_source (WoprCueLoader *loader, WoprDesignSource source)
   return g_strdup (loader->sources[source]);
 }
 
-/* A pipe cannot be read twice, and a file that has gone was perhaps a temporary one. */
+/* A file that has gone was perhaps a temporary one, so its design is kept. */
 static gboolean
 is_file_stale (const WoprCueLoader *loader)
 {
@@ -143,7 +143,6 @@ is_file_stale (const WoprCueLoader *loader)
   GStatBuf now;
 
   return is_set (path) && !is_set (loader->sources[WOPR_DESIGN_TEXT]) && g_stat (path, &now) == 0 &&
-      S_ISREG (now.st_mode) &&
       (now.st_mtime != loader->file.st_mtime || now.st_size != loader->file.st_size ||
           now.st_ino != loader->file.st_ino);
 }
@@ -218,7 +217,7 @@ pay_for_bank (WoprCueLoader *loader, guint rate, guint64 seed, WoprBudget *budge
   gboolean is_paid;
 
   *budget = before;
-  is_paid = wopr_budget_spend (budget, bytes, 0, "the design's space and music", error) &&
+  is_paid = wopr_budget_spend (budget, bytes, 0, "the space with the music", error) &&
       wopr_bank_spend (loader->design, seed, rate, budget, error);
   loader->bank_cost =
       (WoprBudget){budget->bytes - before.bytes, budget->operations - before.operations};

@@ -306,6 +306,35 @@ test_skipping_to_next_due_changes_no_byte (void)
     g_assert_cmpuint (player_event (skipping, i).frame, ==, player_event (plodding, i).frame);
 }
 
+/* The second `if` is the same, but for all that can be told it might hold at any beat. */
+static void
+test_a_beat_that_cannot_play_sleeps_and_draws_the_same_after (void)
+{
+  g_autoptr (Player) sleeper = events_new (
+      "{cue: a, beats: 0.75, if: p > 0 and beat >= 0, with: {v: 'rand(0, 1)'}}", RATE, BLOCK);
+  g_autoptr (Player) watcher = events_new (
+      "{cue: a, beats: 0.75, if: p > 0 or beat < 0, with: {v: 'rand(0, 1)'}}", RATE, BLOCK);
+
+  for (guint turn = 1; turn <= 12; turn++) {
+    for (guint i = 0; i < 2; i++) {
+      Player *player = i == 0 ? sleeper : watcher;
+
+      player_run_to (player, turn * 3.75);
+      if (player == sleeper && turn % 3 != 0)
+        assert_at_rest (player);
+      player_set_tempo (player, turn % 2 ? 97 : 120);
+      player_set (player, "p", turn % 3 == 2);
+    }
+  }
+  g_assert_cmpuint (sleeper->events->len, >, 30);
+  g_assert_cmpuint (sleeper->events->len, ==, watcher->events->len);
+  for (guint i = 0; i < sleeper->events->len; i++) {
+    g_assert_cmpuint (player_event (sleeper, i).frame, ==, player_event (watcher, i).frame);
+    g_assert_cmpfloat (
+        player_event (sleeper, i).first_arg, ==, player_event (watcher, i).first_arg);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -340,5 +369,7 @@ main (int argc, char **argv)
       "/music/events/quantizing-gives-the-next-multiple", test_quantizing_gives_the_next_multiple);
   g_test_add_func ("/music/events/skipping-to-next-due-changes-no-byte",
       test_skipping_to_next_due_changes_no_byte);
+  g_test_add_func ("/music/events/a-beat-that-cannot-play-sleeps-and-draws-the-same-after",
+      test_a_beat_that_cannot_play_sleeps_and_draws_the_same_after);
   return g_test_run ();
 }

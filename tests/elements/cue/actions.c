@@ -299,6 +299,27 @@ GST_START_TEST (test_an_event_runs_its_script_from_receipt_or_warns_and_runs_not
 }
 GST_END_TEST;
 
+GST_START_TEST (test_updates_merge_across_plays_and_a_later_stop_all_still_counts)
+{
+  g_autoptr (Rig) rig =
+      game_new (PLAIN "cues: {blip: {" SHORT_TONE "}, beam: {held: true, args: {f: 1},"
+                      " steps: [{tone: {freq: f, attack: 0.001}}]}}",
+          NULL, 0.1);
+  guint beam;
+
+  for (guint i = 0; i < 2; i++) {
+    game_play (rig, "blip", NULL);
+    g_signal_emit_by_name (rig->src, "stop-all");
+  }
+  beam = game_play (rig, "beam", NULL);
+  game_update (rig, beam, "f=300,gain=0.5");
+  game_play (rig, "blip", "gain=0");
+  game_update (rig, beam, "f=2000");
+  g_assert_cmpstr (game_fates (rig_run (rig)), ==, "cancelled cancelled started started");
+  assert_near (game_amplitude (rig, 0, 2000, 0.05), 0.15, 0.001);
+}
+GST_END_TEST;
+
 static Suite *
 cue_actions_suite (void)
 {
@@ -321,6 +342,7 @@ cue_actions_suite (void)
   tcase_add_test (tests, test_notifications_are_posted_as_messages_too);
   tcase_add_test (tests, test_cues_and_stats_say_what_there_is);
   tcase_add_test (tests, test_an_event_runs_its_script_from_receipt_or_warns_and_runs_nothing);
+  tcase_add_test (tests, test_updates_merge_across_plays_and_a_later_stop_all_still_counts);
   return suite;
 }
 

@@ -1,4 +1,5 @@
 /* gamecuesrc on the clock, alone and beside other elements. */
+#include "tests/elements/base/log-watch.h"
 #include "tests/elements/cue/game.h"
 
 static Rig *
@@ -44,7 +45,7 @@ GST_START_TEST (test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_a_flush_before_the_first_buffer_forgets_the_notices_that_it_would_carry)
+GST_START_TEST (test_a_flush_before_the_first_buffer_forgets_the_notifications_that_it_would_carry)
 {
   g_autoptr (Rig) rig = game_new (NULL, NULL, 0);
 
@@ -148,6 +149,51 @@ GST_START_TEST (test_mixed_live_with_the_hum_no_cue_is_chopped)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_fade_out_set_while_live_leads_into_the_end_of_the_script)
+{
+  g_autoptr (Rig) rig = game_new (
+      PLAIN "cues: {beam: {held: true, " STEADY_TONE "}}", "beam,at=1000000; stop,at=1000001", 0);
+  gdouble end_s;
+
+  log_watch_start ("gamecuesrc");
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  rig_tick (rig, 1);
+  g_object_set (rig->src, "fade-out", 0.6, NULL);
+  while (!log_watch_has ("the script ends"))
+    rig_tick (rig, 1);
+  rig_awaited_time (rig);
+  gst_test_clock_set_time (rig->clock, 1000000 * GST_SECOND);
+  rig_tick (rig, 90);
+
+  /* The decay and the quiet after it end at 1.07 s, so the fade is half way at 0.77 s. */
+  end_s = (gdouble) rig_frames (rig) / 48000 - 0.9;
+  assert_near (game_amplitude (rig, 0, 1000, end_s + 0.4), 0.3, 0.001);
+  assert_near (game_amplitude (rig, 0, 1000, end_s + 0.77), 0.15, 0.01);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_hum_layers_that_start_together_come_in_one_by_one)
+{
+  g_autoptr (GString) design = g_string_new (PLAIN "music: {layers: {");
+  g_autoptr (Rig) live = NULL;
+  g_autoptr (Rig) offline = NULL;
+
+  for (guint i = 0; i < 16; i++)
+    g_string_append_printf (design, "l%u: {hum: {}, gain: 0.1, smooth: 0.002}, ", i);
+  g_string_append (design, "}}");
+  offline = game_render (design->str, NULL, 0.2);
+  live = game_new (design->str, NULL, 0);
+  g_object_set (live->src, "is-live", TRUE, NULL);
+  rig_play_live (live);
+  rig_tick (live, 20);
+  g_assert_cmpfloat (rig_slice_error (live, offline, 0), >, 0.01);
+  g_assert_cmpfloat (signal_max_difference (signal_slice (rig_signal (live, 0), 0.12, 0.18),
+                         signal_slice (rig_signal (offline, 0), 0.12, 0.18)),
+      <, 1e-4);
+}
+GST_END_TEST;
+
 static Suite *
 cue_live_suite (void)
 {
@@ -159,11 +205,13 @@ cue_live_suite (void)
       tests, test_a_play_during_the_wait_opens_the_very_next_buffer, 0, G_N_ELEMENTS (rates));
   tcase_add_test (tests, test_eos_completes_with_the_clock_stopped_idle_or_in_mid_cue);
   tcase_add_test (
-      tests, test_a_flush_before_the_first_buffer_forgets_the_notices_that_it_would_carry);
+      tests, test_a_flush_before_the_first_buffer_forgets_the_notifications_that_it_would_carry);
   tcase_add_test (tests, test_a_pause_takes_nothing_out_of_a_cue);
   tcase_add_test (tests, test_after_a_skip_what_was_due_plays_and_later_times_still_hold);
   tcase_add_test (tests, test_untriggered_it_keeps_a_mixer_and_a_muxer_flowing);
   tcase_add_test (tests, test_mixed_live_with_the_hum_no_cue_is_chopped);
+  tcase_add_test (tests, test_a_fade_out_set_while_live_leads_into_the_end_of_the_script);
+  tcase_add_test (tests, test_hum_layers_that_start_together_come_in_one_by_one);
   return suite;
 }
 

@@ -1,4 +1,5 @@
-foreach name : ['actions', 'arcade', 'bank', 'builtin', 'forks', 'live', 'mix', 'music', 'rules', 'script',
-    'steering', 'swap', 'threads']
+foreach name : ['actions', 'arcade', 'bank', 'budget', 'builtin', 'forks', 'live', 'log', 'mix', 'music',
+    'parameters', 'rules', 'script', 'swap', 'threads']
   element_tests += {'cue-' + name: files(name + '.c')}
 endforeach
+heap_tests += {'cue-heap': files('heap.c')}

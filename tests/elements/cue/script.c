@@ -105,19 +105,18 @@ GST_START_TEST (test_seek_gives_that_slice_and_tells_only_of_later_plays)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_seek_passes_over_silence_and_a_flush_interrupts_a_replay)
+GST_START_TEST (test_seek_passes_over_silence_and_a_flush_interrupts_a_fast_forward)
 {
-  const GstClockTime hour_1000 = 3600000 * GST_SECOND;
-  g_autoptr (Rig) idle = game_new (NULL, "coin; coin,at=3600000", 0);
+  g_autoptr (Rig) idle = game_new (NULL, "coin; coin,at=1e9", 0);
   g_autoptr (Rig) busy = game_new (busy_design, "motor", 1e9);
 
   rig_preroll (idle);
-  fail_unless (rig_seek (idle, GST_SEEK_FLAG_FLUSH, hour_1000, GST_CLOCK_TIME_NONE));
+  fail_unless (rig_seek (idle, GST_SEEK_FLAG_FLUSH, 1000000000 * GST_SECOND, GST_CLOCK_TIME_NONE));
   g_assert_cmpuint (signal_onset (rig_signal (rig_run (idle), 0), 0), ==, 1);
 
-  /* Left to finish, this replay would take days. */
+  /* Left to finish, this would take days. */
   rig_preroll (busy);
-  fail_unless (rig_seek (busy, GST_SEEK_FLAG_FLUSH, 100 * hour_1000, GST_CLOCK_TIME_NONE));
+  fail_unless (rig_seek (busy, GST_SEEK_FLAG_FLUSH, 360000000 * GST_SECOND, GST_CLOCK_TIME_NONE));
   fail_unless (rig_seek (busy, GST_SEEK_FLAG_FLUSH, 0, GST_SECOND / 10));
   g_assert_cmpuint (rig_frames (rig_run (busy)), ==, 4800);
 }
@@ -309,7 +308,7 @@ cue_script_suite (void)
   tcase_add_test (tests, test_idle_gaps_change_no_byte_and_the_end_does_not_move);
   tcase_add_test (tests, test_restart_gives_the_same_bytes_and_another_seed_does_not);
   tcase_add_test (tests, test_seek_gives_that_slice_and_tells_only_of_later_plays);
-  tcase_add_test (tests, test_seek_passes_over_silence_and_a_flush_interrupts_a_replay);
+  tcase_add_test (tests, test_seek_passes_over_silence_and_a_flush_interrupts_a_fast_forward);
   tcase_add_test (tests, test_it_ends_after_the_longest_tap_of_quiet_and_says_so_beforehand);
   tcase_add_test (tests, test_it_waits_for_a_late_step_and_lets_a_held_cue_be_heard);
   tcase_add_test (tests, test_a_long_fade_out_leads_into_the_end_of_the_script);

@@ -1,4 +1,6 @@
 /* Loading a design, and swapping it or the rate while playing. */
+#include <glib/gstdio.h>
+
 #include "tests/elements/cue/game.h"
 
 #define OLD \
@@ -184,6 +186,58 @@ GST_START_TEST (test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_param_outlasts_a_design_that_lacks_it)
+{
+  g_autoptr (Rig) rig = game_new (NEW, "set,note=20; blip,at=0.3", 0.4);
+
+  rig_set_at (rig, 0.1, "design-text", "cues: {}");
+  rig_set_at (rig, 0.2, "design-text", NEW);
+  assert_near (
+      signal_crossing_hz (signal_slice (rig_signal (rig_run (rig), 0), 0.3, 0.35)), 800, 2);
+}
+GST_END_TEST;
+
+#define RULED \
+  PLAIN \
+      "cues:\n" \
+      "  beam: {held: true, polyphony: 1, " STEADY_TONE "}\n" \
+      "  rare: {gap: 5, " SHORT_TONE "}\n" \
+      "  step: {ladder: {within: 5, max: 1}, steps: [{tone: {freq: 2000 + 1000 * rung, decay: 0.02}}]}\n"
+
+GST_START_TEST (test_polyphony_gaps_and_ladders_outlast_swaps)
+{
+  g_autoptr (Rig) rig =
+      game_new (RULED, "beam; rare; step; beam,at=0.3; rare,at=0.3; step,at=0.5; beam,at=0.6", 0.8);
+
+  rig_set_at (rig, 0.1, "design-text", PLAIN);
+  rig_set_at (rig, 0.2, "design-text", RULED);
+  rig_set_at (rig, 0.4, "design-text", RULED);
+  rig_run (rig);
+  g_assert_cmpstr (game_fates (rig), ==, "started started started started gap started started");
+  assert_near (game_amplitude (rig, 0, 1000, 0.75), 0.3, 0.001);
+  g_assert_cmpfloat (game_amplitude (rig, 0, 3000, 0.52), >, 0.1);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_each_start_reads_the_file_again_unless_it_has_gone)
+{
+  g_autoptr (Rig) rig = game_new (NULL, "blip", 0.1);
+  const gchar *path = rig_write_file (rig, "game.yaml", NEW);
+
+  g_object_set (rig->src, "design", path, NULL);
+  fail_unless (g_file_set_contents (path, OLD, -1, NULL));
+  assert_near (signal_crossing_hz (rig_signal (rig_run (rig), 0)), 2000, 2);
+
+  rig_set_state (rig, GST_STATE_NULL);
+  fail_unless (g_file_set_contents (path, NEW, -1, NULL));
+  assert_near (signal_crossing_hz (rig_signal (rig_run (rig), 0)), 200, 2);
+
+  rig_set_state (rig, GST_STATE_NULL);
+  g_assert_cmpint (g_remove (path), ==, 0);
+  assert_near (signal_crossing_hz (rig_signal (rig_run (rig), 0)), 200, 2);
+}
+GST_END_TEST;
+
 static Suite *
 cue_swap_suite (void)
 {
@@ -201,6 +255,9 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_a_fade_out_into_an_end_that_is_past_still_ends_with_no_click);
   tcase_add_test (tests, test_the_music_crossfades);
   tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
+  tcase_add_test (tests, test_a_param_outlasts_a_design_that_lacks_it);
+  tcase_add_test (tests, test_polyphony_gaps_and_ladders_outlast_swaps);
+  tcase_add_test (tests, test_each_start_reads_the_file_again_unless_it_has_gone);
   return suite;
 }
 

@@ -126,9 +126,9 @@ GST_START_TEST (test_stepping_a_property_moves_the_sound_with_no_click)
 GST_END_TEST;
 
 static Suite *
-cue_steering_suite (void)
+cue_parameters_suite (void)
 {
-  Suite *suite = suite_create ("cue_steering");
+  Suite *suite = suite_create ("cue_parameters");
   TCase *tests = tcase_create ("general");
 
   suite_add_tcase (suite, tests);
@@ -142,4 +142,4 @@ cue_steering_suite (void)
   return suite;
 }
 
-GST_CHECK_MAIN (cue_steering)
+GST_CHECK_MAIN (cue_parameters)
