@@ -63,6 +63,9 @@ def test_playbin_plays_a_list_of_short_uris_with_no_gap(tmp_path):
     player.props.audio_sink = Gst.parse_bin_from_description(
         f'capsfilter caps={FLOATS} ! filesink location="{tmp_path}/played"', True)
     player.connect("about-to-finish", lambda _: uris and player.set_property("uri", uris.pop(0)))
+    # playbin 1.22 logs a critical if any item, even a WAV file, ends while its state is changing.
+    player.set_state(Gst.State.PAUSED)
+    player.get_state(PATIENCE_S * Gst.SECOND)
     player.set_state(Gst.State.PLAYING)
     end = player.get_bus().timed_pop_filtered(
         PATIENCE_S * Gst.SECOND, Gst.MessageType.EOS | Gst.MessageType.ERROR)

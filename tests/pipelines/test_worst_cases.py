@@ -3,7 +3,6 @@ they start holds up a stop."""
 
 import itertools
 import re
-from urllib.parse import quote
 
 import pytest
 from inputs import COSTLY_STEP, LOUD_STEP, SOURCES, cue, host, launch_capped, many, run_script
@@ -129,6 +128,6 @@ def test_a_stop_does_not_wait_for_a_long_buffer_of_hum(tmp_path):
                                  " ! fakesink", "--interrupt-after=0.05", cwd=tmp_path)
 
 
-def test_a_duration_query_does_not_wait_for_a_uris_bank():
-    uri = "gamecue://a?design-text=" + quote(LOUD_BANK + cue("bank: s"))
-    assert "duration: -1" in host(f"{uri} ! fakesink", "--interrupt-after=0.3", "--query")
+def test_a_duration_query_does_not_wait_for_the_bank(tmp_path):
+    assert "duration: -1" in run_script(tmp_path, "a", "--interrupt-after=0.3", "--query",
+                                        design=LOUD_BANK + cue("bank: s"))

@@ -66,9 +66,11 @@ pick_seek (Trial *trial, GRand *dice, GstSeekFlags flags)
   gint64 start = pick_position (trial, dice, format);
   gint64 stop = one_in (dice, 2) ? -1 : pick_position (trial, dice, format);
 
-  /* The end is far too, when `duration` is long. */
-  if (start_type == GST_SEEK_TYPE_END && trial->has_cues && !trial->goes_far)
-    start_type = GST_SEEK_TYPE_SET;
+  /* The end, or a share of the length, is far too when `duration` is long. */
+  if (trial->has_cues && !trial->goes_far) {
+    start_type = start_type == GST_SEEK_TYPE_END ? GST_SEEK_TYPE_SET : start_type;
+    start = format == GST_FORMAT_PERCENT ? 0 : start;
+  }
   return gst_event_new_seek (rate, format, flags, start_type, start, stop_type, stop);
 }
 
