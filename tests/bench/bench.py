@@ -21,6 +21,7 @@ from harness import BenchError, output
 DEFAULT = {
     "hum": hum.speed,
     "memory": memory.per_instance,
+    "reloads": memory.reloads,
     "csound": voices.beside_csound,
     "voices": voices.by_type,
     "scaling": voices.by_count,

@@ -2,7 +2,7 @@
 
 import shlex
 
-import hum
+import changes
 import numpy as np
 import scenes
 from harness import FLOATS, RUNS, figure, output, program, table, times
@@ -11,24 +11,24 @@ BUFFERS_A_SECOND = 100
 BUFFER_US = 1e6 / BUFFERS_A_SECOND
 
 
-def buffer_times_us(source, seconds, changes=()):
+def buffer_times_us(source, seconds, options=()):
     """Each buffer's PTS, and the streaming thread's CPU time and the wall time as it left."""
-    said = output(program("buffer-times"), *changes, "--", *shlex.split(
+    said = output(program("buffer-times"), *options, *shlex.split(
         f"{source} name=source samplesperbuffer=480 num-buffers={seconds * BUFFERS_A_SECOND}"
         f" ! {FLOATS} ! fakesink"))
     return np.loadtxt(said.splitlines()).T / 1e3
 
 
-def buffer_costs_us(source, seconds, changes=()):
+def buffer_costs_us(source, seconds, options=()):
     """CPU and wall time of every buffer but the first, with a row for each of RUNS."""
-    runs = np.diff([buffer_times_us(source, seconds, changes) for _ in range(RUNS)])
+    runs = np.diff([buffer_times_us(source, seconds, options) for _ in range(RUNS)])
     return runs[:, 1], runs[:, 2]
 
 
 def busy_scene():
     """The slowest buffer of a busy scene."""
-    def row(name, source, seconds=30, changes=()):
-        cpu, wall = buffer_costs_us(source, seconds, changes)
+    def row(name, source, seconds=30, options=()):
+        cpu, wall = buffer_costs_us(source, seconds, options)
         return [name, *map(figure, (np.median(cpu), cpu.min(axis=0).max(), cpu.max(), wall.max())),
                 f"{cpu.max() / BUFFER_US:.1%}"]
 
@@ -40,11 +40,12 @@ def busy_scene():
           [row("`audiotestsrc`, one sine", "audiotestsrc"), row("`woprhumsrc`", "woprhumsrc"),
            row("`gamecuesrc`, busy", f"gamecuesrc is-live=false {scenes.busy(30)}")])
 
-    print(f"\nLive, while another thread sets a property every 50 ms. {RUNS} runs of 4 s. Wall time"
-          " is left out, as a live source waits.\n")
+    print("\nLive, while another thread sets a property every 50 ms. A game also updates 100 held"
+          " plays and a param after every buffer, and starts a play after every third."
+          f" {RUNS} runs of 4 s. Wall time is left out, as a live source waits.\n")
     table(["Source and changes", "Median CPU", "Slowest CPU in every run", "Slowest CPU"],
-          (row(name, f"{source} is-live=true", 4, changes)[:4]
-           for name, (source, changes) in hum.changing_scenes().items()))
+          (row(name, f"{source} is-live=true", 4, options)[:4]
+           for name, (source, options) in {**changes.of_hum(), **changes.of_cues()}.items()))
 
 
 def dying_tails():

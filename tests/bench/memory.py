@@ -1,9 +1,13 @@
-"""What one more running source adds to a process."""
+"""What a running source adds to a process."""
 
 import ctypes
+import os
+import threading
+import time
 from contextlib import ExitStack
 
-from harness import FLOATS, figure, table, times
+import scenes
+from harness import FLOATS, figure, require, table, times
 from in_process import PLAYING, parse, reaching, wait_for_end
 
 INSTANCES = 16
@@ -47,3 +51,39 @@ def per_instance():
     table(["Source", "KiB after 1 s", "KiB after 100 s", "Beside `audiotestsrc`"],
           ([f"`{source}`", figure(early), figure(late), times(late / sizes["audiotestsrc"][1])]
            for source, (early, late) in sizes.items()))
+
+
+def peaks_under_reloads(design):
+    """One bank's KiB, then the most KiB and threads that 50 reloads add to the loaded source's."""
+    def usage():
+        return heap_kib(), len(os.listdir("/proc/self/task"))
+
+    ready = threading.Event()
+    pipeline = parse(f"gamecuesrc name=source {design} ! {FLOATS} ! fakesink")
+    source = pipeline.get_by_name("source")
+    source.connect("bank-ready", lambda _: ready.set())
+    with reaching(PLAYING, pipeline):
+        require(ready.wait(60), "the bank was never ready")
+        bank_kib = source.props.stats.get_uint64("bank-bytes")[1] / 1024
+        before, samples = usage(), []
+        for index in range(500):
+            if index % 10 == 0:
+                source.props.design = source.props.design
+            time.sleep(0.01)
+            samples.append(usage())
+    return bank_kib, *(max(column) - first for column, first in zip(zip(*samples), before))
+
+
+def reloads():
+    """Reloading ten times a second."""
+    print("Live, for 5 s, from a complete bank. The heap and the threads are read every 10 ms.\n")
+    large = {"sounds": {f"s{index}": {"duration": 9, "variants": 10,
+                                      "steps": [{"noise": {"freq": 500, "hold": 9}}]}
+                        for index in range(10)}}
+    designs = {"The built-in design": "",
+               "A large bank and music": scenes.properties(
+                   {"bank": large, "music": scenes.music(0.1)})}
+    peaks = {name: peaks_under_reloads(design) for name, design in designs.items()}
+    table(["Design", "Its bank, MiB", "Most MiB added", "Most threads added"],
+          ([name, figure(bank / 1024), figure(heap / 1024), threads]
+           for name, (bank, heap, threads) in peaks.items()))

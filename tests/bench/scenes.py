@@ -81,3 +81,11 @@ def busy(seconds, **more_design):
     design = {"mix": {"voices": 64}, "cues": {"n": cue}, "music": music(0.1), **more_design}
     return properties(design, [f"n,at={index / 20},f={hz},pan={pan}"
                                for index, (hz, pan) in enumerate(notes(seconds * 20))])
+
+
+def game(its_music):
+    """With the cues and the param that buffer-times uses."""
+    held = {"held": True, "args": {"f": 110}, "gain": 0.01, "steps": [SAWTOOTH]}
+    shot = {"steps": [{"noise": {"freq": 900, "decay": 0.02, "send": 0.3}}]}
+    return properties({"mix": {"voices": 128}, "params": {"danger": 0},
+                       "cues": {"held": held, "shot": shot}, "music": its_music})
