@@ -41,14 +41,21 @@ wopr_smoother_move (WoprSmoother *smoother, gdouble share)
   return smoother->value += (smoother->target - smoother->value) * share;
 }
 
+static inline gboolean
+wopr_smoother_snap_if_near (WoprSmoother *smoother)
+{
+  if (fabs (smoother->target - smoother->value) >= WOPR_SMOOTHER_SNAP)
+    return FALSE;
+  wopr_smoother_snap (smoother);
+  return TRUE;
+}
+
 static inline WoprRamp
 wopr_smoother_step (WoprSmoother *smoother, gdouble step_s, gdouble time_constant_s)
 {
   gdouble from = smoother->value;
 
-  if (fabs (smoother->target - from) < WOPR_SMOOTHER_SNAP)
-    wopr_smoother_snap (smoother);
-  else
+  if (!wopr_smoother_snap_if_near (smoother))
     wopr_smoother_move (smoother, wopr_smoothing_share (step_s, time_constant_s));
   return (WoprRamp){(gfloat) from, (gfloat) smoother->value};
 }

@@ -54,7 +54,8 @@ def per_instance():
 
 
 def peaks_under_reloads(design):
-    """One bank's KiB, then the most KiB and threads that 50 reloads add to the loaded source's."""
+    """One bank's KiB, then the most KiB and threads that the source has beyond those it had before
+    the reloads, with its bank counted as well."""
     def usage():
         return heap_kib(), len(os.listdir("/proc/self/task"))
 
@@ -65,13 +66,14 @@ def peaks_under_reloads(design):
     with reaching(PLAYING, pipeline):
         require(ready.wait(60), "the bank was never ready")
         bank_kib = source.props.stats.get_uint64("bank-bytes")[1] / 1024
-        before, samples = usage(), []
+        samples = [usage()]
         for index in range(500):
             if index % 10 == 0:
                 source.props.design = source.props.design
             time.sleep(0.01)
             samples.append(usage())
-    return bank_kib, *(max(column) - first for column, first in zip(zip(*samples), before))
+    kib, threads = (max(column) - column[0] for column in zip(*samples))
+    return bank_kib, bank_kib + kib, threads
 
 
 def reloads():
@@ -84,6 +86,6 @@ def reloads():
                "A large bank and music": scenes.properties(
                    {"bank": large, "music": scenes.music(0.1)})}
     peaks = {name: peaks_under_reloads(design) for name, design in designs.items()}
-    table(["Design", "Its bank, MiB", "Most MiB added", "Most threads added"],
+    table(["Design", "One bank, MiB", "Most MiB in banks and old designs", "Most threads added"],
           ([name, figure(bank / 1024), figure(heap / 1024), threads]
            for name, (bank, heap, threads) in peaks.items()))

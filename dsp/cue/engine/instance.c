@@ -4,8 +4,9 @@
 #define MUSIC_FADE_S 0.5
 #define SPACE_GLIDE_S 0.02
 
-/* A file that is saved many times a second would else pile up the music of every version. */
-#define MAX_SLOW_FADES 8
+/* A file that is saved many times a second would else pile up the music and echoes of every
+ * version. Those of all but this many old instances fade at once. */
+#define MAX_SLOW_FADES 4
 #define HURRIED_FADE_S 0.02
 
 #define HUM_LAYER_BYTES (448 * 1024)
@@ -171,7 +172,10 @@ wopr_instance_render_space (WoprInstance *instance, const WoprClock *clock, Wopr
 {
   gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
 
-  for (; instance != NULL; instance = instance->older) {
+  for (guint age = 0; instance != NULL; instance = instance->older, age++) {
+    if (age > MAX_SLOW_FADES)
+      instance->space_level.target = 0;
+
     WoprRamp input = wopr_smoother_step (&instance->send_share, step_s, SPACE_GLIDE_S);
     WoprRamp output = wopr_smoother_step (&instance->space_level, step_s, SPACE_GLIDE_S);
 
@@ -181,9 +185,10 @@ wopr_instance_render_space (WoprInstance *instance, const WoprClock *clock, Wopr
 }
 
 static gboolean
-is_heard (const WoprInstance *instance)
+has_faded (const WoprInstance *older)
 {
-  return has_music (instance) || wopr_space_is_ringing (instance->space);
+  return older->send_share.value == 0 && !has_music (older) &&
+      (older->space_level.value == 0 || !wopr_space_is_ringing (older->space));
 }
 
 void
@@ -192,7 +197,7 @@ wopr_instance_retire_older (WoprInstance *instance, WoprInstance **retired)
   for (WoprInstance **place = &instance->older; *place != NULL;) {
     WoprInstance *older = *place;
 
-    if (!older->is_silent && older->send_share.value == 0 && !is_heard (older))
+    if (!older->is_silent && has_faded (older))
       silence (older);
     if (older->is_silent && older->n_plays == 0) {
       *place = older->older;
@@ -209,5 +214,5 @@ wopr_instance_is_at_rest (const WoprInstance *instance)
 {
   return instance->older == NULL && instance->music_share.value == 1 &&
       instance->send_share.value == 1 && !wopr_smoother_is_moving (&instance->space_level) &&
-      !is_heard (instance);
+      !has_music (instance) && !wopr_space_is_ringing (instance->space);
 }

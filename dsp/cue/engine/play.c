@@ -71,9 +71,10 @@ smooth_s (const WoprPlay *play)
 }
 
 static gdouble
-glide (WoprPlay *play, WoprSmoother *smoother, gdouble step_s)
+glide (WoprPlay *play, WoprSmoother *smoother, gdouble share)
 {
-  wopr_smoother_step (smoother, step_s, smooth_s (play));
+  if (!wopr_smoother_snap_if_near (smoother))
+    wopr_smoother_move (smoother, share);
   play->is_steady &= !wopr_smoother_is_moving (smoother);
   return smoother->value;
 }
@@ -82,7 +83,8 @@ void
 wopr_play_step (WoprPlay *play, const WoprMixer *mixer)
 {
   const WoprClock *clock = mixer->clock;
-  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames), level = 1;
+  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
+  gdouble share = wopr_smoothing_share (step_s, smooth_s (play)), level = 1;
   WoprGains gains = {0};
 
   play->is_steady = play->fade_length_s == 0;
@@ -92,10 +94,10 @@ wopr_play_step (WoprPlay *play, const WoprMixer *mixer)
     level -= wopr_raised_cosine ((end_s - play->fade_from_s) / play->fade_length_s);
   }
   if (wopr_smoother_is_moving (&play->log_speed))
-    wopr_voice_group_set_speed (play->group, exp2 (glide (play, &play->log_speed, step_s)));
-  gains.send = (gfloat) (glide (play, &play->send, step_s) * level);
+    wopr_voice_group_set_speed (play->group, exp2 (glide (play, &play->log_speed, share)));
+  gains.send = (gfloat) (glide (play, &play->send, share) * level);
   for (guint plane = 0; plane < mixer->n_planes; plane++)
-    gains.planes[plane] = (gfloat) (glide (play, &play->gains[plane], step_s) * level);
+    gains.planes[plane] = (gfloat) (glide (play, &play->gains[plane], share) * level);
   wopr_voice_group_set_gains (play->group, &gains);
 }
 

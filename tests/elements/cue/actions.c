@@ -57,7 +57,7 @@ GST_START_TEST (test_a_bad_play_returns_zero_and_is_not_notified)
   g_autoptr (Rig) rig = game_new (design, NULL, 0.05);
 
   g_assert_cmpuint (game_play (rig, refusals[__i__][0], refusals[__i__][1]), ==, 0);
-  g_assert_cmpuint (game_notices (rig_run (rig))->len, ==, 0);
+  g_assert_cmpuint (game_notifications (rig_run (rig))->len, ==, 0);
 }
 GST_END_TEST;
 

@@ -1,30 +1,30 @@
 #include "tests/elements/cue/game.h"
 
 GArray *
-game_notices (Rig *rig)
+game_notifications (Rig *rig)
 {
-  return g_object_get_data (G_OBJECT (rig->src), "notices");
+  return g_object_get_data (G_OBJECT (rig->src), "notifications");
 }
 
 static void
-log_notice (GstElement *src, Notice notice)
+log_notification (GstElement *src, Notification notification)
 {
-  notice.name = g_intern_string (notice.name);
-  notice.what = g_intern_string (notice.what);
-  g_array_append_vals (g_object_get_data (G_OBJECT (src), "notices"), &notice, 1);
+  notification.name = g_intern_string (notification.name);
+  notification.what = g_intern_string (notification.what);
+  g_array_append_vals (g_object_get_data (G_OBJECT (src), "notifications"), &notification, 1);
 }
 
 static void
 on_timed (
     GstElement *src, guint id, const gchar *name, guint64 time, guint64 running_time, gpointer what)
 {
-  log_notice (src, (Notice){id, name, what, time, running_time});
+  log_notification (src, (Notification){id, name, what, time, running_time});
 }
 
 static void
 on_dropped (GstElement *src, guint id, const gchar *name, const gchar *reason, gpointer user_data)
 {
-  log_notice (src, (Notice){id, name, reason, 0, 0});
+  log_notification (src, (Notification){id, name, reason, 0, 0});
 }
 
 Rig *
@@ -33,8 +33,8 @@ game_new (const gchar *design, const gchar *script, gdouble duration_s)
   Rig *rig = rig_new ("gamecuesrc is-live=false");
 
   g_object_set (rig->src, "design-text", design, "script", script, "duration", duration_s, NULL);
-  g_object_set_data_full (G_OBJECT (rig->src), "notices",
-      g_array_new (FALSE, FALSE, sizeof (Notice)), (GDestroyNotify) g_array_unref);
+  g_object_set_data_full (G_OBJECT (rig->src), "notifications",
+      g_array_new (FALSE, FALSE, sizeof (Notification)), (GDestroyNotify) g_array_unref);
   g_signal_connect (rig->src, "cue-started", G_CALLBACK (on_timed), "started");
   g_signal_connect (rig->src, "cue-finished", G_CALLBACK (on_timed), "finished");
   g_signal_connect (rig->src, "cue-dropped", G_CALLBACK (on_dropped), NULL);
@@ -118,33 +118,33 @@ game_stat (Rig *rig, const gchar *name)
 guint
 game_count (Rig *rig, const gchar *what)
 {
-  GArray *notices = game_notices (rig);
+  GArray *notifications = game_notifications (rig);
   guint count = 0;
 
-  for (guint i = 0; i < notices->len; i++)
-    count += g_str_equal (g_array_index (notices, Notice, i).what, what);
+  for (guint i = 0; i < notifications->len; i++)
+    count += g_str_equal (g_array_index (notifications, Notification, i).what, what);
   return count;
 }
 
-const Notice *
+const Notification *
 game_find (Rig *rig, const gchar *what, guint nth)
 {
-  const Notice *notice = &g_array_index (game_notices (rig), Notice, 0);
+  const Notification *notification = &g_array_index (game_notifications (rig), Notification, 0);
 
   g_assert_cmpuint (nth, <, game_count (rig, what));
-  while (!g_str_equal (notice->what, what) || nth-- > 0)
-    notice++;
-  return notice;
+  while (!g_str_equal (notification->what, what) || nth-- > 0)
+    notification++;
+  return notification;
 }
 
 const gchar *
 game_fates (Rig *rig)
 {
-  GArray *notices = game_notices (rig);
+  GArray *notifications = game_notifications (rig);
   GString *fates = g_string_new (NULL);
 
-  for (guint i = 0; i < notices->len; i++) {
-    const gchar *what = g_array_index (notices, Notice, i).what;
+  for (guint i = 0; i < notifications->len; i++) {
+    const gchar *what = g_array_index (notifications, Notification, i).what;
 
     if (!g_str_equal (what, "finished"))
       g_string_append_printf (fates, fates->len > 0 ? " %s" : "%s", what);

@@ -17,7 +17,7 @@ typedef struct {
   const gchar *name;
   const gchar *what; /* "started", "finished", or the reason for a drop */
   guint64 time, running_time;
-} Notice;
+} Notification;
 
 /* Not live. `design` and `script` may be NULL, and `duration_s` 0. */
 Rig *game_new (const gchar *design, const gchar *script, gdouble duration_s);
@@ -31,10 +31,10 @@ gboolean game_ask (Rig *rig, const gchar *action, const gchar *argument);
 gboolean game_send_event (Rig *rig, const gchar *fields);
 guint64 game_stat (Rig *rig, const gchar *name);
 
-/* Notices, in the order that they came. */
-GArray *game_notices (Rig *rig);
+/* Notifications, in the order that they came. */
+GArray *game_notifications (Rig *rig);
 guint game_count (Rig *rig, const gchar *what);
-const Notice *game_find (Rig *rig, const gchar *what, guint nth);
+const Notification *game_find (Rig *rig, const gchar *what, guint nth);
 
 /* What first became of each play, in order, as in "started gap started". Borrowed. */
 const gchar *game_fates (Rig *rig);

@@ -55,7 +55,7 @@ GST_START_TEST (test_a_flush_before_the_first_buffer_forgets_the_notifications_t
   fail_unless (gst_element_send_event (rig->pipeline, gst_event_new_flush_start ()));
   fail_unless (gst_element_send_event (rig->pipeline, gst_event_new_flush_stop (FALSE)));
   rig_tick (rig, 1);
-  g_assert_cmpuint (game_notices (rig)->len, ==, 0);
+  g_assert_cmpuint (game_notifications (rig)->len, ==, 0);
 }
 GST_END_TEST;
 

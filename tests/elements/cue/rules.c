@@ -44,7 +44,7 @@ GST_START_TEST (test_each_play_meets_the_fate_that_the_rules_give)
   g_assert_cmpstr (game_fates (rig), ==, cases[__i__][1]);
   g_assert_cmpuint (game_count (rig, "finished"), ==, started);
   g_assert_cmpuint (game_stat (rig, "played"), ==, started);
-  g_assert_cmpuint (game_stat (rig, "dropped"), ==, game_notices (rig)->len - 2 * started);
+  g_assert_cmpuint (game_stat (rig, "dropped"), ==, game_notifications (rig)->len - 2 * started);
 }
 GST_END_TEST;
 

@@ -96,7 +96,7 @@ GST_START_TEST (test_seek_gives_that_slice_and_tells_only_of_later_plays)
   g_autoptr (Rig) part = game_new (busy_design, busy_script, 1.2);
 
   rig_preroll (part);
-  g_array_set_size (game_notices (part), 0);
+  g_array_set_size (game_notifications (part), 0);
   fail_unless (rig_seek (part, GST_SEEK_FLAG_FLUSH, 612500 * GST_USECOND, GST_CLOCK_TIME_NONE));
   rig_run (part);
   g_assert_cmpfloat (rig_slice_error (part, whole, 29400), ==, 0);

@@ -160,6 +160,23 @@ GST_START_TEST (test_the_music_crossfades)
 }
 GST_END_TEST;
 
+/* Each design echoes one play. The first play's echo is due at 1 s, and the last one's at 1.5 s. */
+GST_START_TEST (test_only_the_last_four_old_designs_keep_their_echoes)
+{
+  const gchar *design = PLAIN_MIX_WITH (
+      "space: 1") "chain: false\nspace: {taps: [[1, 0]]}\n"
+                  "cues: {a: {steps: [{tone: {freq: 500, hold: 0.03, decay: 0.002, send: 1}}]}}";
+  g_autoptr (Rig) rig = game_new (design, "a; a,at=0.1; a,at=0.2; a,at=0.3; a,at=0.4; a,at=0.5", 2);
+
+  for (guint i = 0; i < 5; i++)
+    rig_set_at (rig, 0.06 + 0.1 * i, "design-text", design);
+  rig_run (rig);
+  assert_near (game_amplitude (rig, 0, 500, 1.02), 0, 1e-5);
+  for (guint i = 1; i <= 5; i++)
+    g_assert_cmpfloat (game_amplitude (rig, 0, 500, 1.02 + 0.1 * i), >, 0.03);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate)
 {
   const gchar *design =
@@ -199,10 +216,10 @@ GST_END_TEST;
 
 #define RULED \
   PLAIN \
-      "cues:\n" \
-      "  beam: {held: true, polyphony: 1, " STEADY_TONE "}\n" \
-      "  rare: {gap: 5, " SHORT_TONE "}\n" \
-      "  step: {ladder: {within: 5, max: 1}, steps: [{tone: {freq: 2000 + 1000 * rung, decay: 0.02}}]}\n"
+  "cues:\n" \
+  "  beam: {held: true, polyphony: 1, " STEADY_TONE "}\n" \
+  "  rare: {gap: 5, " SHORT_TONE "}\n" \
+  "  step: {ladder: {within: 5, max: 1}, steps: [{tone: {freq: 2000 + 1000 * rung, decay: 0.02}}]}\n"
 
 GST_START_TEST (test_polyphony_gaps_and_ladders_outlast_swaps)
 {
@@ -256,6 +273,7 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_the_music_crossfades);
   tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
   tcase_add_test (tests, test_a_param_outlasts_a_design_that_lacks_it);
+  tcase_add_test (tests, test_only_the_last_four_old_designs_keep_their_echoes);
   tcase_add_test (tests, test_polyphony_gaps_and_ladders_outlast_swaps);
   tcase_add_test (tests, test_each_start_reads_the_file_again_unless_it_has_gone);
   return suite;

@@ -90,7 +90,7 @@ play_from_notification (
 static void
 assert_every_id_is_settled_once (Crowd *crowd)
 {
-  GArray *notices = game_notices (crowd->rig);
+  GArray *notifications = game_notifications (crowd->rig);
   g_autoptr (GHashTable) waiting = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) sounding = g_hash_table_new (NULL, NULL);
   gpointer id;
@@ -98,13 +98,13 @@ assert_every_id_is_settled_once (Crowd *crowd)
   while ((id = g_async_queue_try_pop (crowd->ids)) != NULL)
     fail_unless (g_hash_table_add (waiting, id));
   g_assert_cmpuint (g_hash_table_size (waiting), >=, N_THREADS * PLAYS_PER_THREAD);
-  for (guint i = 0; i < notices->len; i++) {
-    const Notice *notice = &g_array_index (notices, Notice, i);
+  for (guint i = 0; i < notifications->len; i++) {
+    const Notification *notification = &g_array_index (notifications, Notification, i);
 
-    id = GUINT_TO_POINTER (notice->id);
-    g_assert_true (
-        g_hash_table_remove (g_str_equal (notice->what, "finished") ? sounding : waiting, id));
-    if (g_str_equal (notice->what, "started"))
+    id = GUINT_TO_POINTER (notification->id);
+    g_assert_true (g_hash_table_remove (
+        g_str_equal (notification->what, "finished") ? sounding : waiting, id));
+    if (g_str_equal (notification->what, "started"))
       g_hash_table_add (sounding, id);
   }
   g_assert_cmpuint (g_hash_table_size (waiting), ==, 0);
@@ -175,7 +175,7 @@ GST_START_TEST (test_restarts_under_fire_leave_it_whole)
   cycle_states_until_done (&crowd, threads, GST_STATE_NULL);
   gst_element_set_state (crowd.rig->pipeline, GST_STATE_PAUSED);
   gst_element_set_state (crowd.rig->pipeline, GST_STATE_READY);
-  g_array_set_size (game_notices (crowd.rig), 0);
+  g_array_set_size (game_notifications (crowd.rig), 0);
 
   /* The room for waiting plays is neither more nor less than it was. */
   while (game_play (crowd.rig, "blip", "at=1000") != 0)
