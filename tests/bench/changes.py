@@ -42,9 +42,9 @@ def of_cues():
         "A game": (game, held),
         "A game: every property": (game, held + every_property("gamecuesrc")),
         "A game: `design`": (game, held + setting(design)),
-        "A game: `design`, once in 2 s, to 64 hum layers": (
-            game, held + setting(*["seed=0"] * 19, hums, *["seed=0"] * 19, design)),
         "A game: a minute of it sent while paused": (game, held + ["--paused-ticks=3600"]),
+        "No plays: `design`, to 64 hum layers and back": (
+            game, setting(*["seed=0"] * 19, hums, *["seed=0"] * 19, design)),
         "A script of 10 minutes: `fade-out`": (
             "gamecuesrc script=engine;stop,at=600", setting("fade-out=1", "fade-out=0")),
     }

@@ -60,6 +60,8 @@ finish (WoprDispatcher *self, WoprCommand *command)
   if (is_waiting (command))
     wopr_index_remove (&self->waiting, &command->entry);
   self->n_script_commands -= command->origin == WOPR_ORIGIN_SCRIPT;
+  self->n_waiting_done += command->origin == WOPR_ORIGIN_EVENT ||
+      (command->origin == WOPR_ORIGIN_ACTION && is_play (command));
   g_queue_push_tail_link (&self->done, &command->link);
 }
 

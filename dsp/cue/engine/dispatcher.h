@@ -11,6 +11,7 @@ typedef struct {
   WoprIndex waiting;       /* the plays on the timeline that have an id */
   guint n_script_commands; /* on the timeline */
   GQueue done;             /* for the owner to free */
+  guint n_waiting_done;    /* actions' plays and events' commands that have joined it */
 } WoprDispatcher;
 
 void wopr_dispatcher_clear (WoprDispatcher *dispatcher);

@@ -344,18 +344,25 @@ wopr_engine_fast_forward (WoprEngine *engine, guint64 frame)
   return (engine->frame == frame || engine->has_ended) && may_go_on (engine);
 }
 
+static void
+add_cue_name (gpointer data, gpointer names)
+{
+  const WoprCommand *command = data;
+
+  if (command->kind == WOPR_COMMAND_PLAY)
+    g_ptr_array_add (names, command->cue_name);
+}
+
 gboolean
 wopr_engine_wait_for_sounds (WoprEngine *engine)
 {
-  const WoprTimeline *timeline = &engine->dispatcher.timeline;
   const WoprInstance *instance = engine->mixer.instance;
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < timeline->length; i++) {
-    const WoprCommand *command = timeline->heap[i];
-    const WoprCue *cue = command->kind == WOPR_COMMAND_PLAY
-        ? wopr_design_find_cue (instance->design, command->cue_name)
-        : NULL;
+  wopr_timeline_foreach (&engine->dispatcher.timeline, add_cue_name, names);
+  for (guint i = 0; i < names->len; i++) {
+    const WoprCue *cue = wopr_design_find_cue (instance->design, names->pdata[i]);
 
     if (cue == NULL || !g_hash_table_add (seen, (gpointer) cue))
       continue;
@@ -403,13 +410,19 @@ wopr_engine_end_plays (WoprEngine *engine)
   wopr_plays_end (&engine->plays);
 }
 
-GQueue
-wopr_engine_take_done (WoprEngine *engine)
+guint
+wopr_engine_take_waiting_done (WoprEngine *engine)
 {
-  GQueue done = engine->dispatcher.done;
+  guint count = engine->dispatcher.n_waiting_done;
 
-  g_queue_init (&engine->dispatcher.done);
-  return done;
+  engine->dispatcher.n_waiting_done = 0;
+  return count;
+}
+
+GQueue *
+wopr_engine_get_done (WoprEngine *engine)
+{
+  return &engine->dispatcher.done;
 }
 
 void

@@ -87,8 +87,11 @@ void wopr_engine_forget_plays (WoprEngine *engine);
 /* The second gives every outstanding id its last notification, because the stream ends here. */
 void wopr_engine_end_plays (WoprEngine *engine);
 
-/* The commands that have run. Free them only after the next flush. */
-GQueue wopr_engine_take_done (WoprEngine *engine);
+/* How many of those that count towards WOPR_ENGINE_MAX_WAITING have run since the last call. */
+guint wopr_engine_take_waiting_done (WoprEngine *engine);
+
+/* The commands that have run. The caller may take them after a flush. */
+GQueue *wopr_engine_get_done (WoprEngine *engine);
 
 /* Sends the notifications that have gathered, and then lets go of the instances that have ended. */
 void wopr_engine_flush (WoprEngine *engine);

@@ -1,12 +1,14 @@
-/* Commands in the order that they fall due; equal times keep the order of adding. A binary heap,
- * because GSequence allocates in order to move an item. All zeros is empty. */
+/* Commands in the order that they fall due; equal times keep the order of adding. Most come in that
+ * order, and wait in a queue. The rest go in a binary heap, because GSequence allocates in order to
+ * move an item. All zeros is empty. */
 #pragma once
 
 #include "dsp/cue/engine/command.h"
 
 typedef struct {
+  GQueue in_order;
   WoprCommand **heap;
-  guint length, capacity;
+  guint length, capacity; /* of the heap, which has room for those in the queue too */
   guint64 n_added;
 } WoprTimeline;
 
@@ -24,8 +26,7 @@ void wopr_timeline_remove (WoprTimeline *timeline, WoprCommand *command);
 void wopr_timeline_remove_matching (
     WoprTimeline *timeline, gboolean (*matches) (const WoprCommand *command), GQueue *removed);
 
-static inline WoprCommand *
-wopr_timeline_first (const WoprTimeline *timeline)
-{
-  return timeline->length > 0 ? timeline->heap[0] : NULL;
-}
+/* Passes each command, in no order. */
+void wopr_timeline_foreach (WoprTimeline *timeline, GFunc func, gpointer user_data);
+
+WoprCommand *wopr_timeline_first (const WoprTimeline *timeline);

@@ -19,7 +19,6 @@ struct WoprCuePlayer {
 
   /* Only a live player has threads. Any other does this work as it comes. */
   WoprWorker worker, dry_run_worker;
-  GQueue done;
   WoprJob free_job;
   GQueue freeing;
   gint is_freeing; /* atomic: `freeing` is the worker's */
@@ -79,7 +78,6 @@ wopr_cue_player_free (WoprCuePlayer *self)
   g_atomic_int_set (&self->queue->cancelled, FALSE);
   g_clear_pointer (&self->engine, wopr_engine_free);
   wopr_worker_clear (&self->worker);
-  wopr_commands_free (&self->done);
   wopr_cue_queue_reset (self->queue);
   g_free (self);
 }
@@ -108,14 +106,14 @@ get_key (const WoprCuePlayer *self)
 }
 
 static void
-free_later (WoprCuePlayer *self, GQueue *commands)
+free_done_later (WoprCuePlayer *self)
 {
-  for (GList *link; (link = g_queue_pop_head_link (commands)) != NULL;)
-    g_queue_push_tail_link (&self->done, link);
-  if (self->done.length < FREE_BATCH || g_atomic_int_get (&self->is_freeing))
+  GQueue *done = wopr_engine_get_done (self->engine);
+
+  if (done->length < FREE_BATCH || g_atomic_int_get (&self->is_freeing))
     return;
-  self->freeing = self->done;
-  g_queue_init (&self->done);
+  self->freeing = *done;
+  g_queue_init (done);
   g_atomic_int_set (&self->is_freeing, TRUE);
   wopr_worker_post (self->is_live ? &self->worker : NULL, &self->free_job);
 }
@@ -124,23 +122,18 @@ free_later (WoprCuePlayer *self, GQueue *commands)
 static void
 report (WoprCuePlayer *self)
 {
-  GQueue done = wopr_engine_take_done (self->engine);
-
-  wopr_cue_queue_report (self->queue, &done, wopr_engine_get_stats (self->engine));
+  wopr_cue_queue_report (self->queue, wopr_engine_take_waiting_done (self->engine),
+      wopr_engine_get_stats (self->engine));
   wopr_engine_flush (self->engine);
-  if (done.length > 0)
-    free_later (self, &done);
+  free_done_later (self);
 }
 
-/* The queue has written these commands off already. */
 static void
 forget_plays (WoprCuePlayer *self)
 {
-  GQueue done;
-
   wopr_engine_forget_plays (self->engine);
-  done = wopr_engine_take_done (self->engine);
-  free_later (self, &done);
+  /* The queue has written these off already. */
+  wopr_engine_take_waiting_done (self->engine);
 }
 
 static void

@@ -210,16 +210,8 @@ wopr_cue_queue_take_flush (WoprCueQueue *queue)
 }
 
 void
-wopr_cue_queue_report (WoprCueQueue *queue, const GQueue *done, WoprEngineStats stats)
+wopr_cue_queue_report (WoprCueQueue *queue, guint n_done, WoprEngineStats stats)
 {
-  guint n_done = 0;
-
-  for (const GList *link = done->head; link != NULL; link = link->next) {
-    const WoprCommand *command = link->data;
-
-    n_done += command->origin == WOPR_ORIGIN_EVENT ||
-        (command->origin == WOPR_ORIGIN_ACTION && command->kind == WOPR_COMMAND_PLAY);
-  }
   /* Only this thread writes the stats, so it can read them with no lock. */
   if (n_done == 0 && memcmp (&stats, &queue->stats, sizeof stats) == 0)
     return;

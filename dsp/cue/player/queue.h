@@ -63,8 +63,8 @@ void wopr_cue_queue_reset (WoprCueQueue *queue);
 WoprCueChanges wopr_cue_queue_take (WoprCueQueue *queue);
 gboolean wopr_cue_queue_take_flush (WoprCueQueue *queue);
 
-/* Publishes the stats, and makes room again for those of the commands that counted as waiting. */
-void wopr_cue_queue_report (WoprCueQueue *queue, const GQueue *done, WoprEngineStats stats);
+/* Publishes the stats, and makes room again for `n_done` commands that were waiting. */
+void wopr_cue_queue_report (WoprCueQueue *queue, guint n_done, WoprEngineStats stats);
 
 /* At EOS. A flush or a reset opens it again. */
 void wopr_cue_queue_close (WoprCueQueue *queue);
