@@ -2,7 +2,7 @@
 python = find_program('../../tools/python')
 
 names = ['built_in', 'dev', 'encoding', 'errors', 'export', 'locale', 'players', 'rtp', 'speakers']
-names += ['docs', 'reference', 'schemas']
+names += ['cycles', 'docs', 'reference', 'schemas']
 names += ['limits', 'variants', 'worst_cases']
 if example_programs.length() > 0
   names += ['examples', 'examples_terminal']
