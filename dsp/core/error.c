@@ -41,7 +41,7 @@ may_pass_for_ascii (const gchar *at, gchar before)
 
   return g_unichar_get_script (g_utf8_get_char (at)) == G_UNICODE_SCRIPT_LATIN
       ? g_utf8_get_char (at) > 0x17f
-      : g_ascii_isalnum (before) || g_ascii_isalnum (after) || ((before | after) & 0x80) == 0;
+      : g_ascii_isalpha (before) || g_ascii_isalpha (after) || ((before | after) & 0x80) == 0;
 }
 
 /* NULL if the character at `at` needs no explaining. */

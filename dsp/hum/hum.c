@@ -39,6 +39,7 @@ struct WoprHum {
   gint64 frame;         /* the next to return */
   gboolean is_started;  /* the run-up to `frame` waits for the first render, and its settings */
   gboolean is_prepared; /* started ahead of time, and not yet played */
+  gboolean is_joining;
 
   WoprHumDomain low_domain;
   WoprHumPartials *partials;
@@ -232,7 +233,9 @@ burst_memory_s (const WoprHum *hum)
 static void
 start_bursts (WoprHum *hum, gint64 block)
 {
-  gint64 from = block - wopr_hum_domain_run_up_blocks (&hum->middle_domain, burst_memory_s (hum));
+  gint64 from = block -
+      wopr_hum_domain_run_up_blocks (
+          &hum->middle_domain, hum->is_joining ? 0 : burst_memory_s (hum));
 
   /* No burst comes before frame 0. */
   from = MAX (from, MIN (block, 0));
@@ -340,11 +343,18 @@ wopr_hum_seek (WoprHum *hum, guint64 frame)
   hum->frame += ahead;
   hum->is_started = hum->is_prepared && ahead >= 0 &&
       (gdouble) ahead <= MAX_CATCH_UP_S * hum->low_domain.output_rate;
-  hum->is_prepared = FALSE;
+  hum->is_prepared = hum->is_joining = FALSE;
   wopr_hum_bursts_seek (hum->bursts, hum->frame, hum->is_started);
   if (hum->is_started)
     skip_held (hum, hum->held_frames_used + ahead);
   wopr_denormals_restore (callers_mode);
+}
+
+void
+wopr_hum_join (WoprHum *hum, guint64 frame)
+{
+  wopr_hum_seek (hum, frame);
+  hum->is_joining = TRUE;
 }
 
 void

@@ -32,6 +32,9 @@ void wopr_hum_seek (WoprHum *hum, guint64 frame);
  * between. Settings are smoothed from those of the run-up. */
 void wopr_hum_prepare (WoprHum *hum, guint64 frame);
 
+/* A seek whose run-up is short at any settings: no burst from before `frame` is heard or echoed. */
+void wopr_hum_join (WoprHum *hum, guint64 frame);
+
 /* Starts a burst as soon as it can. `kind` is an index in the profile, or WOPR_HUM_ANY_BURST. */
 void wopr_hum_fire_burst (WoprHum *hum, gint kind);
 

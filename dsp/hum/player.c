@@ -13,7 +13,8 @@
 struct WoprHumPlayer {
   WoprHumQueue *queue;
   guint rate;
-  gboolean is_live, has_rendered, is_refusing;
+  WoprWorker *worker; /* NULL unless it is live */
+  gboolean has_rendered, is_refusing;
   WoprHumSettings settings;
 
   /* During a crossfade, the latest instance to arrive waits for its end. */
@@ -27,8 +28,8 @@ wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instance,
 {
   WoprHumPlayer *self = g_new (WoprHumPlayer, 1);
 
-  *self = (WoprHumPlayer){queue, rate, is_live, .settings = *settings, .current = instance,
-      .swap_frames = wopr_seconds_to_frames (SWAP_S, rate)};
+  *self = (WoprHumPlayer){queue, rate, is_live ? &queue->worker : NULL, .settings = *settings,
+      .current = instance, .swap_frames = wopr_seconds_to_frames (SWAP_S, rate)};
   instance->on_burst = queue->listener.on_burst;
   instance->user_data = queue->listener.user_data;
   return self;
@@ -44,19 +45,10 @@ wopr_hum_player_free (WoprHumPlayer *self)
 }
 
 static void
-hand_back (WoprHumPlayer *self, WoprJob *job)
-{
-  if (self->is_live)
-    wopr_worker_post (&self->queue->worker, job);
-  else
-    job->run (job->data);
-}
-
-static void
 drop (WoprHumPlayer *self, WoprHumInstance **instance)
 {
   if (*instance != NULL)
-    hand_back (self, &g_steal_pointer (instance)->free_job);
+    wopr_worker_post (self->worker, &g_steal_pointer (instance)->free_job);
 }
 
 static void
@@ -89,7 +81,7 @@ apply_settings (WoprHumPlayer *self, WoprHumSettings settings)
     settings.drift = self->settings.drift;
     settings.voice_drift = self->settings.voice_drift;
     if (!self->is_refusing)
-      hand_back (self, &self->queue->refusal_job);
+      wopr_worker_post (self->worker, &self->queue->refusal_job);
   }
   self->is_refusing = !fits;
   self->settings = settings;

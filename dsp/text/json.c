@@ -25,6 +25,8 @@ copy_string (const gchar *at, const gchar *end, GString *yaml)
 
     if (low < 0x400)
       g_string_append_printf (yaml, "\\U%08X", 0x10000 + (high << 10) + low);
+    else if (*at == '\x7f')
+      g_string_append (yaml, "\\x7F");
     else
       g_string_append_len (yaml, at, length);
     at += length;

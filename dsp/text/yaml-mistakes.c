@@ -37,6 +37,15 @@ fail_encoding (
       &place, error, "this is not UTF-8 text (%s); save the file as UTF-8", parser->problem);
 }
 
+/* Anything may stand between straight quotes. */
+static void
+blank_quoted (gchar *line)
+{
+  for (gchar *close; (line = strpbrk (line, "\"'")) && (close = strchr (line + 1, *line));
+       line = close + 1)
+    memset (line, 'x', close - line);
+}
+
 /* Pasted characters can spoil the structure before any scalar shows them. */
 static gboolean
 check_lines (const gchar *text, gsize length, const WoprYamlNode *failure, GError **error)
@@ -51,7 +60,9 @@ check_lines (const gchar *text, gsize length, const WoprYamlNode *failure, GErro
         .file = failure->file, .line = number, .column = strspn (line, " \t") + 1};
 
     next = end != NULL ? end + 1 : NULL;
-    line[strcspn (line, "#\r\n")] = '\0';
+    line[strcspn (line, "\r\n")] = '\0';
+    blank_quoted (line);
+    line[strcspn (line, "#")] = '\0';
     g_strstrip (line);
 
     g_autofree gchar *cause = wopr_explain_text (line);

@@ -358,7 +358,11 @@ wopr_yaml_load_text (
 static WoprYaml *
 refuse_missing (const gchar *path, const gchar *reason, GError **error)
 {
-  g_autofree gchar *stray = g_str_is_ascii (path) ? NULL : wopr_explain_text (path);
+  /* A name may have any letter or dash. Not so an invisible character, or quotes around it. */
+  g_autofree gchar *shown = wopr_make_printable (path);
+  gboolean is_suspect = strstr (shown, "<U+") != NULL ||
+      g_unichar_type (g_utf8_get_char (shown)) == G_UNICODE_INITIAL_PUNCTUATION;
+  g_autofree gchar *stray = is_suspect && !g_str_is_ascii (path) ? wopr_explain_text (path) : NULL;
   const gchar *hint = stray;
 
   if (path[0] == '~' || path[0] == '$')

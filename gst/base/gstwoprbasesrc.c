@@ -146,7 +146,7 @@ ensure_open (GstWoprBaseSrc *src)
 
   if (!priv->is_open) {
     priv->budget = (WoprBudget){0};
-    priv->has_budget = gst_wopr_base_src_is_from_uri (src);
+    priv->has_budget = gst_wopr_uri_needs_budget (G_OBJECT (src));
     priv->is_open = klass->open == NULL || klass->open (src);
   }
   return priv->is_open;
@@ -506,34 +506,16 @@ gst_wopr_base_src_class_set_defaults (GstWoprBaseSrcClass *klass, gboolean live,
   gst_wopr_settings_install_own (G_OBJECT_CLASS (klass), live, fade_in_s);
 }
 
-guint64
-gst_wopr_base_src_get_seed (GstWoprBaseSrc *src)
+GstWoprSettings
+gst_wopr_base_src_get_settings (GstWoprBaseSrc *src)
 {
-  return take_snapshot (src).settings.seed;
-}
-
-gdouble
-gst_wopr_base_src_get_duration (GstWoprBaseSrc *src)
-{
-  return take_snapshot (src).settings.duration_s;
-}
-
-gdouble
-gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src)
-{
-  return take_snapshot (src).settings.fade_out_s;
+  return take_snapshot (src).settings;
 }
 
 guint
 gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src)
 {
   return (guint) g_atomic_int_get (&private_of (src)->cookie);
-}
-
-gboolean
-gst_wopr_base_src_is_from_uri (GstWoprBaseSrc *src)
-{
-  return gst_wopr_uri_is_set (G_OBJECT (src));
 }
 
 WoprBudget *
@@ -558,9 +540,9 @@ gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame)
 }
 
 void
-gst_wopr_base_src_set_fades_off (GstWoprBaseSrc *src, gboolean off)
+gst_wopr_base_src_set_looping (GstWoprBaseSrc *src, gboolean is_looping)
 {
-  gst_wopr_stream_set_looping (private_of (src)->stream, off);
+  gst_wopr_stream_set_looping (private_of (src)->stream, is_looping);
 }
 
 void

@@ -5,10 +5,9 @@
 #include <gst/base/gstbasesrc.h>
 
 #include "dsp/core/budget.h"
+#include "gst/base/gstwoprsettings.h"
 
 G_BEGIN_DECLS
-
-#define GST_WOPR_FRAME_NONE G_MAXUINT64
 
 #define GST_TYPE_WOPR_BASE_SRC (gst_wopr_base_src_get_type ())
 G_DECLARE_DERIVABLE_TYPE (GstWoprBaseSrc, gst_wopr_base_src, GST, WOPR_BASE_SRC, GstBaseSrc)
@@ -77,16 +76,11 @@ void gst_wopr_base_src_class_set_defaults (
 
 #define GST_WOPR_BASE_SRC_FIRST_PROP 1000
 
-/* The properties of those names. They take the object lock. */
-guint64 gst_wopr_base_src_get_seed (GstWoprBaseSrc *src);
-gdouble gst_wopr_base_src_get_duration (GstWoprBaseSrc *src);
-gdouble gst_wopr_base_src_get_fade_out (GstWoprBaseSrc *src);
+/* Takes the object lock. */
+GstWoprSettings gst_wopr_base_src_get_settings (GstWoprBaseSrc *src);
 
 /* Goes up whenever one of the base class's properties is set. One atomic read. */
 guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
-
-/* Whether a URI has been set. From any thread. */
-gboolean gst_wopr_base_src_is_from_uri (GstWoprBaseSrc *src);
 
 /* What a URI's run has spent, or NULL where there is no limit: with no URI, after the first buffer,
  * and after the app's own seek. Only for the methods from `open` to `render`, on their own threads.
@@ -98,12 +92,12 @@ void gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error);
 
 /* The rest are for the streaming thread. */
 
-/* Fade out into `frame` and end there, while `duration` is 0. GST_WOPR_FRAME_NONE takes it back.
+/* Fade out into `frame` and end there, while `duration` is 0. WOPR_FRAME_NEVER takes it back.
  * If too little time is left for `fade-out`, the fade is shortened to fit. */
 void gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame);
 
 /* For a sound that loops, and so must neither fade in nor out. */
-void gst_wopr_base_src_set_fades_off (GstWoprBaseSrc *src, gboolean off);
+void gst_wopr_base_src_set_looping (GstWoprBaseSrc *src, gboolean is_looping);
 
 /* A notification's `time`, which counts from the first frame, and `running-time`. */
 void gst_wopr_base_src_get_frame_times (

@@ -1,15 +1,6 @@
 #include "gst/base/gstwoprpacer.h"
 
-/* Audio sinks and mixers take a smaller step than this for jitter. */
-#define JITTER_NS (40 * (gint64) GST_MSECOND)
-
-/* All are beyond the delay that is known: the pipeline's latency and our own offset. */
-typedef struct {
-  gint64 last_ns;
-  gint64 accepted_ns;            /* what downstream has been seen to wait for */
-  gint64 trial_ns, trial_end_ns; /* what it may be waiting for, or 0, and when that is decided */
-  gboolean has_held_level;       /* in the trial; if it only grows, downstream is too slow */
-} Lateness;
+#include "gst/base/gstwoprlateness.h"
 
 struct GstWoprPacer {
   GstBaseSrc *src;
@@ -24,7 +15,7 @@ struct GstWoprPacer {
   /* The streaming thread's. */
   gboolean has_origin;
   GstClockTime base_time;
-  Lateness lateness;
+  GstWoprLateness lateness;
 };
 
 GstWoprPacer *
@@ -51,7 +42,7 @@ gst_wopr_pacer_reset (GstWoprPacer *self)
   g_atomic_int_set (&self->is_flushing, FALSE);
   self->runs_free = self->has_origin = FALSE;
   self->downstream_latency_ns = 0;
-  self->lateness = (Lateness){0};
+  self->lateness = (GstWoprLateness){0};
   GST_OBJECT_UNLOCK (self->src);
 }
 
@@ -149,36 +140,6 @@ wait_until (GstWoprPacer *self, GstClock *clock, GstClockTime time, gint64 *late
   return completed;
 }
 
-/* A sink with a ts-offset, or behind a pad with an offset, holds this thread for a time that
- * nothing announces, and would hold it as long again after a skip. One long push does not tell that
- * from a stall, but the next few do: after a stall, downstream takes sound faster than real time.
- * `pushed_ns` is the lateness as the last push returned, and `late_ns` that after the wait. */
-static gboolean
-is_too_late (Lateness *self, gint64 due_ns, gint64 pushed_ns, gint64 late_ns, gint64 max_ns)
-{
-  gint64 step_ns = MIN (max_ns / 2, JITTER_NS), margin_ns = MAX (max_ns / 2, JITTER_NS);
-  gboolean has_stalled = FALSE;
-
-  self->has_held_level |= late_ns - self->trial_ns <= step_ns;
-  if (self->trial_ns == 0 && pushed_ns - self->last_ns > step_ns) {
-    self->trial_ns = pushed_ns;
-    self->trial_end_ns = due_ns + 2 * margin_ns;
-    self->has_held_level = FALSE;
-  } else if (self->trial_ns > 0 && late_ns <= MAX (self->trial_ns - margin_ns, self->accepted_ns)) {
-    has_stalled = late_ns > 0 && self->trial_ns - self->accepted_ns > max_ns;
-    self->trial_ns = 0;
-  } else if (self->trial_ns > 0 && due_ns >= self->trial_end_ns) {
-    self->accepted_ns = self->has_held_level ? self->trial_ns : self->accepted_ns;
-    self->trial_ns = 0;
-  }
-  self->accepted_ns = MIN (self->accepted_ns, late_ns);
-  self->last_ns = late_ns;
-  if (!has_stalled && late_ns - MAX (self->accepted_ns, self->trial_ns) <= max_ns)
-    return FALSE;
-  *self = (Lateness){0};
-  return TRUE;
-}
-
 GstFlowReturn
 gst_wopr_pacer_wait (
     GstWoprPacer *self, GstWoprTimeline *timeline, gint64 max_lateness_ns, guint64 *frame)
@@ -212,8 +173,9 @@ gst_wopr_pacer_wait (
       continue;
     if (clock == NULL)
       return GST_FLOW_OK;
-    if (!self->has_origin || jump_ns < -JITTER_NS ||
-        jump_ns > (max_lateness_ns > 0 ? MIN (max_lateness_ns, JITTER_NS) : JITTER_NS))
+    if (!self->has_origin || jump_ns < -GST_WOPR_JITTER_NS ||
+        jump_ns >
+            (max_lateness_ns > 0 ? MIN (max_lateness_ns, GST_WOPR_JITTER_NS) : GST_WOPR_JITTER_NS))
       follow_jump (self, timeline, clock, jump_ns);
 
     gint64 due_ns = due_time (timeline);
@@ -225,7 +187,7 @@ gst_wopr_pacer_wait (
     gint64 now_ns = running_time (self, clock);
 
     if (max_lateness_ns > 0 &&
-        is_too_late (&self->lateness, due_ns, pushed_ns - known_ns,
+        gst_wopr_lateness_must_skip (&self->lateness, due_ns, pushed_ns - known_ns,
             MAX (now_ns - due_ns - known_ns, 0), max_lateness_ns))
       *frame = gst_wopr_timeline_frame_at_pts (timeline, now_ns + timeline->offset_ns);
     return GST_FLOW_OK;

@@ -37,7 +37,7 @@ static const WoprOption options[] = {
         "before it skips ahead (0 = never skip)"},
     {"post-messages", SETTING (post_messages), .is_switch = TRUE, "Post messages",
         "Also post each notification on the bus, as an element message of the same name"},
-    {NULL},
+    {0},
 };
 
 void
@@ -64,7 +64,7 @@ gst_wopr_settings_install (GObjectClass *base_class)
 static void
 install_with_default (GObjectClass *subclass, guint index, gdouble initial, GParamFlags flags)
 {
-  WoprOption table[] = {options[index], {NULL}};
+  WoprOption table[] = {options[index], {0}};
 
   table[0].initial = initial;
   gst_wopr_options_install (subclass, PROP_FIRST_OPTION + index, table, flags);

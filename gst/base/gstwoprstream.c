@@ -336,7 +336,7 @@ follow_eos (GstWoprStream *self)
 void
 gst_wopr_stream_flush (GstWoprStream *self)
 {
-  g_autoptr (GstEvent) dropped = take_eos (self);
+  G_GNUC_UNUSED g_autoptr (GstEvent) dropped = take_eos (self);
 
   self->run.next_pts = GST_CLOCK_TIME_NONE;
   self->run.fader.early_end = WOPR_FRAME_NEVER;

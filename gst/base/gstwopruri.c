@@ -6,6 +6,7 @@
 #include "dsp/text/number.h"
 
 /* The element's data, under its object lock: the URI, and the properties that it set. */
+#define NEEDS_BUDGET_KEY "wopr-uri-needs-budget"
 #define TEXT_KEY "gst-wopr-uri"
 #define PROPERTIES_KEY "gst-wopr-uri-properties"
 
@@ -236,6 +237,18 @@ report (const gchar *text, const GError *cause, GError **error)
   g_set_error (error, GST_URI_ERROR, GST_URI_ERROR_BAD_URI, "Bad %s URI: %s", scheme, message);
 }
 
+static gboolean
+can_cost (const Parsed *parsed)
+{
+  static const gchar *const costly[] = {
+      "script", "design-text", "timestamp-offset", "samplesperbuffer", "fade-out"};
+
+  for (guint i = 0; i < G_N_ELEMENTS (costly); i++)
+    if (gst_structure_has_field (parsed->properties, costly[i]))
+      return TRUE;
+  return parsed->keys->pdata[0] != NULL;
+}
+
 gboolean
 gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const *safe_strings,
     GstWoprUriFunc take_rest, GError **error)
@@ -263,6 +276,8 @@ gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const 
 
     if (take_rest (GST_ELEMENT (handler), &rest, &cause)) {
       apply (G_OBJECT (handler), text, parsed.properties);
+      g_object_set_data (
+          G_OBJECT (handler), NEEDS_BUDGET_KEY, GINT_TO_POINTER (can_cost (&parsed)));
       return TRUE;
     }
   }
@@ -271,9 +286,9 @@ gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const 
 }
 
 gboolean
-gst_wopr_uri_is_set (GObject *element)
+gst_wopr_uri_needs_budget (GObject *element)
 {
-  return g_object_get_data (element, TEXT_KEY) != NULL;
+  return g_object_get_data (element, NEEDS_BUDGET_KEY) != NULL;
 }
 
 gchar *

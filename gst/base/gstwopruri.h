@@ -31,7 +31,8 @@ typedef gboolean (*GstWoprUriFunc) (GstElement *element, const GstWoprUri *uri, 
 gboolean gst_wopr_uri_set (GstURIHandler *handler, const gchar *text,
     const gchar *const *safe_strings, GstWoprUriFunc take_rest, GError **error);
 
-gboolean gst_wopr_uri_is_set (GObject *element);
+/* Whether a URI has been set whose keys can add to the work before the first buffer. */
+gboolean gst_wopr_uri_needs_budget (GObject *element);
 
 /* NULL until one is set. */
 gchar *gst_wopr_uri_get (GstURIHandler *handler);

@@ -1,6 +1,7 @@
 plugin_sources += files(
   'gstwoprbasesrc.c',
   'gstwoprfader.c',
+  'gstwoprlateness.c',
   'gstwoproutput.c',
   'gstwoprpacer.c',
   'gstwoprpreset.c',

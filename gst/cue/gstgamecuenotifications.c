@@ -81,7 +81,7 @@ on_swap (const gchar *design, guint64 frame, gpointer src)
 static void
 on_end_known (guint64 frame, gpointer src)
 {
-  if (frame != GST_WOPR_FRAME_NONE)
+  if (frame != WOPR_FRAME_NEVER)
     GST_INFO_OBJECT (src, "the script ends at frame %" G_GUINT64_FORMAT, frame);
   gst_wopr_base_src_set_natural_end (src, frame);
 }

@@ -181,7 +181,7 @@ static gboolean
 gst_game_cue_src_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
 {
   return wopr_cue_loader_prepare (&GST_GAME_CUE_SRC (src)->control.loader, rate,
-      gst_wopr_base_src_get_seed (src), gst_wopr_base_src_get_budget (src), error);
+      gst_wopr_base_src_get_settings (src).seed, gst_wopr_base_src_get_budget (src), error);
 }
 
 /* The player, once it has the base class's newest settings. */
@@ -193,9 +193,11 @@ update_player (GstGameCueSrc *self)
 
   self->cookie = gst_wopr_base_src_get_cookie (src);
   self->has_budget = budget != NULL;
+
+  GstWoprSettings settings = gst_wopr_base_src_get_settings (src);
+
   wopr_cue_player_set_stream (self->player,
-      (WoprCueStream){gst_wopr_base_src_get_seed (src), gst_wopr_base_src_get_duration (src) > 0,
-          gst_wopr_base_src_get_fade_out (src), budget});
+      (WoprCueStream){settings.seed, settings.duration_s > 0, settings.fade_out_s, budget});
   return self->player;
 }
 

@@ -127,9 +127,9 @@ gst_wopr_hum_src_settings_changed (GstWoprBaseSrc *src)
 
   /* Of two threads that set it at once, the slower could otherwise leave the older seed. */
   do {
-    seed = gst_wopr_base_src_get_seed (src);
+    seed = gst_wopr_base_src_get_settings (src).seed;
     wopr_hum_control_set_seed (GST_WOPR_HUM_SRC (src)->control, seed);
-  } while (seed != gst_wopr_base_src_get_seed (src));
+  } while (seed != gst_wopr_base_src_get_settings (src).seed);
 }
 
 static gboolean
@@ -203,7 +203,8 @@ gst_wopr_hum_src_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
 static guint64
 duration_frames (GstWoprHumSrc *self)
 {
-  return wopr_seconds_to_frames (gst_wopr_base_src_get_duration (&self->parent), self->rate);
+  return wopr_seconds_to_frames (
+      gst_wopr_base_src_get_settings (&self->parent).duration_s, self->rate);
 }
 
 /* The loop crossfade suits only the duration that it was made for. Any other end needs its fade. */
@@ -211,7 +212,7 @@ static void
 choose_fades (GstWoprHumSrc *self)
 {
   self->base_cookie = gst_wopr_base_src_get_cookie (&self->parent);
-  gst_wopr_base_src_set_fades_off (&self->parent,
+  gst_wopr_base_src_set_looping (&self->parent,
       self->loop.crossfade_frames > 0 && self->loop.frames > 0 &&
           self->loop.frames == duration_frames (self));
 }

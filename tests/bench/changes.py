@@ -38,6 +38,9 @@ def of_cues():
     game, held = f"gamecuesrc {design}", ["--held=100"]
     hums = scenes.game({"layers": {f"hum{index}": {"hum": {}, "gain": 0.01}
                                    for index in range(64)}})
+    longest = {"burst_rate": 1200, "echo_feedback": 0.95, "echo_delay_left": 4}
+    echoes = scenes.game({"layers": {f"hum{index}": {"hum": longest, "gain": 0.1}
+                                     for index in range(4)}})
     return {
         "A game": (game, held),
         "A game: every property": (game, held + every_property("gamecuesrc")),
@@ -45,6 +48,8 @@ def of_cues():
         "A game: a minute of it sent while paused": (game, held + ["--paused-ticks=3600"]),
         "No plays: `design`, to 64 hum layers and back": (
             game, setting(*["seed=0"] * 19, hums, *["seed=0"] * 19, design)),
+        "A game, 30 s in: `design`, to 4 hums with long echoes": (
+            f"{game} timestamp-offset=-30000000000", held + setting(design, echoes)),
         "A script of 10 minutes: `fade-out`": (
             "gamecuesrc script=engine;stop,at=600", setting("fade-out=1", "fade-out=0")),
     }

@@ -73,6 +73,7 @@ def peaks_under_reloads(design):
             time.sleep(0.01)
             samples.append(usage())
     kib, threads = (max(column) - column[0] for column in zip(*samples))
+    require(threads <= 1, f"{threads + 1} banks were rendering at once")
     return bank_kib, bank_kib + kib, threads
 
 

@@ -22,7 +22,7 @@ def scenarios(folder, *command):
 def test_neon_sounds_as_x86_does(tmp_path):
     _, here = scenarios(tmp_path / "x86", Path(os.environ["WOPR_BUILD_DIR"], WRITE_SCENARIOS))
     simd, there = scenarios(tmp_path / "aarch64", "qemu-aarch64", "-L", os.environ["WOPR_SYSROOT"],
-                        Path(os.environ["WOPR_AARCH64_BUILD_DIR"], WRITE_SCENARIOS))
+                            Path(os.environ["WOPR_AARCH64_BUILD_DIR"], WRITE_SCENARIOS))
     assert simd == "baseline"
     assert there and there.keys() == here.keys()
     differences = {name: float(np.abs(there[name] - here[name]).max()) for name in here}

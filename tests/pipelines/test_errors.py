@@ -64,3 +64,9 @@ def test_a_bad_script_is_refused_with_its_place(script, cause):
 def test_a_bad_uri_is_refused_with_its_cause(uri, cause):
     error = error_of(f"playbin uri={uri} audio-sink=fakesink")
     assert cause in error.replace(uri, "")
+
+
+@pytest.mark.parametrize("folder", ["проект2", "My–game"])
+def test_a_missing_path_is_not_blamed_on_its_letters(folder, tmp_path):
+    error = error_of(f"woprhumsrc profile={tmp_path}/{folder}/hum.yaml ! fakesink")
+    assert "No such file" in error and "U+" not in error

@@ -168,6 +168,8 @@ UNUSABLE = {
     "decimal commas": (saving(respell(r"0\.5", "0,5")), "decimal comma"),
     "// comments": (saving(b'{\n\t// the first\n\t"version": 1\n}'),
                     ":2:2: this line cannot be read; // does not start"),
+    "a slip after quoted slashes": (saving('$schema: "a//b – c"\nversion: {1\n'.encode()),
+                                    "from line 2"),
     "Markdown's fence": (saving(b"```yaml\nversion: 1\n```\n"), "remove the lines of backticks"),
     "terminal codes": (saving(rb'{"\u001b[2J\u009b\n": 1}'), 'unknown key "?[2J??"'),
     "no-break spaces": (saving(respell("  ", "\u00a0\u00a0")), "no-break space"),

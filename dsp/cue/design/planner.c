@@ -282,6 +282,8 @@ run_loop (WoprPlanner *planner, const WoprStep *step, Parent parent)
   const WoprLoop *loop = step->loop;
   gdouble count = loop->count != NULL ? floor (decide (planner, loop->count)) : loop->n_items;
 
+  if (isnan (count))
+    warn (planner, step, "this step is left out, as its repeat is not a number");
   if (!(count >= 1))
     return count_step (planner);
   if (count > WOPR_MAX_PLAY_STEPS)

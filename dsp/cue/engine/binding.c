@@ -267,7 +267,10 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
     if (wopr_names_equal (name, control->name))
       return bind_number (assignment, WOPR_TARGET_CONTROL, i, control->min, control->max, error);
   }
-  return error != NULL && refuse_setting (name, command, design, error);
+  if (error != NULL)
+    return refuse_setting (name, command, design, error);
+  /* It was checked against an earlier design, and a later one may have the param again. */
+  return bind_variable (assignment, design, &(WoprVariable){0}, WOPR_TARGET_PARAM, 0, NULL);
 }
 
 static gboolean

@@ -2,26 +2,27 @@
 
 #include "dsp/cue/design/words.h"
 
-#define CONTROL(name) .offset = WOPR_CONTROL_##name * sizeof (gdouble)
+#define CONTROL(name) (WOPR_CONTROL_##name * sizeof (gdouble))
 
 const WoprOption wopr_controls[WOPR_N_CONTROLS + 1] = {
-    {"level", CONTROL (LEVEL), -120, 24, 0, .nick = "Level",
+    {"level", .offset = CONTROL (LEVEL), -120, 24, 0, .nick = "Level",
         "Trim in dB on everything, after the limiter and before the ceiling"},
-    {"width", CONTROL (WIDTH), 0, 2, 1, .nick = "Width",
+    {"width", .offset = CONTROL (WIDTH), 0, 2, 1, .nick = "Width",
         "Factor on the stereo image: 0 gives identical channels, 1 is as designed"},
-    {WOPR_WORD_SFX_VOLUME, CONTROL (SFX_VOLUME), 0, 1, 1, .nick = "Effects volume",
+    {WOPR_WORD_SFX_VOLUME, .offset = CONTROL (SFX_VOLUME), 0, 1, 1, .nick = "Effects volume",
         "Linear gain on the effects and their echoes; at 0, new effects are dropped"},
-    {WOPR_WORD_MUSIC_VOLUME, CONTROL (MUSIC_VOLUME), 0, 1, 1, .nick = "Music volume",
+    {WOPR_WORD_MUSIC_VOLUME, .offset = CONTROL (MUSIC_VOLUME), 0, 1, 1, .nick = "Music volume",
         "Linear gain on the music and its echoes; at 0, new music cues are dropped"},
-    {WOPR_WORD_LISTENER_X, CONTROL (LISTENER_X), -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0,
-        .nick = "Listener x",
+    {WOPR_WORD_LISTENER_X, .offset = CONTROL (LISTENER_X), -WOPR_MAX_COORDINATE,
+        WOPR_MAX_COORDINATE, 0, .nick = "Listener x",
         "Where placed cues are heard from, in the game's units, which pans and fades them; x runs "
         "to the right at angle 0"},
-    {WOPR_WORD_LISTENER_Y, CONTROL (LISTENER_Y), -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE, 0,
-        .nick = "Listener y",
+    {WOPR_WORD_LISTENER_Y, .offset = CONTROL (LISTENER_Y), -WOPR_MAX_COORDINATE,
+        WOPR_MAX_COORDINATE, 0, .nick = "Listener y",
         "Where placed cues are heard from, in the game's units, which pans and fades them; y runs "
         "ahead at angle 0"},
-    {WOPR_WORD_LISTENER_ANGLE, CONTROL (LISTENER_ANGLE), -1e9, 1e9, 0, .nick = "Listener angle",
+    {WOPR_WORD_LISTENER_ANGLE, .offset = CONTROL (LISTENER_ANGLE), -1e9, 1e9, 0,
+        .nick = "Listener angle",
         "The listener's turn in degrees anticlockwise, which pans placed cues the other way"},
     {0},
 };

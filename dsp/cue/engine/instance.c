@@ -7,7 +7,7 @@
 /* A file that is saved many times a second would else pile up the music and echoes of every
  * version. Those of all but this many old instances fade at once. */
 #define MAX_SLOW_FADES 4
-#define HURRIED_FADE_S 0.02
+#define QUICK_FADE_S 0.02
 
 #define HUM_LAYER_BYTES (448 * 1024)
 #define OTHER_LAYER_BYTES (64 * 1024)
@@ -110,7 +110,7 @@ silence (WoprInstance *instance)
 }
 
 void
-wopr_instance_succeed (WoprInstance *instance, WoprInstance *older)
+wopr_instance_replace (WoprInstance *instance, WoprInstance *older)
 {
   older->music_share.target = 0;
   older->send_share.target = 0;
@@ -158,7 +158,7 @@ wopr_instance_render_music (
   for (guint age = 0; instance != NULL; instance = instance->older, age++) {
     gboolean sounds = !instance->is_silent && has_music (instance);
     WoprRamp share = wopr_smoother_step (
-        &instance->music_share, step_s, age <= MAX_SLOW_FADES ? MUSIC_FADE_S : HURRIED_FADE_S);
+        &instance->music_share, step_s, age <= MAX_SLOW_FADES ? MUSIC_FADE_S : QUICK_FADE_S);
 
     if (sounds)
       work += wopr_music_render (instance->music, is_heard ? share : (WoprRamp){0, 0},

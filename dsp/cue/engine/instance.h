@@ -44,7 +44,7 @@ void wopr_instance_trim_later (WoprInstance *instance);
 void wopr_instance_free_later (WoprInstance *instance);
 
 /* `instance` has another design or bank: the two crossfade. */
-void wopr_instance_succeed (WoprInstance *instance, WoprInstance *older);
+void wopr_instance_replace (WoprInstance *instance, WoprInstance *older);
 
 /* `instance` has the same design at another rate: it takes over everything but the plays. */
 void wopr_instance_carry_on (WoprInstance *instance, WoprInstance *older, const WoprClock *clock);

@@ -74,20 +74,22 @@ wopr_mixer_set_control (WoprMixer *mixer, WoprControl control, gdouble value)
   apply_settings (mixer, wopr_clock_now_s (mixer->clock));
 }
 
-/* TRUE if that changes it. The plays of older designs follow it by name. */
+/* TRUE if that changes it. It goes by name, for older designs' plays and for designs to come. */
 static gboolean
 set_param (WoprMixer *mixer, const WoprAssignment *setting)
 {
+  gboolean has_changed = FALSE;
+
   wopr_history_get (&mixer->history, setting->name)->value = setting->value;
-  if (mixer->instance->params[setting->index] == setting->value)
-    return FALSE;
   for (WoprInstance *instance = mixer->instance; instance != NULL; instance = instance->older) {
     gint index = wopr_design_find_param (instance->design, setting->name);
 
-    if (index >= 0)
+    if (index >= 0 && instance->params[index] != setting->value) {
       instance->params[index] = setting->value;
+      has_changed = TRUE;
+    }
   }
-  return TRUE;
+  return has_changed;
 }
 
 void
@@ -138,7 +140,7 @@ wopr_mixer_swap (WoprMixer *mixer, WoprInstance *instance)
 
   if (mixer->has_begun || older->n_plays > 0 || older->older != NULL) {
     carry_params (mixer, instance, older);
-    wopr_instance_succeed (instance, older);
+    wopr_instance_replace (instance, older);
   } else {
     /* Nothing has sounded, so there is nothing to keep: it is as if this design had come first. */
     older->older = mixer->retired;

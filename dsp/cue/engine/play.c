@@ -4,7 +4,7 @@
 #define MIN_SMOOTH_S 0.002
 
 static gdouble
-said_or (gdouble value, gdouble fallback)
+given_or (gdouble value, gdouble fallback)
 {
   return isnan (value) ? fallback : value;
 }
@@ -14,9 +14,9 @@ wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters, c
     const WoprListener *listener)
 {
   gboolean play_is_placed = !isnan (parameters->x) || !isnan (parameters->y);
-  gdouble dx = said_or (parameters->x, said_or (values->x, listener->x)) - listener->x;
-  gdouble dy = said_or (parameters->y, said_or (values->y, listener->y)) - listener->y;
-  gdouble near = said_or (values->near, mix->near), far = said_or (values->far, mix->far);
+  gdouble dx = given_or (parameters->x, given_or (values->x, listener->x)) - listener->x;
+  gdouble dy = given_or (parameters->y, given_or (values->y, listener->y)) - listener->y;
+  gdouble near = given_or (values->near, mix->near), far = given_or (values->far, mix->far);
   gdouble distance = sqrt (dx * dx + dy * dy);
   gdouble closeness = distance <= near ? 1 : distance >= far ? 0 : (far - distance) / (far - near);
   gdouble pan = (dx * listener->right_x + dy * listener->right_y) / mix->pan_width;
@@ -24,7 +24,7 @@ wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters, c
   pan = CLAMP (pan, -mix->pan_max, mix->pan_max);
   return (WoprPlacement){
       .gain = closeness * closeness,
-      .pan = said_or (parameters->pan, play_is_placed ? pan : said_or (values->pan, pan)),
+      .pan = given_or (parameters->pan, play_is_placed ? pan : given_or (values->pan, pan)),
   };
 }
 
@@ -33,8 +33,8 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
 {
   WoprPlacement placement =
       wopr_place (&play->values, &play->parameters, &play->instance->mix, &mixer->listener);
-  gdouble gain = play->values.gain * said_or (play->parameters.gain, 1) * placement.gain;
-  gdouble speed = play->values.pitch * said_or (play->parameters.pitch, 1);
+  gdouble gain = play->values.gain * given_or (play->parameters.gain, 1) * placement.gain;
+  gdouble speed = play->values.pitch * given_or (play->parameters.pitch, 1);
   gdouble left, right;
 
   wopr_pan_gains (placement.pan, &left, &right);

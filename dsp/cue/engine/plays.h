@@ -59,7 +59,7 @@ gboolean wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned);
 
 /* Each acts on the plays that the command reaches. */
 void wopr_plays_update (WoprPlays *plays, WoprCommand *update);
-void wopr_plays_stop (WoprPlays *plays, const WoprCommand *stop, guint64 frame);
+void wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame);
 
 /* Stops each held play once it has reached its level, or a script of one would be silent. */
 void wopr_plays_release_held (WoprPlays *plays);

@@ -70,4 +70,4 @@ band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 }
 
 const WoprLayerSource wopr_band_source = {
-    band_make, band_free, band_set_format, band_set_targets, band_restart, band_render, NULL};
+    band_make, band_free, band_set_format, band_set_targets, band_restart, band_render, NULL, NULL};

@@ -177,5 +177,5 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
   memcpy (out->send, out->planes[0], sizeof out->send);
 }
 
-const WoprLayerSource wopr_drone_source = {
-    drone_make, drone_free, drone_set_format, drone_set_targets, drone_restart, drone_render, NULL};
+const WoprLayerSource wopr_drone_source = {drone_make, drone_free, drone_set_format,
+    drone_set_targets, drone_restart, drone_render, NULL, NULL};

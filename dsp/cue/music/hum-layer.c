@@ -1,10 +1,15 @@
 /* The hum as a layer. It keeps to the stream's time, whether it is heard or not. */
 #include "dsp/core/smoother.h"
 #include "dsp/cue/music/source.h"
+#include "dsp/hum/echo.h"
 #include "dsp/hum/hum.h"
 
 /* How often moving settings are passed on. The hum glides across the steps by itself. */
 #define UPDATE_S 0.01
+
+/* Measured: for any run-up, and for each second of echoes at the highest rate of bursts. */
+#define RUN_UP_OPERATIONS 200000
+#define ECHO_OPERATIONS_PER_S 150000
 
 typedef struct {
   const WoprLayerSpec *spec;
@@ -20,7 +25,7 @@ typedef struct {
 static WoprHumSettings
 current_settings (const HumLayer *self)
 {
-  WoprHumSettings settings;
+  WoprHumSettings settings = {0};
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
     *wopr_option_value (&wopr_hum_options[i], &settings) = self->values[i].value;
@@ -109,10 +114,29 @@ move_values (HumLayer *self, gdouble smooth_s)
   return TRUE;
 }
 
-static gboolean
-hum_layer_needs_run_up (gpointer source, guint64 frame)
+static guint
+hum_layer_count_run_up (gpointer source, guint64 frame)
 {
-  return ((HumLayer *) source)->next_frame != frame;
+  const HumLayer *self = source;
+
+  if (self->next_frame == frame)
+    return 0;
+
+  WoprHumSettings settings = current_settings (self);
+  gdouble echo_s = fmin (wopr_hum_echo_tail_s (&settings, 1), (gdouble) frame / self->format.rate);
+
+  return RUN_UP_OPERATIONS + (guint) (ECHO_OPERATIONS_PER_S * echo_s);
+}
+
+static void
+hum_layer_join (gpointer source, guint64 frame)
+{
+  HumLayer *self = source;
+  WoprHumSettings settings = current_settings (self);
+
+  wopr_hum_join (self->hum, frame);
+  wopr_hum_set (self->hum, &settings);
+  self->next_frame = frame;
 }
 
 static void
@@ -142,4 +166,5 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
 }
 
 const WoprLayerSource wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_format,
-    hum_layer_set_targets, hum_layer_restart, hum_layer_render, hum_layer_needs_run_up};
+    hum_layer_set_targets, hum_layer_restart, hum_layer_render, hum_layer_count_run_up,
+    hum_layer_join};

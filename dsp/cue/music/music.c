@@ -11,7 +11,6 @@
 #define RUN_UP_INTERVAL_S 0.005
 #define RUN_UPS_AT_ONCE 2
 
-#define RUN_UP_OPERATIONS 300000
 #define LAYER_OPERATIONS_PER_FRAME 30
 
 struct WoprMusic {
@@ -203,14 +202,16 @@ wopr_music_is_sounding (const WoprMusic *music)
   return music->n_sounding > 0;
 }
 
+/* For a live stream. FALSE if it is not this layer's turn yet. */
 static gboolean
-allow_run_up (WoprMusic *self)
+try_to_join (WoprMusic *self, WoprLayer *layer)
 {
   gdouble now_s = (gdouble) self->frame / self->format.rate;
 
-  if (self->is_live && self->next_run_up_s > now_s + (RUN_UPS_AT_ONCE - 0.5) * RUN_UP_INTERVAL_S)
+  if (self->next_run_up_s > now_s + (RUN_UPS_AT_ONCE - 0.5) * RUN_UP_INTERVAL_S)
     return FALSE;
   self->next_run_up_s = MAX (self->next_run_up_s, now_s) + RUN_UP_INTERVAL_S;
+  layer->kind->join (layer->source, self->frame);
   return TRUE;
 }
 
@@ -226,14 +227,15 @@ wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out)
     if (!wopr_layer_is_sounding (layer))
       continue;
 
-    gboolean runs_up = is_heard && layer->kind->needs_run_up != NULL &&
-        layer->kind->needs_run_up (layer->source, music->frame);
+    guint run_up = is_heard && layer->kind->count_run_up != NULL
+        ? layer->kind->count_run_up (layer->source, music->frame)
+        : 0;
 
-    if (runs_up && !allow_run_up (music))
+    if (run_up > 0 && music->is_live && !try_to_join (music, layer))
       layer->gain.value = 0; /* it rises from silence when its turn comes */
     else
       wopr_layer_render (layer, music->frame, music->format, level, is_heard ? out : NULL);
-    work += runs_up ? RUN_UP_OPERATIONS : 0;
+    work += MIN (run_up, G_MAXUINT - work);
     music->n_sounding -= !wopr_layer_is_sounding (layer);
     left--;
   }

@@ -22,8 +22,10 @@ typedef struct {
    * With no `out`, only the values move on. */
   void (*render) (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out);
 
-  /* Optional. Rendering the block at `frame` would start with slow work. */
-  gboolean (*needs_run_up) (gpointer source, guint64 frame);
+  /* Optional, together. The operations of the run-up that the block at `frame` needs, or 0; and,
+   * for a live stream, a start there with a run-up that is always short. */
+  guint (*count_run_up) (gpointer source, guint64 frame);
+  void (*join) (gpointer source, guint64 frame);
 } WoprLayerSource;
 
 extern const WoprLayerSource wopr_drone_source, wopr_band_source, wopr_hum_source;

@@ -17,11 +17,11 @@ get_generation (WoprCueLoader *loader)
 }
 
 WoprLength
-wopr_dry_run (WoprCueLoader *loader, gint64 deadline_us, WoprBudget *budget)
+wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget)
 {
   guint generation;
   gdouble controls[WOPR_N_CONTROLS];
-  WoprEngineSetup setup = {controls, .interrupt = {&loader->queue->cancelled, deadline_us}};
+  WoprEngineSetup setup = {controls, .interrupt = interrupt};
   g_autoptr (WoprBank) bank = wopr_cue_loader_ref_bank (loader, &generation);
   g_autoptr (WoprEngine) engine = NULL;
 
@@ -55,7 +55,8 @@ wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
   if (is_known || bank == NULL || !wopr_cue_loader_has_script (loader))
     return length;
 
-  length = wopr_dry_run (loader, g_get_monotonic_time () + QUERY_US, NULL);
+  length = wopr_dry_run (
+      loader, (WoprInterrupt){&loader->queue->cancelled, g_get_monotonic_time () + QUERY_US}, NULL);
   if (length.frames == WOPR_FRAME_NEVER &&
       (g_atomic_int_get (&loader->queue->cancelled) || !wopr_bank_is_complete (bank)))
     return length; /* the next query may do better */

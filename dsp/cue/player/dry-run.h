@@ -9,9 +9,9 @@ typedef struct {
   guint rate;
 } WoprLength;
 
-/* The length with the loader's newest design. Unknown if it is cancelled, reaches the deadline (0
- * is none), spends the budget, or is overtaken by a swap. */
-WoprLength wopr_dry_run (WoprCueLoader *loader, gint64 deadline_us, WoprBudget *budget);
+/* The length with the loader's newest design. Unknown if it is interrupted, spends the budget, or
+ * is overtaken by a swap. */
+WoprLength wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget);
 
 /* The last answer to a query. Start it as zeros, with g_mutex_init (). */
 typedef struct {

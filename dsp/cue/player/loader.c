@@ -48,21 +48,27 @@ apply_request (gpointer key, gpointer wanted, gpointer bank)
     wopr_bank_drop (bank, sound);
 }
 
-/* With build_lock held. Takes both, and lets go of the old ones with `lock` free. */
+/* With build_lock held. Takes all three, and lets go of the old ones with `lock` free. An instance
+ * is queued as its design is published, so it is ahead of any action checked against that design.
+ */
 static void
-install (WoprCueLoader *loader, WoprDesign *design, WoprBank *bank)
+install (WoprCueLoader *loader, WoprDesign *design, WoprBank *bank, WoprInstance *instance)
 {
   G_GNUC_UNUSED g_autoptr (WoprDesign) old_design = loader->design;
   G_GNUC_UNUSED g_autoptr (WoprBank) old_bank = loader->bank;
+  WoprInstance *unheard = NULL;
 
   if (bank != NULL)
     g_hash_table_foreach (loader->requests, apply_request, bank);
 
-  HOLDING (lock);
-
+  g_mutex_lock (&loader->lock);
   loader->design = design;
   loader->bank = bank;
   loader->generation++;
+  if (instance != NULL)
+    unheard = wopr_cue_queue_exchange_instance (loader->queue, instance);
+  g_mutex_unlock (&loader->lock);
+  g_clear_pointer (&unheard, wopr_instance_free);
 }
 
 /* With load_lock held. */
@@ -71,7 +77,6 @@ load (WoprCueLoader *loader, const gchar *path, const gchar *text, gboolean is_f
     GError **error)
 {
   g_autoptr (WoprDesign) design = NULL;
-  g_autoptr (WoprInstance) replaced = NULL;
   WoprBudget cost = {0};
   WoprBank *bank = NULL;
 
@@ -99,9 +104,8 @@ load (WoprCueLoader *loader, const gchar *path, const gchar *text, gboolean is_f
   }
   loader->is_from_uri = is_from_uri && is_set (text);
   loader->load_cost = cost;
-  install (loader, g_steal_pointer (&design), bank);
-  if (loader->has_engine)
-    replaced = wopr_cue_queue_exchange_instance (loader->queue, wopr_instance_new (bank));
+  install (loader, g_steal_pointer (&design), bank,
+      loader->has_engine ? wopr_instance_new (bank) : NULL);
   return loader->design != NULL;
 }
 
@@ -199,7 +203,7 @@ wopr_cue_loader_close (WoprCueLoader *loader)
   loader->is_open = loader->has_engine = FALSE;
   loader->bank_cost = (WoprBudget){0};
   g_hash_table_remove_all (loader->requests);
-  install (loader, wopr_design_ref (loader->design), NULL);
+  install (loader, wopr_design_ref (loader->design), NULL, NULL);
 
   HOLDING (lock);
 
@@ -236,7 +240,7 @@ fit_bank (WoprCueLoader *loader, guint rate, guint64 seed, WoprBudget *budget, G
     return FALSE;
   bank = wopr_bank_new (loader->design, seed, rate, error);
   if (bank != NULL)
-    install (loader, wopr_design_ref (loader->design), bank);
+    install (loader, wopr_design_ref (loader->design), bank, NULL);
   return bank != NULL;
 }
 

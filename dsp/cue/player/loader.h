@@ -26,7 +26,7 @@ typedef struct {
   gboolean is_from_uri;
   WoprBudget load_cost, bank_cost;
 
-  GMutex lock; /* held briefly. Changing the rest takes build_lock too */
+  GMutex lock; /* held briefly. Changing the rest takes an outer lock too */
   gchar *sources[WOPR_N_DESIGN_SOURCES];
   WoprDesign *design; /* NULL while the source is bad */
   WoprBank *bank;     /* NULL until the rate is known */

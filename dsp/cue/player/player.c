@@ -3,6 +3,13 @@
 /* Commands are freed so many at a time, since waking the worker costs more than freeing one. */
 #define FREE_BATCH 256
 
+/* What the live dry run should do. Anything but the first interrupts it. */
+enum {
+  DRY_RUN_GO_ON,
+  DRY_RUN_RESTART,
+  DRY_RUN_STOP,
+};
+
 struct WoprCuePlayer {
   WoprCueLoader *loader;
   WoprCueQueue *queue;
@@ -23,6 +30,7 @@ struct WoprCuePlayer {
   GQueue freeing;
   gint is_freeing; /* atomic: `freeing` is the worker's */
   WoprJob dry_run_job;
+  gint dry_run_order; /* atomic */
   WoprLength length;
   gint has_length; /* atomic: `length` is the player's */
 };
@@ -43,7 +51,8 @@ find_length (gpointer data)
 
   if (g_atomic_int_get (&self->has_length))
     return;
-  self->length = wopr_dry_run (self->loader, 0, NULL);
+  g_atomic_int_compare_and_exchange (&self->dry_run_order, DRY_RUN_RESTART, DRY_RUN_GO_ON);
+  self->length = wopr_dry_run (self->loader, (WoprInterrupt){&self->dry_run_order, 0}, NULL);
   g_atomic_int_set (&self->has_length, self->length.frames != WOPR_FRAME_NEVER);
 }
 
@@ -73,7 +82,7 @@ wopr_cue_player_new (WoprCueControl *control, const WoprCueListener *listener, g
 void
 wopr_cue_player_free (WoprCuePlayer *self)
 {
-  g_atomic_int_set (&self->queue->cancelled, TRUE);
+  g_atomic_int_set (&self->dry_run_order, DRY_RUN_STOP);
   wopr_worker_clear (&self->dry_run_worker);
   g_atomic_int_set (&self->queue->cancelled, FALSE);
   g_clear_pointer (&self->engine, wopr_engine_free);
@@ -88,6 +97,19 @@ is_finite (const WoprCuePlayer *self)
   return self->has_script && !self->stream.has_duration;
 }
 
+static const WoprBankKey *
+get_key (const WoprCuePlayer *self)
+{
+  return wopr_bank_get_key (wopr_engine_get_bank (self->engine));
+}
+
+static gboolean
+needs_end (const WoprCuePlayer *self)
+{
+  return is_finite (self) && !self->is_end_known &&
+      self->stream.fade_out_s > wopr_engine_quiet_before_end_s (get_key (self)->design);
+}
+
 void
 wopr_cue_player_set_stream (WoprCuePlayer *self, WoprCueStream stream)
 {
@@ -97,12 +119,8 @@ wopr_cue_player_set_stream (WoprCuePlayer *self, WoprCueStream stream)
   wopr_engine_set_seed (self->engine, stream.seed);
   wopr_engine_set_finite (self->engine, is_finite (self));
   wopr_engine_set_budget (self->engine, stream.budget);
-}
-
-static const WoprBankKey *
-get_key (const WoprCuePlayer *self)
-{
-  return wopr_bank_get_key (wopr_engine_get_bank (self->engine));
+  if (!needs_end (self))
+    g_atomic_int_set (&self->dry_run_order, DRY_RUN_STOP);
 }
 
 static void
@@ -140,6 +158,7 @@ static void
 swap (WoprCuePlayer *self, WoprInstance *instance)
 {
   wopr_engine_swap (self->engine, instance);
+  g_atomic_int_set (&self->dry_run_order, DRY_RUN_STOP);
   self->is_bank_announced = FALSE;
   self->is_end_stale = TRUE;
   self->listener.on_swap (
@@ -239,13 +258,6 @@ explain_stop (const WoprCuePlayer *self, const gchar *what, GError **error)
                                                                     : WOPR_CUE_FAILED;
 }
 
-static gboolean
-needs_end (const WoprCuePlayer *self)
-{
-  return is_finite (self) && !self->is_end_known &&
-      self->stream.fade_out_s > wopr_engine_quiet_before_end_s (get_key (self)->design);
-}
-
 static void
 announce_end (WoprCuePlayer *self, WoprLength length)
 {
@@ -259,7 +271,8 @@ static WoprCueResult
 find_end_now (WoprCuePlayer *self, GError **error)
 {
   while (needs_end (self)) {
-    WoprLength length = wopr_dry_run (self->loader, 0, self->stream.budget);
+    WoprLength length = wopr_dry_run (
+        self->loader, (WoprInterrupt){&self->queue->cancelled, 0}, self->stream.budget);
 
     if (length.frames != WOPR_FRAME_NEVER)
       announce_end (self, length);
@@ -270,10 +283,11 @@ find_end_now (WoprCuePlayer *self, GError **error)
   return WOPR_CUE_OK;
 }
 
-/* A pause or a swap makes a dry run give up, so it is asked for until there is an answer. */
+/* A swap makes a dry run give up, so it is asked for until there is an answer. */
 static void
 find_end_later (WoprCuePlayer *self)
 {
+  g_atomic_int_compare_and_exchange (&self->dry_run_order, DRY_RUN_STOP, DRY_RUN_RESTART);
   if (g_atomic_int_get (&self->has_length))
     announce_end (self, self->length);
   else

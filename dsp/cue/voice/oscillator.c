@@ -45,7 +45,7 @@ would_alias (gdouble carrier, gdouble modulator, gdouble deviation)
   modulator = MAX (modulator, 1e-9);
   order = floor ((ALIASING_BAND - carrier) / modulator) + 1;
   index = deviation / modulator;
-  if (order < G_N_ELEMENTS (max_indexes))
+  if (order < (gdouble) (gsize) G_N_ELEMENTS (max_indexes))
     return index > max_indexes[(guint) order];
   /* Past order β, Jn dies away over a width that grows as its cube root. */
   return pow (order + 2 - index, 3) < 56 * order;

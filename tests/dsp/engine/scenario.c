@@ -90,8 +90,9 @@ hear_script (Scenario *scenario, WoprEngine *engine, const WoprDesign *design, c
   guint frames, rendered;
   gfloat *out = extend (scenario, seconds, &frames);
 
-  if (commands != NULL)
-    wopr_script_bind (commands, design, &error);
+  g_assert_no_error (error);
+  g_assert (commands != NULL);
+  wopr_script_bind (commands, design, &error);
   g_assert_no_error (error);
   g_ptr_array_set_free_func (commands, NULL);
   for (guint i = 0; i < commands->len; i++)

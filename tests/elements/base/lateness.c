@@ -66,6 +66,32 @@ GST_START_TEST (a_sinks_offset_can_change_and_outlasts_a_pause)
 }
 GST_END_TEST
 
+/* As behind a mixer or an encoder, the sink waits only once in each block. */
+static GstPadProbeReturn
+take_in_blocks (GstPad *pad, GstPadProbeInfo *info, gpointer block_frames)
+{
+  return GST_BUFFER_OFFSET (info->data) % GPOINTER_TO_UINT (block_frames) < 480
+      ? GST_PAD_PROBE_OK
+      : GST_PAD_PROBE_DROP;
+}
+
+GST_START_TEST (an_offset_behind_blocks_is_waited_for_and_long_blocks_are_learned)
+{
+  static const guint lengths_ms[] = {50, 100, 250, 450};
+
+  for (guint i = 0; i < G_N_ELEMENTS (lengths_ms); i++) {
+    g_autoptr (Rig) rig = sounding_rig ("is-live=true");
+
+    g_object_set (rig->sink, "ts-offset", 800 * MS, NULL);
+    gst_pad_add_probe (rig->pad, GST_PAD_PROBE_TYPE_BUFFER, take_in_blocks,
+        GUINT_TO_POINTER (48 * lengths_ms[i]), NULL);
+    play_until (rig, 8 * GST_SECOND);
+    g_assert_cmpuint (count_skips (rig), ==, lengths_ms[i] > 300);
+    g_assert_cmpuint (rig_frames (rig), >, 6 * 48000);
+  }
+}
+GST_END_TEST
+
 static void
 stall_for_a_second (Rig *rig, gpointer unused)
 {
@@ -82,8 +108,8 @@ GST_START_TEST (a_stall_downstream_is_skipped_once_with_or_without_an_offset)
     play_until (rig, 3 * GST_SECOND);
     g_assert_cmpuint (count_skips (rig), ==, 1);
 
-    /* It sends 0.1 s to find that downstream is not waiting. */
-    g_assert_cmpuint (rig_buffer (rig, 62)->pts, >, 1500 * MS);
+    /* It sends 0.3 s to find that downstream is not waiting. */
+    g_assert_cmpuint (rig_buffer (rig, 82)->pts, >, 1500 * MS);
   }
 }
 GST_END_TEST
@@ -120,6 +146,7 @@ lateness_suite (void)
   suite_add_tcase (suite, tcase);
   add_for_each_subject (tcase, no_offset_causes_a_skip);
   add_for_each_subject (tcase, a_sinks_offset_can_change_and_outlasts_a_pause);
+  add_for_each_subject (tcase, an_offset_behind_blocks_is_waited_for_and_long_blocks_are_learned);
   add_for_each_subject (tcase, a_stall_downstream_is_skipped_once_with_or_without_an_offset);
   add_for_each_subject (tcase, a_downstream_that_is_too_slow_does_not_leave_it_ever_later);
   return suite;

@@ -88,6 +88,16 @@ GST_START_TEST (test_a_design_that_the_app_sets_is_not_charged)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_uri_that_adds_no_work_leaves_the_app_unlimited)
+{
+  g_autoptr (Rig) rig = uri_game ("?seed=3", NULL);
+
+  g_object_set (
+      rig->src, "script", "set,intensity=1; coin,at=400", "fade-out", 2.0, "num-buffers", 1, NULL);
+  g_assert_cmpuint (rig_run (rig)->bytes->len, >, 0);
+}
+GST_END_TEST;
+
 static Suite *
 cue_budget_suite (void)
 {
@@ -100,6 +110,7 @@ cue_budget_suite (void)
   tcase_add_test (tests, test_aliases_cannot_make_a_short_uri_large);
   tcase_add_test (tests, test_a_uri_within_its_budget_sounds_as_the_properties_do);
   tcase_add_test (tests, test_a_design_that_the_app_sets_is_not_charged);
+  tcase_add_test (tests, test_a_uri_that_adds_no_work_leaves_the_app_unlimited);
   return suite;
 }
 

@@ -85,17 +85,18 @@ GST_START_TEST (test_no_action_or_event_uses_the_heap)
 }
 GST_END_TEST;
 
+/* Those whose line of /proc has the text, such as a name in brackets and then a state. */
 static guint
-count_bank_threads (void)
+count_threads (const gchar *text)
 {
   g_autoptr (GDir) tasks = g_dir_open ("/proc/self/task", 0, NULL);
   guint count = 0;
 
   for (const gchar *id; (id = g_dir_read_name (tasks)) != NULL;) {
-    g_autofree gchar *path = g_build_filename ("/proc/self/task", id, "comm", NULL);
-    g_autofree gchar *name = NULL;
+    g_autofree gchar *path = g_build_filename ("/proc/self/task", id, "stat", NULL);
+    g_autofree gchar *line = NULL;
 
-    count += g_file_get_contents (path, &name, NULL, NULL) && g_str_equal (name, "wopr-bank\n");
+    count += g_file_get_contents (path, &line, NULL, NULL) && strstr (line, text) != NULL;
   }
   return count;
 }
@@ -112,14 +113,30 @@ GST_START_TEST (test_no_swap_uses_the_heap_and_each_stops_the_old_bank)
     g_object_set (rig->src, "design-text", swap % 4 == 1 ? NULL : DESIGN (ENDLESS_SOUND), NULL);
     game_update (rig, motor, "rpm=1000");
     g_assert_cmpuint (heap_watch_tick (rig, 1), ==, 0);
+    /* The old bank has an endless sound to render, so only being stopped ends its thread. */
+    while (count_threads ("(wopr-bank)") != 1)
+      g_usleep (1000);
   }
   g_assert_cmpuint (game_stat (rig, "cues"), >=, 15);
-  while (count_bank_threads () != 1)
-    g_usleep (1000);
 
   /* Until the old instances have ended, and are freed. */
   g_signal_emit_by_name (rig->src, "stop-all");
   g_assert_cmpuint (heap_watch_tick (rig, 700), ==, 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_dry_run_stops_when_its_answer_is_not_needed)
+{
+  g_autoptr (Rig) rig = watched_game (DESIGN (""), "motor; stop,at=1e9");
+
+  g_object_set (rig->src, "fade-out", 1.0, NULL);
+  heap_watch_tick (rig, 1);
+  while (count_threads ("(wopr-worker) R") == 0)
+    g_usleep (1000);
+  g_object_set (rig->src, "fade-out", 0.0, NULL);
+  g_assert_cmpuint (heap_watch_tick (rig, 2), ==, 0);
+  while (count_threads ("(wopr-worker) S") != 2)
+    g_usleep (1000);
 }
 GST_END_TEST;
 
@@ -178,6 +195,7 @@ cue_heap_suite (void)
   tcase_add_test (tests, test_no_action_or_event_uses_the_heap);
   tcase_add_test (tests, test_no_swap_uses_the_heap_and_each_stops_the_old_bank);
   tcase_add_test (tests, test_a_load_that_hangs_holds_up_no_buffer_and_no_play);
+  tcase_add_test (tests, test_a_dry_run_stops_when_its_answer_is_not_needed);
   return suite;
 }
 

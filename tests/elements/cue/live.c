@@ -194,6 +194,38 @@ GST_START_TEST (test_hum_layers_that_start_together_come_in_one_by_one)
 }
 GST_END_TEST;
 
+#define LATE_HUM(echo) \
+  PLAIN "music: {layers: {l: {gain: time > 1.5, smooth: 0.002, hum: {burst_rate: 1200, " echo \
+        ", echo_delay_left: 1, echo_delay_right: 1}}}}"
+
+static gdouble
+late_echoes (gboolean is_live)
+{
+  g_autoptr (Rig) wet = game_new (LATE_HUM ("echo: true"), NULL, is_live ? 0 : 2);
+  g_autoptr (Rig) dry = game_new (LATE_HUM ("echo: false"), NULL, is_live ? 0 : 2);
+  Rig *rigs[] = {wet, dry};
+
+  for (guint i = 0; i < G_N_ELEMENTS (rigs); i++) {
+    g_object_set (rigs[i]->src, "is-live", is_live, NULL);
+    if (is_live) {
+      rig_play_live (rigs[i]);
+      rig_tick (rigs[i], 200);
+    } else {
+      rig_run (rigs[i]);
+    }
+  }
+  g_assert_cmpfloat (signal_rms (signal_slice (rig_signal (wet, 0), 1.8, 1.9)), >, 0.01);
+  return signal_max_difference (
+      signal_slice (rig_signal (wet, 0), 1.5, 1.95), signal_slice (rig_signal (dry, 0), 1.5, 1.95));
+}
+
+GST_START_TEST (test_a_hum_layer_that_comes_in_does_not_work_out_earlier_echoes)
+{
+  g_assert_cmpfloat (late_echoes (FALSE), >, 0.001);
+  g_assert_cmpfloat (late_echoes (TRUE), ==, 0);
+}
+GST_END_TEST;
+
 static Suite *
 cue_live_suite (void)
 {
@@ -212,6 +244,7 @@ cue_live_suite (void)
   tcase_add_test (tests, test_mixed_live_with_the_hum_no_cue_is_chopped);
   tcase_add_test (tests, test_a_fade_out_set_while_live_leads_into_the_end_of_the_script);
   tcase_add_test (tests, test_hum_layers_that_start_together_come_in_one_by_one);
+  tcase_add_test (tests, test_a_hum_layer_that_comes_in_does_not_work_out_earlier_echoes);
   return suite;
 }
 

@@ -53,7 +53,7 @@ GST_START_TEST (test_a_cue_is_heard_where_it_is)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_pitch_is_tape_speed)
+GST_START_TEST (test_pitch_is_playback_rate)
 {
   g_autoptr (Rig) rig = game_render (design, "blip,pitch=2", 0.2);
   g_autoptr (Rig) bent = game_render (design, "beam; update,at=0.1,cue=beam,pitch=0.5", 0.6);
@@ -133,7 +133,7 @@ cue_parameters_suite (void)
 
   suite_add_tcase (suite, tests);
   tcase_add_loop_test (tests, test_a_cue_is_heard_where_it_is, 0, G_N_ELEMENTS (placements));
-  tcase_add_test (tests, test_pitch_is_tape_speed);
+  tcase_add_test (tests, test_pitch_is_playback_rate);
   tcase_add_test (tests, test_a_held_cue_follows_its_arguments_with_its_first_draws_and_steps);
   tcase_add_test (tests, test_a_held_cue_follows_a_param_with_its_smooth_then_decays);
   tcase_add_loop_test (tests, test_no_change_clicks, 0, G_N_ELEMENTS (changes));

@@ -205,12 +205,45 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_param_outlasts_a_design_that_lacks_it)
 {
-  g_autoptr (Rig) rig = game_new (NEW, "set,note=20; blip,at=0.3", 0.4);
+  const gchar *scripts[] = {"set,note=20; blip,at=0.3", "set,note=20,at=0.15; blip,at=0.3"};
+  g_autoptr (Rig) rig = game_new (NEW, scripts[__i__], 0.4);
 
   rig_set_at (rig, 0.1, "design-text", "cues: {}");
   rig_set_at (rig, 0.2, "design-text", NEW);
   assert_near (
       signal_crossing_hz (signal_slice (rig_signal (rig_run (rig), 0), 0.3, 0.35)), 800, 2);
+}
+GST_END_TEST;
+
+/* Its hum layers take long to build. */
+static gpointer
+load_slow_design (gpointer src)
+{
+  g_autoptr (GString) design = g_string_new ("cues: {new: {}}\nmusic: {layers: {");
+
+  for (guint i = 0; i < 64; i++)
+    g_string_append_printf (design, "l%u: {hum: {}, gain: 0}, ", i);
+  g_object_set (src, "design-text", g_string_append (design, "}}")->str, NULL);
+  return NULL;
+}
+
+GST_START_TEST (test_a_play_that_a_new_design_accepts_is_played_by_it)
+{
+  g_autoptr (Rig) rig = game_new (PLAIN, NULL, 0);
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  for (guint round = 0; round < 10; round++) {
+    GThread *loader = g_thread_new ("loader", load_slow_design, rig->src);
+
+    while (game_play (rig, "new", NULL) == 0)
+      g_thread_yield ();
+    rig_tick (rig, 1);
+    g_thread_join (loader);
+    g_object_set (rig->src, "design-text", PLAIN, NULL);
+    rig_tick (rig, 5);
+  }
+  g_assert_cmpuint (game_count (rig, "started"), ==, 10);
 }
 GST_END_TEST;
 
@@ -272,7 +305,8 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_a_fade_out_into_an_end_that_is_past_still_ends_with_no_click);
   tcase_add_test (tests, test_the_music_crossfades);
   tcase_add_test (tests, test_plays_echoes_and_waiting_times_carry_on_at_a_new_rate);
-  tcase_add_test (tests, test_a_param_outlasts_a_design_that_lacks_it);
+  tcase_add_loop_test (tests, test_a_param_outlasts_a_design_that_lacks_it, 0, 2);
+  tcase_add_test (tests, test_a_play_that_a_new_design_accepts_is_played_by_it);
   tcase_add_test (tests, test_only_the_last_four_old_designs_keep_their_echoes);
   tcase_add_test (tests, test_polyphony_gaps_and_ladders_outlast_swaps);
   tcase_add_test (tests, test_each_start_reads_the_file_again_unless_it_has_gone);
