@@ -173,18 +173,27 @@ feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repe
   line->has_sound[self->head] = energy >= BLOCK * SILENT * SILENT;
 }
 
-/* Crosstalk blends each channel's repeat with the mean of all. */
 static void
 mix (const WoprHumEcho *self, const WoprHumPlanes *dry, const gfloat *const *repeats,
     WoprHumPlanes *restrict out)
 {
+  for (gsize c = 0; c < self->domain.channels; c++)
+    for (gsize i = 0; i < BLOCK; i++)
+      out->channel[c][i] = dry->channel[c][i] + self->gain.at[i] * repeats[c][i];
+}
+
+/* Crosstalk blends each channel's repeat with the mean of all. */
+static void
+mix_with_crosstalk (const WoprHumEcho *self, const WoprHumPlanes *dry, const gfloat *const *repeats,
+    WoprHumPlanes *restrict out)
+{
   gfloat sum[BLOCK] = {0}, share = 1.0F / (gfloat) self->domain.channels;
 
-  for (guint c = 0; !wopr_hum_smoother_is_zero (&self->crosstalk) && c < self->domain.channels; c++)
-    for (guint i = 0; i < BLOCK; i++)
+  for (gsize c = 0; c < self->domain.channels; c++)
+    for (gsize i = 0; i < BLOCK; i++)
       sum[i] += repeats[c][i] * share * self->crosstalk.at[i];
-  for (guint c = 0; c < self->domain.channels; c++)
-    for (guint i = 0; i < BLOCK; i++)
+  for (gsize c = 0; c < self->domain.channels; c++)
+    for (gsize i = 0; i < BLOCK; i++)
       out->channel[c][i] = dry->channel[c][i] +
           self->gain.at[i] * (repeats[c][i] * (1 - self->crosstalk.at[i]) + sum[i]);
 }
@@ -209,6 +218,9 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
   if (is_silent || wopr_hum_smoother_is_zero (&self->gain))
     return dry;
-  mix (self, dry, repeats, &self->out);
+  if (wopr_hum_smoother_is_zero (&self->crosstalk))
+    mix (self, dry, repeats, &self->out);
+  else
+    mix_with_crosstalk (self, dry, repeats, &self->out);
   return &self->out;
 }
