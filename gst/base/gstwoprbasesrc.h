@@ -82,9 +82,9 @@ GstWoprSettings gst_wopr_base_src_get_settings (GstWoprBaseSrc *src);
 /* Goes up whenever one of the base class's properties is set. One atomic read. */
 guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);
 
-/* What a URI's run has spent, or NULL where there is no limit: with no URI, after the first buffer,
- * and after the app's own seek. Only for the methods from `open` to `render`, on their own threads.
- */
+/* What a URI's run has spent, or NULL where there is no limit: with no URI or one that adds no
+ * work, after the first buffer, and after the app's own seek. Only for the methods from `open` to
+ * `render`, on their own threads. */
 WoprBudget *gst_wopr_base_src_get_budget (GstWoprBaseSrc *src);
 
 /* Posts a WOPR_ERROR as the bus error that suits it. */

@@ -39,10 +39,16 @@ end_window (GstWoprLateness *self, gint64 due_ns)
   return stall_ns;
 }
 
+static gboolean
+is_long_after_stall (const GstWoprLateness *self, gint64 due_ns)
+{
+  return due_ns - self->last_stall_ns > REPEATED_STALL_NS;
+}
+
 static void
 note_stall (GstWoprLateness *self, gint64 due_ns)
 {
-  if (due_ns - self->last_stall_ns > REPEATED_STALL_NS)
+  if (is_long_after_stall (self, due_ns))
     self->window_doublings = 0;
   self->window_doublings = MIN (self->window_doublings + 1, MAX_WINDOW_DOUBLINGS);
   self->last_stall_ns = due_ns;
@@ -65,6 +71,9 @@ gst_wopr_lateness_must_skip (
   }
   self->last_ns = late_ns;
   self->last_due_ns = due_ns;
+  /* Behind long blocks, downstream would be seen to wait. */
+  if (self->trial_ns == 0 && self->accepted_ns <= step_ns && is_long_after_stall (self, due_ns))
+    self->window_doublings = 0;
   if (due_ns >= self->window_end_ns)
     stall_ns = end_window (self, due_ns);
 

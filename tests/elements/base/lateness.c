@@ -85,17 +85,17 @@ GST_START_TEST (an_offset_behind_blocks_is_waited_for_and_long_blocks_are_learne
     g_object_set (rig->sink, "ts-offset", 800 * MS, NULL);
     gst_pad_add_probe (rig->pad, GST_PAD_PROBE_TYPE_BUFFER, take_in_blocks,
         GUINT_TO_POINTER (48 * lengths_ms[i]), NULL);
-    play_until (rig, 8 * GST_SECOND);
+    play_until (rig, 15 * GST_SECOND);
     g_assert_cmpuint (count_skips (rig), ==, lengths_ms[i] > 300);
-    g_assert_cmpuint (rig_frames (rig), >, 6 * 48000);
+    g_assert_cmpuint (rig_frames (rig), >, 13 * 48000);
   }
 }
 GST_END_TEST
 
 static void
-stall_for_a_second (Rig *rig, gpointer unused)
+stall (Rig *rig, gpointer length_ms)
 {
-  gst_test_clock_advance_time (rig->clock, GST_SECOND);
+  gst_test_clock_advance_time (rig->clock, GPOINTER_TO_INT (length_ms) * MS);
 }
 
 GST_START_TEST (a_stall_downstream_is_skipped_once_with_or_without_an_offset)
@@ -104,13 +104,25 @@ GST_START_TEST (a_stall_downstream_is_skipped_once_with_or_without_an_offset)
     g_autoptr (Rig) rig = sounding_rig ("is-live=true");
 
     g_object_set (rig->sink, "ts-offset", offset, NULL);
-    rig_call_at (rig, 0.5, stall_for_a_second, NULL);
+    rig_call_at (rig, 0.5, stall, GINT_TO_POINTER (1000));
     play_until (rig, 3 * GST_SECOND);
     g_assert_cmpuint (count_skips (rig), ==, 1);
 
     /* It sends 0.3 s to find that downstream is not waiting. */
     g_assert_cmpuint (rig_buffer (rig, 82)->pts, >, 1500 * MS);
   }
+}
+GST_END_TEST
+
+GST_START_TEST (an_old_stall_does_not_keep_a_shorter_one_from_being_skipped)
+{
+  g_autoptr (Rig) rig = sounding_rig ("is-live=true");
+
+  rig_call_at (rig, 0.5, stall, GINT_TO_POINTER (1000));
+  play_until (rig, 13 * GST_SECOND);
+  rig_call_at (rig, 14, stall, GINT_TO_POINTER (550));
+  play_until (rig, 16 * GST_SECOND);
+  g_assert_cmpuint (count_skips (rig), ==, 2);
 }
 GST_END_TEST
 
@@ -148,6 +160,7 @@ lateness_suite (void)
   add_for_each_subject (tcase, a_sinks_offset_can_change_and_outlasts_a_pause);
   add_for_each_subject (tcase, an_offset_behind_blocks_is_waited_for_and_long_blocks_are_learned);
   add_for_each_subject (tcase, a_stall_downstream_is_skipped_once_with_or_without_an_offset);
+  add_for_each_subject (tcase, an_old_stall_does_not_keep_a_shorter_one_from_being_skipped);
   add_for_each_subject (tcase, a_downstream_that_is_too_slow_does_not_leave_it_ever_later);
   return suite;
 }
