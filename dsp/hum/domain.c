@@ -1,7 +1,5 @@
 #include "dsp/hum/domain.h"
 
-#define MAX_RUN_UP_S 30.0
-
 /* Of each pole. A block of the low domain lasts about 20 ms, and a change should take several. */
 #define FRAME_SMOOTHING_S 0.008
 #define BLOCK_SMOOTHING_S 0.03
@@ -11,7 +9,9 @@ const WoprHumPlanes wopr_hum_silence;
 gint64
 wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s)
 {
-  return (gint64) (MIN (time_s, MAX_RUN_UP_S) * wopr_hum_domain_rate (domain) / WOPR_HUM_BLOCK) + 1;
+  return (gint64) (MIN (time_s, WOPR_HUM_MAX_RUN_UP_S) * wopr_hum_domain_rate (domain) /
+             WOPR_HUM_BLOCK) +
+      1;
 }
 
 void

@@ -11,6 +11,7 @@
 
 /* After a seek, filters and the echo run up until what came before is this faint. */
 #define WOPR_HUM_FORGOTTEN 1e-6
+#define WOPR_HUM_MAX_RUN_UP_S 30.0
 
 typedef struct {
   guint output_rate, channels;
@@ -61,7 +62,7 @@ wopr_hum_domain_pan_gain (const WoprHumDomain *domain, guint channel, gdouble pa
   return G_SQRT2 * sin ((1 + pan * (2 * wopr_hum_domain_place (domain, channel) - 1)) * G_PI_4);
 }
 
-/* Covers `time_s`, or 30 s if that is less. */
+/* Covers `time_s`, or the longest run-up if that is less. */
 gint64 wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s);
 
 /* These snap to the target. The cascade is then for one step a block. */

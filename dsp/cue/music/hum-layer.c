@@ -125,7 +125,7 @@ hum_layer_count_run_up (gpointer source, guint64 frame)
   WoprHumSettings settings = current_settings (self);
   gdouble echo_s = fmin (wopr_hum_echo_tail_s (&settings, 1), (gdouble) frame / self->format.rate);
 
-  return RUN_UP_OPERATIONS + (guint) (ECHO_OPERATIONS_PER_S * echo_s);
+  return RUN_UP_OPERATIONS + (guint) (ECHO_OPERATIONS_PER_S * fmin (echo_s, WOPR_HUM_MAX_RUN_UP_S));
 }
 
 static void

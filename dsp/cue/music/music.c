@@ -235,7 +235,7 @@ wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out)
       layer->gain.value = 0; /* it rises from silence when its turn comes */
     else
       wopr_layer_render (layer, music->frame, music->format, level, is_heard ? out : NULL);
-    work += MIN (run_up, G_MAXUINT - work);
+    work += run_up;
     music->n_sounding -= !wopr_layer_is_sounding (layer);
     left--;
   }

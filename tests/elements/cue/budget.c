@@ -79,6 +79,18 @@ GST_START_TEST (test_a_uri_within_its_budget_sounds_as_the_properties_do)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_long_echoes_are_charged_only_for_their_run_up)
+{
+  g_autoptr (Rig) rig = uri_game ("?fade-out=1&script=set%2Cx%3D1%2Cat%3D2000%3Ba%2Cat%3D2001",
+      "{params: {x: 0}, cues: {a: {}}, music: {layers: {"
+      "a: &l {hum: {echo_feedback: 0.95, echo_delay_left: 4}, gain: x}, "
+      "b: *l, c: *l, d: *l, e: *l, f: *l, g: *l, h: *l}}}");
+
+  g_object_set (rig->src, "num-buffers", 1, NULL);
+  g_assert_cmpuint (rig_run (rig)->bytes->len, >, 0);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_design_that_the_app_sets_is_not_charged)
 {
   g_autoptr (Rig) rig = uri_game ("a?", "cues: {a: {}}");
@@ -109,6 +121,7 @@ cue_budget_suite (void)
       tests, test_a_uri_past_its_budget_is_refused_with_the_cause, 0, G_N_ELEMENTS (refusals));
   tcase_add_test (tests, test_aliases_cannot_make_a_short_uri_large);
   tcase_add_test (tests, test_a_uri_within_its_budget_sounds_as_the_properties_do);
+  tcase_add_test (tests, test_long_echoes_are_charged_only_for_their_run_up);
   tcase_add_test (tests, test_a_design_that_the_app_sets_is_not_charged);
   tcase_add_test (tests, test_a_uri_that_adds_no_work_leaves_the_app_unlimited);
   return suite;
