@@ -200,6 +200,17 @@ gst_wopr_stream_seek (GstWoprStream *self, const GstSegment *segment, guint32 se
   run->seek = SEEK_REQUESTED;
 }
 
+/* Returns whether an EOS has been sent to the element. */
+static gboolean
+set_flowing (GstWoprStream *self, gboolean is_flowing)
+{
+  GST_OBJECT_LOCK (self->src);
+  self->is_flowing = is_flowing;
+  gboolean has_eos = self->eos != NULL;
+  GST_OBJECT_UNLOCK (self->src);
+  return has_eos;
+}
+
 static void
 restart_at (GstWoprStream *self, gint64 pts)
 {
@@ -238,6 +249,13 @@ follow_seek (GstWoprStream *self)
   if (G_LIKELY (run->seek == SEEK_DONE) ||
       (run->settings.duration_s > 0 && timeline->frame >= run->last_frame))
     return GST_FLOW_OK;
+
+  /* A seek can take long, and leaves no sound to fade. An EOS must not wait for it. */
+  if (set_flowing (self, FALSE)) {
+    run->fader.early_end = timeline->frame;
+    update_end (self);
+    return GST_FLOW_OK;
+  }
   GST_INFO_OBJECT (self->src, "seeking to frame %" G_GUINT64_FORMAT, timeline->frame);
   sync_controllers (self);
 
@@ -279,17 +297,6 @@ wait_until_due (GstWoprStream *self)
     }
   }
   return GST_FLOW_OK;
-}
-
-/* Returns whether an EOS has been sent to the element. */
-static gboolean
-set_flowing (GstWoprStream *self, gboolean is_flowing)
-{
-  GST_OBJECT_LOCK (self->src);
-  self->is_flowing = is_flowing;
-  gboolean has_eos = self->eos != NULL;
-  GST_OBJECT_UNLOCK (self->src);
-  return has_eos;
 }
 
 static GstEvent *

@@ -162,6 +162,43 @@ GST_START_TEST (it_does_not_wait_for_downstreams_pool)
 }
 GST_END_TEST
 
+#define YEARS_OF_SOUND "gamecuesrc is-live=false script=\"engine; coin,at=1e9\""
+
+static void
+skip_years (Rig *rig, gpointer has_skipped)
+{
+  g_object_set (rig->src, "timestamp-offset", (gint64) -1e17, NULL);
+  g_atomic_int_set ((gint *) has_skipped, TRUE);
+}
+
+static void
+send_eos_and_skip_years (Rig *rig, gpointer has_skipped)
+{
+  send_eos_once_playing (rig, NULL);
+  skip_years (rig, has_skipped);
+}
+
+GST_START_TEST (it_does_not_wait_for_a_fast_forward)
+{
+  gint has_skipped = FALSE;
+  g_autoptr (Rig) eos_first = rig_new (YEARS_OF_SOUND);
+  g_autoptr (Rig) skip_first = rig_new (YEARS_OF_SOUND);
+
+  rig_call_at (skip_first, 0.1, skip_years, &has_skipped);
+  rig_set_state (skip_first, GST_STATE_PLAYING);
+  /* The wait lets the fast-forward begin. Either order must give the same. */
+  do
+    g_usleep (50000);
+  while (!g_atomic_int_get (&has_skipped));
+  send_eos_once_playing (skip_first, NULL);
+  rig_wait_for (skip_first, GST_MESSAGE_EOS);
+  g_assert_cmpuint (rig_frames (skip_first), ==, 4800);
+
+  rig_call_at (eos_first, 0.1, send_eos_and_skip_years, &has_skipped);
+  g_assert_cmpuint (rig_frames (rig_run (eos_first)), ==, 4800);
+}
+GST_END_TEST
+
 static Suite *
 eos_suite (void)
 {
@@ -175,6 +212,7 @@ eos_suite (void)
   add_for_each_subject (tcase, paused_it_ends_at_once);
   add_for_each_subject (tcase, blocked_it_ends_at_once);
   add_for_each_subject (tcase, it_does_not_wait_for_downstreams_pool);
+  tcase_add_test (tcase, it_does_not_wait_for_a_fast_forward);
   return suite;
 }
 
