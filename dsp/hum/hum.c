@@ -88,9 +88,10 @@ middle_top_hz (const WoprHumProfile *profile)
 
 WoprHum *
 wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, guint rate,
-    guint channels)
+    const WoprLayout *layout)
 {
   WoprHum *hum = g_new0 (WoprHum, 1);
+  guint channels = layout->n_channels;
   const WoprHumDomain output = {.output_rate = rate,
       .channels = channels,
       .factor = 1,

@@ -2,6 +2,7 @@
  * wopr_hum_new () allocates. */
 #pragma once
 
+#include "dsp/core/layout.h"
 #include "dsp/hum/profile.h"
 
 #define WOPR_HUM_ANY_BURST (-1)
@@ -13,9 +14,9 @@ typedef struct WoprHum WoprHum;
 typedef void (*WoprHumBurstFunc) (
     const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_data);
 
-/* Starts at frame 0. Up to WOPR_MAX_CHANNELS. */
+/* Starts at frame 0. */
 WoprHum *wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed,
-    guint rate, guint channels);
+    guint rate, const WoprLayout *layout);
 void wopr_hum_free (WoprHum *hum);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHum, wopr_hum_free)
 

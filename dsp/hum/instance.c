@@ -37,12 +37,12 @@ wopr_hum_instance_new (
 
   self->profile = profile;
   self->seed = seed;
-  self->channels = format.channels;
+  self->channels = format.layout.n_channels;
   self->free_job = (WoprJob){.run = wopr_hum_instance_free, .data = self};
-  self->hum = wopr_hum_new (profile, settings, seed, format.rate, format.channels);
+  self->hum = wopr_hum_new (profile, settings, seed, format.rate, &format.layout);
   wopr_hum_watch_bursts (self->hum, on_burst, self);
   if (format.can_loop) {
-    self->loop_tail = wopr_hum_new (profile, settings, seed, format.rate, format.channels);
+    self->loop_tail = wopr_hum_new (profile, settings, seed, format.rate, &format.layout);
     wopr_hum_watch_bursts (self->loop_tail, on_tail_burst, self);
   }
   return self;

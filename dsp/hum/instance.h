@@ -6,7 +6,8 @@
 #include "dsp/hum/hum.h"
 
 typedef struct {
-  guint rate, channels;
+  guint rate;
+  WoprLayout layout;
   gboolean can_loop;
 } WoprHumFormat;
 

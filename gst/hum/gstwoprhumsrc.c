@@ -239,7 +239,7 @@ static GstFlowReturn
 gst_wopr_hum_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
-  WoprHumFormat format = {rate, channels, self->opened_crossfade_s > 0};
+  WoprHumFormat format = {rate, wopr_layout_ring (channels), self->opened_crossfade_s > 0};
   g_autoptr (GError) error = NULL;
 
   g_clear_pointer (&self->player, wopr_hum_player_free);

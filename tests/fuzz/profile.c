@@ -46,7 +46,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
       wopr_hum_profile_load_text ("in", (const gchar *) data, size, &error);
 
   if (profile != NULL && wopr_hum_profile_check_rate (profile, &settings, rate, &error)) {
-    g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, dice.state, rate, channels);
+    WoprLayout layout = wopr_layout_ring (channels);
+    g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, dice.state, rate, &layout);
 
     exercise_hum (hum, profile, channels, &dice);
   } else {

@@ -38,9 +38,10 @@ hum_layer_set_format (gpointer source, WoprBlockFormat format)
   HumLayer *self = source;
   g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
   WoprHumSettings settings = current_settings (self);
+  WoprLayout stereo = wopr_layout_ring (WOPR_STEREO);
 
   g_clear_pointer (&self->hum, wopr_hum_free);
-  self->hum = wopr_hum_new (profile, &settings, self->key, format.rate, 2);
+  self->hum = wopr_hum_new (profile, &settings, self->key, format.rate, &stereo);
   self->format = format;
   self->next_frame = WOPR_FRAME_NEVER;
 }

@@ -49,8 +49,8 @@ render_hum (Scenario *scenario)
 {
   g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
   WoprHumSettings settings = wopr_hum_settings_default ();
-  g_autoptr (WoprHum) hum =
-      wopr_hum_new (profile, &settings, SEED, scenario->rate, scenario->channels);
+  WoprLayout layout = wopr_layout_ring (scenario->channels);
+  g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, SEED, scenario->rate, &layout);
 
   wopr_hum_watch_bursts (hum, count_burst, scenario);
   hear_hum (scenario, hum, 2);

@@ -40,8 +40,11 @@ recording_new (Setup setup)
   apply_options (&recording->settings, setup.options);
   recording->rate = setup.rate != 0 ? setup.rate : 48000;
   recording->channels = setup.channels != 0 ? setup.channels : 2;
-  recording->hum = wopr_hum_new (
-      profile, &recording->settings, setup.seed, recording->rate, recording->channels);
+
+  WoprLayout layout = wopr_layout_ring (recording->channels);
+
+  recording->hum =
+      wopr_hum_new (profile, &recording->settings, setup.seed, recording->rate, &layout);
   recording->samples = g_array_sized_new (FALSE, FALSE, sizeof (gfloat), recording->rate);
   recording->bursts = g_array_new (FALSE, FALSE, sizeof (Burst));
   wopr_hum_watch_bursts (recording->hum, note_burst, recording);
