@@ -10,6 +10,18 @@ wopr_layout_ring (guint n_channels)
   return layout;
 }
 
+gboolean
+wopr_layout_equal (const WoprLayout *a, const WoprLayout *b)
+{
+  gboolean is_equal = a->n_channels == b->n_channels;
+
+  for (guint c = 0; is_equal && c < a->n_channels; c++)
+    is_equal = a->speakers[c].azimuth_deg == b->speakers[c].azimuth_deg &&
+        a->speakers[c].elevation_deg == b->speakers[c].elevation_deg &&
+        a->speakers[c].is_lfe == b->speakers[c].is_lfe;
+  return is_equal;
+}
+
 static gboolean
 is_at_ear_level (const WoprSpeaker *speaker)
 {

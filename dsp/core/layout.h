@@ -18,6 +18,8 @@ typedef struct {
 /* For unpositioned channels: evenly spaced and clockwise, with the front between the first two. */
 WoprLayout wopr_layout_ring (guint n_channels);
 
+gboolean wopr_layout_equal (const WoprLayout *a, const WoprLayout *b);
+
 /* Writes a gain for each channel, whose squares add up to 1: equal power between the two speakers
  * on either side of `azimuth_deg`. Speakers off ear level are used only if there is no other. */
 void wopr_layout_pan (const WoprLayout *layout, gdouble azimuth_deg, gdouble *gains);

@@ -5,6 +5,7 @@
 #include <gst/base/gstbasesrc.h>
 
 #include "dsp/core/budget.h"
+#include "dsp/core/layout.h"
 #include "gst/base/gstwoprsettings.h"
 
 G_BEGIN_DECLS
@@ -39,9 +40,10 @@ struct _GstWoprBaseSrcClass {
   /* Optional; after `open`, on the same thread. FALSE for a rate that `configure` would refuse. */
   gboolean (*check_rate) (GstWoprBaseSrc *src, guint rate, GError **error);
 
-  /* Before the first frame, and when rate or channels change. `frame` is the next to be rendered,
+  /* Before the first frame, and when rate or layout change. `frame` is the next to be rendered,
    * at the new rate: 0 the first time, after which a seek may follow. */
-  GstFlowReturn (*configure) (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame);
+  GstFlowReturn (*configure) (
+      GstWoprBaseSrc *src, guint rate, const WoprLayout *layout, guint64 frame);
 
   /* Start afresh at `frame`, after a seek. Returns GST_FLOW_FLUSHING if a flush interrupts it, and
    * is then called again before any render. */

@@ -1,8 +1,7 @@
 #include "gst/base/gstwoproutput.h"
 
+#include "gst/base/gstwoprpositions.h"
 #include "gst/base/gstwoprtimeline.h"
-
-#define DEFAULT_CHANNELS 2
 
 /* clang-format off */
 #define BOTH_ORDERS(format) GST_AUDIO_NE (format) ", " GST_AUDIO_OE (format)
@@ -16,7 +15,7 @@ gst_wopr_output_template_caps (void)
 {
   return gst_caps_from_string ("audio/x-raw, format = (string) " FORMATS_BEST_FIRST ", "
                                "layout = (string) interleaved, rate = (int) [ 8000, 384000 ], "
-                               "channels = (int) [ 1, 2 ]");
+                               "channels = (int) [ 1, " G_STRINGIFY (WOPR_MAX_CHANNELS) " ]");
 }
 
 static GstCaps *
@@ -35,34 +34,58 @@ keep_best_format (GstCaps *caps)
   return gst_caps_copy (caps);
 }
 
-/* Fixes the rate and channels, and says how far they are from the best. Stereo counts for most. */
+/* A mask alone sets the number of channels, and a number alone gets its usual mask. */
 static gint
-fixate_structure (GstStructure *structure)
+fixate_channels (GstStructure *structure)
 {
-  gint rate = 0, channels = 0;
+  gint channels = 0;
   guint64 mask = 0;
 
   gst_structure_get (structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL);
-  gst_structure_fixate_field_nearest_int (structure, "rate", GST_WOPR_DEFAULT_RATE);
   gst_structure_fixate_field_nearest_int (
-      structure, "channels", mask != 0 ? __builtin_popcountll (mask) : DEFAULT_CHANNELS);
-  gst_structure_get_int (structure, "rate", &rate);
+      structure, "channels", mask != 0 ? __builtin_popcountll (mask) : WOPR_STEREO);
   gst_structure_get_int (structure, "channels", &channels);
   if (channels > 1 && !gst_structure_has_field (structure, "channel-mask"))
     gst_structure_set (structure, "channel-mask", GST_TYPE_BITMASK,
         gst_audio_channel_get_fallback_mask (channels), NULL);
-  return ABS (channels - DEFAULT_CHANNELS) * 1000000 + ABS (rate - GST_WOPR_DEFAULT_RATE);
+  return channels;
+}
+
+/* Takes `caps`. Mono or stereo in any format comes before more channels in a better one. */
+static GstCaps *
+keep_best_channels (GstCaps *caps)
+{
+  g_autoptr (GstCaps) all = gst_caps_make_writable (caps);
+  g_autoptr (GstCaps) few = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (all); i++)
+    if (fixate_channels (gst_caps_get_structure (all, i)) <= WOPR_STEREO)
+      gst_caps_append (few, gst_caps_copy_nth (all, i));
+  return gst_caps_ref (gst_caps_is_empty (few) ? all : few);
+}
+
+/* Fixes the rate, and says how far it and the channels are from the best. Stereo counts for most.
+ */
+static gint
+fixate_structure (GstStructure *structure)
+{
+  gint rate = 0, channels = 0;
+
+  gst_structure_fixate_field_nearest_int (structure, "rate", GST_WOPR_DEFAULT_RATE);
+  gst_structure_get_int (structure, "rate", &rate);
+  gst_structure_get_int (structure, "channels", &channels);
+  return ABS (channels - WOPR_STEREO) * 1000000 + ABS (rate - GST_WOPR_DEFAULT_RATE);
 }
 
 GstCaps *
 gst_wopr_output_fixate (GstCaps *caps)
 {
   /* Encoders list a structure for each channel count, mono first, so every one is weighed. */
-  g_autoptr (GstCaps) choices = gst_caps_make_writable (keep_best_format (caps));
+  g_autoptr (GstCaps) offers = keep_best_channels (caps);
+  g_autoptr (GstCaps) choices = gst_caps_make_writable (keep_best_format (offers));
   gint least_distance = G_MAXINT;
   guint best = 0;
 
-  gst_caps_unref (caps);
   for (guint i = 0; i < gst_caps_get_size (choices); i++) {
     gint distance = fixate_structure (gst_caps_get_structure (choices, i));
 
@@ -91,7 +114,8 @@ gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps)
   GstAudioInfo info;
   GstAudioInfo floats;
 
-  if (!gst_audio_info_from_caps (&info, caps))
+  if (!gst_audio_info_from_caps (&info, caps) ||
+      !gst_wopr_positions_to_layout (caps, &output->layout))
     return FALSE;
 
   /* Default positions on both sides, so that the converter never mixes or reorders. */

@@ -3,6 +3,8 @@
 
 #include <gst/audio/audio.h>
 
+#include "dsp/core/layout.h"
+
 /* A pool makes a system call whenever it runs empty or stops being so. A sink holds one buffer
  * while the next is filled, and the third keeps the pool from emptying. */
 #define GST_WOPR_OUTPUT_MIN_BUFFERS 3
@@ -11,7 +13,8 @@
 #define GST_WOPR_OUTPUT_CHUNK_FRAMES 1024
 
 typedef struct {
-  GstAudioInfo info;
+  GstAudioInfo info; /* with no positions */
+  WoprLayout layout;
   gboolean is_native_float;
   GstAudioConverter *converter;
   gfloat *chunk; /* room for GST_WOPR_OUTPUT_CHUNK_FRAMES */

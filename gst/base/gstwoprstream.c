@@ -24,7 +24,8 @@ typedef struct {
   GstWoprSettings settings;
   GstWoprTimeline timeline;
   GstWoprFader fader;
-  guint configured_rate, configured_channels; /* the subclass's */
+  guint configured_rate; /* the subclass's, or 0 if it must be configured */
+  WoprLayout layout;
   guint64 next_control_frame;
 
   SeekPhase seek;
@@ -152,16 +153,15 @@ static GstFlowReturn
 configure_subclass (GstWoprStream *self)
 {
   Run *run = &self->run;
-  guint rate = run->timeline.rate, channels = self->output->info.channels;
+  guint rate = run->timeline.rate;
 
-  if (G_LIKELY (rate == run->configured_rate && channels == run->configured_channels))
+  if (G_LIKELY (rate == run->configured_rate))
     return GST_FLOW_OK;
   sync_controllers (self);
 
-  GstFlowReturn flow = self->klass->configure (self->src, rate, channels, run->timeline.frame);
+  GstFlowReturn flow = self->klass->configure (self->src, rate, &run->layout, run->timeline.frame);
 
   run->configured_rate = flow == GST_FLOW_OK ? rate : 0;
-  run->configured_channels = channels;
   return flow;
 }
 
@@ -171,6 +171,9 @@ gst_wopr_stream_follow_caps (GstWoprStream *self)
   Run *run = &self->run;
   guint old_rate = run->timeline.rate, rate = self->output->info.rate;
 
+  if (!wopr_layout_equal (&run->layout, &self->output->layout))
+    run->configured_rate = 0;
+  run->layout = self->output->layout;
   if (rate != old_rate) {
     gst_wopr_timeline_set_rate (&run->timeline, rate);
     if (old_rate > 0)
@@ -403,7 +406,7 @@ render (GstWoprStream *self, gfloat *out, guint *frames)
   /* The subclass may have moved the end meanwhile. */
   *frames = MIN (*frames, run->last_frame - MIN (frame, run->last_frame));
   if (G_UNLIKELY (!wopr_fade_is_unity (&run->fader.fade, frame, *frames)))
-    wopr_fade_apply (&run->fader.fade, out, frame, *frames, run->configured_channels);
+    wopr_fade_apply (&run->fader.fade, out, frame, *frames, run->layout.n_channels);
 
   run->timeline.frame += *frames;
   run->fader.is_sounding = TRUE;

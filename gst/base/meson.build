@@ -4,6 +4,7 @@ plugin_sources += files(
   'gstwoprlateness.c',
   'gstwoproutput.c',
   'gstwoprpacer.c',
+  'gstwoprpositions.c',
   'gstwoprpreset.c',
   'gstwoprquery.c',
   'gstwoprseek.c',

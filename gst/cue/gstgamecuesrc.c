@@ -219,12 +219,13 @@ to_flow (GstWoprBaseSrc *src, WoprCueResult result, GError **error)
 }
 
 static GstFlowReturn
-gst_game_cue_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame)
+gst_game_cue_src_configure (
+    GstWoprBaseSrc *src, guint rate, const WoprLayout *layout, guint64 frame)
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (src);
   GError *error = NULL;
   WoprCueResult result =
-      wopr_cue_player_set_format (update_player (self), rate, channels, frame, &error);
+      wopr_cue_player_set_format (update_player (self), rate, layout, frame, &error);
 
   check_duration (self);
   return to_flow (src, result, &error);

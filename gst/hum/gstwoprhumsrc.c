@@ -236,10 +236,11 @@ gst_wopr_hum_src_seek (GstWoprBaseSrc *src, guint64 frame)
 }
 
 static GstFlowReturn
-gst_wopr_hum_src_configure (GstWoprBaseSrc *src, guint rate, guint channels, guint64 frame)
+gst_wopr_hum_src_configure (
+    GstWoprBaseSrc *src, guint rate, const WoprLayout *layout, guint64 frame)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
-  WoprHumFormat format = {rate, wopr_layout_ring (channels), self->opened_crossfade_s > 0};
+  WoprHumFormat format = {rate, *layout, self->opened_crossfade_s > 0};
   g_autoptr (GError) error = NULL;
 
   g_clear_pointer (&self->player, wopr_hum_player_free);

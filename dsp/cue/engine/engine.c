@@ -3,6 +3,7 @@
 
 #include "dsp/cue/engine/dispatcher.h"
 #include "dsp/cue/mix/plane.h"
+#include "dsp/cue/mix/routing.h"
 
 /* A finite stream ends once it has stayed under -80 dBFS for its longest tap, and this at least. */
 #define END_LEVEL 1e-4F
@@ -27,7 +28,7 @@ struct WoprEngine {
   gboolean is_finite, has_ended;
   guint64 quiet_since;
 
-  guint channels;
+  WoprRouting routing;
   guint64 frame; /* the next to hand out: less than a block before the clock */
   guint last_block_planes;
   gfloat last_block[WOPR_MAX_CHANNELS * WOPR_BLOCK_MAX_FRAMES];
@@ -47,9 +48,11 @@ wopr_engine_new (WoprInstance *instance, const WoprEngineSetup *setup)
 {
   const WoprBankKey *key = wopr_bank_get_key (instance->bank);
   WoprEngine *engine = g_new0 (WoprEngine, 1);
+  WoprLayout stereo = wopr_layout_ring (WOPR_STEREO);
 
   engine->setup = *setup;
-  engine->channels = engine->last_block_planes = WOPR_FRONT_PAIR;
+  engine->routing = wopr_routing_make (&stereo);
+  engine->last_block_planes = WOPR_FRONT_PAIR;
   engine->clock = wopr_clock_make (key->rate, 0);
   engine->notifier.func = setup->notify;
   engine->notifier.user_data = setup->user_data;
@@ -136,12 +139,12 @@ wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame)
 }
 
 void
-wopr_engine_set_channels (WoprEngine *engine, guint channels)
+wopr_engine_set_layout (WoprEngine *engine, const WoprLayout *layout)
 {
   static const gfloat sides[WOPR_MAX_CHANNELS] = {-1, 1};
 
-  engine->channels = channels;
-  engine->mixer.n_planes = MAX (channels, WOPR_FRONT_PAIR);
+  engine->routing = wopr_routing_make (layout);
+  engine->mixer.n_planes = MAX (layout->n_channels, WOPR_FRONT_PAIR);
   wopr_voice_pool_set_planes (engine->plays.pool, engine->mixer.n_planes, sides);
 }
 
@@ -247,21 +250,13 @@ static guint
 hand_out_block (WoprEngine *engine, gfloat *out, guint frames)
 {
   guint ahead = (guint) (engine->clock.block_start - engine->frame);
-  guint n_planes = engine->last_block_planes, channels = engine->channels;
+  guint n_planes = engine->last_block_planes;
   const gfloat *in = engine->last_block + n_planes * (engine->clock.block_frames - ahead);
 
   frames = MIN (frames, ahead);
   engine->frame += frames;
-  if (out == NULL)
-    return frames;
-  if (channels == n_planes)
-    memcpy (out, in, frames * channels * sizeof (gfloat));
-  else if (channels == 1)
-    for (guint i = 0; i < frames; i++)
-      out[i] = 0.5F * (in[n_planes * i] + in[n_planes * i + 1]);
-  else /* the block was rendered before a change of channels */
-    for (guint i = 0; i < frames * channels; i++)
-      out[i] = i % channels < n_planes ? in[i / channels * n_planes + i % channels] : 0;
+  if (out != NULL)
+    wopr_routing_copy (&engine->routing, in, n_planes, out, frames);
   return frames;
 }
 
@@ -297,7 +292,7 @@ render (WoprEngine *engine, gfloat *out, guint64 frames)
   guint64 done = 0, idle;
 
   while (done < frames) {
-    gfloat *to = out != NULL ? out + done * engine->channels : NULL;
+    gfloat *to = out != NULL ? out + done * engine->routing.n_channels : NULL;
 
     if (engine->frame < engine->clock.block_start) {
       done += hand_out_block (engine, to, (guint) MIN (frames - done, WOPR_BLOCK_MAX_FRAMES));
@@ -305,7 +300,7 @@ render (WoprEngine *engine, gfloat *out, guint64 frames)
       break;
     } else if ((idle = pass_idle_blocks (engine, frames - done)) > 0) {
       if (to != NULL)
-        memset (to, 0, idle * engine->channels * sizeof (gfloat));
+        memset (to, 0, idle * engine->routing.n_channels * sizeof (gfloat));
       done += idle;
     } else {
       /* Only now, because changing the mode is dear beside an idle buffer. */

@@ -2,6 +2,7 @@
  * new, free, set_rate and submit_script use the heap, as long as there is a worker. */
 #pragma once
 
+#include "dsp/core/layout.h"
 #include "dsp/cue/engine/command.h"
 #include "dsp/cue/engine/controls.h"
 #include "dsp/cue/engine/instance.h"
@@ -57,8 +58,8 @@ void wopr_engine_set_budget (WoprEngine *engine, WoprBudget *budget);
 void wopr_engine_swap (WoprEngine *engine, WoprInstance *instance);
 void wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame);
 
-/* Mono is the mean of the front pair. Channels past that pair are silent. */
-void wopr_engine_set_channels (WoprEngine *engine, guint channels);
+/* Mono is the mean of the front pair. Channels outside that pair are silent. */
+void wopr_engine_set_layout (WoprEngine *engine, const WoprLayout *layout);
 
 /* Moves the clock ahead and nothing else: what sounds carries on, and what was due happens now. */
 void wopr_engine_skip (WoprEngine *engine, guint64 frame);

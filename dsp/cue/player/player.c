@@ -16,7 +16,8 @@ struct WoprCuePlayer {
   WoprCueListener listener;
   gboolean is_live, has_script;
   WoprCueStream stream;
-  guint rate, channels;
+  guint rate;
+  WoprLayout layout;
 
   WoprEngine *engine;
   gboolean is_script_submitted;
@@ -212,7 +213,7 @@ make_engine (WoprCuePlayer *self, GError **error)
   wopr_cue_queue_get_controls (self->queue, controls, TRUE);
   self->engine = wopr_engine_new (instance, &setup);
   self->is_script_submitted = FALSE;
-  wopr_engine_set_channels (self->engine, self->channels);
+  wopr_engine_set_layout (self->engine, &self->layout);
   wopr_cue_player_set_stream (self, self->stream);
 
   follow_new_bank (self, old);
@@ -227,10 +228,10 @@ make_engine (WoprCuePlayer *self, GError **error)
 
 WoprCueResult
 wopr_cue_player_set_format (
-    WoprCuePlayer *self, guint rate, guint channels, guint64 frame, GError **error)
+    WoprCuePlayer *self, guint rate, const WoprLayout *layout, guint64 frame, GError **error)
 {
   self->rate = rate;
-  self->channels = channels;
+  self->layout = *layout;
   if (self->engine == NULL)
     return make_engine (self, error) ? WOPR_CUE_OK : WOPR_CUE_FAILED;
 
@@ -247,7 +248,7 @@ wopr_cue_player_set_format (
     self->is_bank_announced = FALSE;
     self->is_end_stale = TRUE;
   }
-  wopr_engine_set_channels (self->engine, channels);
+  wopr_engine_set_layout (self->engine, layout);
   return WOPR_CUE_OK;
 }
 

@@ -41,7 +41,7 @@ void wopr_cue_player_set_stream (WoprCuePlayer *self, WoprCueStream stream);
 
 /* Before any of the rest. `frame` is the next one, at this rate. */
 WoprCueResult wopr_cue_player_set_format (
-    WoprCuePlayer *self, guint rate, guint channels, guint64 frame, GError **error);
+    WoprCuePlayer *self, guint rate, const WoprLayout *layout, guint64 frame, GError **error);
 
 /* Once, before the first render: starts the script, and waits for its bank sounds. */
 WoprCueResult wopr_cue_player_begin (WoprCuePlayer *self, GError **error);

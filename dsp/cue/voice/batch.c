@@ -3,7 +3,8 @@
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_LANES_MAX_FRAMES);
 
 void
-wopr_batches_init (WoprBatches *batches, const WoprVoiceKernels *kernels, const WoprLayout *layout)
+wopr_batches_init (
+    WoprBatches *batches, const WoprVoiceKernels *kernels, const WoprPlaneShares *layout)
 {
   memset (batches, 0, sizeof *batches);
   batches->kernels = kernels;

@@ -8,12 +8,12 @@ typedef struct {
   _Alignas(32) WoprLaneSums sums;
   WoprLanes waiting[WOPR_LANES_N_SOURCES][2]; /* by source, and whether they are filtered */
   gboolean has_sums, has_send;
-  const WoprLayout *layout;
+  const WoprPlaneShares *layout;
   const WoprVoiceKernels *kernels;
 } WoprBatches;
 
 void wopr_batches_init (
-    WoprBatches *batches, const WoprVoiceKernels *kernels, const WoprLayout *layout);
+    WoprBatches *batches, const WoprVoiceKernels *kernels, const WoprPlaneShares *layout);
 
 /* Runs the lanes, which must have a voice, and empties them. */
 void wopr_batches_flush (WoprBatches *batches, WoprLanes *lanes, guint frames);

@@ -13,7 +13,7 @@ typedef struct {
   guint n_planes;
   gboolean is_stereo;
   gfloat left[WOPR_MAX_CHANNELS], right[WOPR_MAX_CHANNELS];
-} WoprLayout;
+} WoprPlaneShares;
 
 /* A group's gains at the start and the end of a block. */
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
 } WoprFader;
 
 static inline gfloat
-wopr_plane_gain (const WoprLayout *layout, guint plane, WoprStereoGains own, const WoprGains *group)
+wopr_plane_gain (
+    const WoprPlaneShares *layout, guint plane, WoprStereoGains own, const WoprGains *group)
 {
   return (own.left * layout->left[plane] + own.right * layout->right[plane]) * group->planes[plane];
 }

@@ -6,7 +6,7 @@ static const WoprDecay no_decay = {{1, 1, 1, 1, 1, 1, 1, 1, 1}};
 
 void
 wopr_general_path_init (
-    WoprGeneralPath *path, const WoprVoiceKernels *kernels, const WoprLayout *layout)
+    WoprGeneralPath *path, const WoprVoiceKernels *kernels, const WoprPlaneShares *layout)
 {
   memset (path, 0, sizeof *path);
   path->kernels = kernels;
@@ -25,7 +25,7 @@ static inline void
 mix_signal (const WoprGeneralPath *path, const WoprPanning *own, const WoprFader *fader,
     const gfloat *samples)
 {
-  const WoprLayout *layout = path->layout;
+  const WoprPlaneShares *layout = path->layout;
   const WoprGains *from = fader->moves ? &fader->from : &fader->to, *to = &fader->to;
   WoprPanning pair = {
       {own->from[0] * from->planes[0], own->from[1] * from->planes[1], own->from[2] * from->send},

@@ -23,7 +23,7 @@ typedef struct {
   const WoprFader *clipper; /* whose voices `unclipped` holds */
   gboolean unclipped_is_stereo, unclipped_has_send;
   const WoprVoiceKernels *kernels;
-  const WoprLayout *layout;
+  const WoprPlaneShares *layout;
   WoprBlock *out;
   guint frames, n_signals;
   WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS];
@@ -31,7 +31,7 @@ typedef struct {
 } WoprGeneralPath;
 
 void wopr_general_path_init (
-    WoprGeneralPath *path, const WoprVoiceKernels *kernels, const WoprLayout *layout);
+    WoprGeneralPath *path, const WoprVoiceKernels *kernels, const WoprPlaneShares *layout);
 void wopr_general_path_begin (WoprGeneralPath *path, WoprBlock *out, guint frames);
 
 /* Takes the voice's source through the block, which it joins at `first_frame`. A group's voices

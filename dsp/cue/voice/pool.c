@@ -30,7 +30,7 @@ struct WoprVoicePool {
   WoprBatches batches;
   WoprGeneralPath general;
   WoprVoiceKernels kernels;
-  WoprLayout layout;
+  WoprPlaneShares layout;
   guint capacity, rate, block_frames;
   guint n_voices, n_groups, n_voices_touched, n_groups_touched;
   guint64 work;
@@ -97,7 +97,7 @@ wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames)
 void
 wopr_voice_pool_set_planes (WoprVoicePool *pool, guint n_planes, const gfloat *sides)
 {
-  pool->layout = (WoprLayout){
+  pool->layout = (WoprPlaneShares){
       .n_planes = n_planes, .is_stereo = n_planes == 2 && sides[0] == -1 && sides[1] == 1};
   for (guint p = 0; p < n_planes; p++) {
     pool->layout.left[p] = (1 - sides[p]) / 2;

@@ -51,8 +51,9 @@ render_channels (guint channels)
   g_autoptr (WoprEngine) engine =
       engine_new (bank, "set,intensity=1; coin,pan=-0.7; explosion,at=0.1; engine,x=60");
   gfloat *out = g_new (gfloat, RATE * channels);
+  WoprLayout layout = wopr_layout_ring (channels);
 
-  wopr_engine_set_channels (engine, channels);
+  wopr_engine_set_layout (engine, &layout);
   g_assert_cmpuint (wopr_engine_render (engine, out, RATE), ==, RATE);
   return out;
 }

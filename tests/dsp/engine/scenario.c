@@ -137,12 +137,13 @@ render_cues (Scenario *scenario)
   g_autoptr (WoprBank) next_bank = wopr_bank_new (next_design, SEED, scenario->rate, NULL);
   WoprInstance *next = wopr_instance_new (next_bank);
   WoprWorker worker;
+  WoprLayout layout = wopr_layout_ring (scenario->channels);
   WoprEngine *engine = wopr_engine_new (wopr_instance_new (bank),
       &(WoprEngineSetup){.worker = &worker, .notify = count_play, .user_data = scenario});
 
   wopr_worker_init (&worker);
   wopr_worker_start (&worker);
-  wopr_engine_set_channels (engine, scenario->channels);
+  wopr_engine_set_layout (engine, &layout);
   play_everything (scenario, engine, design, bank);
   WATCHED (scenario, wopr_engine_fast_forward (engine, wopr_engine_get_frame (engine) + 999));
   WATCHED (

@@ -1,0 +1,76 @@
+#include "gst/base/gstwoprpositions.h"
+
+#define POSITION(name) GST_AUDIO_CHANNEL_POSITION_##name
+#define BIT(name) GST_AUDIO_CHANNEL_POSITION_MASK (name)
+
+#define REAR_PAIR (BIT (REAR_LEFT) | BIT (REAR_RIGHT))
+#define SIDE_PAIR (BIT (SIDE_LEFT) | BIT (SIDE_RIGHT))
+
+/* The surround pair of 5.1, which masks call either rear or side. */
+#define LONE_SURROUND_DEG 110
+
+/* The usual angles of 7.1 and of 22.2. A position is also its bit in a mask. */
+static const WoprSpeaker speakers[] = {
+    [POSITION (FRONT_LEFT)] = {-30},
+    [POSITION (FRONT_RIGHT)] = {30},
+    [POSITION (FRONT_CENTER)] = {0},
+    [POSITION (LFE1)] = {.is_lfe = TRUE},
+    [POSITION (REAR_LEFT)] = {-150},
+    [POSITION (REAR_RIGHT)] = {150},
+    [POSITION (FRONT_LEFT_OF_CENTER)] = {-15},
+    [POSITION (FRONT_RIGHT_OF_CENTER)] = {15},
+    [POSITION (REAR_CENTER)] = {180},
+    [POSITION (LFE2)] = {.is_lfe = TRUE},
+    [POSITION (SIDE_LEFT)] = {-90},
+    [POSITION (SIDE_RIGHT)] = {90},
+    [POSITION (TOP_FRONT_LEFT)] = {-45, 45},
+    [POSITION (TOP_FRONT_RIGHT)] = {45, 45},
+    [POSITION (TOP_FRONT_CENTER)] = {0, 45},
+    [POSITION (TOP_CENTER)] = {0, 90},
+    [POSITION (TOP_REAR_LEFT)] = {-135, 45},
+    [POSITION (TOP_REAR_RIGHT)] = {135, 45},
+    [POSITION (TOP_SIDE_LEFT)] = {-90, 45},
+    [POSITION (TOP_SIDE_RIGHT)] = {90, 45},
+    [POSITION (TOP_REAR_CENTER)] = {180, 45},
+    [POSITION (BOTTOM_FRONT_CENTER)] = {0, -30},
+    [POSITION (BOTTOM_FRONT_LEFT)] = {-45, -30},
+    [POSITION (BOTTOM_FRONT_RIGHT)] = {45, -30},
+    [POSITION (WIDE_LEFT)] = {-60},
+    [POSITION (WIDE_RIGHT)] = {60},
+    [POSITION (SURROUND_LEFT)] = {-120},
+    [POSITION (SURROUND_RIGHT)] = {120},
+};
+
+static WoprSpeaker
+place (guint position, guint64 mask)
+{
+  WoprSpeaker speaker = speakers[position];
+  guint64 surrounds = mask & (REAR_PAIR | SIDE_PAIR);
+
+  if ((surrounds == REAR_PAIR || surrounds == SIDE_PAIR) && (surrounds >> position & 1))
+    speaker.azimuth_deg = copysign (LONE_SURROUND_DEG, speaker.azimuth_deg);
+  return speaker;
+}
+
+gboolean
+gst_wopr_positions_to_layout (const GstCaps *caps, WoprLayout *layout)
+{
+  const GstStructure *structure = gst_caps_get_structure (caps, 0);
+  gint channels = 0;
+  guint64 mask = 0;
+
+  gst_structure_get_int (structure, "channels", &channels);
+  gst_structure_get (structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL);
+  if (channels <= WOPR_STEREO || mask == 0) {
+    *layout = wopr_layout_ring (channels);
+    return TRUE;
+  }
+  if (__builtin_popcountll (mask) != channels || mask >> G_N_ELEMENTS (speakers) != 0)
+    return FALSE;
+
+  *layout = (WoprLayout){0};
+  for (guint position = 0; position < G_N_ELEMENTS (speakers); position++)
+    if (mask >> position & 1)
+      layout->speakers[layout->n_channels++] = place (position, mask);
+  return TRUE;
+}
