@@ -11,6 +11,7 @@ typedef struct {
 
 /* GObject keeps the types of a signal's arguments, but neither their names nor its purpose. */
 static const SignalText signal_texts[] = {
+    {"finish", "seconds", "Fades out from the present level, and then ends the stream with EOS"},
     {"burst", "kind",
         "Fires a burst now. `kind` is `ping`, `pong`, another of the profile's, or NULL for a "
         "weighted pick. False if there is no such kind, or too many are waiting"},
@@ -166,13 +167,12 @@ compare_ids (const void *a, const void *b)
 }
 
 static void
-print_signals (GstElement *element, GSignalFlags action, const gchar *heading)
+print_signals_of (GType type, GSignalFlags action)
 {
   guint n_ids;
-  g_autofree guint *ids = g_signal_list_ids (G_OBJECT_TYPE (element), &n_ids);
+  g_autofree guint *ids = g_signal_list_ids (type, &n_ids);
 
   qsort (ids, n_ids, sizeof (guint), compare_ids);
-  g_print ("\n%s\n", heading);
   for (guint i = 0; i < n_ids; i++) {
     GSignalQuery signal;
 
@@ -180,6 +180,14 @@ print_signals (GstElement *element, GSignalFlags action, const gchar *heading)
     if ((signal.signal_flags & G_SIGNAL_ACTION) == action)
       print_signal (&signal);
   }
+}
+
+static void
+print_signals (GstElement *element, GSignalFlags action, const gchar *heading)
+{
+  g_print ("\n%s\n", heading);
+  print_signals_of (G_OBJECT_TYPE (element), action);
+  print_signals_of (g_type_parent (G_OBJECT_TYPE (element)), action);
 }
 
 static void

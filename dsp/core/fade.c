@@ -1,6 +1,6 @@
 #include "dsp/core/fade.h"
 
-#include "dsp/core/units.h"
+#define MIN_FINISH_S 0.01
 
 static inline gdouble
 ramp (guint64 position, guint64 length)
@@ -81,6 +81,53 @@ wopr_fade_apply (const WoprFade *fade, gfloat *samples, guint64 frame, guint fra
 {
   for (guint i = 0; i < frames; i++) {
     gfloat gain = (gfloat) gain_at (fade, frame + i);
+
+    for (guint channel = 0; channel < channels; channel++)
+      *samples++ *= gain;
+  }
+}
+
+static inline gdouble
+finish_gain (const WoprFinish *finish, const WoprFade *fade, guint64 frame)
+{
+  gdouble ceiling =
+      finish->gain * shape_gain (&(WoprFadeShape){0, finish->out_frames, finish->end_frame}, frame);
+
+  return fade != NULL ? fmin (ceiling, gain_at (fade, frame)) : ceiling;
+}
+
+guint64
+wopr_finish_count_frames (gdouble time_s, guint rate)
+{
+  return wopr_seconds_to_frames (MAX (time_s, MIN_FINISH_S), rate);
+}
+
+void
+wopr_finish_start (
+    WoprFinish *finish, const WoprFade *fade, guint64 frame, guint64 out_frames, guint64 end_frame)
+{
+  if (end_frame < finish->end_frame)
+    *finish = (WoprFinish){end_frame, MAX (out_frames, 1) - 1, finish_gain (finish, fade, frame)};
+}
+
+void
+wopr_finish_move (WoprFinish *finish, guint64 from, guint64 to, gdouble stretch)
+{
+  if (!wopr_finish_has_started (finish))
+    return;
+
+  guint64 left = finish->end_frame - MIN (from, finish->end_frame);
+
+  finish->end_frame = to + (guint64) llround ((gdouble) left * stretch);
+  finish->out_frames = (guint64) llround ((gdouble) finish->out_frames * stretch);
+}
+
+void
+wopr_finish_apply (const WoprFinish *finish, const WoprFade *fade, gfloat *samples, guint64 frame,
+    guint frames, guint channels)
+{
+  for (guint i = 0; i < frames; i++) {
+    gfloat gain = (gfloat) finish_gain (finish, fade, frame + i);
 
     for (guint channel = 0; channel < channels; channel++)
       *samples++ *= gain;

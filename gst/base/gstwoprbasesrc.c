@@ -4,6 +4,8 @@
 #include <gobject/gvaluecollector.h>
 
 #include "dsp/core/error.h"
+#include "dsp/core/fade.h"
+#include "gst/base/gstwoprpositions.h"
 #include "gst/base/gstwoprpreset.h"
 #include "gst/base/gstwoprseek.h"
 #include "gst/base/gstwoprstream.h"
@@ -62,14 +64,18 @@ take_snapshot (gpointer src)
   return state;
 }
 
-/* Before negotiation, it has the format that would be chosen. */
+/* Before negotiation, it has the format that would be chosen, unless that is an error. */
 static GstWoprSnapshot
-take_snapshot_with_format (gpointer src)
+take_snapshot_with_format (gpointer src, GError **error)
 {
   GstWoprSnapshot state = take_snapshot (src);
+  g_autoptr (GstCaps) caps =
+      state.rate == 0 ? gst_wopr_output_predict (GST_BASE_SRC_PAD (src)) : NULL;
+  WoprLayout layout;
   GstAudioInfo info;
 
-  if (state.rate == 0 && gst_wopr_output_predict (GST_BASE_SRC_PAD (src), &info)) {
+  if (caps != NULL && gst_wopr_positions_to_layout (caps, &layout, error) &&
+      gst_audio_info_from_caps (&info, caps)) {
     state.rate = info.rate;
     state.bytes_per_frame = info.bpf;
   }
@@ -171,11 +177,12 @@ open_and_check (GstWoprBaseSrc *src)
   if (!ensure_open (src))
     return FALSE;
 
-  GstWoprSnapshot state = take_snapshot_with_format (src);
+  GstWoprSnapshot state = take_snapshot_with_format (src, &error);
   gdouble pool_bytes = (gdouble) GST_WOPR_OUTPUT_MIN_BUFFERS * state.bytes_per_frame *
       gst_wopr_settings_buffer_frames (&state.settings, state.rate);
 
-  if ((state.rate == 0 || !klass->check_rate || klass->check_rate (src, state.rate, &error)) &&
+  if (error == NULL &&
+      (state.rate == 0 || !klass->check_rate || klass->check_rate (src, state.rate, &error)) &&
       wopr_budget_spend (
           gst_wopr_base_src_get_budget (src), pool_bytes, 0, "samplesperbuffer", &error))
     return TRUE;
@@ -209,6 +216,7 @@ gst_wopr_base_src_stop (GstBaseSrc *src)
   GstWoprBaseSrcPrivate *priv = private_of (src);
 
   gst_wopr_stream_flush (priv->stream);
+  gst_wopr_stream_cancel_finish (priv->stream);
   ensure_closed (GST_WOPR_BASE_SRC (src));
   gst_wopr_output_clear (&priv->output);
 
@@ -284,8 +292,14 @@ gst_wopr_base_src_set_caps (GstBaseSrc *src, GstCaps *caps)
 {
   GstWoprBaseSrcPrivate *priv = private_of (src);
   GstWoprSnapshot before = take_snapshot (src);
+  g_autoptr (GError) error = NULL;
+  WoprLayout layout;
 
   GST_INFO_OBJECT (src, "caps are %" GST_PTR_FORMAT, caps);
+  if (!gst_wopr_positions_to_layout (caps, &layout, &error)) {
+    gst_wopr_base_src_post_error (GST_WOPR_BASE_SRC (src), error);
+    return FALSE;
+  }
   if (!gst_wopr_output_set_caps (&priv->output, caps))
     return FALSE;
 
@@ -296,7 +310,7 @@ gst_wopr_base_src_set_caps (GstBaseSrc *src, GstCaps *caps)
 
   announce_latency (src, &before);
   pass_settings (src);
-  return gst_wopr_stream_follow_caps (priv->stream);
+  return gst_wopr_stream_follow_caps (priv->stream, &layout);
 }
 
 static gboolean
@@ -341,6 +355,8 @@ gst_wopr_base_src_do_seek (GstBaseSrc *src, GstSegment *segment)
 
   GST_OBJECT_LOCK (src);
   guint32 seqnum = priv->seek_seqnum;
+  /* A seek that was sent in READY flushes as the source starts, and a finish outlasts that. */
+  gboolean flushes = (segment->flags & GST_SEGMENT_FLAG_RESET) && !GST_BASE_SRC_IS_STARTING (src);
 
   /* It may have been sent in READY, before the source was made live. */
   if (src->is_live)
@@ -350,6 +366,8 @@ gst_wopr_base_src_do_seek (GstBaseSrc *src, GstSegment *segment)
     priv->has_budget = FALSE;
   GST_OBJECT_UNLOCK (src);
 
+  if (flushes)
+    gst_wopr_stream_cancel_finish (priv->stream);
   gst_wopr_stream_seek (priv->stream, segment, seqnum);
   return TRUE;
 }
@@ -366,7 +384,7 @@ gst_wopr_base_src_query (GstBaseSrc *src, GstQuery *query)
 static gboolean
 handle_seek (gpointer src, GstEvent *seek)
 {
-  GstWoprSnapshot state = take_snapshot_with_format (src);
+  GstWoprSnapshot state = take_snapshot_with_format (src, NULL);
   GstSeekFlags flags;
 
   gst_event_parse_seek (seek, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
@@ -395,6 +413,8 @@ gst_wopr_base_src_event (GstBaseSrc *src, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
     return handle_seek (src, event);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    gst_wopr_stream_cancel_finish (private_of (src)->stream);
   if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY) {
     GstWoprSnapshot state = take_snapshot (src);
     GstClockTime total, ours = gst_wopr_settings_latency (&state.settings, state.rate);
@@ -416,7 +436,7 @@ fade_to_eos (GstElement *src, GstEvent *eos)
   GST_OBJECT_UNLOCK (src);
 
   return is_playing && gst_pad_get_task_state (pad) == GST_TASK_STARTED &&
-      gst_wopr_stream_finish (
+      gst_wopr_stream_send_eos (
           private_of (src)->stream, eos, gst_pad_is_blocking (pad) ? 0 : MAX_EOS_FADE_S);
 }
 
@@ -425,6 +445,8 @@ gst_wopr_base_src_send_event (GstElement *src, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && fade_to_eos (src, event))
     return TRUE;
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    gst_wopr_stream_cancel_finish (private_of (src)->stream);
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return GST_ELEMENT_CLASS (parent_class)->send_event (src, event);
 
@@ -432,6 +454,16 @@ gst_wopr_base_src_send_event (GstElement *src, GstEvent *event)
 
   gst_event_unref (event);
   return handled;
+}
+
+static void
+gst_wopr_base_src_finish (GstWoprBaseSrc *src, gdouble fade_s)
+{
+  if (fade_s >= 0 && fade_s <= WOPR_MAX_FINISH_S)
+    gst_wopr_stream_finish (private_of (src)->stream, fade_s);
+  else
+    GST_WARNING_OBJECT (
+        src, "not finishing: the fade is %g s; give it from 0 to %g", fade_s, WOPR_MAX_FINISH_S);
 }
 
 /* Not in init, which is not told the subclass. */
@@ -468,6 +500,17 @@ gst_wopr_base_src_class_init (GstWoprBaseSrcClass *klass)
   object_class->set_property = gst_wopr_base_src_set_property;
   object_class->get_property = gst_wopr_base_src_get_property;
   gst_wopr_settings_install (object_class);
+
+  /**
+   * GstWoprBaseSrc::finish:
+   * @seconds: the length of the fade, which is never under 10 ms
+   *
+   * Fades the sound out from its present level, and then ends the stream with EOS. Of several
+   * calls, the one that ends soonest holds. A flush, or READY, takes it back.
+   */
+  g_signal_new_class_handler ("finish", G_TYPE_FROM_CLASS (klass),
+      G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION, G_CALLBACK (gst_wopr_base_src_finish), NULL, NULL, NULL,
+      G_TYPE_NONE, 1, G_TYPE_DOUBLE);
 
   GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
   gst_element_class_add_pad_template (
@@ -537,6 +580,12 @@ void
 gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame)
 {
   gst_wopr_stream_set_natural_end (private_of (src)->stream, frame);
+}
+
+void
+gst_wopr_base_src_finish_at (GstWoprBaseSrc *src, guint64 frame, gdouble fade_s)
+{
+  gst_wopr_stream_finish_at (private_of (src)->stream, frame, fade_s);
 }
 
 void

@@ -98,6 +98,9 @@ void gst_wopr_base_src_post_error (GstWoprBaseSrc *src, const GError *error);
  * If too little time is left for `fade-out`, the fade is shortened to fit. */
 void gst_wopr_base_src_set_natural_end (GstWoprBaseSrc *src, guint64 frame);
 
+/* As the action `finish`, from a frame that the present call to `render` writes, or a later one. */
+void gst_wopr_base_src_finish_at (GstWoprBaseSrc *src, guint64 frame, gdouble fade_s);
+
 /* For a sound that loops, and so must neither fade in nor out. */
 void gst_wopr_base_src_set_looping (GstWoprBaseSrc *src, gboolean is_looping);
 

@@ -33,7 +33,7 @@ gst_wopr_fader_update (
     wopr_fade_change (&self->fade, shape, timeline->frame, glide_frames);
   else
     wopr_fade_reset (&self->fade, shape);
-  return shape.end_frame;
+  return MIN (shape.end_frame, self->finish.end_frame);
 }
 
 void

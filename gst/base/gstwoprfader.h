@@ -13,11 +13,23 @@ typedef struct {
 
   guint64 asked_end, end; /* the second is later, if the first was set too late to fade into */
   WoprFade fade;
+  WoprFinish finish; /* update after changing it */
 } GstWoprFader;
 
 /* Returns one past the last frame of sound. */
 guint64 gst_wopr_fader_update (
     GstWoprFader *self, const GstWoprSettings *settings, const GstWoprTimeline *timeline);
 
-/* Keeps every time as it was. Update afterwards. */
+/* Multiplies interleaved frames by their gain. */
+static inline void
+gst_wopr_fader_apply (
+    const GstWoprFader *self, gfloat *samples, guint64 frame, guint frames, guint channels)
+{
+  if (G_UNLIKELY (wopr_finish_has_started (&self->finish)))
+    wopr_finish_apply (&self->finish, &self->fade, samples, frame, frames, channels);
+  else if (G_UNLIKELY (!wopr_fade_is_unity (&self->fade, frame, frames)))
+    wopr_fade_apply (&self->fade, samples, frame, frames, channels);
+}
+
+/* Keeps every time as it was, but the finish's. Update afterwards. */
 void gst_wopr_fader_change_rate (GstWoprFader *self, guint from, guint to);

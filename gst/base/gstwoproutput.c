@@ -1,6 +1,6 @@
 #include "gst/base/gstwoproutput.h"
 
-#include "gst/base/gstwoprpositions.h"
+#include "dsp/core/units.h"
 #include "gst/base/gstwoprtimeline.h"
 
 /* clang-format off */
@@ -34,34 +34,48 @@ keep_best_format (GstCaps *caps)
   return gst_caps_copy (caps);
 }
 
+/* Best first. These count for more than the sample format. */
+typedef enum {
+  CHANNELS_FEW, /* mono or stereo */
+  CHANNELS_MANY,
+  CHANNELS_MISMATCHED, /* with a mask for some other number */
+} ChannelKind;
+
 /* A mask alone sets the number of channels, and a number alone gets its usual mask. */
-static gint
+static ChannelKind
 fixate_channels (GstStructure *structure)
 {
   gint channels = 0;
   guint64 mask = 0;
 
   gst_structure_get (structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL);
+
+  gint n_positions = __builtin_popcountll (mask);
+
   gst_structure_fixate_field_nearest_int (
-      structure, "channels", mask != 0 ? __builtin_popcountll (mask) : WOPR_STEREO);
+      structure, "channels", mask != 0 ? n_positions : WOPR_STEREO);
   gst_structure_get_int (structure, "channels", &channels);
   if (channels > 1 && !gst_structure_has_field (structure, "channel-mask"))
     gst_structure_set (structure, "channel-mask", GST_TYPE_BITMASK,
         gst_audio_channel_get_fallback_mask (channels), NULL);
-  return channels;
+  if (mask != 0 && n_positions != channels && MAX (n_positions, channels) > WOPR_STEREO)
+    return CHANNELS_MISMATCHED;
+  return channels > WOPR_STEREO ? CHANNELS_MANY : CHANNELS_FEW;
 }
 
-/* Takes `caps`. Mono or stereo in any format comes before more channels in a better one. */
+/* Takes `caps`, and keeps the structures that have the best kind of channels. */
 static GstCaps *
 keep_best_channels (GstCaps *caps)
 {
   g_autoptr (GstCaps) all = gst_caps_make_writable (caps);
-  g_autoptr (GstCaps) few = gst_caps_new_empty ();
+  GstCaps *kept = gst_caps_new_empty ();
 
-  for (guint i = 0; i < gst_caps_get_size (all); i++)
-    if (fixate_channels (gst_caps_get_structure (all, i)) <= WOPR_STEREO)
-      gst_caps_append (few, gst_caps_copy_nth (all, i));
-  return gst_caps_ref (gst_caps_is_empty (few) ? all : few);
+  for (ChannelKind kind = CHANNELS_FEW; kind <= CHANNELS_MISMATCHED && gst_caps_is_empty (kept);
+       kind++)
+    for (guint i = 0; i < gst_caps_get_size (all); i++)
+      if (fixate_channels (gst_caps_get_structure (all, i)) == kind)
+        gst_caps_append (kept, gst_caps_copy_nth (all, i));
+  return kept;
 }
 
 /* Fixes the rate, and says how far it and the channels are from the best. Stereo counts for most.
@@ -97,15 +111,14 @@ gst_wopr_output_fixate (GstCaps *caps)
   return gst_caps_fixate (gst_caps_copy_nth (choices, best));
 }
 
-gboolean
-gst_wopr_output_predict (GstPad *pad, GstAudioInfo *info)
+GstCaps *
+gst_wopr_output_predict (GstPad *pad)
 {
   g_autoptr (GstCaps) caps = gst_pad_get_allowed_caps (pad);
 
   if (caps == NULL || gst_caps_is_empty (caps))
-    return FALSE;
-  caps = gst_wopr_output_fixate (caps);
-  return gst_audio_info_from_caps (info, caps);
+    return NULL;
+  return gst_wopr_output_fixate (g_steal_pointer (&caps));
 }
 
 gboolean
@@ -114,8 +127,7 @@ gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps)
   GstAudioInfo info;
   GstAudioInfo floats;
 
-  if (!gst_audio_info_from_caps (&info, caps) ||
-      !gst_wopr_positions_to_layout (caps, &output->layout))
+  if (!gst_audio_info_from_caps (&info, caps))
     return FALSE;
 
   /* Default positions on both sides, so that the converter never mixes or reorders. */

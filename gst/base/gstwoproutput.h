@@ -3,8 +3,6 @@
 
 #include <gst/audio/audio.h>
 
-#include "dsp/core/layout.h"
-
 /* A pool makes a system call whenever it runs empty or stops being so. A sink holds one buffer
  * while the next is filled, and the third keeps the pool from emptying. */
 #define GST_WOPR_OUTPUT_MIN_BUFFERS 3
@@ -14,7 +12,6 @@
 
 typedef struct {
   GstAudioInfo info; /* with no positions */
-  WoprLayout layout;
   gboolean is_native_float;
   GstAudioConverter *converter;
   gfloat *chunk; /* room for GST_WOPR_OUTPUT_CHUNK_FRAMES */
@@ -26,8 +23,8 @@ GstCaps *gst_wopr_output_template_caps (void);
 /* Takes `caps`, which are not empty. */
 GstCaps *gst_wopr_output_fixate (GstCaps *caps);
 
-/* The format that negotiation would settle on. FALSE if there is none. */
-gboolean gst_wopr_output_predict (GstPad *pad, GstAudioInfo *info);
+/* The caps that negotiation would settle on, or NULL. */
+GstCaps *gst_wopr_output_predict (GstPad *pad);
 
 gboolean gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps);
 void gst_wopr_output_clear (GstWoprOutput *output);

@@ -1,5 +1,7 @@
 #include "gst/base/gstwoprpositions.h"
 
+#include "dsp/core/error.h"
+
 #define POSITION(name) GST_AUDIO_CHANNEL_POSITION_##name
 #define BIT(name) GST_AUDIO_CHANNEL_POSITION_MASK (name)
 
@@ -53,7 +55,7 @@ place (guint position, guint64 mask)
 }
 
 gboolean
-gst_wopr_positions_to_layout (const GstCaps *caps, WoprLayout *layout)
+gst_wopr_positions_to_layout (const GstCaps *caps, WoprLayout *layout, GError **error)
 {
   const GstStructure *structure = gst_caps_get_structure (caps, 0);
   gint channels = 0;
@@ -65,8 +67,13 @@ gst_wopr_positions_to_layout (const GstCaps *caps, WoprLayout *layout)
     *layout = wopr_layout_ring (channels);
     return TRUE;
   }
-  if (__builtin_popcountll (mask) != channels || mask >> G_N_ELEMENTS (speakers) != 0)
+  if (__builtin_popcountll (mask) != channels || mask >> G_N_ELEMENTS (speakers) != 0) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+        "channel-mask 0x%" G_GINT64_MODIFIER
+        "x does not name %d known speakers; give it a bit for each channel, or 0 for a ring",
+        mask, channels);
     return FALSE;
+  }
 
   *layout = (WoprLayout){0};
   for (guint position = 0; position < G_N_ELEMENTS (speakers); position++)

@@ -5,6 +5,6 @@
 
 #include "dsp/core/layout.h"
 
-/* FALSE if the caps have more than two channels and a mask that does not name one position for
+/* It is an error for more than two channels to have a mask that does not name one position for
  * each. One or two channels have the same layout whatever their mask. */
-gboolean gst_wopr_positions_to_layout (const GstCaps *caps, WoprLayout *layout);
+gboolean gst_wopr_positions_to_layout (const GstCaps *caps, WoprLayout *layout, GError **error);

@@ -49,6 +49,8 @@ struct GstWoprStream {
   gboolean is_flowing; /* and under the stream lock */
   GstEvent *eos;       /* atomic */
   gdouble max_eos_fade_s;
+  gint must_finish; /* atomic */
+  gdouble finish_s;
 };
 
 GstWoprStream *
@@ -73,7 +75,9 @@ gst_wopr_stream_start (GstWoprStream *self, gboolean is_live)
 {
   self->run = (Run){
       .is_live = is_live,
-      .fader = {.natural_end = WOPR_FRAME_NEVER, .early_end = WOPR_FRAME_NEVER},
+      .fader = {.natural_end = WOPR_FRAME_NEVER,
+          .early_end = WOPR_FRAME_NEVER,
+          .finish = WOPR_FINISH_NONE},
       .has_begun = self->klass->begin == NULL,
       .subclass_end = WOPR_FRAME_NEVER,
   };
@@ -166,18 +170,23 @@ configure_subclass (GstWoprStream *self)
 }
 
 gboolean
-gst_wopr_stream_follow_caps (GstWoprStream *self)
+gst_wopr_stream_follow_caps (GstWoprStream *self, const WoprLayout *layout)
 {
   Run *run = &self->run;
   guint old_rate = run->timeline.rate, rate = self->output->info.rate;
 
-  if (!wopr_layout_equal (&run->layout, &self->output->layout))
+  if (!wopr_layout_equal (&run->layout, layout))
     run->configured_rate = 0;
-  run->layout = self->output->layout;
+  run->layout = *layout;
   if (rate != old_rate) {
+    guint64 old_frame = run->timeline.frame;
+
     gst_wopr_timeline_set_rate (&run->timeline, rate);
-    if (old_rate > 0)
+    if (old_rate > 0) {
       gst_wopr_fader_change_rate (&run->fader, old_rate, rate);
+      wopr_finish_move (
+          &run->fader.finish, old_frame, run->timeline.frame, (gdouble) rate / old_rate);
+    }
     if (run->subclass_end != WOPR_FRAME_NEVER)
       run->subclass_end = run->timeline.frame;
     update_end (self);
@@ -218,8 +227,10 @@ static void
 restart_at (GstWoprStream *self, gint64 pts)
 {
   Run *run = &self->run;
+  guint64 frame = gst_wopr_timeline_frame_at_pts (&run->timeline, pts);
 
-  run->timeline.frame = gst_wopr_timeline_frame_at_pts (&run->timeline, pts);
+  wopr_finish_move (&run->fader.finish, run->timeline.frame, frame, 1);
+  run->timeline.frame = frame;
   run->seek = SEEK_IN_SUBCLASS;
   run->must_restart = run->fader.is_sounding = FALSE;
   run->subclass_end = WOPR_FRAME_NEVER;
@@ -310,7 +321,7 @@ take_eos (GstWoprStream *self)
 }
 
 gboolean
-gst_wopr_stream_finish (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s)
+gst_wopr_stream_send_eos (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s)
 {
   GST_OBJECT_LOCK (self->src);
   gboolean is_flowing = self->is_flowing && !gst_wopr_pacer_is_flushing (self->pacer);
@@ -341,6 +352,62 @@ follow_eos (GstWoprStream *self)
   GST_INFO_OBJECT (self->src, "ending after a fade of %.3f s, for a sent EOS", fade_s);
   run->fader.early_end = run->timeline.frame + wopr_seconds_to_frames (fade_s, run->timeline.rate);
   update_end (self);
+}
+
+/* After a segment seek the app is told of the end, and may loop. */
+static gboolean
+may_loop (const GstWoprStream *self)
+{
+  return (GST_BASE_SRC_CAST (self->src)->segment.flags & GST_SEGMENT_FLAG_SEGMENT) != 0;
+}
+
+void
+gst_wopr_stream_finish_at (GstWoprStream *self, guint64 frame, gdouble fade_s)
+{
+  Run *run = &self->run;
+  GstWoprFader *fader = &run->fader;
+  guint64 end = frame + wopr_finish_count_frames (fade_s, run->timeline.rate);
+
+  GST_INFO_OBJECT (self->src, "finishing with a fade of %.3f s", fade_s);
+  if (!may_loop (self))
+    end = MIN (end, run->last_frame);
+  /* Before any sound, a fade-in has no gain to hold. */
+  wopr_finish_start (&fader->finish, fader->is_sounding ? &fader->fade : NULL, run->timeline.frame,
+      end - MIN (frame, end), end);
+  update_end (self);
+}
+
+void
+gst_wopr_stream_finish (GstWoprStream *self, gdouble fade_s)
+{
+  GST_OBJECT_LOCK (self->src);
+  self->finish_s = g_atomic_int_get (&self->must_finish) ? MIN (self->finish_s, fade_s) : fade_s;
+  g_atomic_int_set (&self->must_finish, TRUE);
+  GST_OBJECT_UNLOCK (self->src);
+}
+
+static void
+follow_finish (GstWoprStream *self)
+{
+  if (G_LIKELY (!g_atomic_int_get (&self->must_finish)))
+    return;
+
+  GST_OBJECT_LOCK (self->src);
+  gdouble fade_s = self->finish_s;
+
+  g_atomic_int_set (&self->must_finish, FALSE);
+  GST_OBJECT_UNLOCK (self->src);
+  gst_wopr_stream_finish_at (self, self->run.timeline.frame, fade_s);
+}
+
+void
+gst_wopr_stream_cancel_finish (GstWoprStream *self)
+{
+  GST_PAD_STREAM_LOCK (GST_BASE_SRC_PAD (self->src));
+  g_atomic_int_set (&self->must_finish, FALSE);
+  self->run.fader.finish = WOPR_FINISH_NONE;
+  update_end (self);
+  GST_PAD_STREAM_UNLOCK (GST_BASE_SRC_PAD (self->src));
 }
 
 void
@@ -379,11 +446,17 @@ push_empty_segment (GstWoprStream *self)
 static GstFlowReturn
 end_segment (GstWoprStream *self)
 {
+  Run *run = &self->run;
   GstEvent *eos = take_eos (self);
 
-  if (!self->run.has_sent_segment)
+  if (!run->has_sent_segment)
     push_empty_segment (self);
-  self->run.has_sent_segment = TRUE;
+  run->has_sent_segment = TRUE;
+  if (eos == NULL && may_loop (self) && run->timeline.frame >= run->fader.finish.end_frame) {
+    eos = gst_event_new_eos ();
+    if (run->seek_seqnum != GST_SEQNUM_INVALID)
+      gst_event_set_seqnum (eos, run->seek_seqnum);
+  }
   if (eos == NULL)
     return GST_FLOW_EOS;
 
@@ -405,8 +478,7 @@ render (GstWoprStream *self, gfloat *out, guint *frames)
 
   /* The subclass may have moved the end meanwhile. */
   *frames = MIN (*frames, run->last_frame - MIN (frame, run->last_frame));
-  if (G_UNLIKELY (!wopr_fade_is_unity (&run->fader.fade, frame, *frames)))
-    wopr_fade_apply (&run->fader.fade, out, frame, *frames, run->layout.n_channels);
+  gst_wopr_fader_apply (&run->fader, out, frame, *frames, run->layout.n_channels);
 
   run->timeline.frame += *frames;
   run->fader.is_sounding = TRUE;
@@ -561,5 +633,6 @@ gst_wopr_stream_create (GstWoprStream *self, GstBuffer **buffer)
   if (G_UNLIKELY (flow != GST_FLOW_OK))
     return flow;
   follow_eos (self);
+  follow_finish (self);
   return run->timeline.frame < run->last_frame ? make_buffer (self, buffer) : end_segment (self);
 }

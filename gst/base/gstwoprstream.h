@@ -19,7 +19,7 @@ void gst_wopr_stream_start (GstWoprStream *self, gboolean is_live);
 void gst_wopr_stream_set_settings (GstWoprStream *self, const GstWoprSettings *settings);
 
 /* After the output's caps have changed. */
-gboolean gst_wopr_stream_follow_caps (GstWoprStream *self);
+gboolean gst_wopr_stream_follow_caps (GstWoprStream *self, const WoprLayout *layout);
 
 /* The rate may not be known yet, and the subclass may be slow, so the next buffer does the work. */
 void gst_wopr_stream_seek (GstWoprStream *self, const GstSegment *segment, guint32 seqnum);
@@ -29,12 +29,19 @@ void gst_wopr_stream_flush (GstWoprStream *self);
 
 /* From any thread. Takes `eos`, and sends it after a fade of at most `max_fade_s`. FALSE if no
  * buffers are flowing. */
-gboolean gst_wopr_stream_finish (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s);
+gboolean gst_wopr_stream_send_eos (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s);
+
+/* From any thread, in any state. The fade starts with the next buffer. */
+void gst_wopr_stream_finish (GstWoprStream *self, gdouble fade_s);
+
+/* From any thread; it takes the stream lock. */
+void gst_wopr_stream_cancel_finish (GstWoprStream *self);
 
 GstFlowReturn gst_wopr_stream_create (GstWoprStream *self, GstBuffer **buffer);
 
 /* As in gstwoprbasesrc.h. */
 void gst_wopr_stream_set_natural_end (GstWoprStream *self, guint64 frame);
+void gst_wopr_stream_finish_at (GstWoprStream *self, guint64 frame, gdouble fade_s);
 void gst_wopr_stream_set_looping (GstWoprStream *self, gboolean is_looping);
 void gst_wopr_stream_get_frame_times (
     GstWoprStream *self, guint64 frame, GstClockTime *time, GstClockTime *running_time);

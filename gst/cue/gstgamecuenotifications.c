@@ -50,7 +50,9 @@ notify (const WoprNotification *event, gpointer src)
 {
   GstClockTime time, running_time;
 
-  if (event->kind == WOPR_NOTIFY_WARNING) {
+  if (event->kind == WOPR_NOTIFY_FINISH) {
+    gst_wopr_base_src_finish_at (src, event->frame, event->finish_s);
+  } else if (event->kind == WOPR_NOTIFY_WARNING) {
     GST_INFO_OBJECT (src, "%s (%u): %s:%u:%u: %s", event->name, event->id, event->where,
         event->line, event->column, event->cause);
   } else if (event->kind == WOPR_NOTIFY_DROPPED) {

@@ -44,7 +44,8 @@ write_play (GString *script, const GstWoprUri *uri, GError **error)
     if (!append_word (script, ",", uri->keys[i], error) ||
         !append_word (script, "=", uri->values[i], error))
       return FALSE;
-  commands = wopr_script_parse (script->str, WOPR_ORIGIN_SCRIPT, NULL, error);
+  commands =
+      wopr_script_parse (script->str, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL, error);
   return commands != NULL;
 }
 

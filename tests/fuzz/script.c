@@ -21,11 +21,13 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   WoprRandom dice = dice_for_input (data, size);
   g_autofree gchar *text = g_strndup ((const gchar *) data, size);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) commands = wopr_script_parse (text, WOPR_ORIGIN_SCRIPT, NULL, &error);
+  g_autoptr (GPtrArray) commands = NULL;
 
   if (design == NULL)
     design = wopr_design_load_text ("design", design_text, strlen (design_text), NULL, NULL);
   g_assert_nonnull (design);
+  commands = wopr_script_parse (
+      text, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, &error);
   if (commands != NULL && wopr_script_bind (commands, design, &error))
     exercise_design (design, commands, &dice);
   else

@@ -1,6 +1,7 @@
 #include "dsp/cue/engine/command.h"
 
 #include "dsp/core/error.h"
+#include "dsp/core/fade.h"
 #include "dsp/cue/design/ranges.h"
 #include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
@@ -25,6 +26,7 @@ static const WoprOption options[] = {
     {WOPR_WORD_Y, PARAM (y), RANGE_COORDINATE},
     {"to", WOPR_MEMBER (WoprCommand, duck_to), 0, 1},
     {"hold", TIME (duck_hold_s)},
+    {"seconds", WOPR_MEMBER (WoprCommand, finish_s), 0, WOPR_MAX_FINISH_S},
     {0},
 };
 
@@ -43,6 +45,7 @@ wopr_command_new (WoprCommandKind kind, WoprOrigin origin, const gchar *cue_name
       .parameters = WOPR_PLAY_PARAMETERS_UNSET,
       .duck_to = NAN,
       .duck_hold_s = NAN,
+      .finish_s = NAN,
       .link.data = command,
   };
   return command;
@@ -72,7 +75,7 @@ const gchar *
 wopr_command_kind_name (WoprCommandKind kind)
 {
   static const gchar *const names[WOPR_N_COMMAND_KINDS] = {
-      NULL, WOPR_WORD_UPDATE, WOPR_WORD_STOP, WOPR_WORD_SET, WOPR_WORD_DUCK};
+      NULL, WOPR_WORD_UPDATE, WOPR_WORD_STOP, WOPR_WORD_SET, WOPR_WORD_DUCK, "finish"};
 
   return names[kind];
 }
@@ -121,7 +124,9 @@ takes_option (const WoprCommand *command, const WoprOption *option)
     return is_play;
   if (option->offset < offsetof (WoprCommand, duck_to))
     return is_play || command->kind == WOPR_COMMAND_UPDATE;
-  return command->kind == WOPR_COMMAND_DUCK;
+  if (option->offset < offsetof (WoprCommand, finish_s))
+    return command->kind == WOPR_COMMAND_DUCK;
+  return command->kind == WOPR_COMMAND_FINISH;
 }
 
 void

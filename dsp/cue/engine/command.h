@@ -16,8 +16,12 @@ typedef enum {
   WOPR_COMMAND_STOP,
   WOPR_COMMAND_SET,
   WOPR_COMMAND_DUCK,
+  /* The names from here on are not reserved: a design's cue of the same name wins. */
+  WOPR_COMMAND_FINISH,
   WOPR_N_COMMAND_KINDS,
 } WoprCommandKind;
+
+#define WOPR_FIRST_UNRESERVED_COMMAND WOPR_COMMAND_FINISH
 
 typedef enum {
   WOPR_ORIGIN_ACTION, /* a play has its id already; an update or a stop names one */
@@ -69,6 +73,7 @@ typedef struct {
   gdouble at_s, delay_s, quantize_beats;
   WoprPlayParameters parameters;
   gdouble duck_to, duck_hold_s;
+  gdouble finish_s;
   WoprAssignment *assignments;
   guint n_assignments;
   guint line, column; /* in its script */

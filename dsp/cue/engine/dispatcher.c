@@ -55,7 +55,7 @@ start_waiting (WoprDispatcher *self, WoprCommand *play)
 
 /* Once it is off the timeline. */
 static void
-finish (WoprDispatcher *self, WoprCommand *command)
+retire (WoprDispatcher *self, WoprCommand *command)
 {
   if (is_waiting (command))
     wopr_index_remove (&self->waiting, &command->entry);
@@ -81,7 +81,7 @@ cancel (WoprDispatcher *self, WoprCommand *command, const gchar *cause)
 {
   if (is_waiting (command))
     drop (self, command, mixer_of (self)->clock->block_start, "cancelled", cause);
-  finish (self, command);
+  retire (self, command);
 }
 
 static void
@@ -171,6 +171,22 @@ run_play (WoprDispatcher *self, const WoprCommand *play, gdouble time_s, guint64
   wopr_admission_request (self->admission, &request);
 }
 
+/* A script's finish is part of its sound, which a seek and a dry run must find. An event's is the
+ * action, and belongs to the stream. */
+static void
+run_finish (WoprDispatcher *self, const WoprCommand *command, guint64 frame)
+{
+  gdouble fade_s = isnan (command->finish_s) ? 0 : command->finish_s;
+  const WoprClock *clock = mixer_of (self)->clock;
+  guint64 frames = wopr_finish_count_frames (fade_s, clock->rate);
+
+  if (command->origin == WOPR_ORIGIN_SCRIPT)
+    wopr_finish_start (&self->finish, NULL, clock->block_start, frames, frame + frames);
+  else
+    wopr_notifier_add (self->admission->plays->notifier,
+        (WoprNotification){WOPR_NOTIFY_FINISH, .frame = frame, .finish_s = fade_s});
+}
+
 static void
 run (WoprDispatcher *self, WoprCommand *command, gdouble time_s, guint64 frame)
 {
@@ -188,11 +204,14 @@ run (WoprDispatcher *self, WoprCommand *command, gdouble time_s, guint64 frame)
     case WOPR_COMMAND_SET:
       wopr_mixer_set (mixer_of (self), command, time_s);
       break;
+    case WOPR_COMMAND_FINISH:
+      run_finish (self, command, frame);
+      break;
     default:
       wopr_buses_duck (&mixer_of (self)->buses, command->duck_to, time_s + command->duck_hold_s);
       break;
   }
-  finish (self, command);
+  retire (self, command);
 }
 
 /* A play waits for its `at`, then its `delay`, then its beat. FALSE when no wait is left. */

@@ -2,6 +2,7 @@
  * is then the newest. */
 #pragma once
 
+#include "dsp/core/fade.h"
 #include "dsp/cue/engine/admission.h"
 #include "dsp/cue/engine/timeline.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   WoprTimeline timeline;
   WoprIndex waiting;       /* the plays on the timeline that have an id */
   guint n_script_commands; /* on the timeline */
+  WoprFinish finish;       /* the script's */
   GQueue done;             /* for the owner to free */
   guint n_waiting_done;    /* actions' plays and events' commands that have joined it */
 } WoprDispatcher;

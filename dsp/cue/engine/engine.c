@@ -63,6 +63,7 @@ wopr_engine_new (WoprInstance *instance, const WoprEngineSetup *setup)
   engine->admission.plays = &engine->plays;
   wopr_admission_set_seed (&engine->admission, key->seed);
   engine->dispatcher.admission = &engine->admission;
+  engine->dispatcher.finish = WOPR_FINISH_NONE;
   wopr_timeline_reserve (&engine->dispatcher.timeline, TIMELINE_RESERVE);
   return engine;
 }
@@ -132,7 +133,11 @@ wopr_engine_swap (WoprEngine *engine, WoprInstance *instance)
 void
 wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame)
 {
-  engine->clock = wopr_clock_make (wopr_bank_get_key (instance->bank)->rate, frame);
+  guint rate = wopr_bank_get_key (instance->bank)->rate;
+
+  wopr_finish_move (
+      &engine->dispatcher.finish, engine->frame, frame, (gdouble) rate / engine->clock.rate);
+  engine->clock = wopr_clock_make (rate, frame);
   engine->frame = engine->quiet_since = frame;
   wopr_mixer_follow_rate (&engine->mixer, adopt (engine, instance));
   wopr_voice_pool_set_rate (engine->plays.pool, engine->clock.rate, engine->clock.block_frames);
@@ -161,7 +166,15 @@ wopr_engine_skip (WoprEngine *engine, guint64 frame)
 static gboolean
 is_winding_down (const WoprEngine *engine)
 {
-  return engine->is_finite && engine->dispatcher.n_script_commands == 0;
+  return engine->is_finite && engine->dispatcher.n_script_commands == 0 &&
+      !wopr_finish_has_started (&engine->dispatcher.finish);
+}
+
+static guint64
+frames_until_finished (const WoprEngine *engine)
+{
+  return engine->dispatcher.finish.end_frame -
+      MIN (engine->frame, engine->dispatcher.finish.end_frame);
 }
 
 static void
@@ -239,6 +252,9 @@ render_block (WoprEngine *engine)
   if (wopr_plays_count (&engine->plays) > 0)
     wopr_plays_render (&engine->plays);
   peak = wopr_mixer_end_block (mixer, engine->last_block, &engine->mixer_work);
+  if (G_UNLIKELY (wopr_finish_has_started (&engine->dispatcher.finish)))
+    wopr_finish_apply (&engine->dispatcher.finish, NULL, engine->last_block,
+        engine->clock.block_start, engine->clock.block_frames, mixer->n_planes);
   engine->last_block_planes = mixer->n_planes;
   engine->clock.block_start += engine->clock.block_frames;
   look_for_end (engine, peak);
@@ -291,14 +307,15 @@ render (WoprEngine *engine, gfloat *out, guint64 frames)
   WoprFloatMode mode = 0;
   guint64 done = 0, idle;
 
-  while (done < frames) {
+  while (done < frames && frames_until_finished (engine) > 0) {
+    guint64 left = MIN (frames - done, frames_until_finished (engine));
     gfloat *to = out != NULL ? out + done * engine->routing.n_channels : NULL;
 
     if (engine->frame < engine->clock.block_start) {
-      done += hand_out_block (engine, to, (guint) MIN (frames - done, WOPR_BLOCK_MAX_FRAMES));
+      done += hand_out_block (engine, to, (guint) MIN (left, WOPR_BLOCK_MAX_FRAMES));
     } else if (engine->has_ended) {
       break;
-    } else if ((idle = pass_idle_blocks (engine, frames - done)) > 0) {
+    } else if ((idle = pass_idle_blocks (engine, left)) > 0) {
       if (to != NULL)
         memset (to, 0, idle * engine->routing.n_channels * sizeof (gfloat));
       done += idle;
@@ -326,7 +343,8 @@ wopr_engine_render (WoprEngine *engine, gfloat *out, guint frames)
 gboolean
 wopr_engine_has_ended (const WoprEngine *engine)
 {
-  return engine->has_ended && engine->frame == engine->clock.block_start;
+  return (engine->has_ended && engine->frame == engine->clock.block_start) ||
+      frames_until_finished (engine) == 0;
 }
 
 gboolean
@@ -336,7 +354,7 @@ wopr_engine_fast_forward (WoprEngine *engine, guint64 frame)
   render (engine, NULL, frame - engine->frame);
   /* It may have stopped short, and the plays that come next are still owed their notifications. */
   engine->notifier.announce_from = 0;
-  return (engine->frame == frame || engine->has_ended) && may_go_on (engine);
+  return (engine->frame == frame || wopr_engine_has_ended (engine)) && may_go_on (engine);
 }
 
 static void

@@ -14,7 +14,8 @@ wopr_next_id (gint *last_id)
 void
 wopr_notifier_add (WoprNotifier *notifier, WoprNotification notification)
 {
-  if (notification.id == 0 || notification.frame < notifier->announce_from)
+  if ((notification.id == 0 && notification.kind != WOPR_NOTIFY_FINISH) ||
+      notification.frame < notifier->announce_from)
     return;
   notifier->n_played += notification.kind == WOPR_NOTIFY_STARTED;
   notifier->n_dropped += notification.kind == WOPR_NOTIFY_DROPPED;

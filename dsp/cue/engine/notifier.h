@@ -10,6 +10,7 @@ typedef enum {
   WOPR_NOTIFY_FINISHED,
   WOPR_NOTIFY_DROPPED,
   WOPR_NOTIFY_WARNING, /* a step of the play makes no sound */
+  WOPR_NOTIFY_FINISH,  /* an event's `finish` has fallen due; it has no id */
 } WoprNotificationKind;
 
 /* Its strings last as long as the listener's call. */
@@ -22,6 +23,7 @@ typedef struct {
   const gchar *cause;  /* of a drop or a warning, in full */
   const gchar *where;  /* the design's file; or with no line, a bank sound; or NULL */
   guint line, column;
+  gdouble finish_s;
 } WoprNotification;
 
 typedef void (*WoprNotifyFunc) (const WoprNotification *notification, gpointer user_data);
@@ -40,6 +42,6 @@ typedef struct {
 /* From any thread. Never 0. */
 guint wopr_next_id (gint *last_id);
 
-/* Flushes first if it is full. An id of 0 is never told. */
+/* Flushes first if it is full. A play whose id is 0 is never told. */
 void wopr_notifier_add (WoprNotifier *notifier, WoprNotification notification);
 void wopr_notifier_flush (WoprNotifier *notifier);

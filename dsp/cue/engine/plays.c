@@ -67,7 +67,7 @@ warn (WoprPlays *plays, const WoprPlay *play, const WoprPlanWarning *warnings, g
     wopr_notifier_add (plays->notifier,
         (WoprNotification){WOPR_NOTIFY_WARNING, play->entry.id, play->cue->name,
             plays->notifier->announce_from, NULL, warning->text, play->instance->design->name,
-            warning->line, warning->column});
+            .line = warning->line, .column = warning->column});
 }
 
 static void

@@ -17,7 +17,8 @@ typedef struct {
   gchar *next;
   guint line, column;             /* of `next` */
   guint field_line, field_column; /* of the last field taken */
-  gboolean in_command;            /* that field ended with a comma */
+  WoprCommandSet known;
+  gboolean in_command; /* that field ended with a comma */
 } Reader;
 
 static void
@@ -87,11 +88,31 @@ read_pair (WoprCommand *command, gchar *field, GError **error)
       command, g_strchomp (field), unquote (g_strchug (equals + 1)), NAN, error);
 }
 
+WoprCommandSet
+wopr_script_list_commands (const WoprDesign *design)
+{
+  WoprCommandSet commands = WOPR_RESERVED_COMMANDS;
+
+  for (guint kind = WOPR_FIRST_UNRESERVED_COMMAND; kind < WOPR_N_COMMAND_KINDS; kind++)
+    if (wopr_design_find_cue (design, wopr_command_kind_name (kind)) == NULL)
+      commands |= 1U << kind;
+  return commands;
+}
+
+/* A cue may be called "Finish", so only a reserved word can have any letter case. */
+static gboolean
+is_name_of (const gchar *name, WoprCommandKind kind, WoprCommandSet commands)
+{
+  if (kind < WOPR_FIRST_UNRESERVED_COMMAND)
+    return g_ascii_strcasecmp (name, wopr_command_kind_name (kind)) == 0;
+  return (commands >> kind & 1) && wopr_names_equal (name, wopr_command_kind_name (kind));
+}
+
 static WoprCommand *
-command_for_name (const gchar *name, WoprOrigin origin)
+command_for_name (const gchar *name, WoprOrigin origin, WoprCommandSet commands)
 {
   for (guint kind = WOPR_COMMAND_UPDATE; kind < WOPR_N_COMMAND_KINDS; kind++)
-    if (g_ascii_strcasecmp (name, wopr_command_kind_name (kind)) == 0)
+    if (is_name_of (name, kind, commands))
       return wopr_command_new (kind, origin, NULL);
   return wopr_command_new (WOPR_COMMAND_PLAY, origin, name);
 }
@@ -127,7 +148,7 @@ read_command (Reader *reader, WoprOrigin origin, GPtrArray *commands, GError **e
     return refuse (error,
         "a script has at most " G_STRINGIFY (WOPR_SCRIPT_MAX_COMMANDS) " commands; split it");
 
-  command = command_for_name (name, origin);
+  command = command_for_name (name, origin, reader->known);
   command->line = reader->field_line;
   command->column = reader->field_column;
   g_ptr_array_add (commands, command);
@@ -224,12 +245,13 @@ check_visits (const GPtrArray *commands, GError **error)
 }
 
 GPtrArray *
-wopr_script_parse (const gchar *text, WoprOrigin origin, WoprBudget *budget, GError **error)
+wopr_script_parse (
+    const gchar *text, WoprOrigin origin, WoprCommandSet known, WoprBudget *budget, GError **error)
 {
   g_autoptr (GPtrArray) commands =
       g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_command_free);
   g_autofree gchar *copy = NULL;
-  Reader reader = {.line = 1, .column = 1};
+  Reader reader = {.line = 1, .column = 1, .known = known};
 
   if (!check_text (text, budget, error)) {
     add_place (error, 1, 1);

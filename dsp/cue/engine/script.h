@@ -6,10 +6,17 @@
 #define WOPR_SCRIPT_MAX_BYTES (4 * 1024 * 1024)
 #define WOPR_SCRIPT_MAX_COMMANDS 262144
 
+/* A bit for each unreserved kind of command whose name is not taken for a cue's. */
+typedef guint WoprCommandSet;
+
+#define WOPR_RESERVED_COMMANDS ((WoprCommandSet) 0)
+
+WoprCommandSet wopr_script_list_commands (const WoprDesign *design);
+
 /* WoprCommands, in the text's order, or NULL. An error starts with `script:line:column: `.
  * `budget`, which may be NULL, pays for reading and binding them: not for running them. */
 GPtrArray *wopr_script_parse (
-    const gchar *text, WoprOrigin origin, WoprBudget *budget, GError **error);
+    const gchar *text, WoprOrigin origin, WoprCommandSet known, WoprBudget *budget, GError **error);
 
 /* Binds every command, and reports the first that does not suit the design. */
 gboolean wopr_script_bind (GPtrArray *commands, const WoprDesign *design, GError **error);

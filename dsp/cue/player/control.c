@@ -68,8 +68,9 @@ gboolean
 wopr_cue_control_run_script (WoprCueControl *control, const gchar *text, GError **error)
 {
   g_autoptr (WoprDesign) design = ref_design (control, error);
-  g_autoptr (GPtrArray) commands =
-      design != NULL ? wopr_script_parse (text, WOPR_ORIGIN_EVENT, NULL, error) : NULL;
+  g_autoptr (GPtrArray) commands = design != NULL
+      ? wopr_script_parse (text, WOPR_ORIGIN_EVENT, wopr_script_list_commands (design), NULL, error)
+      : NULL;
 
   if (commands == NULL || !wopr_script_bind (commands, design, error) ||
       !wopr_cue_queue_push (

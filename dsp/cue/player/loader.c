@@ -1,7 +1,6 @@
 #include "dsp/cue/player/loader.h"
 
 #include "dsp/cue/bank/size.h"
-#include "dsp/cue/engine/script.h"
 
 #define HOLDING(lock) \
   G_GNUC_UNUSED g_autoptr (GMutexLocker) lock##er = g_mutex_locker_new (&loader->lock)
@@ -155,7 +154,8 @@ is_file_stale (const WoprCueLoader *loader)
 static gint
 check_script (const gchar *script, const WoprDesign *design, GError **error)
 {
-  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, NULL, error);
+  g_autoptr (GPtrArray) commands = wopr_script_parse (
+      script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, error);
 
   return commands != NULL && wopr_script_bind (commands, design, error) ? (gint) commands->len : -1;
 }
@@ -189,6 +189,7 @@ wopr_cue_loader_open (WoprCueLoader *loader, const gchar *script, const gchar *u
   HOLDING (lock);
 
   loader->script = n_commands > 0 ? g_steal_pointer (&whole) : NULL;
+  loader->script_commands = wopr_script_list_commands (loader->design);
   return loader->is_open;
 }
 
@@ -313,8 +314,10 @@ wopr_cue_loader_submit_script (WoprCueLoader *loader, WoprEngine *engine)
 
   g_mutex_lock (&loader->lock);
   script = g_strdup (loader->script);
+  WoprCommandSet known = loader->script_commands;
   g_mutex_unlock (&loader->lock);
-  commands = script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, NULL, NULL) : NULL;
+  commands =
+      script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, known, NULL, NULL) : NULL;
   if (commands != NULL)
     wopr_engine_submit_script (engine, commands);
 }

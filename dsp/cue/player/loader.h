@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 
+#include "dsp/cue/engine/script.h"
 #include "dsp/cue/player/queue.h"
 
 typedef enum {
@@ -28,10 +29,11 @@ typedef struct {
 
   GMutex lock; /* held briefly. Changing the rest takes an outer lock too */
   gchar *sources[WOPR_N_DESIGN_SOURCES];
-  WoprDesign *design; /* NULL while the source is bad */
-  WoprBank *bank;     /* NULL until the rate is known */
-  guint generation;   /* goes up with each new bank */
-  gchar *script;      /* of this run; NULL if it has no commands */
+  WoprDesign *design;             /* NULL while the source is bad */
+  WoprBank *bank;                 /* NULL until the rate is known */
+  guint generation;               /* goes up with each new bank */
+  gchar *script;                  /* of this run; NULL if it has no commands */
+  WoprCommandSet script_commands; /* as the design that it was checked against left them */
 } WoprCueLoader;
 
 void wopr_cue_loader_init (WoprCueLoader *loader, WoprCueQueue *queue);

@@ -199,7 +199,8 @@ test_a_design_and_a_script_share_a_budget (void)
   g_autoptr (GError) error = NULL;
   g_autoptr (WoprDesign) design = wopr_design_load_text ("t", text, strlen (text), &budget, NULL);
   gdouble design_bytes = budget.bytes;
-  g_autoptr (GPtrArray) commands = wopr_script_parse ("a; a", WOPR_ORIGIN_SCRIPT, &budget, NULL);
+  g_autoptr (GPtrArray) commands =
+      wopr_script_parse ("a; a", WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, &budget, NULL);
 
   g_assert_nonnull (design);
   g_assert_cmpfloat (design_bytes, >, 0);
@@ -207,7 +208,8 @@ test_a_design_and_a_script_share_a_budget (void)
   g_assert_cmpfloat (budget.bytes, <, 100000);
 
   budget.operations = WOPR_URI_MAX_OPERATIONS;
-  g_assert_null (wopr_script_parse ("a", WOPR_ORIGIN_SCRIPT, &budget, &error));
+  g_assert_null (
+      wopr_script_parse ("a", WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, &budget, &error));
   assert_error_says (error, "the script needs more");
 }
 

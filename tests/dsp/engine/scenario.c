@@ -86,7 +86,8 @@ hear_script (Scenario *scenario, WoprEngine *engine, const WoprDesign *design, c
     gdouble seconds)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_EVENT, NULL, &error);
+  g_autoptr (GPtrArray) commands =
+      wopr_script_parse (script, WOPR_ORIGIN_EVENT, WOPR_RESERVED_COMMANDS, NULL, &error);
   guint frames, rendered;
   gfloat *out = extend (scenario, seconds, &frames);
 

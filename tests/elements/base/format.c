@@ -36,7 +36,7 @@ assert_is_conversion_of (Rig *converted, Rig *floats)
   gdouble worst = 0;
 
   g_assert_cmpuint (rig_frames (converted), ==, rig_frames (floats));
-  for (gsize i = 0; i < 2 * rig_frames (floats); i++) {
+  for (gsize i = 0; i < floats->info.channels * rig_frames (floats); i++) {
     gdouble sample = decode (format, converted->bytes->data + i * format->width / 8);
 
     worst = fmax (worst, fabs (sample - (is_float ? expected[i] : CLAMP (expected[i], -1, 1))));
@@ -45,14 +45,16 @@ assert_is_conversion_of (Rig *converted, Rig *floats)
 }
 
 static void
-assert_every_format_matches (const gchar *source, gdouble least_peak)
+assert_every_format_matches (const gchar *source, const gchar *channels, gdouble least_peak)
 {
-  g_autoptr (Rig) floats = rig_run (rig_new ("%s duration=0.2", source));
+  g_autoptr (Rig) floats = rig_new ("%s duration=0.2", source);
 
+  rig_set_caps (floats, channels);
+  rig_run (floats);
   g_assert_cmpfloat (signal_peak (rig_signal (floats, 0)), >, least_peak);
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     g_autoptr (Rig) rig = rig_new ("%s duration=0.2 samplesperbuffer=2500", source);
-    g_autofree gchar *caps = g_strconcat ("format=", formats[i], NULL);
+    g_autofree gchar *caps = g_strconcat (channels, ",format=", formats[i], NULL);
 
     rig_set_caps (rig, caps);
     assert_is_conversion_of (rig_run (rig), floats);
@@ -61,13 +63,15 @@ assert_every_format_matches (const gchar *source, gdouble least_peak)
 
 GST_START_TEST (every_format_carries_the_same_sound)
 {
-  assert_every_format_matches (SUBJECT->sounding, 0.01);
+  assert_every_format_matches (SUBJECT->sounding, "channels=2", 0.01);
+  assert_every_format_matches (SUBJECT->sounding, "channels=6", 0.01);
+  assert_every_format_matches (SUBJECT->sounding, "channels=16", 0.01);
 }
 GST_END_TEST
 
 GST_START_TEST (integers_saturate)
 {
-  assert_every_format_matches ("woprhumsrc level=0", 1.2);
+  assert_every_format_matches ("woprhumsrc level=0", "channels=2", 1.2);
 }
 GST_END_TEST
 

@@ -30,6 +30,16 @@ GST_START_TEST (the_shared_properties_change_with_no_heap_call)
 }
 GST_END_TEST
 
+GST_START_TEST (a_finish_makes_no_heap_call)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc is-live=true");
+
+  heap_watch_play (rig);
+  g_signal_emit_by_name (rig->src, "finish", 1.0);
+  g_assert_cmpuint (heap_watch_tick (rig, 3), ==, 0);
+}
+GST_END_TEST
+
 static void
 count_burst (GstElement *src, const gchar *kind, guint64 time, guint64 running_time,
     gdouble duration_s, gint *count)
@@ -60,6 +70,7 @@ heap_suite (void)
   suite_add_tcase (suite, tcase);
   tcase_add_test (tcase, a_live_buffer_makes_no_heap_call);
   tcase_add_test (tcase, the_shared_properties_change_with_no_heap_call);
+  tcase_add_test (tcase, a_finish_makes_no_heap_call);
   tcase_add_test (tcase, a_signal_reaches_its_handler_with_no_heap_call);
   return suite;
 }

@@ -1,4 +1,4 @@
-foreach name : ['actions', 'arcade', 'bank', 'budget', 'builtin', 'forks', 'live', 'log', 'mix', 'music',
+foreach name : ['actions', 'arcade', 'bank', 'budget', 'builtin', 'finish', 'forks', 'live', 'log', 'mix', 'music',
     'parameters', 'rules', 'script', 'swap', 'threads']
   element_tests += {'cue-' + name: files(name + '.c')}
 endforeach
