@@ -31,10 +31,25 @@ wopr_hum_burst_init (WoprHumBurst *self, const WoprHumBurstKind *kind, guint64 k
       .fade_from = INFINITY,
       .turns_per_hz = (1 + WOPR_HUM_BURST_DETUNE * wopr_hash_normal (key, DRAW_DETUNE)) / rate,
       .pan = PAN_SPREAD_RADIANS / G_PI_4 * wopr_hash_normal (key, DRAW_PAN),
+      .azimuth_deg = 360 * wopr_hash_uniform (~key, DRAW_PAN),
       .gain = wopr_db_to_gain (kind->level_db) / kind->partials.at[0].amplitude,
       .panned_for_width = NAN,
   };
   self->length_frames = self->attack_frames + hold_s * rate + self->release_frames;
+}
+
+void
+wopr_hum_burst_adjust (WoprHumBurst *self, const WoprHumBurstRequest *request)
+{
+  self->gain *= request->gain;
+  self->is_placed = !isnan (request->angle_deg) || !isnan (request->pan);
+  if (!isnan (request->angle_deg)) {
+    self->azimuth_deg = remainder (request->angle_deg, 360);
+    self->pan = sin (self->azimuth_deg * G_PI / 180);
+  } else if (!isnan (request->pan)) {
+    self->azimuth_deg = wopr_layout_azimuth_of_pan (self->domain->layout, request->pan);
+    self->pan = request->pan;
+  }
 }
 
 gboolean
@@ -89,11 +104,21 @@ find_edges (const WoprHumBurst *self, gdouble age, WoprToneEdge edges[N_EDGES])
   return n;
 }
 
-static gfloat
-pan_gain (const WoprHumBurst *self, guint channel, gdouble width)
+/* With any number of speakers but one, a burst has the power that it has in stereo. */
+static void
+find_pan_gains (const WoprHumBurst *self, gdouble width, gdouble *gains)
 {
-  return (gfloat) wopr_hum_domain_pan_gain (
-      self->domain, channel, CLAMP (self->pan * width, -1, 1));
+  guint channels = self->domain->channels;
+  gdouble focus = self->is_placed ? 1 : MIN (1, width / WOPR_HUM_FULL_WIDTH);
+  gdouble pan = channels == 1 ? 0 : self->pan * (self->is_placed ? 1 : width);
+
+  if (channels <= WOPR_STEREO) {
+    wopr_pan_gains (CLAMP (pan, -1, 1), &gains[0], &gains[1]);
+    return;
+  }
+  wopr_layout_pan (self->domain->layout, self->azimuth_deg, gains);
+  for (guint c = 0; c < channels; c++)
+    gains[c] = sqrt (WOPR_STEREO * (focus * gains[c] * gains[c] + (1 - focus) / channels));
 }
 
 void
@@ -105,12 +130,17 @@ wopr_hum_burst_add (WoprHumBurst *self, WoprToneFunc *render_tone, gint64 frame,
   WoprTonePartial partials[WOPR_HUM_MAX_BURST_PARTIALS];
   WoprToneEdge edges[N_EDGES];
   gfloat tone[WOPR_HUM_BLOCK];
+  gdouble end_gains[WOPR_MAX_CHANNELS];
+  gboolean is_moving = end_width != self->panned_for_width;
 
   render_tone (
       partials, find_partials (self, age, partials), edges, find_edges (self, age, edges), tone);
+  if (age <= 0)
+    find_pan_gains (self, width->at[0], self->pan_gains);
+  if (is_moving)
+    find_pan_gains (self, end_width, end_gains);
   for (guint c = 0; c < self->domain->channels; c++) {
-    gfloat from = age <= 0 ? pan_gain (self, c, width->at[0]) : self->pan_gains[c];
-    gfloat to = end_width == self->panned_for_width ? from : pan_gain (self, c, end_width);
+    gfloat from = (gfloat) self->pan_gains[c], to = is_moving ? (gfloat) end_gains[c] : from;
     gfloat slope = (to - from) / WOPR_HUM_BLOCK;
 
     for (gint i = 0; i < WOPR_HUM_BLOCK; i++)

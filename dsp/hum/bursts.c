@@ -35,7 +35,7 @@ struct WoprHumBursts {
 
   guint n_sounding, n_waiting, n_notifications;
   WoprHumBurst sounding[MAX_SOUNDING]; /* oldest first, as are the others */
-  gint waiting[MAX_WAITING];
+  WoprHumBurstRequest waiting[MAX_WAITING];
   WoprHumBurstNotification notifications[MAX_NOTIFICATIONS];
   WoprHumPlanes out;
 };
@@ -86,12 +86,12 @@ wopr_hum_bursts_start (WoprHumBursts *self, gint64 block)
 }
 
 void
-wopr_hum_bursts_fire (WoprHumBursts *self, gint kind)
+wopr_hum_bursts_fire (WoprHumBursts *self, const WoprHumBurstRequest *request)
 {
   gint n_kinds = (gint) self->profile->n_kinds;
 
-  if (n_kinds > 0 && kind < n_kinds && self->n_waiting < MAX_WAITING)
-    self->waiting[self->n_waiting++] = kind;
+  if (n_kinds > 0 && request->kind < n_kinds && self->n_waiting < MAX_WAITING)
+    self->waiting[self->n_waiting++] = *request;
 }
 
 static void
@@ -104,7 +104,18 @@ make_room (WoprHumBursts *self, gint64 frame)
       self->sounding[i].fade_from = (gdouble) (frame - self->sounding[i].start);
 }
 
+/* A burst that was fired for a later frame of this block may be there already. */
 static void
+add_notification (WoprHumBursts *self, WoprHumBurstNotification notification)
+{
+  guint i = self->n_notifications++;
+
+  for (; i > 0 && self->notifications[i - 1].frame > notification.frame; i--)
+    self->notifications[i] = self->notifications[i - 1];
+  self->notifications[i] = notification;
+}
+
+static WoprHumBurst *
 begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 frame)
 {
   WoprHumBurst *burst = &self->sounding[self->n_sounding];
@@ -114,24 +125,41 @@ begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 fr
   wopr_hum_burst_init (burst, kind, key, &self->domain, frame);
   self->n_sounding++;
   if (heard_at >= self->first_output_frame && self->n_notifications < MAX_NOTIFICATIONS)
-    self->notifications[self->n_notifications++] =
-        (WoprHumBurstNotification){kind->name, heard_at, burst->length_frames / burst->rate};
+    add_notification (
+        self, (WoprHumBurstNotification){kind->name, heard_at, burst->length_frames / burst->rate});
+  return burst;
+}
+
+static void
+begin_request (WoprHumBursts *self, const WoprHumBurstRequest *request, gint64 frame)
+{
+  gdouble chance = wopr_hash_uniform (wopr_hash (self->key, STREAM_FIRED_KIND), self->n_fired);
+  guint64 key = wopr_hash (wopr_hash (self->key, STREAM_FIRED_SOUND), self->n_fired++);
+  const WoprHumBurstKind *kind = request->kind < 0
+      ? wopr_hum_pick_burst_kind (self->profile, chance)
+      : &self->profile->kinds[request->kind];
+
+  wopr_hum_burst_adjust (begin (self, kind, key, frame), request);
 }
 
 static void
 begin_fired (WoprHumBursts *self)
 {
-  while (self->n_waiting > 0 && self->n_sounding < MAX_SOUNDING &&
-      self->frame * self->domain.factor >= self->first_output_frame) {
-    gdouble chance = wopr_hash_uniform (wopr_hash (self->key, STREAM_FIRED_KIND), self->n_fired);
-    guint64 key = wopr_hash (wopr_hash (self->key, STREAM_FIRED_SOUND), self->n_fired++);
-    gint kind = self->waiting[0];
+  const WoprHumDomain *domain = &self->domain;
+  gboolean is_run_up = self->frame * domain->factor < self->first_output_frame;
+  guint n_left = 0;
 
-    memmove (self->waiting, self->waiting + 1, --self->n_waiting * sizeof self->waiting[0]);
-    begin (self,
-        kind < 0 ? wopr_hum_pick_burst_kind (self->profile, chance) : &self->profile->kinds[kind],
-        key, self->frame);
+  for (guint i = 0; i < self->n_waiting; i++) {
+    const WoprHumBurstRequest *request = &self->waiting[i];
+    gint64 heard_at = (gint64) (request->frame % WOPR_HUM_FRAME_LIMIT);
+    gint64 frame = (heard_at - domain->delay_frames + domain->factor - 1) / domain->factor;
+
+    if (is_run_up || frame >= self->frame + WOPR_HUM_BLOCK || self->n_sounding == MAX_SOUNDING)
+      self->waiting[n_left++] = *request;
+    else
+      begin_request (self, request, MAX (frame, self->frame));
   }
+  self->n_waiting = n_left;
 }
 
 static void

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/hum/domain.h"
+#include "dsp/hum/hum.h"
 
 typedef struct WoprHumBursts WoprHumBursts;
 
@@ -23,8 +24,7 @@ void wopr_hum_bursts_seek (WoprHumBursts *self, gint64 output_frame, gboolean is
 /* Jumps to the settings, and to a block. Bursts that began before it stay silent. */
 void wopr_hum_bursts_start (WoprHumBursts *self, gint64 block);
 
-/* An index in the profile, or negative for a weighted pick. */
-void wopr_hum_bursts_fire (WoprHumBursts *self, gint kind);
+void wopr_hum_bursts_fire (WoprHumBursts *self, const WoprHumBurstRequest *request);
 
 /* Returns the next block, valid until the next call. */
 const WoprHumPlanes *wopr_hum_bursts_render (WoprHumBursts *self);

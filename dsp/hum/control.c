@@ -130,7 +130,7 @@ load (WoprHumControl *self, const gchar *path, GError **error)
 {
   g_mutex_unlock (&self->lock);
   WoprHumProfile *profile = path == NULL || *path == '\0'
-      ? wopr_hum_profile_builtin ()
+      ? wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR)
       : wopr_hum_profile_load_file (path, error);
 
   g_mutex_lock (&self->lock);
@@ -158,10 +158,8 @@ ensure_profile (WoprHumControl *self, GError **error)
 static gboolean
 check_rate (WoprHumControl *self, const WoprHumProfile *profile, guint rate, GError **error)
 {
-  WoprHumSettings settings = wopr_hum_control_get_settings (self);
-
   rate = rate != 0 ? rate : self->request.format.rate;
-  return rate == 0 || wopr_hum_profile_check_rate (profile, &settings, rate, error);
+  return rate == 0 || wopr_hum_profile_check_rate (profile, rate, error);
 }
 
 gboolean
@@ -259,18 +257,14 @@ WoprHumPlayer *
 wopr_hum_control_new_player (
     WoprHumControl *self, WoprHumFormat format, gboolean is_live, GError **error)
 {
-  const WoprHumSettings most = {.drift = WOPR_HUM_MAX_DRIFT, .voice_drift = WOPR_HUM_MAX_DRIFT};
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   WoprHumSettings settings = wopr_hum_control_get_settings (self);
   Request *request = &self->request;
 
-  if (!wopr_hum_profile_check_rate (request->profile, &settings, format.rate, error))
+  if (!wopr_hum_profile_check_rate (request->profile, format.rate, error))
     return NULL;
   *request = (Request){request->profile, request->seed, format, is_live, request->serial + 1};
   queue_instance (self, NULL);
-  /* A hum that is never swapped, and can take any drift, needs no second thread. */
-  if (is_live && !wopr_hum_profile_check_rate (request->profile, &most, format.rate, NULL))
-    wopr_worker_start (&self->queue.worker);
   return wopr_hum_player_new (&self->queue,
       wopr_hum_instance_new (request->profile, &settings, request->seed, format), &settings,
       format.rate, is_live);

@@ -6,6 +6,39 @@
 
 const WoprHumPlanes wopr_hum_silence;
 
+guint
+wopr_hum_domains_find (const WoprHumDomains *domains, gdouble top_hz)
+{
+  guint index = 0;
+
+  while (index + 1 < domains->n &&
+      top_hz > WOPR_HUM_TOP_SHARE * wopr_hum_domain_rate (&domains->at[index]))
+    index++;
+  return index;
+}
+
+gdouble
+wopr_hum_domain_facing (const WoprHumDomain *domain, guint channel, WoprSpeaker source)
+{
+  const gdouble radians = G_PI / 180;
+  const WoprSpeaker *speaker = &domain->layout->speakers[channel];
+
+  if (domain->channels <= WOPR_STEREO)
+    return channel > 0 ? 1 : -1;
+  return sin (speaker->elevation_deg * radians) * sin (source.elevation_deg * radians) +
+      cos (speaker->elevation_deg * radians) * cos (source.elevation_deg * radians) *
+      cos ((speaker->azimuth_deg - source.azimuth_deg) * radians);
+}
+
+gfloat *
+wopr_hum_domain_new_samples (const WoprHumDomain *domain, gsize n)
+{
+  const gsize line = 64;
+  gfloat *samples = WOPR_HUM_NEW0 (domain, gfloat, n + line / sizeof (gfloat));
+
+  return samples + -(guintptr) samples % line / sizeof (gfloat);
+}
+
 gint64
 wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s)
 {

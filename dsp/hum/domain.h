@@ -1,8 +1,9 @@
-/* The hum is made in two rate domains, both slower than the output. The low one has the partials
- * and the rumble. The middle one adds the bursts, their echo and the hiss. Each works in whole
- * blocks on a fixed grid, so the sizes of the caller's buffers cannot matter. */
+/* The hum is made in two or three rate domains, each as slow as its sound allows. The fastest adds
+ * the bursts, their echo and the hiss. Each works in whole blocks on a fixed grid, so the sizes of
+ * the caller's buffers cannot matter. */
 #pragma once
 
+#include "dsp/core/layout.h"
 #include "dsp/core/smoother.h"
 #include "dsp/hum/profile-private.h"
 #include "dsp/kernels/hum/phasors.h"
@@ -13,12 +14,43 @@
 #define WOPR_HUM_FORGOTTEN 1e-6
 #define WOPR_HUM_MAX_RUN_UP_S 30.0
 
+#define WOPR_HUM_MAX_DOMAINS 3
+
+/* The highest frequency that a domain slower than the output can carry, as a share of its rate. */
+#define WOPR_HUM_TOP_SHARE 0.27
+
+/* Bursts and their echo are as far apart as they get from the default width up. */
+#define WOPR_HUM_FULL_WIDTH 0.6
+
+/* Each part has its own random numbers, so that turning one off leaves the others as they were. */
+enum {
+  WOPR_HUM_STREAM_PARTIALS,
+  WOPR_HUM_STREAM_RUMBLE,
+  WOPR_HUM_STREAM_HISS,
+  WOPR_HUM_STREAM_BURSTS,
+  WOPR_HUM_STREAM_NOISE
+};
+
 typedef struct {
   guint output_rate, channels;
-  guint factor;           /* output frames to one of the domain's */
-  guint delay_frames;     /* the output frame at which the domain's frame 0 is heard */
-  GPtrArray *allocations; /* the hum's, so that its parts need no freeing */
+  const WoprLayout *layout; /* of the channels, none of which is LFE */
+  guint factor;             /* output frames to one of the domain's */
+  guint delay_frames;       /* the output frame at which the domain's frame 0 is heard */
+  GPtrArray *allocations;   /* the hum's, so that its parts need no freeing */
 } WoprHumDomain;
+
+/* Slowest first. They are rendered a period at a time: one block of the slowest, and the frames of
+ * each other that are heard at the same time. */
+typedef struct {
+  guint n;
+  WoprHumDomain at[WOPR_HUM_MAX_DOMAINS];
+} WoprHumDomains;
+
+/* Where a domain's frames of a period go. */
+typedef struct {
+  gfloat *samples;
+  gsize stride; /* from one channel to the next */
+} WoprHumPeriod;
 
 /* A block. Only the planes of the domain's channels are in use. */
 typedef struct {
@@ -48,19 +80,34 @@ wopr_hum_domain_heard_at (const WoprHumDomain *domain, gint64 frame)
   return frame * domain->factor + domain->delay_frames;
 }
 
-/* Where a channel is heard from: evenly along a line, from 0 on the left to 1. */
-static inline gdouble
-wopr_hum_domain_place (const WoprHumDomain *domain, guint channel)
+static inline guint
+wopr_hum_period_frames (const WoprHumDomains *domains, guint index)
 {
-  return channel > 0 ? channel / (domain->channels - 1.0) : 0;
+  return WOPR_HUM_BLOCK * domains->at[0].factor / domains->at[index].factor;
 }
 
-/* Equal power, and unity in every channel for a pan of 0. */
-static inline gdouble
-wopr_hum_domain_pan_gain (const WoprHumDomain *domain, guint channel, gdouble pan)
+/* Rounds down, as the run-up to frame 0 needs. */
+static inline gint64
+wopr_hum_divide (gint64 count, gint64 size)
 {
-  return G_SQRT2 * sin ((1 + pan * (2 * wopr_hum_domain_place (domain, channel) - 1)) * G_PI_4);
+  return count / size - (count % size < 0);
 }
+
+/* The index of the slowest that can carry `top_hz`, or else of the fastest. */
+guint wopr_hum_domains_find (const WoprHumDomains *domains, gdouble top_hz);
+
+/* How far a speaker faces a source, from -1 to 1. In stereo every source is to the right. */
+gdouble wopr_hum_domain_facing (const WoprHumDomain *domain, guint channel, WoprSpeaker source);
+
+/* Equal power, and unity for a pan of 0. */
+static inline gdouble
+wopr_hum_pan_gain (gdouble pan, gdouble facing)
+{
+  return G_SQRT2 * sin ((1 + pan * facing) * G_PI_4);
+}
+
+/* Zeroed, freed with the hum, and aligned so that no vector straddles two lines of the cache. */
+gfloat *wopr_hum_domain_new_samples (const WoprHumDomain *domain, gsize n);
 
 /* Covers `time_s`, or the longest run-up if that is less. */
 gint64 wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s);

@@ -7,9 +7,6 @@
 
 #define BLOCK WOPR_HUM_BLOCK
 
-/* The echo is at its widest from the default width up. */
-#define FULL_WIDTH 0.6
-
 /* A new delay is crossfaded in, because sliding to it would bend the pitch. */
 #define DELAY_FADE_S 0.03
 
@@ -60,15 +57,17 @@ wopr_hum_echo_new (const WoprHumDomain *domain)
 void
 wopr_hum_echo_set (WoprHumEcho *self, const WoprHumSettings *settings)
 {
+  const WoprSpeaker right = {.azimuth_deg = 90};
   gdouble rate = wopr_hum_domain_rate (&self->domain);
 
   wopr_hum_smoother_set_target (
-      &self->gain, settings->echo != 0 ? wopr_db_to_gain (settings->echo_level_db) : 0);
-  wopr_hum_smoother_set_target (&self->crosstalk, 1 - MIN (1, settings->width / FULL_WIDTH));
+      &self->gain, settings->echo * wopr_db_to_gain (settings->echo_level_db));
+  wopr_hum_smoother_set_target (
+      &self->crosstalk, 1 - MIN (1, settings->width / WOPR_HUM_FULL_WIDTH));
   wopr_hum_smoother_set_target (&self->feedback, settings->echo_feedback);
   self->damping_share.first.target = wopr_one_pole_share (settings->echo_damping_hz, rate);
   for (guint c = 0; c < self->domain.channels; c++) {
-    gdouble place = wopr_hum_domain_place (&self->domain, c);
+    gdouble place = (1 + wopr_hum_domain_facing (&self->domain, c, right)) / 2;
     gdouble delay_s =
         (1 - place) * settings->echo_delay_left_s + place * settings->echo_delay_right_s;
 

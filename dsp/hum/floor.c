@@ -73,6 +73,8 @@ wopr_hum_floor_new (const WoprHumBand *band, const WoprHumDomain *domain, guint6
 
   self->domain = *domain;
   self->key = key;
+  if (!band->is_present)
+    return self;
   self->highpass_share = wopr_one_pole_share (MAX (band->highpass_hz, MIN_FILTER_HZ), rate);
   self->tilt_share = wopr_one_pole_share (MAX (band->tilt_hz, MIN_FILTER_HZ), rate);
   self->lowpass = wopr_biquad_design (
@@ -88,7 +90,7 @@ wopr_hum_floor_new (const WoprHumBand *band, const WoprHumDomain *domain, guint6
 void
 wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width)
 {
-  wopr_hum_smoother_set_target (&self->rms, rms);
+  wopr_hum_smoother_set_target (&self->rms, self->to_unit_rms > 0 ? rms : 0);
   /* It mixes white noise ahead of the filters, where a step cannot be heard. */
   self->width = width;
 }

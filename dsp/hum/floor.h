@@ -8,7 +8,7 @@ typedef struct WoprHumFloor WoprHumFloor;
 WoprHumFloor *wopr_hum_floor_new (
     const WoprHumBand *band, const WoprHumDomain *domain, guint64 key);
 
-/* At an RMS of 0 it costs nothing. */
+/* At an RMS of 0, or with a band that is not present, it costs nothing. */
 void wopr_hum_floor_set (WoprHumFloor *self, gdouble rms, gdouble width);
 
 /* Jumps to the settings, and to a block. */

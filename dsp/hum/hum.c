@@ -5,34 +5,25 @@
 #include "dsp/core/denormals.h"
 #include "dsp/core/random.h"
 #include "dsp/hum/bursts.h"
+#include "dsp/hum/drone.h"
 #include "dsp/hum/echo.h"
-#include "dsp/hum/floor.h"
-#include "dsp/hum/partials.h"
 #include "dsp/hum/upsampler.h"
+#include "dsp/hum/varispeed.h"
 
 #define BLOCK WOPR_HUM_BLOCK
 #define STRIDE WOPR_HUM_UPSAMPLER_STRIDE
 
-/* Frames are exact as doubles up to here, which is 743 years at 384 kHz. A seek past it wraps. */
-#define FRAME_LIMIT (G_GUINT64_CONSTANT (1) << 53)
-
 /* Past this, a new run-up costs less than catching up. */
 #define MAX_CATCH_UP_S 0.5
 
-/* However low the sound, blocks stay short enough for changes and bursts to be prompt. */
-#define MIN_LOW_TOP_HZ 300.0
-#define MIN_MIDDLE_TOP_HZ 2500.0
-
-enum {
-  STREAM_PARTIALS,
-  STREAM_RUMBLE,
-  STREAM_HISS,
-  STREAM_BURSTS
-};
+/* How often settings that `smooth` slows are passed on. The parts glide across the steps. */
+#define GLIDE_STEP_S 0.004
 
 struct WoprHum {
   WoprHumProfile *profile;
-  WoprHumSettings settings;
+  WoprHumSettings settings, targets;
+  gboolean is_gliding;
+  guint frames_since_glide;
   WoprHumBurstFunc on_burst;
   gpointer user_data;
 
@@ -41,49 +32,55 @@ struct WoprHum {
   gboolean is_prepared; /* started ahead of time, and not yet played */
   gboolean is_joining;
 
-  WoprHumDomain low_domain;
-  WoprHumPartials *partials;
-  WoprHumFloor *rumble;
-  WoprHumUpsampler low_to_middle;
-  gfloat *drone; /* a block of the low domain, as planes at the middle one's rate */
-  guint drone_stride, drone_blocks_used;
-
-  WoprHumDomain middle_domain;
+  WoprLayout layout, sounding; /* with and without LFE */
+  WoprHumDomain domain;        /* the fastest */
+  WoprHumDrone *drone;
   WoprHumBursts *bursts;
-  WoprHumEcho *echo;
-  WoprHumFloor *hiss;
+  WoprHumEcho *echo; /* NULL if there are no kinds of burst */
   WoprHumFrameSmoother level;
-  WoprHumUpsampler middle_to_output;
+  WoprHumUpsampler to_output;
+
+  /* From the first speed other than 1 to the next seek, the drone goes this way instead. */
+  WoprHumVarispeed *varispeed;
+  gboolean is_varied;
 
   gfloat *held; /* a block of output, for a caller that takes only part of it */
   guint block_frames, held_frames_used;
 };
 
 static gdouble
-low_top_hz (const WoprHumProfile *profile)
+bursts_top_hz (const WoprHumProfile *profile)
 {
-  /* The two drifts are independent, so their powers add. */
-  gdouble most_drift = WOPR_HUM_MAX_SIGMAS * G_SQRT2 * WOPR_HUM_MAX_DRIFT;
+  gdouble top_hz = 0;
 
-  return fmax (MIN_LOW_TOP_HZ,
-      fmax (profile->partials.highest_hz * (1 + most_drift), 1.2 * profile->rumble.cutoff_hz));
-}
-
-static gdouble
-middle_top_hz (const WoprHumProfile *profile)
-{
-  gdouble top_hz =
-      fmax (MIN_MIDDLE_TOP_HZ, fmax (low_top_hz (profile), 2.5 * profile->hiss.cutoff_hz));
-
-  for (guint i = 0; i < profile->n_kinds; i++) {
-    const WoprHumBurstKind *kind = &profile->kinds[i];
+  for (const WoprHumBurstKind *kind = profile->kinds; kind < profile->kinds + profile->n_kinds;
+       kind++) {
     /* The main lobe of a raised-cosine edge's spectrum. */
     gdouble skirt_hz = 1.5 / fmax (1e-6, fmin (kind->attack_s, kind->release_s));
 
-    top_hz = fmax (top_hz,
-        kind->partials.highest_hz * (1 + WOPR_HUM_MAX_SIGMAS * WOPR_HUM_BURST_DETUNE) + skirt_hz);
+    for (guint i = 0; i < kind->partials.n; i++)
+      top_hz = fmax (top_hz,
+          kind->partials.at[i].freq_hz * (1 + WOPR_HUM_MAX_SIGMAS * WOPR_HUM_BURST_DETUNE) +
+              skirt_hz);
   }
   return top_hz;
+}
+
+static WoprLayout
+without_lfe (const WoprLayout *layout)
+{
+  WoprLayout sounding = {0};
+
+  for (guint c = 0; c < layout->n_channels; c++)
+    if (!layout->speakers[c].is_lfe)
+      sounding.speakers[sounding.n_channels++] = layout->speakers[c];
+  return sounding;
+}
+
+static gboolean
+is_interleaved (const WoprHum *hum)
+{
+  return hum->layout.n_channels <= WOPR_STEREO;
 }
 
 WoprHum *
@@ -91,31 +88,26 @@ wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 
     const WoprLayout *layout)
 {
   WoprHum *hum = g_new0 (WoprHum, 1);
-  guint channels = layout->n_channels;
-  const WoprHumDomain output = {.output_rate = rate,
-      .channels = channels,
-      .factor = 1,
-      .allocations = g_ptr_array_new_with_free_func (g_free)};
+  gdouble top_hz = fmax (wopr_hum_drone_top_hz (profile, rate), bursts_top_hz (profile));
   guint64 key = wopr_hash (seed, 0);
 
   hum->profile = wopr_hum_profile_ref (profile);
-  hum->middle_domain = wopr_hum_upsampler_init (&hum->middle_to_output, &output,
-      middle_top_hz (profile), channels == WOPR_STEREO ? WOPR_STEREO : 1);
-  hum->low_domain =
-      wopr_hum_upsampler_init (&hum->low_to_middle, &hum->middle_domain, low_top_hz (profile), 1);
-  hum->block_frames = BLOCK * hum->middle_domain.factor;
-  hum->drone_stride = BLOCK * hum->low_to_middle.factor;
-  hum->drone = WOPR_HUM_NEW0 (&output, gfloat, (gsize) channels * hum->drone_stride);
-  hum->held = WOPR_HUM_NEW0 (&output, gfloat, (gsize) channels * hum->block_frames);
+  hum->layout = *layout;
+  hum->sounding = without_lfe (layout);
 
-  hum->partials = wopr_hum_partials_new (
-      &profile->partials, &hum->low_domain, wopr_hash (key, STREAM_PARTIALS));
-  hum->rumble =
-      wopr_hum_floor_new (&profile->rumble, &hum->low_domain, wopr_hash (key, STREAM_RUMBLE));
-  hum->hiss =
-      wopr_hum_floor_new (&profile->hiss, &hum->middle_domain, wopr_hash (key, STREAM_HISS));
-  hum->bursts = wopr_hum_bursts_new (profile, &hum->middle_domain, wopr_hash (key, STREAM_BURSTS));
-  hum->echo = wopr_hum_echo_new (&hum->middle_domain);
+  const WoprHumDomain output = {rate, hum->sounding.n_channels, &hum->sounding, .factor = 1,
+      .allocations = g_ptr_array_new_with_free_func (g_free)};
+
+  hum->domain = wopr_hum_upsampler_init (
+      &hum->to_output, &output, top_hz, is_interleaved (hum) ? output.channels : 1);
+  hum->block_frames = BLOCK * hum->domain.factor;
+  hum->held = WOPR_HUM_NEW0 (&output, gfloat, (gsize) output.channels * hum->block_frames);
+  hum->drone = wopr_hum_drone_new (profile, &hum->domain, key);
+  hum->varispeed = wopr_hum_varispeed_new (hum->drone, &output, top_hz);
+  hum->bursts =
+      wopr_hum_bursts_new (profile, &hum->domain, wopr_hash (key, WOPR_HUM_STREAM_BURSTS));
+  if (profile->n_kinds > 0)
+    hum->echo = wopr_hum_echo_new (&hum->domain);
   wopr_hum_set (hum, settings);
   return hum;
 }
@@ -125,7 +117,7 @@ wopr_hum_free (WoprHum *hum)
 {
   if (hum == NULL)
     return;
-  g_ptr_array_unref (hum->low_domain.allocations);
+  g_ptr_array_unref (hum->domain.allocations);
   wopr_hum_profile_unref (hum->profile);
   g_free (hum);
 }
@@ -137,55 +129,90 @@ wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_data)
   hum->user_data = user_data;
 }
 
-void
-wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
+static void
+apply_settings (WoprHum *hum)
 {
-  WoprHumSettings *s = &hum->settings;
-
-  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
-    *wopr_option_value (option, s) =
-        fmin (fmax (*wopr_option_value (option, settings), option->min), option->max);
-  /* One channel has nothing to differ from. */
-  if (hum->middle_domain.channels == 1)
-    s->width = 0;
-  wopr_hum_smoother_set_target (&hum->level, wopr_db_to_gain (s->level_db));
-  wopr_hum_partials_set (hum->partials, s);
-  wopr_hum_floor_set (hum->rumble, wopr_db_to_gain (s->rumble_level_db), s->width);
-  wopr_hum_floor_set (hum->hiss, s->hiss != 0 ? wopr_db_to_gain (s->hiss_level_db) : 0, s->width);
-  wopr_hum_bursts_set (hum->bursts, s);
-  wopr_hum_echo_set (hum->echo, s);
-}
-
-void
-wopr_hum_fire_burst (WoprHum *hum, gint kind)
-{
-  wopr_hum_bursts_fire (hum->bursts, kind);
+  wopr_hum_smoother_set_target (&hum->level, wopr_db_to_gain (hum->settings.level_db));
+  wopr_hum_drone_set (hum->drone, &hum->settings);
+  wopr_hum_varispeed_set (hum->varispeed, hum->settings.speed);
+  wopr_hum_bursts_set (hum->bursts, &hum->settings);
+  if (hum->echo != NULL)
+    wopr_hum_echo_set (hum->echo, &hum->settings);
 }
 
 static void
-render_drone (WoprHum *hum)
+snap_settings (WoprHum *hum)
 {
-  wopr_hum_partials_render (hum->partials, hum->low_to_middle.input, STRIDE);
-  wopr_hum_floor_add (hum->rumble, hum->low_to_middle.input, STRIDE);
-  wopr_hum_upsampler_run (&hum->low_to_middle, hum->drone);
-  hum->drone_blocks_used = 0;
+  hum->settings = hum->targets;
+  hum->is_gliding = FALSE;
+  hum->frames_since_glide = 0;
+  apply_settings (hum);
+}
+
+void
+wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
+{
+  hum->targets = wopr_hum_profile_resolve (hum->profile, settings);
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++) {
+    gdouble *value = wopr_option_value (option, &hum->targets);
+
+    *value = CLAMP (*value, option->min, option->max);
+  }
+  /* One channel has nothing to differ from. */
+  if (hum->domain.channels == 1)
+    hum->targets.width = 0;
+  hum->is_gliding = TRUE;
+  if (!hum->is_started || hum->targets.smooth_s == 0)
+    snap_settings (hum);
+}
+
+/* The hiss and the echo fade with their switches, but a burst either comes or does not. */
+static void
+glide (WoprHum *hum)
+{
+  gdouble step_s =
+      (gdouble) (hum->frames_since_glide += hum->block_frames) / hum->domain.output_rate;
+
+  if (step_s < GLIDE_STEP_S)
+    return;
+  hum->frames_since_glide = 0;
+  hum->is_gliding = FALSE;
+  hum->settings.bursts = hum->targets.bursts;
+  hum->settings.smooth_s = hum->targets.smooth_s;
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++) {
+    gdouble *value = wopr_option_value (option, &hum->settings);
+    WoprSmoother smoother = {*value, *wopr_option_value (option, &hum->targets)};
+
+    wopr_smoother_step (&smoother, step_s, hum->targets.smooth_s);
+    hum->is_gliding |= wopr_smoother_is_moving (&smoother);
+    *value = smoother.value;
+  }
+  apply_settings (hum);
+}
+
+void
+wopr_hum_fire_burst (WoprHum *hum, WoprHumBurstRequest request)
+{
+  wopr_hum_bursts_fire (hum->bursts, &request);
 }
 
 static const WoprHumPlanes *
 render_bursts (WoprHum *hum)
 {
+  if (hum->echo == NULL)
+    return &wopr_hum_silence;
   return wopr_hum_echo_process (hum->echo, wopr_hum_bursts_render (hum->bursts));
 }
 
 /* The output's upsampler takes stereo interleaved, so that it can write straight to the caller. */
 static void
-mix (const WoprHum *hum, const gfloat *restrict drone, const WoprHumPlanes *restrict bursts,
-    gfloat *restrict out)
+mix (const WoprHum *hum, const gfloat *restrict drone, gsize drone_stride,
+    const WoprHumPlanes *restrict bursts, gfloat *restrict out)
 {
   const gfloat *level = hum->level.at;
 
-  if (hum->middle_domain.channels == WOPR_STEREO) {
-    const gfloat *second = drone + hum->drone_stride;
+  if (hum->to_output.plane_channels == WOPR_STEREO) {
+    const gfloat *second = drone + drone_stride;
 
     for (gsize i = 0; i < BLOCK; i++) {
       out[WOPR_STEREO * i] = level[i] * (drone[i] + bursts->channel[0][i]);
@@ -193,7 +220,7 @@ mix (const WoprHum *hum, const gfloat *restrict drone, const WoprHumPlanes *rest
     }
     return;
   }
-  for (gsize c = 0; c < hum->middle_domain.channels; c++, out += STRIDE, drone += hum->drone_stride)
+  for (gsize c = 0; c < hum->domain.channels; c++, out += STRIDE, drone += drone_stride)
     for (gsize i = 0; i < BLOCK; i++)
       out[i] = level[i] * (drone[i] + bursts->channel[c][i]);
 }
@@ -202,15 +229,23 @@ mix (const WoprHum *hum, const gfloat *restrict drone, const WoprHumPlanes *rest
 static void
 render_block (WoprHum *hum, gfloat *out)
 {
-  gfloat *drone;
+  WoprHumPeriod drone = {(gfloat *) wopr_hum_silence.channel[0], 0};
+  gfloat old_level = hum->level.at[BLOCK - 1];
 
-  if (hum->drone_blocks_used == hum->low_to_middle.factor)
-    render_drone (hum);
-  drone = hum->drone + (gsize) BLOCK * hum->drone_blocks_used++;
-  wopr_hum_floor_add (hum->hiss, drone, hum->drone_stride);
+  if (G_UNLIKELY (hum->is_gliding))
+    glide (hum);
+  if (G_UNLIKELY (!hum->is_varied && hum->settings.speed != 1)) {
+    hum->is_varied = TRUE;
+    wopr_hum_varispeed_take_over (hum->varispeed);
+  }
+  if (!hum->is_varied)
+    drone = wopr_hum_drone_next (hum->drone);
   wopr_hum_smoother_next (&hum->level);
-  mix (hum, drone, render_bursts (hum), hum->middle_to_output.input);
-  wopr_hum_upsampler_run (&hum->middle_to_output, out);
+  mix (hum, drone.samples, drone.stride, render_bursts (hum), hum->to_output.input);
+  wopr_hum_upsampler_run (&hum->to_output, out, hum->block_frames);
+  if (hum->is_varied)
+    wopr_hum_varispeed_add (
+        hum->varispeed, (WoprRamp){old_level, hum->level.at[BLOCK - 1]}, out, is_interleaved (hum));
 }
 
 /* How long a burst can still be heard after it starts. */
@@ -235,8 +270,7 @@ static void
 start_bursts (WoprHum *hum, gint64 block)
 {
   gint64 from = block -
-      wopr_hum_domain_run_up_blocks (
-          &hum->middle_domain, hum->is_joining ? 0 : burst_memory_s (hum));
+      wopr_hum_domain_run_up_blocks (&hum->domain, hum->is_joining ? 0 : burst_memory_s (hum));
 
   /* No burst comes before frame 0. */
   from = MAX (from, MIN (block, 0));
@@ -244,19 +278,6 @@ start_bursts (WoprHum *hum, gint64 block)
   wopr_hum_echo_start (hum->echo);
   for (; from < block; from++)
     render_bursts (hum);
-}
-
-/* `block` is of the middle domain, from -1. */
-static void
-start_drone (WoprHum *hum, gint64 block)
-{
-  gint64 factor = hum->low_to_middle.factor, low_block = (block + factor) / factor - 1;
-
-  wopr_hum_partials_start (hum->partials, low_block - 1);
-  wopr_hum_floor_start (hum->rumble, low_block - 1);
-  render_drone (hum);
-  render_drone (hum);
-  hum->drone_blocks_used = block - low_block * factor;
 }
 
 /* Moves `frames` on from the start of the held block. */
@@ -274,25 +295,44 @@ start (WoprHum *hum)
 {
   gint64 block = hum->frame / hum->block_frames - 1;
 
-  start_drone (hum, block);
-  start_bursts (hum, block);
-  wopr_hum_floor_start (hum->hiss, block);
-  wopr_hum_smoother_start (&hum->level, &hum->middle_domain);
+  if (hum->is_gliding)
+    snap_settings (hum);
+  hum->is_varied = hum->settings.speed != 1;
+  if (hum->is_varied)
+    wopr_hum_varispeed_start (hum->varispeed, block);
+  else
+    wopr_hum_drone_start (hum->drone, block);
+  if (hum->echo != NULL)
+    start_bursts (hum, block);
+  wopr_hum_smoother_start (&hum->level, &hum->domain);
   skip_held (hum, hum->frame - (block - 1) * hum->block_frames);
   hum->is_started = TRUE;
+}
+
+static void
+interleave (const WoprHum *hum, const gfloat *plane, gsize frames, gfloat *out)
+{
+  gsize channels = hum->layout.n_channels;
+
+  for (gsize c = 0; c < channels; c++) {
+    gboolean is_lfe = hum->layout.speakers[c].is_lfe;
+
+    for (gsize i = 0; i < frames; i++)
+      out[i * channels + c] = is_lfe ? 0 : plane[i];
+    plane += is_lfe ? 0 : hum->block_frames;
+  }
 }
 
 /* Writes up to the end of a block, and returns how many frames that was. */
 static guint
 render_some (WoprHum *hum, gfloat *out, guint frames)
 {
-  gboolean is_interleaved = hum->middle_to_output.n_planes == 1;
-  gsize channels = hum->middle_domain.channels, used;
+  gsize channels = hum->layout.n_channels, used;
 
   if (!hum->is_started)
     start (hum);
   if (hum->held_frames_used == hum->block_frames) {
-    if (is_interleaved && frames >= hum->block_frames) {
+    if (is_interleaved (hum) && frames >= hum->block_frames) {
       render_block (hum, out);
       return hum->block_frames;
     }
@@ -301,12 +341,10 @@ render_some (WoprHum *hum, gfloat *out, guint frames)
   }
   used = hum->held_frames_used;
   frames = MIN (frames, hum->block_frames - used);
-  if (is_interleaved)
+  if (is_interleaved (hum))
     memcpy (out, hum->held + used * channels, frames * channels * sizeof (gfloat));
   else
-    for (gsize c = 0; c < channels; c++)
-      for (gsize i = 0; i < frames; i++)
-        out[i * channels + c] = hum->held[c * hum->block_frames + used + i];
+    interleave (hum, hum->held + used, frames, out);
   hum->held_frames_used += frames;
   return frames;
 }
@@ -321,7 +359,7 @@ wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
   while (frames > 0) {
     guint done = render_some (hum, out, frames);
 
-    out += (gsize) done * hum->middle_domain.channels;
+    out += (gsize) done * hum->layout.n_channels;
     frames -= done;
     hum->frame += done;
     while (wopr_hum_bursts_pop_notification (hum->bursts, hum->frame, &notification)) {
@@ -339,11 +377,11 @@ void
 wopr_hum_seek (WoprHum *hum, guint64 frame)
 {
   WoprFloatMode callers_mode = wopr_denormals_flush ();
-  gint64 ahead = (gint64) (frame % FRAME_LIMIT) - hum->frame;
+  gint64 ahead = (gint64) (frame % WOPR_HUM_FRAME_LIMIT) - hum->frame;
 
   hum->frame += ahead;
-  hum->is_started = hum->is_prepared && ahead >= 0 &&
-      (gdouble) ahead <= MAX_CATCH_UP_S * hum->low_domain.output_rate;
+  hum->is_started =
+      hum->is_prepared && ahead >= 0 && (gdouble) ahead <= MAX_CATCH_UP_S * hum->domain.output_rate;
   hum->is_prepared = hum->is_joining = FALSE;
   wopr_hum_bursts_seek (hum->bursts, hum->frame, hum->is_started);
   if (hum->is_started)

@@ -7,6 +7,18 @@
 
 #define WOPR_HUM_ANY_BURST (-1)
 
+/* Frames are exact as doubles up to here, which is 743 years at 384 kHz. A seek past it wraps. */
+#define WOPR_HUM_FRAME_LIMIT (G_GUINT64_CONSTANT (1) << 53)
+
+typedef struct {
+  gint kind;              /* an index in the profile, or WOPR_HUM_ANY_BURST */
+  guint64 frame;          /* when it starts; as soon as it can, if that is too soon */
+  gdouble gain;           /* linear */
+  gdouble pan, angle_deg; /* its place, whatever the width; NAN for a random one */
+} WoprHumBurstRequest;
+
+#define WOPR_HUM_BURST_NOW(kind) ((WoprHumBurstRequest){(kind), 0, 1, NAN, NAN})
+
 typedef struct WoprHum WoprHum;
 
 /* Called from wopr_hum_render () for each burst that starts in the frames which that call returns.
@@ -22,7 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHum, wopr_hum_free)
 
 void wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_data);
 
-/* Moves smoothly to `settings`, each clamped to its range. Straight after new or seek, it jumps. */
+/* Moves smoothly to `settings`, each clamped to its range, or the profile's if it is not set.
+ * Straight after new or seek, it jumps. */
 void wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings);
 
 /* Costs the same for any frame, and forgets what earlier changes of settings left behind. */
@@ -36,8 +49,8 @@ void wopr_hum_prepare (WoprHum *hum, guint64 frame);
 /* A seek whose run-up is short at any settings: no burst from before `frame` is heard or echoed. */
 void wopr_hum_join (WoprHum *hum, guint64 frame);
 
-/* Starts a burst as soon as it can. `kind` is an index in the profile, or WOPR_HUM_ANY_BURST. */
-void wopr_hum_fire_burst (WoprHum *hum, gint kind);
+/* Up to 64 can wait. A burst is on time if it is fired 10 ms of frames ahead. */
+void wopr_hum_fire_burst (WoprHum *hum, WoprHumBurstRequest request);
 
 /* Writes interleaved frames. How a stretch is divided between calls never changes its bytes. */
 void wopr_hum_render (WoprHum *hum, gfloat *out, guint frames);

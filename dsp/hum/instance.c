@@ -83,7 +83,7 @@ wopr_hum_instance_fire_burst (WoprHumInstance *self, const gchar *kind)
   if (!wopr_hum_profile_has_burst (self->profile, kind))
     return FALSE;
   wopr_hum_fire_burst (tail_is_louder (self, self->frame) ? self->loop_tail : self->hum,
-      wopr_hum_profile_find_burst (self->profile, kind));
+      WOPR_HUM_BURST_NOW (wopr_hum_profile_find_burst (self->profile, kind)));
   return TRUE;
 }
 

@@ -1,11 +1,16 @@
 #include "dsp/hum/partials.h"
 
+#include <string.h>
+
 #include "dsp/core/random.h"
 #include "dsp/hum/clock.h"
 #include "dsp/hum/wander.h"
 
 #define GROUP WOPR_PHASOR_GROUP
 #define PAN_SPREAD_RADIANS 0.12
+#define MAX_ELEVATION_DEG 45
+
+G_STATIC_ASSERT (WOPR_HUM_MAX_CYCLES <= GROUP);
 
 /* A partial that drifts past Nyquist fades as it goes, to -139 dB at 0.52 of the rate. */
 #define ALIAS_FADE_PER_TURN 800.0F
@@ -16,10 +21,17 @@ enum {
   STREAM_PAN,
   STREAM_COMMON_DRIFT,
   STREAM_OWN_DRIFT,
-  STREAM_SHIMMER
+  STREAM_SHIMMER,
+  STREAM_DIRECTION
 };
 
-/* As at the start of the next block. */
+/* A partial or a cycle. */
+typedef struct {
+  gdouble pan; /* at full width */
+  gfloat facing[WOPR_MAX_CHANNELS];
+} Source;
+
+/* As at the start of the next period. */
 typedef struct {
   gdouble freq_hz[GROUP];
   gdouble phase_turns[GROUP];
@@ -27,19 +39,23 @@ typedef struct {
   gfloat level[GROUP];
 } Group;
 
-/* What the partials share over one block. */
+/* What the partials share over one period. */
 typedef struct {
   gdouble elapsed_s;   /* with the common drift */
   gdouble own_drift_s; /* for a change of 1 in a partial's own wander */
   gfloat shimmer;      /* the RMS of the natural logarithm of gain */
-} BlockStep;
+  gfloat per_frame;    /* 1 over its frames in the domain */
+} PeriodStep;
 
 struct WoprHumPartials {
-  const WoprHumPartialTable *table;
-  WoprHumDomain domain;
+  const WoprHumProfile *profile;
+  const WoprHumDomains *domains;
   guint64 key;
-  guint n_groups;
   WoprPhasorsFunc *sum_phasors;
+
+  /* Each domain's tones fill whole groups of lanes. One more group follows the cycles. */
+  guint first_group[WOPR_HUM_MAX_DOMAINS + 1], n_groups;
+  gint *lanes; /* of each tone, or -1 for one that is left out */
 
   WoprCascade drift, voice_drift, shimmer_db, width, spacing_s;
   gdouble drift_time_s, shimmer_time_s;
@@ -48,39 +64,126 @@ struct WoprHumPartials {
   WoprHumClock drift_clock, shimmer_clock;
   WoprHumWander *common_wander, *own_wander, *shimmer_wander;
   gdouble common_drift;
-  gdouble *own_drifts, *shimmers, *pans, *gains; /* one allocation */
+  gdouble *own_drifts, *shimmers; /* of each lane */
+  Source *sources;
   Group *groups;
   WoprPhasors *phasors;
-  WoprPhasorMix *mix;
+  WoprPhasorMix *mix, *old_mix;
+  gboolean is_moving; /* from one mix to the other, in this period */
+  WoprHumTurns cycles[WOPR_HUM_MAX_CYCLES];
+  gfloat *scratch; /* a period of the fastest domain */
 };
 
-WoprHumPartials *
-wopr_hum_partials_new (const WoprHumPartialTable *table, const WoprHumDomain *domain, guint64 key)
+gdouble
+wopr_hum_tone_top_hz (const WoprHumTone *tone, guint rate)
 {
-  WoprHumPartials *self = WOPR_HUM_NEW0 (domain, WoprHumPartials, 1);
-  gsize n_lanes = (gsize) wopr_phasor_groups (table->n) * GROUP;
+  /* The two drifts are independent, so their powers add. */
+  gdouble most_drift = WOPR_HUM_MAX_SIGMAS * G_SQRT2 * WOPR_HUM_MAX_DRIFT;
 
-  self->table = table;
-  self->domain = *domain;
-  self->key = key;
-  self->n_groups = wopr_phasor_groups (table->n);
-  self->sum_phasors = wopr_phasors_select ();
-  self->common_wander = wopr_hum_wander_new_drift (domain, wopr_hash (key, STREAM_COMMON_DRIFT), 1);
+  return tone->freq_hz <= rate / 2.0 ? tone->freq_hz * (1 + most_drift) : 0;
+}
+
+static void
+choose_lanes (WoprHumPartials *self)
+{
+  const WoprHumProfile *profile = self->profile;
+  const WoprHumDomains *domains = self->domains;
+
+  for (guint i = 0; i < profile->n_tones; i++)
+    self->lanes[i] = -1;
+  for (guint d = 0; d < domains->n; d++) {
+    guint lane = self->first_group[d] * GROUP;
+
+    for (guint i = 0; i < profile->n_tones; i++) {
+      gdouble top_hz = wopr_hum_tone_top_hz (&profile->tones[i], domains->at[0].output_rate);
+
+      if (top_hz > 0 && wopr_hum_domains_find (domains, top_hz) == d)
+        self->lanes[i] = (gint) lane++;
+    }
+    self->first_group[d + 1] = wopr_phasor_groups (lane);
+  }
+  self->n_groups = self->first_group[domains->n] + wopr_phasor_groups (profile->n_cycles);
+}
+
+static guint
+cycle_lane (const WoprHumPartials *self, guint cycle)
+{
+  return self->first_group[self->domains->n] * GROUP + cycle;
+}
+
+/* The harmonics of a cycle have one drift between them, but each has its own shimmer. */
+static void
+fill_lanes (WoprHumPartials *self)
+{
+  static const guint first_id = 0;
+  const WoprHumProfile *profile = self->profile;
+  const WoprHumDomain *domain = &self->domains->at[0];
+  guint n_lanes = self->n_groups * GROUP;
+  guint *sources = WOPR_HUM_NEW0 (domain, guint, n_lanes);
+  guint *tones = WOPR_HUM_NEW0 (domain, guint, n_lanes);
+
+  for (guint i = 0; i < profile->n_tones; i++) {
+    gint lane = self->lanes[i];
+
+    if (lane < 0)
+      continue;
+    self->groups[lane / GROUP].freq_hz[lane % GROUP] = profile->tones[i].freq_hz;
+    sources[lane] = profile->tones[i].source;
+    tones[lane] = i;
+  }
+  for (guint i = 0; i < profile->n_cycles; i++) {
+    self->groups[self->n_groups - 1].freq_hz[i] = profile->cycles[i].freq_hz;
+    sources[cycle_lane (self, i)] = profile->partials.n + i;
+  }
+  self->common_wander =
+      wopr_hum_wander_new_drift (domain, wopr_hash (self->key, STREAM_COMMON_DRIFT), &first_id, 1);
   self->own_wander =
-      wopr_hum_wander_new_drift (domain, wopr_hash (key, STREAM_OWN_DRIFT), table->n);
+      wopr_hum_wander_new_drift (domain, wopr_hash (self->key, STREAM_OWN_DRIFT), sources, n_lanes);
   self->shimmer_wander =
-      wopr_hum_wander_new_shimmer (domain, wopr_hash (key, STREAM_SHIMMER), table->n);
-  self->own_drifts = WOPR_HUM_NEW0 (domain, gdouble, 4 * n_lanes);
-  self->shimmers = self->own_drifts + n_lanes;
-  self->pans = self->shimmers + n_lanes;
-  self->gains = self->pans + n_lanes;
+      wopr_hum_wander_new_shimmer (domain, wopr_hash (self->key, STREAM_SHIMMER), tones, n_lanes);
+}
+
+static void
+draw_sources (WoprHumPartials *self)
+{
+  const WoprHumDomain *domain = &self->domains->at[0];
+  guint n = self->profile->partials.n + self->profile->n_cycles;
+
+  self->sources = WOPR_HUM_NEW0 (domain, Source, n);
+  for (guint i = 0; i < n; i++) {
+    guint64 key = wopr_hash (wopr_hash (self->key, STREAM_DIRECTION), i);
+    WoprSpeaker direction = {.azimuth_deg = 360 * wopr_hash_uniform (key, 0),
+        .elevation_deg = MAX_ELEVATION_DEG * (2 * wopr_hash_uniform (key, 1) - 1)};
+
+    self->sources[i].pan =
+        PAN_SPREAD_RADIANS / G_PI_4 * wopr_hash_normal (wopr_hash (self->key, STREAM_PAN), i);
+    for (guint c = 0; c < domain->channels; c++)
+      self->sources[i].facing[c] = (gfloat) wopr_hum_domain_facing (domain, c, direction);
+  }
+}
+
+WoprHumPartials *
+wopr_hum_partials_new (const WoprHumProfile *profile, const WoprHumDomains *domains, guint64 key)
+{
+  const WoprHumDomain *domain = &domains->at[0];
+  WoprHumPartials *self = WOPR_HUM_NEW0 (domain, WoprHumPartials, 1);
+
+  self->profile = profile;
+  self->domains = domains;
+  self->key = key;
+  self->sum_phasors = wopr_phasors_select ();
+  self->lanes = WOPR_HUM_NEW0 (domain, gint, profile->n_tones);
+  choose_lanes (self);
+  self->own_drifts = WOPR_HUM_NEW0 (domain, gdouble, (gsize) self->n_groups * GROUP);
+  self->shimmers = WOPR_HUM_NEW0 (domain, gdouble, (gsize) self->n_groups * GROUP);
   self->groups = WOPR_HUM_NEW0 (domain, Group, self->n_groups);
   self->phasors = WOPR_HUM_NEW0 (domain, WoprPhasors, self->n_groups);
   self->mix = WOPR_HUM_NEW0 (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
-  for (guint i = 0; i < table->n; i++) {
-    self->groups[i / GROUP].freq_hz[i % GROUP] = table->at[i].freq_hz;
-    self->pans[i] = PAN_SPREAD_RADIANS / G_PI_4 * wopr_hash_normal (wopr_hash (key, STREAM_PAN), i);
-  }
+  self->old_mix = WOPR_HUM_NEW0 (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
+  self->scratch = WOPR_HUM_NEW0 (
+      domain, gfloat, (gsize) domain->channels * wopr_hum_period_frames (domains, domains->n - 1));
+  fill_lanes (self);
+  draw_sources (self);
   return self;
 }
 
@@ -96,33 +199,54 @@ wopr_hum_partials_set (WoprHumPartials *self, const WoprHumSettings *settings)
   self->shimmer_time_s = settings->shimmer_time_s;
 }
 
-/* Pans and delays each partial for each channel, and scales each channel to an RMS of 1. */
-static void
-place_partials (WoprHumPartials *self)
+static gdouble
+panned_amplitude (const WoprHumPartials *self, const WoprHumTone *tone, guint channel)
 {
-  const WoprHumDomain *domain = &self->domain;
-  gdouble width = self->width.second.value;
+  const Source *source = &self->sources[tone->source];
 
-  for (guint c = 0; c < domain->channels; c++) {
-    gdouble delay_s = width * self->spacing_s.second.value * wopr_hum_domain_place (domain, c);
-    gdouble power = 0, *gains = self->gains;
+  return tone->amplitude *
+      wopr_hum_pan_gain (self->width.second.value * source->pan, source->facing[channel]);
+}
 
-    for (guint i = 0; i < self->table->n; i++) {
-      gains[i] = wopr_hum_domain_pan_gain (domain, c, width * self->pans[i]);
-      power += pow (self->table->at[i].amplitude * gains[i], 2) / 2;
-    }
-    for (guint i = 0; i < self->table->n; i++) {
-      const WoprHumPartial *partial = &self->table->at[i];
-      WoprPhasorMix *mix = self->mix + (gsize) (i / GROUP) * domain->channels;
-      gfloat gain = (gfloat) (partial->amplitude * gains[i] / sqrt (power));
-      gdouble radians = WOPR_TAU * partial->freq_hz * delay_s;
+/* Pans and delays each tone for a channel. With those left out, they have the profile's RMS. */
+static void
+place_in_channel (WoprHumPartials *self, guint channel)
+{
+  const WoprHumProfile *profile = self->profile;
+  guint channels = self->domains->at[0].channels;
+  /* Stereo speakers face opposite ways. In a room, neighbours are about half as far apart. */
+  gdouble delay_s =
+      self->width.second.value * self->spacing_s.second.value * (channels > WOPR_STEREO ? 1 : 0.5);
+  gdouble power = 0;
 
-      if (c > 0 && mix->sine[i % GROUP] != 0)
-        gain /= mix->sine[i % GROUP];
-      mix[c].sine[i % GROUP] = (gfloat) (gain * cos (radians));
-      mix[c].cosine[i % GROUP] = (gfloat) (gain * sin (radians));
-    }
+  for (guint i = 0; i < profile->n_tones; i++)
+    power += pow (panned_amplitude (self, &profile->tones[i], channel), 2) / 2;
+
+  gdouble scale = wopr_db_to_gain (profile->tone_level_db) / sqrt (power);
+
+  for (guint i = 0; i < profile->n_tones; i++) {
+    if (self->lanes[i] < 0)
+      continue;
+
+    const WoprHumTone *tone = &profile->tones[i];
+    const gfloat *facing = self->sources[tone->source].facing;
+    WoprPhasorMix *mix = self->mix + (gsize) (self->lanes[i] / GROUP) * channels;
+    guint lane = self->lanes[i] % GROUP;
+    gfloat gain = (gfloat) (panned_amplitude (self, tone, channel) * scale);
+    gdouble radians = WOPR_TAU * tone->freq_hz * delay_s * (facing[channel] - facing[0]);
+
+    if (channel > 0 && mix->sine[lane] != 0)
+      gain /= mix->sine[lane];
+    mix[channel].sine[lane] = (gfloat) (gain * cos (radians));
+    mix[channel].cosine[lane] = (gfloat) (gain * sin (radians));
   }
+}
+
+static void
+place_tones (WoprHumPartials *self)
+{
+  for (guint c = 0; c < self->domains->at[0].channels; c++)
+    place_in_channel (self, c);
 }
 
 static void
@@ -145,14 +269,20 @@ limit (gfloat value, gfloat bound)
   return 0.5F * (fabsf (value + bound) - fabsf (value - bound));
 }
 
+static inline gdouble
+turns_in_period (const Group *group, guint i, PeriodStep shared, const gdouble *own_drifts)
+{
+  return group->freq_hz[i] *
+      (shared.elapsed_s + shared.own_drift_s * (own_drifts[i] - group->own_drift[i]));
+}
+
 static void
-advance_group (Group *restrict group, BlockStep shared, const gdouble *restrict own_drifts,
+advance_group (Group *restrict group, PeriodStep shared, const gdouble *restrict own_drifts,
     const gdouble *restrict shimmers, WoprPhasors *restrict phasors)
 {
   for (guint i = 0; i < GROUP; i++) {
-    gdouble turns = group->freq_hz[i] *
-        (shared.elapsed_s + shared.own_drift_s * (own_drifts[i] - group->own_drift[i]));
-    gfloat step = (gfloat) turns / WOPR_HUM_BLOCK;
+    gdouble turns = turns_in_period (group, i, shared, own_drifts);
+    gfloat step = (gfloat) turns * shared.per_frame;
     gfloat fade = ALIAS_FADE_MAX / 2 +
         limit ((step - 0.5F) * ALIAS_FADE_PER_TURN - ALIAS_FADE_MAX / 2, ALIAS_FADE_MAX / 2);
     /* Shimmer that is even in dB adds power, which the second term takes back. */
@@ -163,97 +293,168 @@ advance_group (Group *restrict group, BlockStep shared, const gdouble *restrict 
     phasors->phase_turns[i] = (gfloat) group->phase_turns[i];
     phasors->step_turns[i] = step;
     phasors->level[i] = group->level[i];
-    phasors->level_step[i] = (level - group->level[i]) / WOPR_HUM_BLOCK;
+    phasors->level_step[i] = (level - group->level[i]) * shared.per_frame;
     group->phase_turns[i] = wopr_wrap_turns (group->phase_turns[i] + turns);
     group->own_drift[i] = own_drifts[i];
     group->level[i] = level;
   }
 }
 
-/* Sets the phasors up for a block. Phase moves on by the change in the wanders, so the steps add up
- * to the formula of exact_phase (), and a change of settings bends it but cannot break it. */
+static void
+advance_cycles (WoprHumPartials *self, PeriodStep shared)
+{
+  for (guint i = 0; i < self->profile->n_cycles; i++) {
+    Group *group = &self->groups[self->n_groups - 1];
+    const gdouble *own_drifts = self->own_drifts + cycle_lane (self, 0);
+    gdouble turns = turns_in_period (group, i, shared, own_drifts);
+
+    self->cycles[i] = (WoprHumTurns){group->phase_turns[i], turns};
+    group->phase_turns[i] = wopr_wrap_turns (group->phase_turns[i] + turns);
+    group->own_drift[i] = own_drifts[i];
+  }
+}
+
+/* Sets the phasors up for a period. Phase moves on by the change in the wanders, so the steps add
+ * up to the formula of exact_phase (), and a change of settings bends it but cannot break it. */
 static void
 advance (WoprHumPartials *self)
 {
-  gdouble rate = self->domain.output_rate, common_before = self->common_drift;
-  BlockStep shared;
+  const WoprHumDomain *slowest = &self->domains->at[0];
+  gdouble rate = slowest->output_rate, common_before = self->common_drift;
+  PeriodStep shared;
 
   wopr_hum_clock_set_speed (&self->drift_clock, self->frame, 1 / (rate * self->drift_time_s));
   wopr_hum_clock_set_speed (&self->shimmer_clock, self->frame, 1 / (rate * self->shimmer_time_s));
-  self->frame += (gint64) WOPR_HUM_BLOCK * self->domain.factor;
+  self->frame += (gint64) WOPR_HUM_BLOCK * slowest->factor;
   read_wanders (self);
 
-  shared.elapsed_s = WOPR_HUM_BLOCK * self->domain.factor / rate +
+  shared.elapsed_s = WOPR_HUM_BLOCK * slowest->factor / rate +
       wopr_cascade_step (&self->drift) * self->drift_time_s * (self->common_drift - common_before);
   shared.own_drift_s = wopr_cascade_step (&self->voice_drift) * self->drift_time_s;
   shared.shimmer = (gfloat) (wopr_cascade_step (&self->shimmer_db) * (G_LN10 / 20));
-  for (guint i = 0; i < self->n_groups; i++)
-    advance_group (&self->groups[i], shared, self->own_drifts + i * GROUP,
-        self->shimmers + i * GROUP, &self->phasors[i]);
+  shared.per_frame = 1;
+  advance_cycles (self, shared);
+  for (guint d = 0; d < self->domains->n; d++) {
+    shared.per_frame = 1 / (gfloat) wopr_hum_period_frames (self->domains, d);
+    for (gsize i = self->first_group[d]; i < self->first_group[d + 1]; i++)
+      advance_group (&self->groups[i], shared, self->own_drifts + i * GROUP,
+          self->shimmers + i * GROUP, &self->phasors[i]);
+  }
 }
 
+/* Of the partial or the cycle that a lane belongs to. */
 static gdouble
-exact_phase (const WoprHumPartials *self, guint partial)
+exact_phase (const WoprHumPartials *self, guint source, guint lane)
 {
-  gint64 rate = self->domain.output_rate, whole_s = self->frame / rate;
-  gdouble freq_hz = self->table->at[partial].freq_hz;
+  const WoprHumProfile *profile = self->profile;
+  gint64 rate = self->domains->at[0].output_rate, whole_s = self->frame / rate;
+  gdouble freq_hz = source < profile->partials.n
+      ? profile->partials.at[source].freq_hz
+      : profile->cycles[source - profile->partials.n].freq_hz;
   gdouble drift_s = self->drift_time_s *
       (self->drift.second.value * self->common_drift +
-          self->voice_drift.second.value * self->own_drifts[partial]);
+          self->voice_drift.second.value * self->own_drifts[lane]);
   /* After months this product has few bits left for its fraction, so fma () recovers the rest. */
   gdouble whole_turns = freq_hz * (gdouble) whole_s;
   gdouble turns = fmod (whole_turns, 1) + fma (freq_hz, (gdouble) whole_s, -whole_turns);
 
   turns += freq_hz * ((gdouble) (self->frame % rate) / (gdouble) rate + drift_s);
-  return wopr_wrap_turns (turns + wopr_hash_uniform (wopr_hash (self->key, STREAM_PHASE), partial));
-}
-
-void
-wopr_hum_partials_start (WoprHumPartials *self, gint64 block)
-{
-  gdouble rate = self->domain.output_rate;
-
-  wopr_hum_cascade_start (&self->drift, &self->domain);
-  wopr_hum_cascade_start (&self->voice_drift, &self->domain);
-  wopr_hum_cascade_start (&self->shimmer_db, &self->domain);
-  wopr_hum_cascade_start (&self->width, &self->domain);
-  wopr_hum_cascade_start (&self->spacing_s, &self->domain);
-  place_partials (self);
-
-  /* A block's first levels come from the block before. */
-  self->frame = wopr_hum_domain_heard_at (&self->domain, (block - 1) * WOPR_HUM_BLOCK);
-  self->drift_clock = (WoprHumClock){.speed = 1 / (rate * self->drift_time_s)};
-  self->shimmer_clock = (WoprHumClock){.speed = 1 / (rate * self->shimmer_time_s)};
-  read_wanders (self);
-  for (guint i = 0; i < self->table->n; i++) {
-    self->groups[i / GROUP].phase_turns[i % GROUP] = exact_phase (self, i);
-    self->groups[i / GROUP].own_drift[i % GROUP] = self->own_drifts[i];
-  }
-  advance (self);
+  return wopr_wrap_turns (turns + wopr_hash_uniform (wopr_hash (self->key, STREAM_PHASE), source));
 }
 
 static void
-fade_to_new_places (WoprHumPartials *self, gfloat *out, gsize stride)
+start_lane (WoprHumPartials *self, guint lane, const WoprHumTone *tone)
 {
-  gfloat moved[WOPR_MAX_CHANNELS * WOPR_HUM_BLOCK];
-  guint channels = self->domain.channels;
+  Group *group = &self->groups[lane / GROUP];
 
-  place_partials (self);
-  self->sum_phasors (self->phasors, self->mix, self->n_groups, channels, moved, WOPR_HUM_BLOCK);
-  for (gsize c = 0; c < channels; c++, out += stride)
-    for (gint i = 0; i < WOPR_HUM_BLOCK; i++)
-      out[i] += (moved[c * WOPR_HUM_BLOCK + i] - out[i]) * ((gfloat) i / WOPR_HUM_BLOCK);
+  group->phase_turns[lane % GROUP] =
+      wopr_wrap_turns (tone->harmonic * exact_phase (self, tone->source, lane) + tone->phase_turns);
+  group->own_drift[lane % GROUP] = self->own_drifts[lane];
 }
 
 void
-wopr_hum_partials_render (WoprHumPartials *self, gfloat *out, gsize stride)
+wopr_hum_partials_start (WoprHumPartials *self, gint64 period)
+{
+  const WoprHumProfile *profile = self->profile;
+  const WoprHumDomain *slowest = &self->domains->at[0];
+  gdouble rate = slowest->output_rate;
+
+  wopr_hum_cascade_start (&self->drift, slowest);
+  wopr_hum_cascade_start (&self->voice_drift, slowest);
+  wopr_hum_cascade_start (&self->shimmer_db, slowest);
+  wopr_hum_cascade_start (&self->width, slowest);
+  wopr_hum_cascade_start (&self->spacing_s, slowest);
+  place_tones (self);
+
+  /* A period's first levels come from the period before. */
+  self->frame = wopr_hum_domain_heard_at (slowest, (period - 1) * WOPR_HUM_BLOCK);
+  self->drift_clock = (WoprHumClock){.speed = 1 / (rate * self->drift_time_s)};
+  self->shimmer_clock = (WoprHumClock){.speed = 1 / (rate * self->shimmer_time_s)};
+  read_wanders (self);
+  for (guint i = 0; i < profile->n_tones; i++)
+    if (self->lanes[i] >= 0)
+      start_lane (self, self->lanes[i], &profile->tones[i]);
+  for (guint i = 0; i < profile->n_cycles; i++)
+    start_lane (self, cycle_lane (self, i),
+        &(WoprHumTone){.harmonic = 1, .source = profile->partials.n + i});
+  advance (self);
+}
+
+const WoprHumTurns *
+wopr_hum_partials_advance (WoprHumPartials *self)
 {
   gdouble old_width = self->width.second.value, old_spacing_s = self->spacing_s.second.value;
 
   advance (self);
-  self->sum_phasors (self->phasors, self->mix, self->n_groups, self->domain.channels, out, stride);
   wopr_cascade_step (&self->width);
   wopr_cascade_step (&self->spacing_s);
-  if (self->width.second.value != old_width || self->spacing_s.second.value != old_spacing_s)
-    fade_to_new_places (self, out, stride);
+  self->is_moving =
+      self->width.second.value != old_width || self->spacing_s.second.value != old_spacing_s;
+  if (self->is_moving) {
+    WoprPhasorMix *spare = self->old_mix;
+
+    self->old_mix = self->mix;
+    self->mix = spare;
+    place_tones (self);
+  }
+  return self->cycles;
+}
+
+static void
+add_mix (const WoprHumPartials *self, guint domain, const WoprPhasorMix *mix, WoprHumPeriod out)
+{
+  gsize first = self->first_group[domain], channels = self->domains->at[0].channels;
+
+  self->sum_phasors (self->phasors + first, mix + first * channels,
+      self->first_group[domain + 1] - first, channels,
+      wopr_hum_period_frames (self->domains, domain), out.samples, out.stride);
+}
+
+static void
+add_faded (const WoprHumPartials *self, guint domain, const WoprPhasorMix *mix, WoprRamp gain,
+    WoprHumPeriod out)
+{
+  gsize channels = self->domains->at[0].channels;
+  gsize frames = wopr_hum_period_frames (self->domains, domain);
+  gfloat slope = wopr_ramp_slope (gain, frames);
+
+  memset (self->scratch, 0, channels * frames * sizeof (gfloat));
+  add_mix (self, domain, mix, (WoprHumPeriod){self->scratch, frames});
+  for (gsize c = 0; c < channels; c++)
+    for (gsize i = 0; i < frames; i++)
+      out.samples[c * out.stride + i] +=
+          (gain.from + slope * (gfloat) i) * self->scratch[c * frames + i];
+}
+
+void
+wopr_hum_partials_add (WoprHumPartials *self, guint domain, WoprHumPeriod out)
+{
+  if (self->first_group[domain + 1] == self->first_group[domain])
+    return;
+  if (self->is_moving) {
+    add_faded (self, domain, self->old_mix, (WoprRamp){1, 0}, out);
+    add_faded (self, domain, self->mix, (WoprRamp){0, 1}, out);
+  } else {
+    add_mix (self, domain, self->mix, out);
+  }
 }

@@ -75,7 +75,7 @@ apply_settings (WoprHumPlayer *self, WoprHumSettings settings)
 {
   WoprHumInstance *all[] = {self->waiting, self->current, self->outgoing};
   const WoprHumInstance *newest = self->waiting != NULL ? self->waiting : self->current;
-  gboolean fits = wopr_hum_profile_check_rate (newest->profile, &settings, self->rate, NULL);
+  gboolean fits = wopr_hum_profile_check_rate (newest->profile, self->rate, NULL);
 
   if (!fits) {
     settings.drift = self->settings.drift;

@@ -1,5 +1,7 @@
 #include "dsp/hum/profile.h"
 
+#include <math.h>
+
 #include "dsp/core/error.h"
 #include "dsp/hum/profile-private.h"
 #include "dsp/text/number.h"
@@ -22,31 +24,64 @@ wopr_hum_profile_unref (WoprHumProfile *profile)
   g_atomic_rc_box_release_full (profile, clear_profile);
 }
 
-static gboolean
-check_reach (const WoprHumPartialTable *table, gdouble drift, guint rate, GError **error)
+const gchar *
+wopr_hum_profile_get_name (const WoprHumProfile *profile)
 {
-  gdouble reach_hz = table->highest_hz * (1 + WOPR_HUM_MAX_SIGMAS * drift);
+  return profile->name;
+}
 
-  if (reach_hz <= rate / 2.0)
-    return TRUE;
-  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
-      "%s: the partial at %s Hz can drift to %s Hz, past half the sample rate of %u Hz; lower it, "
-      "or raise the rate",
-      table->highest_place, wopr_format_number (table->highest_hz).text,
-      wopr_format_number (reach_hz).text, rate);
-  return FALSE;
+WoprHumSettings
+wopr_hum_profile_resolve (const WoprHumProfile *profile, const WoprHumSettings *settings)
+{
+  WoprHumSettings resolved = *settings;
+
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    if (isnan (*wopr_option_value (option, settings)))
+      *wopr_option_value (option, &resolved) = *wopr_option_value (option, &profile->settings);
+  return resolved;
+}
+
+gdouble
+wopr_hum_profile_lowest_hz (const WoprHumProfile *profile)
+{
+  gdouble lowest_hz = INFINITY;
+
+  for (guint i = 0; i < profile->n_tones; i++)
+    if (profile->tones[i].amplitude > 0)
+      lowest_hz = fmin (lowest_hz, profile->tones[i].freq_hz);
+  for (guint i = 0; i < profile->n_noises; i++)
+    lowest_hz = fmin (lowest_hz, profile->noises[i].spectrum->low_hz);
+  if (isfinite (lowest_hz))
+    return lowest_hz;
+  if (profile->rumble.is_present || profile->hiss.is_present)
+    return 0;
+  for (guint i = 0; i < profile->n_kinds; i++)
+    for (guint j = 0; j < profile->kinds[i].partials.n; j++)
+      lowest_hz = fmin (lowest_hz, profile->kinds[i].partials.at[j].freq_hz);
+  return lowest_hz;
 }
 
 gboolean
-wopr_hum_profile_check_rate (
-    const WoprHumProfile *profile, const WoprHumSettings *settings, guint rate, GError **error)
+wopr_hum_profile_check_rate (const WoprHumProfile *profile, guint rate, GError **error)
 {
-  if (!check_reach (&profile->partials, settings->drift + settings->voice_drift, rate, error))
-    return FALSE;
-  for (guint i = 0; i < profile->n_kinds; i++)
-    if (!check_reach (&profile->kinds[i].partials, WOPR_HUM_BURST_DETUNE, rate, error))
-      return FALSE;
-  return TRUE;
+  gdouble lowest_hz = wopr_hum_profile_lowest_hz (profile);
+
+  if (lowest_hz < rate / 2.0)
+    return TRUE;
+  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+      "%s: its lowest sound, at %s Hz, is past half the sample rate of %u Hz, so nothing is left; "
+      "raise the rate",
+      profile->source, wopr_format_number (lowest_hz).text, rate);
+  return FALSE;
+}
+
+gint
+wopr_hum_profile_find_cycle (const WoprHumProfile *profile, const gchar *name)
+{
+  for (guint i = 0; i < profile->n_cycles; i++)
+    if (g_str_equal (profile->cycles[i].name, name))
+      return (gint) i;
+  return -1;
 }
 
 gint

@@ -109,9 +109,11 @@ enter_flurry (WoprHumSchedule *self, guint64 flurry)
   self->index = 0;
 }
 
+/* Its start is a product and not a sum, so that it rounds the same after a seek as without one. */
 static void
-enter_epoch (WoprHumSchedule *self, guint64 first_flurry, gdouble start)
+enter_epoch (WoprHumSchedule *self, guint64 first_flurry)
 {
+  guint64 epochs = (first_flurry - self->base_flurry) / FLURRIES_PER_EPOCH;
   gdouble length_s = 0;
 
   for (guint i = 0; i < FLURRIES_PER_EPOCH; i++) {
@@ -122,10 +124,20 @@ enter_epoch (WoprHumSchedule *self, guint64 first_flurry, gdouble start)
       length_s += wait_after_s (self, key, index, size);
   }
   self->stretch = epoch_length (self) / (length_s * pace (self));
-  self->epoch_start = start;
+  self->epoch_start = self->base_start + (gdouble) epochs * epoch_length (self);
   self->epoch_is_altered = FALSE;
   self->due = 0;
   enter_flurry (self, first_flurry);
+}
+
+static void
+next_epoch (WoprHumSchedule *self)
+{
+  if (self->epoch_is_altered) {
+    self->base_start = self->epoch_start + self->due;
+    self->base_flurry = self->flurry + 1;
+  }
+  enter_epoch (self, self->flurry + 1);
 }
 
 static void
@@ -149,8 +161,7 @@ step (WoprHumSchedule *self)
   else if ((self->flurry + 1) % FLURRIES_PER_EPOCH != 0)
     enter_flurry (self, self->flurry + 1);
   else
-    enter_epoch (self, self->flurry + 1,
-        self->epoch_start + (self->epoch_is_altered ? self->due : epoch_length (self)));
+    next_epoch (self);
   find_due_frame (self);
 }
 
@@ -176,7 +187,9 @@ wopr_hum_schedule_start (WoprHumSchedule *self, gint64 frame)
 
   self->clock = (WoprHumClock){.speed = self->clock.speed};
   epoch = floor (fmax (0, wopr_hum_clock_read (&self->clock, frame) - first) / epoch_length (self));
-  enter_epoch (self, (guint64) epoch * FLURRIES_PER_EPOCH, first + epoch * epoch_length (self));
+  self->base_start = first;
+  self->base_flurry = 0;
+  enter_epoch (self, (guint64) epoch * FLURRIES_PER_EPOCH);
   find_due_frame (self);
   while (self->due_frame < (gdouble) frame)
     step (self);

@@ -14,6 +14,8 @@ typedef struct {
   gdouble log_go_on; /* of the chance that a flurry has one more burst */
   WoprHumClock clock;
 
+  gdouble base_start; /* of the first epoch that has the present length */
+  guint64 base_flurry;
   gdouble epoch_start, stretch;
   gboolean epoch_is_altered;
   guint64 flurry;

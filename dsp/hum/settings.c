@@ -1,5 +1,7 @@
 #include "dsp/hum/settings.h"
 
+#include <math.h>
+
 #define NUMBER(member, min, max, initial) WOPR_MEMBER (WoprHumSettings, member), min, max, initial
 #define SWITCH(member, initial) NUMBER (member, 0, 1, initial), .is_switch = TRUE
 
@@ -61,6 +63,13 @@ const WoprOption wopr_hum_options[WOPR_HUM_N_OPTIONS + 1] = {
     {"echo-delay-right", .nick = "Echo delay, right",
         "Time between repeats in the right channel, in seconds",
         NUMBER (echo_delay_right_s, 0.005, WOPR_HUM_MAX_ECHO_DELAY_S, 0.232)},
+    {"speed", .nick = "Speed",
+        "Scales every frequency but the bursts'; under 1 the level falls with it, to silence at 0",
+        NUMBER (speed, 0, WOPR_HUM_MAX_SPEED, 1)},
+    {"smooth", .nick = "Smooth",
+        "Time constant of changes, a change of machine included, in seconds (0 = just enough not "
+        "to click)",
+        NUMBER (smooth_s, 0, 3600, 0)},
     {0},
 };
 
@@ -70,5 +79,15 @@ wopr_hum_settings_default (void)
   WoprHumSettings settings;
 
   wopr_options_reset (wopr_hum_options, &settings);
+  return settings;
+}
+
+WoprHumSettings
+wopr_hum_settings_unset (void)
+{
+  WoprHumSettings settings;
+
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    *wopr_option_value (option, &settings) = NAN;
   return settings;
 }

@@ -6,10 +6,9 @@
 #define HISTORY (TAPS - 1)
 #define LOOK_AHEAD (TAPS / 2)
 
-/* Images are 95 dB down for sound up to 0.23 of the slower rate, and 55 dB down at TOP_SHARE, which
- * only the skirts of a burst and the extremes of drift reach. */
+/* Images are 95 dB down for sound up to 0.23 of the slower rate, and 55 dB down at
+ * WOPR_HUM_TOP_SHARE, which only the skirts of a burst and the extremes of drift reach. */
 #define KAISER_BETA 10.0
-#define TOP_SHARE 0.27
 
 static gdouble
 bessel_i0 (gdouble x)
@@ -64,7 +63,7 @@ wopr_hum_upsampler_init (
       .plane_channels = plane_channels,
       .interpolate = wopr_interpolate_select (),
       .input = self->samples + (gsize) HISTORY * plane_channels};
-  while (top_hz <= TOP_SHARE * wopr_hum_domain_rate (above) / (2 * self->factor))
+  while (top_hz <= WOPR_HUM_TOP_SHARE * wopr_hum_domain_rate (above) / (2 * self->factor))
     self->factor *= 2;
   if (self->factor > 1) {
     self->weights = design_weights (above, self->factor, plane_channels);
@@ -75,11 +74,25 @@ wopr_hum_upsampler_init (
 }
 
 void
-wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out)
+wopr_hum_upsampler_clear (WoprHumUpsampler *self)
+{
+  memset (self->samples, 0, sizeof self->samples);
+}
+
+void
+wopr_hum_upsampler_take (WoprHumUpsampler *self, const gfloat *in, gsize stride)
+{
+  for (gsize plane = 0; plane < self->n_planes; plane++)
+    memcpy (self->input + plane * WOPR_HUM_UPSAMPLER_STRIDE, in + plane * stride,
+        sizeof (gfloat[WOPR_HUM_BLOCK]));
+}
+
+void
+wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out, gsize stride)
 {
   gsize channels = self->plane_channels, block = WOPR_HUM_BLOCK * channels;
 
-  for (gsize plane = 0; plane < self->n_planes; plane++, out += block * self->factor) {
+  for (gsize plane = 0; plane < self->n_planes; plane++, out += stride) {
     gfloat *in = self->samples + plane * WOPR_HUM_UPSAMPLER_STRIDE;
 
     if (self->factor == 1)

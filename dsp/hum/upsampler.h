@@ -20,5 +20,11 @@ typedef struct {
 WoprHumDomain wopr_hum_upsampler_init (
     WoprHumUpsampler *self, const WoprHumDomain *above, gdouble top_hz, guint plane_channels);
 
+/* Forgets the last block. */
+void wopr_hum_upsampler_clear (WoprHumUpsampler *self);
+
+/* Copies the next block to the input, from mono planes `stride` apart. */
+void wopr_hum_upsampler_take (WoprHumUpsampler *self, const gfloat *in, gsize stride);
+
 /* Writes planes of `factor` blocks. They depend on this input block and the one before alone. */
-void wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out);
+void wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out, gsize stride);

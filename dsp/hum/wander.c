@@ -26,20 +26,21 @@ typedef struct {
  * is a single cubic, and reading it costs three multiplications. */
 struct WoprHumWander {
   guint n_curves, n_groups, n_terms;
+  const guint *ids;
   Term terms[MAX_TERMS];
   gdouble valid_from, valid_until;
   Cubics *cubics; /* in time - valid_from */
 };
 
 static WoprHumWander *
-wander_new (const WoprHumDomain *domain, guint64 key, guint n_curves, guint n_terms,
-    const gdouble *spacings, const gdouble *gains)
+wander_new (const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves,
+    guint n_terms, const gdouble *spacings, const gdouble *gains)
 {
   WoprHumWander *wander = WOPR_HUM_NEW0 (domain, WoprHumWander, 1);
   gsize n_groups = wopr_phasor_groups (n_curves);
 
   *wander = (WoprHumWander){
-      n_curves, n_groups, n_terms, .cubics = WOPR_HUM_NEW0 (domain, Cubics, n_groups)};
+      n_curves, n_groups, n_terms, ids, .cubics = WOPR_HUM_NEW0 (domain, Cubics, n_groups)};
   for (guint i = 0; i < n_terms; i++)
     wander->terms[i] = (Term){
         .key = wopr_hash (wopr_hash (key, i), 0),
@@ -53,22 +54,25 @@ wander_new (const WoprHumDomain *domain, guint64 key, guint n_curves, guint n_te
 }
 
 WoprHumWander *
-wopr_hum_wander_new_drift (const WoprHumDomain *domain, guint64 key, guint n_curves)
+wopr_hum_wander_new_drift (
+    const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves)
 {
   static const gdouble spacings[] = {1.0 / 3, 1, 3, 9}, powers[] = {0.2, 0.3, 0.35, 0.15};
   gdouble gains[G_N_ELEMENTS (spacings)];
 
   for (guint i = 0; i < G_N_ELEMENTS (gains); i++)
     gains[i] = spacings[i] * sqrt (powers[i] / SPLINE_SLOPE_POWER);
-  return wander_new (domain, key, n_curves, G_N_ELEMENTS (gains), spacings, gains);
+  return wander_new (domain, key, ids, n_curves, G_N_ELEMENTS (gains), spacings, gains);
 }
 
 WoprHumWander *
-wopr_hum_wander_new_shimmer (const WoprHumDomain *domain, guint64 key, guint n_curves)
+wopr_hum_wander_new_shimmer (
+    const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves)
 {
   const gdouble gains[] = {sqrt (0.3 / SPLINE_POWER), sqrt (0.7 / SPLINE_POWER)};
 
-  return wander_new (domain, key, n_curves, G_N_ELEMENTS (gains), (gdouble[]){0.25, 1.5}, gains);
+  return wander_new (
+      domain, key, ids, n_curves, G_N_ELEMENTS (gains), (gdouble[]){0.25, 1.5}, gains);
 }
 
 static gfloat *
@@ -87,7 +91,7 @@ move_to_piece (const WoprHumWander *wander, Term *term, gint64 piece)
     if (knot >= term->piece && knot < term->piece + ORDER)
       continue;
     for (guint curve = 0; curve < wander->n_curves; curve++)
-      row[curve] = (gfloat) wopr_hash_normal (key, curve);
+      row[curve] = (gfloat) wopr_hash_normal (key, wander->ids[curve]);
   }
   term->piece = piece;
 }

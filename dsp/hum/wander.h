@@ -6,12 +6,15 @@
 
 typedef struct WoprHumWander WoprHumWander;
 
+/* These borrow `ids`, one for each curve. Curves with the same key and id are the same. */
+
 /* Its slope has an RMS of 1, and a correlation time of 1. */
-WoprHumWander *wopr_hum_wander_new_drift (const WoprHumDomain *domain, guint64 key, guint n_curves);
+WoprHumWander *wopr_hum_wander_new_drift (
+    const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves);
 
 /* Its value has an RMS of 1, and a correlation time of 1. */
 WoprHumWander *wopr_hum_wander_new_shimmer (
-    const WoprHumDomain *domain, guint64 key, guint n_curves);
+    const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves);
 
 /* Writes the curves' values, and zeros up to the end of the last group of phasors. */
 void wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values);

@@ -1,5 +1,6 @@
 dsp_sources += files('simd.c')
 
+subdir('common')
 subdir('hum')
 subdir('voice')
 subdir('bank')

@@ -27,7 +27,7 @@ exercise_hum (WoprHum *hum, WoprHumProfile *profile, guint channels, WoprRandom 
     wopr_hum_seek (hum, (guint64) dice_roll (dice, 1000000) * 1000003);
   for (guint round = 0; round < 3; round++) {
     if (wopr_hum_profile_has_burst (profile, NULL))
-      wopr_hum_fire_burst (hum, WOPR_HUM_ANY_BURST);
+      wopr_hum_fire_burst (hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST));
     wopr_hum_render (hum, out, CHUNK_FRAMES);
     assert_bounded (out, channels * CHUNK_FRAMES, LIMIT);
     push_some_to_extremes (&settings, dice);
@@ -45,7 +45,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_autoptr (WoprHumProfile) profile =
       wopr_hum_profile_load_text ("in", (const gchar *) data, size, &error);
 
-  if (profile != NULL && wopr_hum_profile_check_rate (profile, &settings, rate, &error)) {
+  if (profile != NULL && wopr_hum_profile_check_rate (profile, rate, &error)) {
     WoprLayout layout = wopr_layout_ring (channels);
     g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, dice.state, rate, &layout);
 

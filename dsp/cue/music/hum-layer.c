@@ -36,7 +36,7 @@ static void
 hum_layer_set_format (gpointer source, WoprBlockFormat format)
 {
   HumLayer *self = source;
-  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
+  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
   WoprHumSettings settings = current_settings (self);
   WoprLayout stereo = wopr_layout_ring (WOPR_STEREO);
 

@@ -7,7 +7,6 @@ dsp_sources += files(
   'oscillator.c',
   'pool.c',
   'sampler.c',
-  'sinc.c',
   'source.c',
   'stack.c',
   'voice.c',

@@ -7,7 +7,7 @@
 #include "dsp/cue/voice/batch.h"
 #include "dsp/cue/voice/general.h"
 #include "dsp/cue/voice/kinds.h"
-#include "dsp/cue/voice/sinc.h"
+#include "dsp/kernels/common/sinc.h"
 
 /* To start a voice, and to pass a block unheard, cost as much as rendering this many frames. */
 #define START_COST_FRAMES 512

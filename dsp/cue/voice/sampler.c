@@ -1,6 +1,6 @@
 /* Plays a sample at any speed. */
-#include "dsp/cue/voice/sinc.h"
 #include "dsp/cue/voice/source.h"
+#include "dsp/kernels/common/sinc.h"
 
 /* Frames of a sample to a frame of output. It keeps positions far from overflow. */
 #define MAX_STEP 65536.0

@@ -44,6 +44,12 @@ rotor_add_frame (Rotor *rotor, const WoprPhasorMix *restrict mix, guint first, g
   rotor->at.cosine = at.cosine * step.cosine - at.sine * step.sine;
 }
 
+WOPR_INLINE void
+add_to (gfloat *out, WoprVec value)
+{
+  wopr_vec_store (out, wopr_vec_load (out) + value);
+}
+
 /* Each lane of the result is the total of one of the WOPR_LANES vectors. */
 WOPR_INLINE WoprVec
 totals (const WoprVec *v)
@@ -83,14 +89,133 @@ sum_phasors (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_group
   }
   for (gsize c = 0; c < channels; c++)
     for (guint i = 0; i < FRAMES; i += WOPR_LANES)
-      wopr_vec_store (out + c * stride + i, totals (sums + c * FRAMES + i));
+      add_to (out + c * stride + i, totals (sums + c * FRAMES + i));
+}
+
+/* Over many blocks it is cheaper to lay frames across the lanes. A phasor's first few frames are
+ * then a table, and each later stretch is that table times the phasor's value at its start. */
+#define TABLE_VECTORS 4
+#define TABLE_FRAMES (TABLE_VECTORS * WOPR_LANES)
+#define MAX_TABLES (4 * WOPR_PHASOR_GROUP)
+
+typedef struct {
+  gfloat sine[MAX_TABLES], cosine[MAX_TABLES];
+} Points;
+
+typedef struct {
+  Point frames[MAX_TABLES][TABLE_VECTORS];
+  Points steps, values[WOPR_MAX_CHANNELS];
+  guint n;
+} Tables;
+
+WOPR_INLINE Point
+product (Point a, Point b)
+{
+  return (Point){a.sine * b.cosine + a.cosine * b.sine, a.cosine * b.cosine - a.sine * b.sine};
+}
+
+WOPR_INLINE Point
+load_point (const gfloat *sine, const gfloat *cosine)
+{
+  return (Point){wopr_vec_load (sine), wopr_vec_load (cosine)};
+}
+
+WOPR_INLINE void
+store_point (Points *points, gsize at, Point point)
+{
+  wopr_vec_store (points->sine + at, point.sine);
+  wopr_vec_store (points->cosine + at, point.cosine);
+}
+
+/* For a vector of phasors, which go in the tables from `at`. */
+WOPR_INLINE void
+make_tables (Tables *tables, gsize at, const WoprPhasors *phasors, const WoprPhasorMix *mix,
+    guint first, guint channels)
+{
+  WoprVec growth = wopr_vec_load (phasors->level_step + first);
+  WoprVec step = wopr_vec_load (phasors->step_turns + first);
+  Point value = rotor_start (phasors, mix, first).at;
+  Point next = polar (exponential (growth * WOPR_LANES), step * WOPR_LANES);
+
+  store_point (
+      &tables->steps, at, polar (exponential (growth * TABLE_FRAMES), step * TABLE_FRAMES));
+  store_point (&tables->values[0], at, value);
+  for (gsize c = 1; c < channels; c++)
+    store_point (&tables->values[c], at,
+        product (value, load_point (mix[c].cosine + first, mix[c].sine + first)));
+  for (guint lane = 0; lane < WOPR_LANES; lane++) {
+    Point *frames = tables->frames[at + lane];
+
+    frames[0] = polar (exponential (growth[lane] * wopr_vec_lane_numbers ()),
+        step[lane] * wopr_vec_lane_numbers ());
+    for (guint i = 1; i < TABLE_VECTORS; i++)
+      frames[i] = product (frames[i - 1],
+          (Point){wopr_vec_splat (next.sine[lane]), wopr_vec_splat (next.cosine[lane])});
+    if (mix->sine[first + lane] != 0)
+      tables->n = at + lane + 1;
+  }
+}
+
+/* For one channel or two. */
+WOPR_INLINE void
+add_tables (const Tables *tables, Points *values, guint channels, gfloat *out, gsize stride)
+{
+  WoprVec sums[WOPR_STEREO][TABLE_VECTORS] = {{{0}}};
+
+  for (gsize at = 0; at < tables->n; at++) {
+#pragma GCC unroll 4
+    for (gsize i = 0; i < TABLE_VECTORS; i++) {
+      Point frames = tables->frames[at][i];
+
+#pragma GCC unroll 2
+      for (gsize c = 0; c < channels; c++)
+        sums[c][i] =
+            sums[c][i] + values[c].cosine[at] * frames.sine + values[c].sine[at] * frames.cosine;
+    }
+  }
+#pragma GCC unroll 2
+  for (gsize c = 0; c < channels; c++) {
+#pragma GCC unroll 4
+    for (gsize i = 0; i < TABLE_VECTORS; i++)
+      add_to (out + c * stride + i * WOPR_LANES, sums[c][i]);
+    for (gsize at = 0; at < tables->n; at += WOPR_LANES)
+      store_point (&values[c], at,
+          product (load_point (values[c].sine + at, values[c].cosine + at),
+              load_point (tables->steps.sine + at, tables->steps.cosine + at)));
+  }
+}
+
+static void
+sum_from_tables (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups,
+    guint channels, guint frames, gfloat *out, gsize stride)
+{
+  Tables tables;
+
+  tables.n = 0;
+  for (gsize at = 0; at < (gsize) n_groups * WOPR_PHASOR_GROUP; at += WOPR_LANES)
+    make_tables (&tables, at, phasors + at / WOPR_PHASOR_GROUP,
+        mix + at / WOPR_PHASOR_GROUP * channels, at % WOPR_PHASOR_GROUP, channels);
+  for (gsize c = 0; c < channels; c += WOPR_STEREO) {
+    for (gsize i = 0; i < frames; i += (gsize) TABLE_FRAMES) {
+      if (c + 1 < channels)
+        add_tables (&tables, tables.values + c, WOPR_STEREO, out + c * stride + i, stride);
+      else
+        add_tables (&tables, tables.values + c, 1, out + c * stride + i, stride);
+    }
+  }
 }
 
 void
 WOPR_VECTOR_NAME (wopr_phasors) (const WoprPhasors *phasors, const WoprPhasorMix *mix,
-    guint n_groups, guint channels, gfloat *out, gsize stride)
+    guint n_groups, guint channels, guint frames, gfloat *out, gsize stride)
 {
-  if (channels == WOPR_STEREO)
+  const gsize most = MAX_TABLES / WOPR_PHASOR_GROUP;
+
+  if (frames > FRAMES)
+    for (gsize group = 0; group < n_groups; group += most)
+      sum_from_tables (phasors + group, mix + group * channels, MIN (most, n_groups - group),
+          channels, frames, out, stride);
+  else if (channels == WOPR_STEREO)
     sum_phasors (phasors, mix, n_groups, WOPR_STEREO, out, stride);
   else
     sum_phasors (phasors, mix, n_groups, channels, out, stride);

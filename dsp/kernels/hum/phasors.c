@@ -1,13 +1,14 @@
 #include "dsp/kernels/hum/phasors.h"
 
 static void
-add_phasor (
-    const WoprPhasors *phasors, const WoprPhasorMix *mix, guint i, guint channels, gdouble *sums)
+add_phasor (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint i, guint channels,
+    gdouble first_frame, gdouble *sums)
 {
-  gdouble gain = mix->sine[i] * exp ((gdouble) phasors->level[i]);
+  gdouble gain = mix->sine[i] * exp (phasors->level[i] + first_frame * phasors->level_step[i]);
+  gdouble phase_turns = phasors->phase_turns[i] + first_frame * phasors->step_turns[i];
   gdouble growth = exp ((gdouble) phasors->level_step[i]);
-  gdouble sine = gain * sin (WOPR_TAU * phasors->phase_turns[i]);
-  gdouble cosine = gain * cos (WOPR_TAU * phasors->phase_turns[i]);
+  gdouble sine = gain * sin (WOPR_TAU * phase_turns);
+  gdouble cosine = gain * cos (WOPR_TAU * phase_turns);
   gdouble step_sine = growth * sin (WOPR_TAU * phasors->step_turns[i]);
   gdouble step_cosine = growth * cos (WOPR_TAU * phasors->step_turns[i]);
 
@@ -24,16 +25,18 @@ add_phasor (
 
 void
 wopr_phasors_c (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups,
-    guint channels, gfloat *out, gsize stride)
+    guint channels, guint frames, gfloat *out, gsize stride)
 {
-  gdouble sums[WOPR_MAX_CHANNELS * WOPR_PHASOR_FRAMES] = {0};
+  for (guint frame = 0; frame < frames; frame += WOPR_PHASOR_FRAMES, out += WOPR_PHASOR_FRAMES) {
+    gdouble sums[WOPR_MAX_CHANNELS * WOPR_PHASOR_FRAMES] = {0};
 
-  for (guint group = 0; group < n_groups; group++, mix += channels)
-    for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
-      if (mix->sine[i] != 0)
-        add_phasor (&phasors[group], mix, i, channels, sums);
-  for (guint i = 0; i < channels * WOPR_PHASOR_FRAMES; i++)
-    out[i / WOPR_PHASOR_FRAMES * stride + i % WOPR_PHASOR_FRAMES] = (gfloat) sums[i];
+    for (gsize group = 0; group < n_groups; group++)
+      for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
+        if (mix[group * channels].sine[i] != 0)
+          add_phasor (&phasors[group], mix + group * channels, i, channels, frame, sums);
+    for (guint i = 0; i < channels * WOPR_PHASOR_FRAMES; i++)
+      out[i / WOPR_PHASOR_FRAMES * stride + i % WOPR_PHASOR_FRAMES] += (gfloat) sums[i];
+  }
 }
 
 WOPR_KERNEL_TABLE (WoprPhasorsFunc, wopr_phasors)

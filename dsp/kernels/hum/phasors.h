@@ -1,5 +1,5 @@
-/* Sums a bank of sines for one short block. Each is one rotating phasor that serves every channel,
- * and starts afresh from its exact phase and level, so rounding never builds up. */
+/* Sums a bank of sines for a few milliseconds. Each is one rotating phasor that serves every
+ * channel, and starts afresh from its exact phase and level, so rounding never builds up. */
 #pragma once
 
 #include "dsp/core/units.h"
@@ -23,9 +23,10 @@ typedef struct {
   gfloat cosine[WOPR_PHASOR_GROUP];
 } WoprPhasorMix;
 
-/* `mix` has `channels` for each group. Writes planes of WOPR_PHASOR_FRAMES, `stride` apart. */
+/* `mix` has `channels` for each group. Adds to planes `stride` apart. `frames` is a multiple of
+ * WOPR_PHASOR_FRAMES. */
 typedef void WoprPhasorsFunc (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups,
-    guint channels, gfloat *out, gsize stride);
+    guint channels, guint frames, gfloat *out, gsize stride);
 
 WOPR_KERNEL_DECLARE (WoprPhasorsFunc, wopr_phasors);
 

@@ -1,6 +1,6 @@
 #include "dsp/kernels/voice/fold.h"
 
-#include "dsp/kernels/voice/transpose.h"
+#include "dsp/kernels/transpose.h"
 
 WOPR_INLINE WoprVec
 drain (gfloat lanes[WOPR_N_LANES])

@@ -1,6 +1,6 @@
 #include "dsp/kernels/voice/lanes.h"
 
-#include "dsp/kernels/voice/noise.h"
+#include "dsp/kernels/common/noise.h"
 #include "dsp/kernels/voice/oscillate.h"
 
 static void
@@ -14,7 +14,7 @@ play_source (const WoprLanes *voices, guint lane, gfloat *samples, guint frames)
     table = (WoprWaveTable){voices->samples[lane], voices->bits[lane]};
   oscillation.table = &table;
   if (voices->source == WOPR_LANES_NOISE)
-    wopr_voice_noise_c (voices->phase[lane], samples, frames);
+    wopr_noise_c (voices->phase[lane], samples, frames);
   else
     wopr_oscillate_c (&oscillation, samples, frames);
 }

@@ -1,4 +1,4 @@
-foreach kernel : ['fold', 'lanes', 'modulate', 'noise', 'oscillate', 'pan', 'resample', 'shape', 'svf']
+foreach kernel : ['fold', 'lanes', 'modulate', 'oscillate', 'pan', 'shape', 'svf']
   dsp_sources += files(kernel + '.c')
   vector_sources += files(kernel + '-vector.c')
 endforeach

@@ -1,6 +1,6 @@
 #include "dsp/kernels/voice/modulate.h"
 
-#include "dsp/kernels/voice/transpose.h"
+#include "dsp/kernels/transpose.h"
 #include "dsp/kernels/voice/vector-math.h"
 
 /* Keeps a product from being fused into the sum that follows, which would round differently. */

@@ -1,8 +1,8 @@
 /* Arithmetic that the voices' vector kernels share. */
 #pragma once
 
+#include "dsp/kernels/common/noise.h"
 #include "dsp/kernels/vector.h"
-#include "dsp/kernels/voice/noise.h"
 #include "dsp/kernels/voice/phase.h"
 
 WOPR_INLINE WoprVec

@@ -1,8 +1,8 @@
 /* WoprSvf, a filter to a lane. */
 #pragma once
 
+#include "dsp/kernels/transpose.h"
 #include "dsp/kernels/voice/svf.h"
-#include "dsp/kernels/voice/transpose.h"
 
 typedef struct {
   WoprVec band, low, factors[WOPR_SVF_N_FACTORS];

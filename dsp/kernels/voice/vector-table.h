@@ -1,7 +1,7 @@
 /* Reads wave tables into lanes. */
 #pragma once
 
-#include "dsp/kernels/voice/transpose.h"
+#include "dsp/kernels/transpose.h"
 #include "dsp/kernels/voice/vector-math.h"
 
 typedef gdouble VecPairs __attribute__ ((vector_size (4 * WOPR_LANES)));

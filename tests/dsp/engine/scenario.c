@@ -47,7 +47,7 @@ hear_hum (Scenario *scenario, WoprHum *hum, gdouble seconds)
 static void
 render_hum (Scenario *scenario)
 {
-  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_builtin ();
+  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
   WoprHumSettings settings = wopr_hum_settings_default ();
   WoprLayout layout = wopr_layout_ring (scenario->channels);
   g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, SEED, scenario->rate, &layout);
@@ -64,7 +64,7 @@ render_hum (Scenario *scenario)
 
     *value = option->is_switch ? far : *value + (far - *value) / 3;
     WATCHED (scenario, wopr_hum_set (hum, &moved));
-    WATCHED (scenario, wopr_hum_fire_burst (hum, WOPR_HUM_ANY_BURST));
+    WATCHED (scenario, wopr_hum_fire_burst (hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST)));
     hear_hum (scenario, hum, 0.07);
   }
 

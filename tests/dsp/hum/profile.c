@@ -163,7 +163,7 @@ test_the_examples_sound_as_described (void)
     g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
     recording = record (
         (Setup){.profile = text, .options = "drift=0 voice-drift=0 shimmer=0", .rate = 16000}, 20);
-    g_assert_true (wopr_hum_profile_check_rate (profile, &recording->settings, 8000, NULL));
+    g_assert_true (wopr_hum_profile_check_rate (profile, 8000, NULL));
     assert_near (
         signal_strongest_hz (signal_thinned (recording_channel (recording, 0), 4), 20, 1900),
         examples[i].strongest_hz, 0.02);

@@ -31,7 +31,7 @@ recording_new (Setup setup)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (WoprHumProfile) profile = setup.profile == NULL
-      ? wopr_hum_profile_builtin ()
+      ? wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR)
       : wopr_hum_profile_load_text ("test", setup.profile, strlen (setup.profile), &error);
   Recording *recording = g_new0 (Recording, 1);
 

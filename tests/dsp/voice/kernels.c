@@ -1,7 +1,7 @@
 /* Each vector kernel against its C reference, which calls libm where the vectors approximate. */
 #include "dsp/cue/voice/kernels.h"
 #include "dsp/cue/voice/filter.h"
-#include "dsp/cue/voice/sinc.h"
+#include "dsp/kernels/common/sinc.h"
 #include "tests/dsp/voice/rig.h"
 
 #define MAX_FRAMES 64
@@ -31,7 +31,7 @@ run_trial (Trial *trial, guint seed, guint frames, Signals *signals)
   g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
 
   for (guint signal = 0; signal < N_SIGNALS; signal++)
-    wopr_voice_noise_c (g_rand_int (rand), signals->signals[signal], SIGNAL_FRAMES);
+    wopr_noise_c (g_rand_int (rand), signals->signals[signal], SIGNAL_FRAMES);
   trial (&kernels, rand, signals, frames);
 }
 

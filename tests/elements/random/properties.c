@@ -6,7 +6,7 @@
 #include "tests/elements/random/trial.h"
 
 static const gchar *const profiles[] = {NULL, "", "examples/profiles/transformer.yaml",
-    "examples/profiles/starship.yaml", "dsp/hum/wopr.yaml", "no-such-file"};
+    "examples/profiles/starship.yaml", "dsp/hum/machines/wopr.yaml", "no-such-file"};
 
 static const gchar *const designs[] = {NULL, EVERYTHING, EVERYTHING, EVERYTHING, "."};
 

@@ -1,6 +1,6 @@
-#include "dsp/kernels/voice/resample.h"
+#include "dsp/kernels/common/resample.h"
 
-#include "dsp/kernels/voice/transpose.h"
+#include "dsp/kernels/transpose.h"
 
 #define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
 
@@ -57,7 +57,7 @@ decimate (WoprDecimation run, const gfloat *filter, const gfloat *in, gfloat *ou
 }
 
 void
-WOPR_VECTOR_NAME (wopr_voice_resample) (
+WOPR_VECTOR_NAME (wopr_resample) (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
 {
   WoprDecimation run;

@@ -1,7 +1,7 @@
 /* The filters that samples are resampled through. */
 #pragma once
 
-#include "dsp/kernels/voice/resample.h"
+#include "dsp/kernels/common/resample.h"
 
 /* Makes the filters, the first time that it is called. */
 void wopr_sinc_prepare (void);

@@ -19,9 +19,9 @@ typedef struct {
   guint64 position, step, end; /* in units of WOPR_RESAMPLE_FRAME; reading stops at the end */
 } WoprResampling;
 
-typedef void WoprVoiceResample (
+typedef void WoprResampleFunc (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames);
-WOPR_KERNEL_DECLARE (WoprVoiceResample, wopr_voice_resample);
+WOPR_KERNEL_DECLARE (WoprResampleFunc, wopr_resample);
 
 /* Where the filter stands: its first tap is at `first`. */
 typedef struct {

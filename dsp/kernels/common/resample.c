@@ -1,4 +1,4 @@
-#include "dsp/kernels/voice/resample.h"
+#include "dsp/kernels/common/resample.h"
 
 static gfloat
 tap_at (WoprResamplePoint point, guint n_taps, gssize tap)
@@ -7,8 +7,7 @@ tap_at (WoprResamplePoint point, guint n_taps, gssize tap)
 }
 
 void
-wopr_voice_resample_c (
-    const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
+wopr_resample_c (const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
 {
   guint n_taps = resampling->n_taps;
   WoprDecimation run = {0};
@@ -29,4 +28,4 @@ wopr_voice_resample_c (
   }
 }
 
-WOPR_KERNEL_TABLE (WoprVoiceResample, wopr_voice_resample)
+WOPR_KERNEL_TABLE (WoprResampleFunc, wopr_resample)

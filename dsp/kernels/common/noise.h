@@ -7,5 +7,5 @@
 #define WOPR_NOISE_FIRST_FACTOR 0x7feb352dU
 #define WOPR_NOISE_SECOND_FACTOR 0x846ca68bU
 
-typedef void WoprVoiceNoise (guint32 place, gfloat *out, guint frames);
-WOPR_KERNEL_DECLARE (WoprVoiceNoise, wopr_voice_noise);
+typedef void WoprNoiseFunc (guint32 place, gfloat *out, guint frames);
+WOPR_KERNEL_DECLARE (WoprNoiseFunc, wopr_noise);

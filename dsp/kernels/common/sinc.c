@@ -1,4 +1,4 @@
-#include "dsp/cue/voice/sinc.h"
+#include "dsp/kernels/common/sinc.h"
 
 #include <math.h>
 

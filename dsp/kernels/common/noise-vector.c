@@ -1,9 +1,9 @@
-#include "dsp/kernels/voice/noise.h"
+#include "dsp/kernels/common/noise.h"
 
 #include "dsp/kernels/voice/vector-math.h"
 
 void
-WOPR_VECTOR_NAME (wopr_voice_noise) (guint32 place, gfloat *out, guint frames)
+WOPR_VECTOR_NAME (wopr_noise) (guint32 place, gfloat *out, guint frames)
 {
   WoprVecBits places = place + vec_lane_bits ();
 

@@ -1,7 +1,7 @@
-#include "dsp/kernels/voice/noise.h"
+#include "dsp/kernels/common/noise.h"
 
 void
-wopr_voice_noise_c (guint32 place, gfloat *out, guint frames)
+wopr_noise_c (guint32 place, gfloat *out, guint frames)
 {
   for (guint frame = 0; frame < frames; frame++, place++) {
     guint32 bits = (place ^ (place >> 16)) * WOPR_NOISE_FIRST_FACTOR;
@@ -11,4 +11,4 @@ wopr_voice_noise_c (guint32 place, gfloat *out, guint frames)
   }
 }
 
-WOPR_KERNEL_TABLE (WoprVoiceNoise, wopr_voice_noise)
+WOPR_KERNEL_TABLE (WoprNoiseFunc, wopr_noise)

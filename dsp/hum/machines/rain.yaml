@@ -1,0 +1,18 @@
+# Steady rain: a wash of far drops, a patter of nearer ones, and a few heavy drips.
+version: 1
+name: Rain
+base: none
+properties: {level: -27, width: 0.75}
+
+noise:
+  - spectrum: [[40, -10], [200, -2], [900, 0], [3000, -4], [8000, -12], [18000, -30]]
+    level: -2
+    gust: {time: 6, level: 1}
+  - spectrum: [[500, -18], [1800, 0], [5000, -1], [10000, -9], [18000, -26]]
+    level: -8
+    density: 500
+    gust: {time: 0.02, level: 4, pitch: 0.4}
+  - spectrum: [[300, -30], [800, -2], [1300, 0], [2200, -24]]
+    level: -18
+    density: 9
+    gust: {time: 0.1, level: 3, pitch: 0.25}
