@@ -1,13 +1,17 @@
 /* Each vector build of the hum's kernels, against the C reference and libm. */
+#include <complex.h>
+#include <string.h>
+
 #include "dsp/core/random.h"
 #include "dsp/kernels/hum/feedback.h"
 #include "dsp/kernels/hum/interpolate.h"
+#include "dsp/kernels/hum/overlap.h"
 #include "dsp/kernels/hum/tone.h"
 #include "tests/dsp/hum/recording.h"
 
 #define FRAMES WOPR_PHASOR_FRAMES
 #define MAX_FACTOR 32
-#define N_SAMPLES (WOPR_MAX_CHANNELS * FRAMES)
+#define MAX_GROUPS 5
 
 #define FOR_EACH_VECTOR_BUILD \
   for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); \
@@ -27,34 +31,102 @@ difference (const gfloat *a, const gfloat *b, gsize n)
 }
 
 static void
+check_phasors (guint n_groups, guint channels, guint frames, WoprRandom *random)
+{
+  struct {
+    gfloat misalignment;
+    WoprPhasors phasors[MAX_GROUPS];
+    WoprPhasorMix mix[MAX_GROUPS * WOPR_MAX_CHANNELS];
+  } m;
+  gsize n = (gsize) channels * frames;
+  g_autofree gfloat *before = g_new (gfloat, 3 * n);
+  gfloat *expected = before + n, *out = expected + n;
+
+  for (guint i = 0; i < n_groups; i++) {
+    fill (m.phasors[i].phase_turns, WOPR_PHASOR_GROUP, 0.5, random);
+    fill (m.phasors[i].step_turns, WOPR_PHASOR_GROUP, 0.6, random);
+    fill (m.phasors[i].level, WOPR_PHASOR_GROUP, 1, random);
+    fill (m.phasors[i].level_step, WOPR_PHASOR_GROUP, 0.64 / frames, random);
+  }
+  for (guint i = 0; i < n_groups * channels; i++) {
+    fill (m.mix[i].sine, WOPR_PHASOR_GROUP, i % channels == 0 ? 0.2 : 1, random);
+    fill (m.mix[i].cosine, WOPR_PHASOR_GROUP, 1, random);
+  }
+  fill (before, n, 1, random);
+  memcpy (expected, before, n * sizeof (gfloat));
+  wopr_phasors_c (m.phasors, m.mix, n_groups, channels, frames, expected, frames);
+  FOR_EACH_VECTOR_BUILD
+  {
+    memcpy (out, before, n * sizeof (gfloat));
+    wopr_phasors_select () (m.phasors, m.mix, n_groups, channels, frames, out, frames);
+    g_assert_cmpfloat (difference (out, expected, n), <, frames> FRAMES ? 2e-5 : 1e-5);
+  }
+}
+
+static void
 test_phasors_match_the_reference (void)
 {
   WoprRandom random = wopr_random_from_seed (1);
-  struct {
-    gfloat misalignment;
-    WoprPhasors phasors[5];
-    WoprPhasorMix mix[5 * WOPR_MAX_CHANNELS];
-    gfloat expected[N_SAMPLES], out[N_SAMPLES];
-  } m;
 
-  for (guint n_groups = 1; n_groups <= G_N_ELEMENTS (m.phasors); n_groups++) {
+  for (guint n_groups = 1; n_groups <= MAX_GROUPS; n_groups++) {
     guint channels = (guint[]){2, 1, 3, 2, WOPR_MAX_CHANNELS}[n_groups - 1];
 
-    for (guint i = 0; i < n_groups; i++) {
-      fill (m.phasors[i].phase_turns, WOPR_PHASOR_GROUP, 0.5, &random);
-      fill (m.phasors[i].step_turns, WOPR_PHASOR_GROUP, 0.6, &random);
-      fill (m.phasors[i].level, WOPR_PHASOR_GROUP, 1, &random);
-      fill (m.phasors[i].level_step, WOPR_PHASOR_GROUP, 0.02, &random);
-    }
-    for (guint i = 0; i < n_groups * channels; i++) {
-      fill (m.mix[i].sine, WOPR_PHASOR_GROUP, i % channels == 0 ? 0.2 : 1, &random);
-      fill (m.mix[i].cosine, WOPR_PHASOR_GROUP, 1, &random);
-    }
-    wopr_phasors_c (m.phasors, m.mix, n_groups, channels, m.expected, FRAMES);
+    check_phasors (n_groups, channels, FRAMES, &random);
+    check_phasors (n_groups, channels, FRAMES << n_groups, &random);
+  }
+}
+
+static void
+test_the_fft_matches_its_definition (void)
+{
+  enum {
+    N = WOPR_FFT_SIZE
+  };
+  WoprRandom random = wopr_random_from_seed (2);
+  gfloat in[2 * N], gains[N], expected[2 * N], out[2 * N];
+  double complex roots[N];
+
+  fill (in, G_N_ELEMENTS (in), 1, &random);
+  fill (gains, N, 0.05, &random);
+  for (guint n = 0; n < N; n++)
+    roots[n] = cexp (I * WOPR_TAU * n / N);
+  for (guint n = 0; n < N; n++) {
+    double complex sum = 0;
+
+    for (guint k = 0; k < N; k++)
+      sum += gains[k] * (in[k] + I * in[N + k]) * roots[k * n % N];
+    expected[n] = (gfloat) creal (sum);
+    expected[N + n] = (gfloat) cimag (sum);
+  }
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
+    memcpy (out, in, sizeof out);
+    wopr_fft_select () (wopr_fft_get_twiddles (), gains, out);
+    g_assert_cmpfloat (difference (out, expected, G_N_ELEMENTS (out)), <, 1e-6);
+    for (guint i = 0; i < G_N_ELEMENTS (out); i++)
+      out[i] = gains[i % N] * in[i];
+    wopr_fft_select () (wopr_fft_get_twiddles (), NULL, out);
+    g_assert_cmpfloat (difference (out, expected, G_N_ELEMENTS (out)), <, 1e-6);
+  }
+}
+
+static void
+test_overlap_matches_the_reference (void)
+{
+  WoprRandom random = wopr_random_from_seed (3);
+  gfloat window[WOPR_FFT_SIZE], in[3 * WOPR_FFT_SIZE];
+  gfloat before[G_N_ELEMENTS (in)], expected[G_N_ELEMENTS (in)], out[G_N_ELEMENTS (in)];
+
+  fill (window, G_N_ELEMENTS (window), 1, &random);
+  fill (in, G_N_ELEMENTS (in), 1, &random);
+  fill (before, G_N_ELEMENTS (before), 1, &random);
+  for (guint channels = 1; channels <= 3; channels++) {
+    memcpy (expected, before, sizeof before);
+    wopr_overlap_c (window, (WoprOverlapMix){0.6F, 0.3F}, channels, in, expected);
     FOR_EACH_VECTOR_BUILD
     {
-      wopr_phasors_select () (m.phasors, m.mix, n_groups, channels, m.out, FRAMES);
-      g_assert_cmpfloat (difference (m.out, m.expected, (gsize) channels * FRAMES), <, 1e-5);
+      memcpy (out, before, sizeof before);
+      wopr_overlap_select () (window, (WoprOverlapMix){0.6F, 0.3F}, channels, in, out);
+      g_assert_cmpfloat (difference (out, expected, G_N_ELEMENTS (out)), <, 1e-6);
     }
   }
 }
@@ -64,7 +136,6 @@ static void
 sweep (gdouble most_turns, gdouble most_level, gdouble limit)
 {
   const WoprPhasorMix mix[] = {{.sine = {1}}, {.cosine = {1}}};
-  gfloat out[N_SAMPLES];
 
   FOR_EACH_VECTOR_BUILD
   {
@@ -72,8 +143,9 @@ sweep (gdouble most_turns, gdouble most_level, gdouble limit)
       WoprPhasors phasors = {.phase_turns = {(gfloat) (most_turns * i / 20000)},
           .level = {(gfloat) (most_level * i / 20000)}};
       gdouble gain = exp ((gdouble) phasors.level[0]);
+      gfloat out[G_N_ELEMENTS (mix) * FRAMES] = {0};
 
-      wopr_phasors_select () (&phasors, mix, 1, G_N_ELEMENTS (mix), out, FRAMES);
+      wopr_phasors_select () (&phasors, mix, 1, G_N_ELEMENTS (mix), FRAMES, out, FRAMES);
       assert_near (out[0] / gain, sin (WOPR_TAU * phasors.phase_turns[0]), limit);
       assert_near (out[FRAMES] / gain, cos (WOPR_TAU * phasors.phase_turns[0]), limit);
     }
@@ -195,5 +267,9 @@ main (int argc, char **argv)
   g_test_add_func ("/hum/kernels/tones-match-the-reference", test_tones_match_the_reference);
   g_test_add_func (
       "/hum/kernels/feedback-matches-the-reference", test_feedback_matches_the_reference);
+  g_test_add_func (
+      "/hum/kernels/the-fft-matches-its-definition", test_the_fft_matches_its_definition);
+  g_test_add_func (
+      "/hum/kernels/overlap-matches-the-reference", test_overlap_matches_the_reference);
   return g_test_run ();
 }

@@ -5,6 +5,8 @@
 #include "dsp/hum/profile-private.h"
 #include "tests/dsp/hum/recording.h"
 
+#define SPECTRUM "spectrum: [[1, 0], [2, 0]]"
+
 static WoprHumProfile *
 load (const gchar *text, GError **error)
 {
@@ -35,8 +37,31 @@ test_each_mistake_gives_its_place_and_cause (void)
       {"version: 2", "p.yaml:1:10: *version*"},
       {"[1, 2]", "p.yaml:1:1: *"},
       {"version: 1\npartails: []", "p.yaml:2:1: *\"partails\"*\"partials\"*"},
-      {"partials: []", "p.yaml:1:11: partials is empty*"},
-      {"partials:", "p.yaml:1:*: partials is empty*"},
+      {"base: none", "p.yaml:1:1: the profile makes no sound*"},
+      {"base: frige", "p.yaml:1:7: *\"fridge\"*"},
+      {"name: [a]", "p.yaml:1:7: *name*"},
+      {"properties: {levl: -3}", "p.yaml:1:14: *\"level\"*"},
+      {"properties: {speed: 5}", "p.yaml:1:21: speed is 5*0 to 4"},
+      {"properties: {echo: 7}", "p.yaml:1:20: *echo*"},
+      {"tone_level: 99", "p.yaml:1:13: tone_level is 99*"},
+      {"cycles: {a: {}}", "p.yaml:1:10: cycle \"a\" has no freq*"},
+      {"cycles: {a: {freq: 0}}", "p.yaml:1:20: freq is 0*"},
+      {"cycles: {a: {freq: 9, harmonics: [[1, 90]]}}", "p.yaml:1:39: *phase in turns is 90*"},
+      {"cycles: {a: {freq: 9, harmonics: [[1]]}}", "p.yaml:1:35: *[amplitude, phase]*"},
+      {"{base: fan, cycles: {}}", "p.yaml:1:21: the base's noise pulses*\"shaft\"*"},
+      {"noise: {spectrum: []}", "p.yaml:1:8: *noise*list*"},
+      {"noise: [{level: 0}]", "p.yaml:1:9: the noise has no spectrum*"},
+      {"noise: [{spectrum: [[9, 0]]}]", "p.yaml:1:20: the spectrum has no width*"},
+      {"noise: [{spectrum: [[9, 0], [8, 0]]}]", "p.yaml:1:30: 8 Hz comes after 9 Hz*"},
+      {"noise: [{spectrum: [[0, 0], [8, 0]]}]", "p.yaml:1:22: *frequency is 0*"},
+      {"noise: [{" SPECTRUM ", density: 0}]", "p.yaml:1:47: density is 0*"},
+      {"noise: [{" SPECTRUM ", gust: {pitch: 3}}]", "p.yaml:1:52: pitch is 3*"},
+      {"noise: [{" SPECTRUM ", pulse: {gains: [1]}}]", "p.yaml:1:45: the pulse has no cycle*"},
+      {"noise: [{" SPECTRUM ", pulse: {cycle: a, gains: [1]}}]", "p.yaml:1:53: *no cycle \"a\"*"},
+      {"{base: fan, noise: [{" SPECTRUM ", pulse: {cycle: shft, gains: [1]}}]}",
+          "p.yaml:1:65: *\"shaft\"*"},
+      {"{base: fan, noise: [{" SPECTRUM ", pulse: {cycle: shaft, gains: [0]}}]}",
+          "p.yaml:1:79: no gain is above 0*"},
       {"partials: [50, 1]", "p.yaml:1:12: *[Hz, amplitude]*"},
       {"partials: [[50, 1], [-3, 1]]", "p.yaml:1:22: *frequency is -3*more than 0"},
       {"partials: [[0, 1]]", "p.yaml:1:13: *frequency is 0*"},
@@ -87,6 +112,14 @@ test_limits_are_exact (void)
   assert_limit ("partials:", "- [#, 1]", 4096, "p.yaml:4098:3: *4097 partials*4096");
   assert_limit ("bursts:", "  k#: {partials: [[9, 1]]}", 64, "p.yaml:66:3: *65 kinds*64");
   assert_limit ("bursts:\n a:\n  partials:", "  - [#, 1]", 32, "p.yaml:36:5: *33 partials*32");
+  assert_limit ("cycles:", "  c#: {freq: 9}", 16, "p.yaml:18:3: *17 cycles*16");
+  assert_limit ("cycles:\n a: {freq: 9, harmonics: [1]}\n b:\n  freq: 9\n  harmonics:", "  - #",
+      4095, "p.yaml:4101:5: *too many harmonics*4096*");
+  assert_limit ("noise:", "- {spectrum: [[#, 0], [99, 0]]}", 16, "p.yaml:18:3: *17 noises*16");
+  assert_limit ("noise:\n- spectrum:", "  - [#, 0]", 256, "p.yaml:259:5: *257 points*256");
+  assert_limit ("noise:\n- " SPECTRUM "\n  gust:", "  - time: #", 4, "p.yaml:8:5: *5 gusts*4");
+  assert_limit ("base: fan\nnoise:\n- " SPECTRUM "\n  pulse:\n   cycle: shaft\n   gains:", "   - #",
+      256, "p.yaml:263:6: *257 gains*256");
 }
 
 static void
@@ -100,21 +133,52 @@ test_a_missing_file_is_named (void)
 }
 
 static void
-test_a_partial_that_could_pass_nyquist_is_refused (void)
+test_only_a_rate_that_leaves_nothing_is_refused (void)
 {
-  g_autoptr (WoprHumProfile) drone = load ("partials: [[50, 1], [3950, 1]]", NULL);
-  g_autoptr (WoprHumProfile) burst = load ("bursts: {a: {partials: [[5000, 1]]}}", NULL);
-  g_autoptr (GError) drone_error = NULL;
-  g_autoptr (GError) burst_error = NULL;
-  WoprHumSettings settings = wopr_hum_settings_default ();
+  static const gchar *const texts[] = {"partials: [[9000, 1], [5000, 1], [50, 0]]",
+      "{base: none, noise: [{spectrum: [[5000, 0], [9000, 0]]}]}",
+      "{base: none, cycles: {a: {freq: 2500, harmonics: [0, 1]}}}",
+      "{base: none, bursts: {a: {partials: [[5000, 1]]}}}"};
 
-  g_assert_true (wopr_hum_profile_check_rate (drone, &settings, 8052, NULL));
-  g_assert_false (wopr_hum_profile_check_rate (drone, &settings, 8051, &drone_error));
-  assert_message (drone_error, "p.yaml:1:22: *3950 Hz*4025.8* Hz*8051 Hz*");
-  settings.drift = 0;
-  g_assert_true (wopr_hum_profile_check_rate (drone, &settings, 8000, NULL));
-  g_assert_false (wopr_hum_profile_check_rate (burst, &settings, 8000, &burst_error));
-  assert_message (burst_error, "p.yaml:1:26: *5000 Hz*");
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
+    g_autoptr (WoprHumProfile) profile = load (texts[i], NULL);
+    g_autoptr (GError) error = NULL;
+
+    g_assert_true (wopr_hum_profile_check_rate (profile, 10001, NULL));
+    g_assert_false (wopr_hum_profile_check_rate (profile, 10000, &error));
+    assert_message (error, "p.yaml: *5000 Hz*10000 Hz*");
+  }
+}
+
+static void
+test_a_base_gives_what_is_left_out (void)
+{
+  g_autoptr (WoprHumProfile) fan = load ("base: fan\nproperties: {drift_time: 7, hiss: on}", NULL);
+  WoprHumSettings set = wopr_hum_settings_unset (), settings;
+
+  set.shimmer_db = 5;
+  settings = wopr_hum_profile_resolve (fan, &set);
+  g_assert_cmpstr (wopr_hum_profile_get_name (fan), ==, "Fan");
+  g_assert_cmpuint (fan->n_noises, ==, 1);
+  g_assert_cmpfloat (settings.shimmer_db, ==, 5);
+  g_assert_cmpfloat (settings.drift_time_s, ==, 7);
+  g_assert_cmpfloat (settings.hiss, ==, 1);
+  g_assert_cmpfloat (settings.drift, ==, 0.002);
+  g_assert_cmpfloat (settings.shimmer_time_s, ==, 4);
+}
+
+static void
+test_no_base_has_only_what_it_is_given (void)
+{
+  const gchar *options = "hiss=1 hiss-level=0 rumble-level=0 burst-rate=600 drift=0 shimmer=0";
+  g_autoptr (Recording) bare =
+      record ((Setup){.profile = "{base: none, partials: [[2000, 1]]}", .options = options}, 2);
+  g_autoptr (Recording) rumbling = record (
+      (Setup){.profile = "{base: none, partials: [[2000, 1]], rumble: {}}", .options = options}, 2);
+
+  g_assert_cmpuint (bare->bursts->len, ==, 0);
+  g_assert_cmpfloat (signal_band_db (recording_channel (bare, 0), 4096, 0, 1800), <, -100);
+  assert_near (signal_band_db (recording_channel (rumbling, 0), 4096, 0, 1800), -18, 1.5);
 }
 
 static void
@@ -181,8 +245,12 @@ main (int argc, char **argv)
       test_each_mistake_gives_its_place_and_cause);
   g_test_add_func ("/hum/profile/limits-are-exact", test_limits_are_exact);
   g_test_add_func ("/hum/profile/a-missing-file-is-named", test_a_missing_file_is_named);
-  g_test_add_func ("/hum/profile/a-partial-that-could-pass-nyquist-is-refused",
-      test_a_partial_that_could_pass_nyquist_is_refused);
+  g_test_add_func ("/hum/profile/only-a-rate-that-leaves-nothing-is-refused",
+      test_only_a_rate_that_leaves_nothing_is_refused);
+  g_test_add_func (
+      "/hum/profile/a-base-gives-what-is-left-out", test_a_base_gives_what_is_left_out);
+  g_test_add_func (
+      "/hum/profile/no-base-has-only-what-it-is-given", test_no_base_has_only_what_it_is_given);
   g_test_add_func (
       "/hum/profile/what-is-left-out-is-the-woprs", test_what_is_left_out_is_the_woprs);
   g_test_add_func (

@@ -36,7 +36,8 @@ recording_new (Setup setup)
   Recording *recording = g_new0 (Recording, 1);
 
   g_assert_no_error (error);
-  recording->settings = wopr_hum_settings_default ();
+  recording->settings = wopr_hum_settings_unset ();
+  recording->settings = wopr_hum_profile_resolve (profile, &recording->settings);
   apply_options (&recording->settings, setup.options);
   recording->rate = setup.rate != 0 ? setup.rate : 48000;
   recording->channels = setup.channels != 0 ? setup.channels : 2;
