@@ -57,6 +57,8 @@ type_name (GType type)
 
   if (type == G_TYPE_STRING)
     return "string";
+  if (G_TYPE_IS_ENUM (type))
+    return "enum";
   return name[0] == 'g' ? name + 1 : name;
 }
 
@@ -70,6 +72,10 @@ print_value (const GValue *value)
     text = g_strdup_printf ("%g", g_value_get_double (value));
   else if (G_VALUE_HOLDS_STRING (value))
     text = g_value_dup_string (value);
+  else if (G_VALUE_HOLDS_ENUM (value))
+    text = g_strdup (
+        g_enum_get_value (g_type_class_peek (G_VALUE_TYPE (value)), g_value_get_enum (value))
+            ->value_nick);
   else if (!G_VALUE_HOLDS_BOXED (value))
     text = gst_value_serialize (value);
   g_print ("%s", text != NULL ? text : "");
@@ -77,6 +83,13 @@ print_value (const GValue *value)
 
 #define PRINT_RANGE(format, spec) \
   g_print ("%" format " to %" format, (spec)->minimum, (spec)->maximum)
+
+static void
+print_nicks (const GEnumClass *choices)
+{
+  for (guint i = 0; i < choices->n_values; i++)
+    g_print ("%s%s", i > 0 ? ", " : "", choices->values[i].value_nick);
+}
 
 static void
 print_range (GParamSpec *property)
@@ -89,6 +102,8 @@ print_range (GParamSpec *property)
     PRINT_RANGE (G_GINT64_FORMAT, G_PARAM_SPEC_INT64 (property));
   else if (G_IS_PARAM_SPEC_UINT64 (property))
     PRINT_RANGE (G_GUINT64_FORMAT, G_PARAM_SPEC_UINT64 (property));
+  else if (G_IS_PARAM_SPEC_ENUM (property))
+    print_nicks (G_PARAM_SPEC_ENUM (property)->enum_class);
 }
 
 static const gchar *

@@ -29,6 +29,7 @@ typedef struct {
 
   /* Under the state lock until the source has started, and then under the stream lock. */
   gboolean is_open, has_budget;
+  GstWoprOrigin origin;
   WoprBudget budget;
   gint stream_cookie;
   GstWoprOutput output;
@@ -151,6 +152,9 @@ ensure_open (GstWoprBaseSrc *src)
   const GstWoprBaseSrcClass *klass = GST_WOPR_BASE_SRC_GET_CLASS (src);
 
   if (!priv->is_open) {
+    GstWoprSnapshot state = take_snapshot (src);
+
+    priv->origin = state.is_live ? state.settings.origin : GST_WOPR_ORIGIN_START;
     priv->budget = (WoprBudget){0};
     priv->has_budget = gst_wopr_uri_needs_budget (G_OBJECT (src));
     priv->is_open = klass->open == NULL || klass->open (src);
@@ -205,7 +209,7 @@ gst_wopr_base_src_start (GstBaseSrc *src)
   GST_OBJECT_UNLOCK (src);
 
   gst_wopr_pacer_reset (priv->pacer);
-  gst_wopr_stream_start (priv->stream, gst_base_src_is_live (src));
+  gst_wopr_stream_start (priv->stream, gst_base_src_is_live (src), priv->origin);
   pass_settings (src);
   return TRUE;
 }
@@ -553,6 +557,12 @@ GstWoprSettings
 gst_wopr_base_src_get_settings (GstWoprBaseSrc *src)
 {
   return take_snapshot (src).settings;
+}
+
+GstWoprOrigin
+gst_wopr_base_src_get_origin (GstWoprBaseSrc *src)
+{
+  return private_of (src)->origin;
 }
 
 guint

@@ -1,5 +1,6 @@
 /* What woprhumsrc and gamecuesrc share: caps, time, live pacing, seeking, fades, tags and presets.
- * A subclass only makes float frames. Frames count from the stream's first, at the current rate. */
+ * A subclass only makes float frames. Frames are at the current rate, and count from the stream's
+ * first, or from its `origin`. */
 #pragma once
 
 #include <gst/base/gstbasesrc.h>
@@ -57,7 +58,7 @@ struct _GstWoprBaseSrcClass {
   /* Optional; from any thread. While it is set, slow work should give up with GST_FLOW_FLUSHING. */
   void (*set_flushing) (GstWoprBaseSrc *src, gboolean flushing);
 
-  /* Live, and too late: carry on from `frame`, which is ahead. */
+  /* Live: carry on from `frame`. It is ahead, after lateness, but with an `origin` may be any. */
   void (*skip) (GstWoprBaseSrc *src, guint64 frame);
 
   /* Writes `*frames` interleaved frames of all the channels; a buffer may take several calls. Where
@@ -80,6 +81,9 @@ void gst_wopr_base_src_class_set_defaults (
 
 /* Takes the object lock. */
 GstWoprSettings gst_wopr_base_src_get_settings (GstWoprBaseSrc *src);
+
+/* This run's, from `open` on. It is the start unless the source is live. */
+GstWoprOrigin gst_wopr_base_src_get_origin (GstWoprBaseSrc *src);
 
 /* Goes up whenever one of the base class's properties is set. One atomic read. */
 guint gst_wopr_base_src_get_cookie (GstWoprBaseSrc *src);

@@ -96,6 +96,12 @@ gst_wopr_pacer_is_flushing (GstWoprPacer *self)
   return g_atomic_int_get (&self->is_flushing);
 }
 
+GstClockTime
+gst_wopr_pacer_get_base_time (const GstWoprPacer *self)
+{
+  return self->base_time;
+}
+
 static gint64
 running_time (const GstWoprPacer *self, GstClock *clock)
 {

@@ -24,6 +24,9 @@ void gst_wopr_pacer_run_free (GstWoprPacer *self);
 
 gboolean gst_wopr_pacer_is_flushing (GstWoprPacer *self);
 
+/* The one that the last wait went by. For the streaming thread. */
+GstClockTime gst_wopr_pacer_get_base_time (const GstWoprPacer *self);
+
 /* While nothing streams. */
 void gst_wopr_pacer_reset (GstWoprPacer *self);
 

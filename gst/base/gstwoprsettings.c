@@ -12,6 +12,7 @@ enum {
   PROP_SEED = GST_WOPR_BASE_SRC_FIRST_PROP,
   PROP_SAMPLES_PER_BUFFER,
   PROP_TIMESTAMP_OFFSET,
+  PROP_ORIGIN,
   PROP_FIRST_OPTION,
 };
 
@@ -78,6 +79,18 @@ gst_wopr_settings_install_own (GObjectClass *subclass, gboolean is_live, gdouble
 }
 
 void
+gst_wopr_settings_install_origin (GObjectClass *subclass)
+{
+  g_object_class_install_property (subclass, PROP_ORIGIN,
+      g_param_spec_enum ("origin", "Origin",
+          "What a live source counts frames from; with clock, all that share a clock and settings "
+          "make the same sound at the same time",
+          GST_TYPE_WOPR_ORIGIN, GST_WOPR_ORIGIN_START,
+          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY));
+  gst_type_mark_as_plugin_api (GST_TYPE_WOPR_ORIGIN, 0);
+}
+
+void
 gst_wopr_settings_reset (GstWoprSettings *self, GObjectClass *subclass)
 {
   *self = (GstWoprSettings){0};
@@ -95,6 +108,8 @@ gst_wopr_settings_set (GstWoprSettings *self, guint id, const GValue *value)
     self->samples_per_buffer = g_value_get_int (value);
   else if (id == PROP_TIMESTAMP_OFFSET)
     self->timestamp_offset_ns = g_value_get_int64 (value);
+  else if (id == PROP_ORIGIN)
+    self->origin = g_value_get_enum (value);
   else
     *wopr_option_value (&options[id - PROP_FIRST_OPTION], self) =
         gst_wopr_option_from_value (value);
@@ -109,6 +124,8 @@ gst_wopr_settings_get (const GstWoprSettings *self, guint id, GValue *value)
     g_value_set_int (value, self->samples_per_buffer);
   else if (id == PROP_TIMESTAMP_OFFSET)
     g_value_set_int64 (value, self->timestamp_offset_ns);
+  else if (id == PROP_ORIGIN)
+    g_value_set_enum (value, self->origin);
   else
     gst_wopr_option_to_value (*wopr_option_value (&options[id - PROP_FIRST_OPTION], self), value);
 }

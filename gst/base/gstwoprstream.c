@@ -23,6 +23,7 @@ typedef struct {
   gboolean is_live;
   GstWoprSettings settings;
   GstWoprTimeline timeline;
+  GstWoprAlignment alignment;
   GstWoprFader fader;
   guint configured_rate; /* the subclass's, or 0 if it must be configured */
   WoprLayout layout;
@@ -71,10 +72,11 @@ gst_wopr_stream_free (GstWoprStream *self)
 }
 
 void
-gst_wopr_stream_start (GstWoprStream *self, gboolean is_live)
+gst_wopr_stream_start (GstWoprStream *self, gboolean is_live, GstWoprOrigin origin)
 {
   self->run = (Run){
       .is_live = is_live,
+      .alignment = {.origin = origin},
       .fader = {.natural_end = WOPR_FRAME_NEVER,
           .early_end = WOPR_FRAME_NEVER,
           .finish = WOPR_FINISH_NONE},
@@ -98,6 +100,13 @@ update_end (GstWoprStream *self)
   if (stop != -1)
     end = MIN (end, gst_wopr_timeline_frame_at_pts (&run->timeline, stop));
   run->last_frame = MIN (end, run->subclass_end);
+}
+
+/* The next frame, as the subclass counts. */
+static guint64
+subclass_frame (const Run *run)
+{
+  return run->timeline.frame + run->alignment.frames;
 }
 
 void
@@ -131,6 +140,8 @@ gst_wopr_stream_get_frame_times (
   const GstWoprTimeline *timeline = &self->run.timeline;
   const GstSegment *segment = &GST_BASE_SRC_CAST (self->src)->segment;
 
+  frame -= self->run.alignment.frames;
+
   /* What a seek cuts short is of the old segment, which ends where the new one starts. */
   gint64 pts = gst_wopr_timeline_pts (
       timeline, self->run.seek == SEEK_IN_SUBCLASS ? timeline->frame : frame);
@@ -163,7 +174,7 @@ configure_subclass (GstWoprStream *self)
     return GST_FLOW_OK;
   sync_controllers (self);
 
-  GstFlowReturn flow = self->klass->configure (self->src, rate, &run->layout, run->timeline.frame);
+  GstFlowReturn flow = self->klass->configure (self->src, rate, &run->layout, subclass_frame (run));
 
   run->configured_rate = flow == GST_FLOW_OK ? rate : 0;
   return flow;
@@ -182,6 +193,7 @@ gst_wopr_stream_follow_caps (GstWoprStream *self, const WoprLayout *layout)
     guint64 old_frame = run->timeline.frame;
 
     gst_wopr_timeline_set_rate (&run->timeline, rate);
+    run->alignment = (GstWoprAlignment){.origin = run->alignment.origin};
     if (old_rate > 0) {
       gst_wopr_fader_change_rate (&run->fader, old_rate, rate);
       wopr_finish_move (
@@ -280,6 +292,20 @@ follow_seek (GstWoprStream *self)
   return flow;
 }
 
+static void
+follow_origin (GstWoprStream *self)
+{
+  Run *run = &self->run;
+
+  if (!gst_wopr_alignment_follow (
+          &run->alignment, &run->timeline, gst_wopr_pacer_get_base_time (self->pacer)))
+    return;
+  GST_INFO_OBJECT (
+      self->src, "the next frame is %" G_GUINT64_FORMAT " from the origin", subclass_frame (run));
+  run->next_pts = GST_CLOCK_TIME_NONE;
+  self->klass->skip (self->src, subclass_frame (run));
+}
+
 static GstFlowReturn
 wait_until_due (GstWoprStream *self)
 {
@@ -292,6 +318,8 @@ wait_until_due (GstWoprStream *self)
     guint64 paced;
     GstFlowReturn flow = gst_wopr_pacer_wait (self->pacer, timeline, max_lateness_ns, &paced);
 
+    if (flow == GST_FLOW_OK)
+      follow_origin (self);
     if (timeline->origin_ns != origin_ns)
       run->next_control_frame = 0;
     if (flow != GST_FLOW_OK)
@@ -307,7 +335,7 @@ wait_until_due (GstWoprStream *self)
           is_due ? "later than max-lateness allows" : "timestamp-offset puts it before zero");
       timeline->frame = MIN (frame, run->last_frame);
       run->next_pts = GST_CLOCK_TIME_NONE;
-      self->klass->skip (self->src, timeline->frame);
+      self->klass->skip (self->src, subclass_frame (run));
     }
   }
   return GST_FLOW_OK;

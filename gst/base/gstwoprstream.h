@@ -15,7 +15,7 @@ GstWoprStream *gst_wopr_stream_new (
     GstWoprBaseSrc *src, GstWoprPacer *pacer, GstWoprOutput *output);
 void gst_wopr_stream_free (GstWoprStream *self);
 
-void gst_wopr_stream_start (GstWoprStream *self, gboolean is_live);
+void gst_wopr_stream_start (GstWoprStream *self, gboolean is_live, GstWoprOrigin origin);
 void gst_wopr_stream_set_settings (GstWoprStream *self, const GstWoprSettings *settings);
 
 /* After the output's caps have changed. */

@@ -2,6 +2,7 @@ plugin_sources += files(
   'gstwoprbasesrc.c',
   'gstwoprfader.c',
   'gstwoprlateness.c',
+  'gstwoprorigin.c',
   'gstwoproutput.c',
   'gstwoprpacer.c',
   'gstwoprpositions.c',

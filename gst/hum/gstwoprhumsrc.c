@@ -177,7 +177,9 @@ gst_wopr_hum_src_open (GstWoprBaseSrc *src)
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
   g_autoptr (GError) error = NULL;
 
-  self->opened_crossfade_s = get_loop_crossfade (self);
+  /* A loop is made of the first frames, which another origin leaves in the past. */
+  self->opened_crossfade_s =
+      gst_wopr_base_src_get_origin (src) == GST_WOPR_ORIGIN_START ? get_loop_crossfade (self) : 0;
   if (wopr_hum_control_open (self->control, &error))
     return TRUE;
   wopr_hum_control_close (self->control);
@@ -345,6 +347,7 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
   wopr_class->description = "The hum of a machine room, synthesised";
   wopr_class->presets = (const gchar *) gst_wopr_hum_src_presets;
   gst_wopr_base_src_class_set_defaults (wopr_class, DEFAULT_IS_LIVE, DEFAULT_FADE_IN_S);
+  gst_wopr_settings_install_origin (object_class);
 
   install_properties (object_class);
   install_signals (G_TYPE_FROM_CLASS (klass));

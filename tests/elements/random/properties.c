@@ -14,7 +14,8 @@ static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [
     "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}"};
 
 static const gchar *const scripts[] = {NULL, NULL, NULL, "coin", "engine; coin,at=0.3",
-    "engine,tag=a; explosion,at=0.1; set,at=0.2,intensity=1; stop,at=2,tag=a", "coin,at=never"};
+    "engine,tag=a; explosion,at=0.1; set,at=0.2,intensity=1; stop,at=2,tag=a",
+    "engine; finish,at=0.2,seconds=0.4", "coin,at=never"};
 
 static const gchar *
 pick_text (GRand *dice, const gchar *name)
@@ -67,6 +68,10 @@ pick_value (Trial *trial, GRand *dice, GParamSpec *pspec, GValue *value)
     g_value_set_uint64 (value, one_in (dice, 4) ? G_MAXUINT64 : g_rand_int (dice) % 3);
   } else if (G_IS_PARAM_SPEC_INT (pspec)) {
     g_value_set_int (value, pick_int (trial, dice, G_PARAM_SPEC_INT (pspec)));
+  } else if (G_IS_PARAM_SPEC_ENUM (pspec)) {
+    const GEnumClass *choices = G_PARAM_SPEC_ENUM (pspec)->enum_class;
+
+    g_value_set_enum (value, choices->values[g_rand_int (dice) % choices->n_values].value);
   } else if (G_IS_PARAM_SPEC_BOOLEAN (pspec)) {
     g_value_set_boolean (value, g_rand_boolean (dice));
   } else {

@@ -40,6 +40,19 @@ read_properties (Trial *trial, GRand *dice)
   properties_read_all (trial);
 }
 
+/* A ring, or any of the 28 positions. */
+static guint64
+pick_mask (GRand *dice, gint channels)
+{
+  guint64 mask = 0;
+
+  if (one_in (dice, 3))
+    return 0;
+  while (__builtin_popcountll (mask) < channels)
+    mask |= 1U << g_rand_int_range (dice, 0, 28);
+  return mask;
+}
+
 static void
 change_caps (Trial *trial, GRand *dice)
 {
@@ -48,10 +61,12 @@ change_caps (Trial *trial, GRand *dice)
   static const gint rates[] = {8000, 8000, 8009, 11025, 22050, 44100, 48000, 48000, 384000};
   const gchar *format = PICK (dice, formats);
   gint rate = PICK (dice, rates);
+  gint channels = g_rand_int_range (dice, 1, one_in (dice, 3) ? 17 : 3);
 
   trial_ask_for_caps (trial,
       gst_caps_new_simple ("audio/x-raw", "format", G_TYPE_STRING, format, "rate", G_TYPE_INT, rate,
-          "channels", G_TYPE_INT, g_rand_int_range (dice, 1, 3), NULL));
+          "channels", G_TYPE_INT, channels, "channel-mask", GST_TYPE_BITMASK,
+          pick_mask (dice, channels), NULL));
 }
 
 static void
@@ -79,6 +94,18 @@ announce_latency (Trial *trial, GRand *dice)
   static const GstClockTime latencies[] = {0, 20 * GST_MSECOND, GST_CLOCK_TIME_NONE - 1};
 
   gst_pad_send_event (trial->pad, gst_event_new_latency (PICK (dice, latencies)));
+}
+
+/* Seldom, as little can be tried on a stream that has ended. */
+static void
+finish (Trial *trial, GRand *dice)
+{
+  gdouble fade_s = pick_number (dice);
+
+  if (!one_in (dice, 4))
+    return;
+  GST_INFO ("finishing in %g s", fade_s);
+  g_signal_emit_by_name (trial->src, "finish", fade_s);
 }
 
 static void
@@ -140,8 +167,8 @@ static void
 send_script (Trial *trial, GRand *dice)
 {
   static const gchar *const scripts[] = {"coin; explosion,at=0.05", "engine,tag=a; stop,at=1,tag=a",
-      "update,cue=engine,pitch=2; stop,at=0.1,cue=engine", "duck,to=0,hold=9; coin,at=1e9", "=",
-      ""};
+      "update,cue=engine,pitch=2; stop,at=0.1,cue=engine", "duck,to=0,hold=9; coin,at=1e9",
+      "finish,at=0.5,seconds=0.3", "=", ""};
 
   gst_pad_send_event (trial->pad,
       gst_event_new_custom (GST_EVENT_CUSTOM_UPSTREAM,
@@ -152,7 +179,7 @@ void
 stress_element (Trial *trial, GRand *dice)
 {
   static const Move shared_moves[] = {set_property, set_property, set_property, set_property,
-      set_property, set_property, read_properties, change_caps, query, announce_latency};
+      set_property, set_property, read_properties, change_caps, query, announce_latency, finish};
   static const Move cue_moves[] = {
       play_and_update, play_and_update, play_and_update, set_param, use_bank, send_script};
 
