@@ -5,8 +5,10 @@
 #include "dsp/hum/upsampler.h"
 #include "dsp/kernels/common/sinc.h"
 
-/* Frames of output at one speed. */
+/* Frames of output at one speed; fewer if it would jump by enough to be heard as a buzz. */
 #define STEP WOPR_HUM_BLOCK
+#define FINE_STEP 8
+#define MAX_JUMP 2e-4
 
 /* How far the filter reads to either side, at most. */
 #define REACH (WOPR_RESAMPLE_LONG_TAPS / 2 * WOPR_HUM_MAX_SPEED + 4)
@@ -123,59 +125,84 @@ wopr_hum_varispeed_take_over (WoprHumVarispeed *self)
   self->reading.position = REACH * WOPR_RESAMPLE_FRAME;
 }
 
-/* `first` is how far into the block of output this step is. */
+/* Writes a step of each channel, as the speed goes from one value to another. */
 static void
-read_channel (const WoprHumVarispeed *self, gsize channel, guint first, gfloat *out)
+read_step (WoprHumVarispeed *self, gdouble from, gdouble to, WoprHumPlanes *out)
 {
-  const gfloat *plane = self->planes.samples + channel * self->planes.stride;
-  const gfloat *unfiltered = plane + self->reading.position / WOPR_RESAMPLE_FRAME;
+  guint frames = fabs (to - from) > MAX_JUMP ? FINE_STEP : STEP;
 
-  self->resample (&self->reading, plane, out, STEP);
-  for (guint i = 0; self->intro != INTRO_NONE && i < STEP; i++) {
-    gdouble progress = self->intro == INTRO_COPY ? 0 : (gdouble) (first + i) / self->block_frames;
+  for (guint first = 0; first < STEP; first += frames) {
+    self->reading.step = step_of (from + (to - from) * (first + frames) / STEP);
+    while (self->n_frames <
+        (self->reading.position + frames * self->reading.step) / WOPR_RESAMPLE_FRAME + REACH)
+      append_block (self);
+    for (gsize c = 0; c < self->output.channels; c++)
+      self->resample (&self->reading, self->planes.samples + c * self->planes.stride,
+          out->channel[c] + first, frames);
+    self->reading.position += frames * self->reading.step;
+  }
+}
 
-    out[i] = unfiltered[i] + (out[i] - unfiltered[i]) * (gfloat) wopr_raised_cosine (progress);
+/* Of the step just read, which is `first` frames into a block of output. */
+static void
+unfilter_intro (const WoprHumVarispeed *self, guint first, WoprHumPlanes *out)
+{
+  const gfloat *plain = self->planes.samples + self->reading.position / WOPR_RESAMPLE_FRAME - STEP;
+
+  for (gsize c = 0; c < self->output.channels; c++, plain += self->planes.stride) {
+    for (guint i = 0; i < STEP; i++) {
+      gdouble progress = self->intro == INTRO_COPY ? 0 : (gdouble) (first + i) / self->block_frames;
+
+      out->channel[c][i] =
+          plain[i] + (out->channel[c][i] - plain[i]) * (gfloat) wopr_raised_cosine (progress);
+    }
   }
 }
 
 static void
-fill_ramp (gfloat *values, gfloat from, gfloat slope)
+mix (const WoprHumVarispeed *self, WoprRamp level, WoprRamp gain,
+    const WoprHumPlanes *restrict drone, gfloat *restrict out, gboolean is_interleaved)
 {
-  for (gint i = 0; i < STEP; i++)
-    values[i] = from + slope * (gfloat) i;
+  gfloat levels[STEP], gains[STEP];
+
+  for (gint i = 0; i < STEP; i++) {
+    levels[i] = level.from + wopr_ramp_slope (level, STEP) * (gfloat) i;
+    gains[i] = gain.from + wopr_ramp_slope (gain, STEP) * (gfloat) i;
+  }
+  if (is_interleaved && self->output.channels == WOPR_STEREO) {
+    for (gsize i = 0; i < STEP; i++, out += WOPR_STEREO) {
+      out[0] = gains[i] * (out[0] + levels[i] * drone->channel[0][i]);
+      out[1] = gains[i] * (out[1] + levels[i] * drone->channel[1][i]);
+    }
+    return;
+  }
+  for (gsize c = 0; c < self->output.channels; c++, out += self->block_frames)
+    for (gsize i = 0; i < STEP; i++)
+      out[i] = gains[i] * (out[i] + levels[i] * drone->channel[c][i]);
 }
 
 void
 wopr_hum_varispeed_add (
     WoprHumVarispeed *self, WoprRamp level, gfloat *out, gboolean is_interleaved)
 {
-  gsize channels = self->output.channels;
-  gsize frame_gap = is_interleaved ? channels : 1;
-  gsize channel_gap = is_interleaved ? 1 : self->block_frames;
-  gfloat level_slope = wopr_ramp_slope (level, self->block_frames);
+  gsize frame_size = is_interleaved ? self->output.channels : 1;
+  gfloat slope = wopr_ramp_slope (level, self->block_frames);
 
-  for (guint first = 0; first < self->block_frames; first += STEP, out += STEP * frame_gap) {
-    gdouble before = self->speed.second.value;
-    gdouble speed = self->intro != INTRO_NONE ? before : wopr_cascade_step (&self->speed);
-    WoprRamp gain = {(gfloat) MIN (before, 1), (gfloat) MIN (speed, 1)};
-    gfloat levels[STEP], gains[STEP], drone[STEP] = {0};
+  for (guint first = 0; first < self->block_frames; first += STEP) {
+    gdouble from = self->speed.second.value;
+    gdouble to = self->intro != INTRO_NONE ? from : wopr_cascade_step (&self->speed);
+    gboolean is_stopped = from == 0 && to == 0;
+    WoprHumPlanes drone;
 
-    self->reading.step = step_of (speed);
-    while (self->n_frames <
-        (self->reading.position + STEP * self->reading.step) / WOPR_RESAMPLE_FRAME + REACH)
-      append_block (self);
-    fill_ramp (levels, level.from + level_slope * (gfloat) first, level_slope);
-    fill_ramp (gains, gain.from, wopr_ramp_slope (gain, STEP));
-    for (gsize c = 0; c < channels; c++) {
-      if (gain.from > 0 || gain.to > 0)
-        read_channel (self, c, first, drone);
-      for (gsize i = 0; i < STEP; i++) {
-        gfloat *sample = out + c * channel_gap + i * frame_gap;
-
-        *sample = gains[i] * (*sample + levels[i] * drone[i]);
-      }
-    }
-    self->reading.position += STEP * self->reading.step;
+    if (!is_stopped)
+      read_step (self, from, to, &drone);
+    if (self->intro != INTRO_NONE)
+      unfilter_intro (self, first, &drone);
+    mix (self,
+        (WoprRamp){
+            level.from + slope * (gfloat) first, level.from + slope * (gfloat) (first + STEP)},
+        (WoprRamp){(gfloat) MIN (from, 1), (gfloat) MIN (to, 1)},
+        is_stopped ? &wopr_hum_silence : &drone, out + first * frame_size, is_interleaved);
   }
   self->intro -= self->intro != INTRO_NONE;
 }

@@ -13,6 +13,7 @@ import growth
 import hum
 import latency
 import loading
+import machines
 import memory
 import soak
 import voices
@@ -20,6 +21,7 @@ from harness import BenchError, output
 
 DEFAULT = {
     "hum": hum.speed,
+    "machines": machines.cost,
     "memory": memory.per_instance,
     "reloads": memory.reloads,
     "csound": voices.beside_csound,

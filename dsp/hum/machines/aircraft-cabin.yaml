@@ -2,7 +2,7 @@
 version: 1
 name: Aircraft cabin
 base: none
-properties: {level: -27, width: 0.75, spacing: 0.0001, drift: 0.0005, voice-drift: 0.0004}
+properties: {level: -28.2, width: 0.75, spacing: 0.0001, drift: 0.0005, voice-drift: 0.0004}
 
 tone_level: -11
 # The engines' low and high spools, and the 400 Hz mains

@@ -2,7 +2,7 @@
 version: 1
 name: Fan
 base: none
-properties: {level: -27, spacing: 0.0001, drift: 0.002, voice-drift: 0, shimmer: 1.5}
+properties: {level: -29, spacing: 0.0001, drift: 0.002, voice-drift: 0, shimmer: 1.5}
 
 tone_level: -7
 partials: [[100, 0.4], [200, 0.12], [300, 0.05]]

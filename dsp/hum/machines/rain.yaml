@@ -2,16 +2,16 @@
 version: 1
 name: Rain
 base: none
-properties: {level: -27, width: 0.75}
+properties: {level: -30.5, width: 0.75}
 
 noise:
   - spectrum: [[40, -10], [200, -2], [900, 0], [3000, -4], [8000, -12], [18000, -30]]
-    level: -2
+    level: -1
     gust: {time: 6, level: 1}
   - spectrum: [[500, -18], [1800, 0], [5000, -1], [10000, -9], [18000, -26]]
-    level: -8
-    density: 500
-    gust: {time: 0.02, level: 4, pitch: 0.4}
+    level: -9
+    density: 900
+    gust: {time: 0.05, level: 1.5, pitch: 0.3}
   - spectrum: [[300, -30], [800, -2], [1300, 0], [2200, -24]]
     level: -18
     density: 9

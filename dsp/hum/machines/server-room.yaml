@@ -2,7 +2,7 @@
 version: 1
 name: Server room
 base: none
-properties: {level: -27, spacing: 0.0001, drift: 0.001, burst-rate: 40, echo: false}
+properties: {level: -29.9, spacing: 0.0001, drift: 0.001, burst-rate: 40, echo: false}
 
 tone_level: -7
 partials:

@@ -3,7 +3,7 @@
 version: 1
 name: Transformer
 base: none
-properties: {level: -27, spacing: 0.0001, drift: 0.0003, voice-drift: 0, shimmer: 0.6, burst-rate: 2}
+properties: {level: -28.3, spacing: 0.0001, drift: 0.0003, voice-drift: 0, shimmer: 0.6, burst-rate: 2}
 
 cycles:
   mains:

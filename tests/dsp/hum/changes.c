@@ -1,5 +1,4 @@
 /* Settings that change while the hum plays. */
-#include "dsp/core/biquad.h"
 #include "dsp/core/random.h"
 #include "tests/dsp/hum/recording.h"
 
@@ -8,26 +7,6 @@
 /* Holds a burst and its echo through the change, with edges too soft to pass for clicks. */
 #define LONG_BURST \
   "bursts: {long: {partials: [[600, 1]], level: -6, attack: 0.05, hold: 2, release: 0.05}}"
-
-/* The peak of what is above `cutoff_hz`, relative to the peak of the whole, after 0.1 s. */
-static gdouble
-click_db (Signal signal, gdouble cutoff_hz)
-{
-  WoprBiquad filter =
-      wopr_biquad_design (WOPR_FILTER_HIGHPASS, cutoff_hz, 1 / G_SQRT2, signal.rate);
-  WoprBiquadState states[4] = {0};
-  gdouble peak = 0;
-
-  for (gsize i = 0; i < signal.frames; i++) {
-    gdouble sample = signal_at (signal, i);
-
-    for (guint pass = 0; pass < G_N_ELEMENTS (states); pass++)
-      sample = wopr_biquad_step (&filter, &states[pass], sample);
-    if (i > signal.rate / 10)
-      peak = MAX (peak, fabs (sample));
-  }
-  return to_db (peak / signal_peak (signal));
-}
 
 static void
 step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble limit_db)
@@ -39,6 +18,9 @@ step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble li
     g_autoptr (Recording) recording = recording_new (setup);
     gdouble worst_db;
 
+    /* It moves the whole band, and has a test of its own. */
+    if (g_str_equal (option->name, "speed"))
+      continue;
     /* Where the hum is alone, noise and bursts have a right to be above its band. */
     if (setup.profile == NULL &&
         (g_str_has_prefix (option->name, "hiss") || g_str_has_prefix (option->name, "burst") ||
@@ -53,8 +35,8 @@ step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble li
       wopr_hum_set (recording->hum, &recording->settings);
       recording_run (recording, step == 0 ? 0.5 : 0.2013);
     }
-    worst_db = fmax (click_db (recording_channel (recording, 0), cutoff_hz),
-        click_db (recording_channel (recording, 1), cutoff_hz));
+    worst_db = fmax (signal_click_db (recording_channel (recording, 0), cutoff_hz),
+        signal_click_db (recording_channel (recording, 1), cutoff_hz));
     g_test_message ("%s: %.1f dB", option->name, worst_db);
     g_assert_cmpfloat (worst_db, <, limit_db);
   }
@@ -86,8 +68,8 @@ test_the_click_meter_hears_a_splice (void)
 
   wopr_hum_seek (recording->hum, recording->position + 5);
   recording_run (recording, 0.1);
-  g_assert_cmpfloat (click_db (recording_channel (recording, 0), 900), >, -50);
-  g_assert_cmpfloat (click_db (recording_channel (recording, 0), 3000), >, -50);
+  g_assert_cmpfloat (signal_click_db (recording_channel (recording, 0), 900), >, -50);
+  g_assert_cmpfloat (signal_click_db (recording_channel (recording, 0), 3000), >, -50);
 }
 
 static void
@@ -105,6 +87,38 @@ test_a_change_arrives (void)
   g_array_set_size (recording->samples, 0);
   recording_run (recording, 5);
   g_assert_cmpfloat (recording_difference (recording, fresh, (gsize) 7 * recording->rate), <, 1e-5);
+}
+
+/* In its own units, which for a level are dB. */
+static void
+test_smooth_is_the_time_constant_of_a_change (void)
+{
+  g_autoptr (Recording) recording = record (
+      (Setup){.profile = "{base: none, partials: [[1000, 1]]}", .options = "shimmer=0 smooth=2"},
+      1);
+
+  recording_set (recording, "level=-38");
+  recording_run (recording, 30);
+  for (guint after_s = 1; after_s < 30; after_s += 3)
+    assert_near (to_db (signal_rms (
+                     signal_slice (recording_channel (recording, 0), 1 + after_s, 1.04 + after_s))),
+        -38 + 20 * exp (after_s / -2.0), 0.05);
+}
+
+static void
+test_smooth_fades_a_switch (void)
+{
+  g_autoptr (Recording) recording = record (
+      (Setup){.profile = "{base: none, hiss: {}}", .options = "hiss=1 hiss-level=0 smooth=1"}, 1);
+  g_autoptr (Recording) steady =
+      record ((Setup){.profile = "{base: none, hiss: {}}", .options = "hiss=1 hiss-level=0"}, 3);
+
+  recording_set (recording, "hiss=0");
+  recording_run (recording, 14);
+  assert_near (signal_rms (signal_slice (recording_channel (recording, 0), 2, 2.04)) /
+          signal_rms (signal_slice (recording_channel (steady, 0), 2, 2.04)),
+      exp (-1), 0.01);
+  g_assert_cmpfloat (signal_peak (signal_slice (recording_channel (recording, 0), 14, 15)), ==, 0);
 }
 
 static void
@@ -158,6 +172,8 @@ scramble (WoprHumSettings *settings, WoprRandom *random)
     share = option->is_switch ? share > 0 : CLAMP (share, 0, 1);
     *wopr_option_value (option, settings) = option->min + share * (option->max - option->min);
   }
+  /* At the end of its range, nothing would have time to change. */
+  settings->smooth_s = wopr_random_next (random) < 0.7 ? 0 : 0.05;
 }
 
 static Recording *
@@ -182,8 +198,9 @@ play_scrambled (Setup setup, guint frames_per_call)
 static void
 test_division_into_calls_never_changes_the_bytes (void)
 {
-  static const Setup setups[] = {
-      {.seed = 1}, {.seed = 2, .rate = 8000}, {.seed = 3, .rate = 44100, .channels = 1}};
+  static const Setup setups[] = {{.seed = 1}, {.seed = 2, .rate = 8000},
+      {.seed = 3, .rate = 44100, .channels = 1}, {EVERY_PART, .seed = 4},
+      {EVERY_PART, .seed = 5, .rate = 96000, .channels = 5}};
   static const guint sizes[] = {1, 37, 4096};
 
   for (guint i = 0; i < G_N_ELEMENTS (setups); i++) {
@@ -211,13 +228,19 @@ test_any_settings_profile_and_position_stay_bounded (void)
       "partials: [[1, 1e6]]\n"
       "bursts: {a: {partials: [[9, 1]], attack: 10, hold: 10, release: 10, spread: 1, weight: 1e-320}}\n"
       "timing: {gap: [0.01, 3600], rest: [0.01, 0.01]}\n"
-      "rumble: {highpass: 1e-9, tilt: 192000, cutoff: 192000}"};
+      "rumble: {highpass: 1e-9, tilt: 192000, cutoff: 192000}",
+      "cycles: {a: {freq: 192000, harmonics: [1e6]}, b: {freq: 1e-300, harmonics: [1e-320]}}\n"
+      "noise:\n"
+      "- spectrum: [[0.001, 300], [0.001, -300], [192000, 300]]\n"
+      "  pulse: [{cycle: a, gains: [1e-320, 0]}, {cycle: b, gains: [1e6]}]\n"
+      "- {spectrum: [[100, -300], [100.02, -300]], density: 0.1, gust: {time: 600, pitch: 2}}\n"
+      "- {spectrum: [[1, 0], [9, 0]], density: 20000, gust: {time: 0.005, level: 12, pitch: 2}}"};
   static const guint64 frames[] = {0, 77777, HOUR_1000, G_MAXUINT64 / 4096, G_MAXINT64 / 1024};
   WoprRandom random = wopr_random_from_seed (7);
 
-  for (guint i = 0; i < 45; i++) {
+  for (guint i = 0; i < 60; i++) {
     g_autoptr (Recording) recording = recording_new (
-        (Setup){.profile = profiles[i % 3], .seed = i, .rate = i % 4 ? 8000 : 22050});
+        (Setup){.profile = profiles[i % 4], .seed = i, .rate = i % 3 ? 8000 : 22050});
 
     recording_seek (recording, frames[i % 5] - (i % 5 == 4 ? 100000 : 0));
     for (guint change = 0; change < 6; change++) {
@@ -228,7 +251,7 @@ test_any_settings_profile_and_position_stay_bounded (void)
     }
     /* Eight bursts at +24 dB with a partial at +40 dB, into an echo that gains 32 dB. */
     g_assert_cmpfloat (
-        signal_peak (recording_channel (recording, i % 2)), <, i % 3 == 1 ? 1e5 : 1e3);
+        signal_peak (recording_channel (recording, i % 2)), <, i % 4 == 1 ? 1e5 : 1e3);
   }
 }
 
@@ -236,7 +259,7 @@ static void
 test_values_out_of_range_are_clamped (void)
 {
   g_autoptr (Recording) wild =
-      record ((Setup){.options = "level=99 width=nan echo-delay-left=inf drift-time=0"}, 0.5);
+      record ((Setup){.options = "level=99 width=-inf echo-delay-left=inf drift-time=0"}, 0.5);
   g_autoptr (Recording) tame =
       record ((Setup){.options = "level=0 width=0 echo-delay-left=4 drift-time=0.1"}, 0.5);
 
@@ -252,6 +275,9 @@ main (int argc, char **argv)
       test_no_step_clicks_in_bursts_echo_or_noise);
   g_test_add_func (
       "/hum/changes/the-click-meter-hears-a-splice", test_the_click_meter_hears_a_splice);
+  g_test_add_func ("/hum/changes/smooth-is-the-time-constant-of-a-change",
+      test_smooth_is_the_time_constant_of_a_change);
+  g_test_add_func ("/hum/changes/smooth-fades-a-switch", test_smooth_fades_a_switch);
   g_test_add_func ("/hum/changes/a-change-arrives", test_a_change_arrives);
   g_test_add_func ("/hum/changes/pitch-stays-true-while-drift-keeps-changing",
       test_pitch_stays_true_while_drift_keeps_changing);

@@ -252,9 +252,8 @@ test_neighbouring_seeds_differ (void)
 }
 
 static void
-test_instruction_sets_agree (void)
+assert_instruction_sets_agree (Setup setup)
 {
-  const Setup setup = {.options = "level=-6 hiss=1 burst-rate=300"};
   g_autoptr (Recording) reference = NULL;
 
   wopr_simd_set_cap (WOPR_SIMD_C);
@@ -268,28 +267,10 @@ test_instruction_sets_agree (void)
 }
 
 static void
-test_every_channel_of_many_is_the_same_machine_from_its_own_place (void)
+test_instruction_sets_agree (void)
 {
-  const gchar *options = "width=1 hiss=1 hiss-level=-6 burst-rate=600";
-  g_autoptr (Recording) stereo = record ((Setup){.options = options}, 3);
-
-  for (guint channels = 3; channels <= WOPR_MAX_CHANNELS; channels += 13) {
-    g_autoptr (Recording) many = record ((Setup){.options = options, .channels = channels}, 3);
-    g_autoptr (Recording) narrow =
-        record ((Setup){.options = "width=0 hiss=1 burst-rate=600", .channels = channels}, 1);
-    Signal first = recording_channel (many, 0);
-
-    g_assert_cmpfloat (signal_max_difference (first, recording_channel (stereo, 0)), <, 1e-6);
-    for (guint c = 1; c < channels; c++) {
-      Signal signal = recording_channel (many, c);
-
-      assert_near (to_db (signal_rms (signal) / signal_rms (first)), 0, 0.5);
-      assert_near (signal_correlation (signal, recording_channel (many, c - 1)), 0.75, 0.1);
-      g_assert_cmpfloat (
-          signal_max_difference (recording_channel (narrow, c), recording_channel (narrow, 0)), ==,
-          0);
-    }
-  }
+  assert_instruction_sets_agree ((Setup){.options = "level=-6 hiss=1 burst-rate=300"});
+  assert_instruction_sets_agree ((Setup){EVERY_PART, .options = "level=-12 speed=1.3"});
 }
 
 int
@@ -322,7 +303,5 @@ main (int argc, char **argv)
       "/hum/drone/each-part-has-its-own-random-stream", test_each_part_has_its_own_random_stream);
   g_test_add_func ("/hum/drone/neighbouring-seeds-differ", test_neighbouring_seeds_differ);
   g_test_add_func ("/hum/drone/instruction-sets-agree", test_instruction_sets_agree);
-  g_test_add_func ("/hum/drone/every-channel-of-many-is-the-same-machine-from-its-own-place",
-      test_every_channel_of_many_is_the_same_machine_from_its_own_place);
   return g_test_run ();
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "dsp/core/biquad.h"
+
 static void
 apply_options (WoprHumSettings *settings, const gchar *options)
 {
@@ -41,8 +43,10 @@ recording_new (Setup setup)
   apply_options (&recording->settings, setup.options);
   recording->rate = setup.rate != 0 ? setup.rate : 48000;
   recording->channels = setup.channels != 0 ? setup.channels : 2;
+  if (setup.layout != NULL)
+    recording->channels = setup.layout->n_channels;
 
-  WoprLayout layout = wopr_layout_ring (recording->channels);
+  WoprLayout layout = setup.layout != NULL ? *setup.layout : wopr_layout_ring (recording->channels);
 
   recording->hum =
       wopr_hum_new (profile, &recording->settings, setup.seed, recording->rate, &layout);
@@ -156,4 +160,23 @@ signal_band_db (Signal signal, guint window_frames, gdouble low_hz, gdouble high
   g_autoptr (Spectrum) spectrum = spectrum_new (signal, window_frames);
 
   return to_db (sqrt (spectrum_band_power (spectrum, low_hz, high_hz)));
+}
+
+gdouble
+signal_click_db (Signal signal, gdouble cutoff_hz)
+{
+  WoprBiquad filter =
+      wopr_biquad_design (WOPR_FILTER_HIGHPASS, cutoff_hz, 1 / G_SQRT2, signal.rate);
+  WoprBiquadState states[4] = {0};
+  gdouble peak = 0;
+
+  for (gsize i = 0; i < signal.frames; i++) {
+    gdouble sample = signal_at (signal, i);
+
+    for (guint pass = 0; pass < G_N_ELEMENTS (states); pass++)
+      sample = wopr_biquad_step (&filter, &states[pass], sample);
+    if (i > signal.rate / 10)
+      peak = MAX (peak, fabs (sample));
+  }
+  return to_db (peak / signal_peak (signal));
 }

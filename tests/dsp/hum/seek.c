@@ -2,6 +2,7 @@
 #include "tests/dsp/hum/recording.h"
 
 #define HOUR_1000_S G_GUINT64_CONSTANT (3600000)
+#define CLOCK_S G_GUINT64_CONSTANT (4000000000)
 
 /* Seeks to points within a straight render, which itself starts at `from_s`. */
 static void
@@ -83,6 +84,32 @@ test_a_seek_equals_a_slice_of_high_time_varying_partials (void)
 
   assert_seeks_match (setup, 0, 5);
   assert_seeks_match (setup, HOUR_1000_S, 5);
+}
+
+static void
+test_a_seek_equals_a_slice_with_noise_pulses_and_gusts (void)
+{
+  static const guint rates[] = {8000, 44100, 48000, 192000};
+
+  for (guint i = 0; i < G_N_ELEMENTS (rates); i++)
+    assert_seeks_match (
+        (Setup){EVERY_PART, "level=-6 burst-rate=200", i, rates[i], .channels = 3 - i % 3}, 0, 4);
+}
+
+/* As when a hum counts its frames from a network clock. */
+static void
+test_a_seek_equals_a_slice_at_any_speed_and_after_a_century (void)
+{
+  static const gchar *const options[] = {"level=-6 burst-rate=200", "burst-rate=200 speed=0.37",
+      "level=-6 burst-rate=200 speed=1.01", "level=-6 burst-rate=200 speed=4"};
+
+  for (guint i = 0; i < G_N_ELEMENTS (options); i++) {
+    assert_seeks_match ((Setup){EVERY_PART, .options = options[i]}, 0, 3);
+    assert_seeks_match ((Setup){i % 2 ? EVERY_PART : NULL, .options = options[i]}, CLOCK_S, 3);
+  }
+  assert_seeks_match ((Setup){EVERY_PART, .options = options[0]}, CLOCK_S, 3);
+  assert_seeks_match (
+      (Setup){.options = "burst-rate=1200 burst-flurry=1.1", .rate = 8000}, CLOCK_S, 200);
 }
 
 static void
@@ -209,5 +236,9 @@ main (int argc, char **argv)
       test_a_prepared_hum_starts_anywhere_as_a_seek_would);
   g_test_add_func (
       "/hum/seek/a-prepared-hum-does-not-run-up-again", test_a_prepared_hum_does_not_run_up_again);
+  g_test_add_func ("/hum/seek/equals-a-slice-with-noise-pulses-and-gusts",
+      test_a_seek_equals_a_slice_with_noise_pulses_and_gusts);
+  g_test_add_func ("/hum/seek/equals-a-slice-at-any-speed-and-after-a-century",
+      test_a_seek_equals_a_slice_at_any_speed_and_after_a_century);
   return g_test_run ();
 }
