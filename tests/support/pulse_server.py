@@ -12,6 +12,7 @@ import unpacked
 RATE = 48000
 FRAME_BYTES = 8  # stereo F32
 PATIENCE_S = 60
+STEREO = ("front-left", "front-right")
 
 
 def wait_until(condition, what):
@@ -33,7 +34,7 @@ def running(command, **options):
 
 
 @contextmanager
-def pulse_server():
+def pulse_server(speakers=STEREO):
     """Yields the environment of a client."""
     # Not pytest's folder: a socket's path must fit in 108 bytes.
     with tempfile.TemporaryDirectory(prefix="wopr-pulse-") as folder:
@@ -45,7 +46,8 @@ def pulse_server():
             "pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1",
             "--realtime=no", "--high-priority=no", "--disable-shm=yes", "--log-level=error",
             # A rewind would take back sound that the monitor has already passed on.
-            f"--load=module-null-sink sink_name=speakers format=float32le rate={RATE} norewinds=1",
+            f"--load=module-null-sink sink_name=speakers format=float32le rate={RATE} norewinds=1"
+            f" channels={len(speakers)} channel_map={','.join(speakers)}",
             f"--load=module-native-protocol-unix auth-anonymous=1 socket={socket}",
         ]
         for module in unpacked.ROOT.glob("usr/lib/**/module-null-sink.so"):
@@ -57,20 +59,21 @@ def pulse_server():
             yield client
 
 
-def parec(latency_ms):
+def parec(latency_ms, speakers=STEREO):
     """The command that writes the sink's sound to stdout."""
     return ["parec", "--device=speakers.monitor", "--raw", "--format=float32le", f"--rate={RATE}",
-            "--channels=2", f"--latency-msec={latency_ms}"]
+            f"--channels={len(speakers)}", f"--channel-map={','.join(speakers)}",
+            f"--latency-msec={latency_ms}"]
 
 
 @contextmanager
-def recording(client, path):
+def recording(client, path, speakers=STEREO):
     """Records the sink to `path`, from before the block until its sound has drained."""
     def wait_for_more(seconds):
-        size = path.stat().st_size + seconds * RATE * FRAME_BYTES
+        size = path.stat().st_size + seconds * RATE * 4 * len(speakers)
         wait_until(lambda: path.stat().st_size >= size, "parec")
 
-    with path.open("wb") as file, running(parec(latency_ms=10), env=client, stdout=file):
+    with path.open("wb") as file, running(parec(10, speakers), env=client, stdout=file):
         wait_for_more(0.05)
         yield
         wait_for_more(0.3)
