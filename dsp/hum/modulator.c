@@ -3,7 +3,11 @@
 #include "dsp/hum/wander.h"
 
 /* A gain is worked out this often in each cycle of its bandwidth, and is straight between. */
-#define POINTS_PER_CYCLE 16
+#define POINTS_PER_CYCLE 8
+
+/* A turn of a pulse is a table, with at least four entries to each of its gains. */
+#define TABLE_BITS 10
+#define TABLE_SIZE (1 << TABLE_BITS)
 
 /* Of a gust, times its time. */
 #define GUST_BANDWIDTH 1.6
@@ -18,9 +22,8 @@ typedef struct {
 typedef struct {
   guint step_frames;
 
-  const WoprHumPulse *pulse;
+  const gfloat *pulse; /* with its first entry again at the end */
   guint cycle;
-  gdouble scale;
 
   const WoprHumGust *gust;
   WoprHumWander *wander;
@@ -29,19 +32,18 @@ typedef struct {
 struct WoprHumModulator {
   gdouble rate;
   guint frames;
+  gfloat *points; /* of one curve, at each step of a period and at its end */
   guint n_gains, n_shifts;
   Curve gains[2 * WOPR_HUM_MAX_MODULATORS], shifts[WOPR_HUM_MAX_MODULATORS];
 };
 
 /* A periodic Catmull-Rom spline. `turns` is not negative. */
-static inline gdouble
+static gdouble
 pulse_at (const WoprHumPulse *pulse, gdouble turns)
 {
-  gint n = (gint) pulse->n_gains;
-  gdouble at = (turns - (gdouble) (gint64) turns) * n;
-  gint index = MIN ((gint) at, n - 1), next = index + 1 < n ? index + 1 : 0;
-  gdouble x = at - index, a = pulse->gains[(index > 0 ? index : n) - 1], b = pulse->gains[index];
-  gdouble c = pulse->gains[next], d = pulse->gains[next + 1 < n ? next + 1 : 0];
+  guint n = pulse->n_gains, index = (guint) (turns * n);
+  gdouble x = turns * n - index, a = pulse->gains[(index + n - 1) % n], b = pulse->gains[index % n];
+  gdouble c = pulse->gains[(index + 1) % n], d = pulse->gains[(index + 2) % n];
 
   return b + 0.5 * x * (c - a + x * (2 * a - 5 * b + 4 * c - d + x * (3 * (b - c) + d - a)));
 }
@@ -88,6 +90,19 @@ choose_step (const WoprHumModulator *self, gdouble bandwidth_hz)
 }
 
 static Curve
+pulse_curve (const WoprHumModulator *self, const WoprHumProfile *profile, const WoprHumPulse *pulse,
+    const WoprHumDomain *domain)
+{
+  PulseShape shape = measure_pulse (profile, pulse);
+  gfloat *table = WOPR_HUM_NEW0 (domain, gfloat, TABLE_SIZE + 1);
+
+  for (guint i = 0; i <= TABLE_SIZE; i++)
+    table[i] = (gfloat) (pulse_at (pulse, (gdouble) i / TABLE_SIZE) / shape.rms);
+  return (Curve){choose_step (self, shape.bandwidth_hz), table,
+      .cycle = wopr_hum_profile_find_cycle (profile, pulse->cycle)};
+}
+
+static Curve
 gust_curve (
     const WoprHumModulator *self, const WoprHumGust *gust, const WoprHumDomain *domain, guint64 key)
 {
@@ -105,12 +120,9 @@ wopr_hum_modulator_new (const WoprHumProfile *profile, const WoprHumNoiseSpec *s
 
   self->rate = wopr_hum_domain_rate (domain);
   self->frames = frames;
-  for (const WoprHumPulse *pulse = spec->pulses; pulse < spec->pulses + spec->n_pulses; pulse++) {
-    PulseShape shape = measure_pulse (profile, pulse);
-
-    self->gains[self->n_gains++] = (Curve){choose_step (self, shape.bandwidth_hz), pulse,
-        wopr_hum_profile_find_cycle (profile, pulse->cycle), .scale = 1 / shape.rms};
-  }
+  self->points = WOPR_HUM_NEW0 (domain, gfloat, frames + 1);
+  for (guint i = 0; i < spec->n_pulses; i++)
+    self->gains[self->n_gains++] = pulse_curve (self, profile, &spec->pulses[i], domain);
   /* Level and pitch follow one curve, as the wind's do. They read it at different times. */
   for (guint i = 0; i < spec->n_gusts; i++) {
     if (spec->gusts[i].level_db > 0)
@@ -124,46 +136,53 @@ wopr_hum_modulator_new (const WoprHumProfile *profile, const WoprHumNoiseSpec *s
 static gdouble
 gust_at (const WoprHumModulator *self, const Curve *curve, gint64 frame, gdouble max_sigmas)
 {
-  gdouble values[WOPR_PHASOR_GROUP];
+  gdouble value = wopr_hum_wander_read_first (
+      curve->wander, (gdouble) frame / (self->rate * curve->gust->time_s));
 
-  wopr_hum_wander_read (
-      curve->wander, (gdouble) frame / (self->rate * curve->gust->time_s), values);
-  return CLAMP (values[0], -max_sigmas, max_sigmas);
-}
-
-static inline gfloat
-gain_at (const WoprHumModulator *self, const Curve *curve, gint64 period, WoprHumTurns per_frame,
-    guint frame)
-{
-  if (curve->pulse != NULL)
-    return (gfloat) (curve->scale * pulse_at (curve->pulse, per_frame.from + per_frame.by * frame));
-
-  gdouble sigma = curve->gust->level_db * (G_LN10 / 20);
-  gdouble value = gust_at (self, curve, period * self->frames + frame, WOPR_HUM_MAX_SIGMAS);
-
-  /* A wander that is even in dB adds power, which the second term takes back. */
-  return expf ((gfloat) (sigma * (value - sigma)));
+  return CLAMP (value, -max_sigmas, max_sigmas);
 }
 
 static void
-apply_curve (const WoprHumModulator *self, const Curve *curve, gint64 period, WoprHumTurns turns,
-    gfloat *restrict gains)
+sample_gust (const WoprHumModulator *self, const Curve *curve, gint64 period, guint n_steps)
 {
-  const WoprHumTurns per_frame = {turns.from + 1, turns.by / self->frames};
-  const guint step = curve->step_frames;
-  const gfloat share = 1 / (gfloat) step;
-  gfloat from = gain_at (self, curve, period, per_frame, 0);
+  gdouble sigma = curve->gust->level_db * (G_LN10 / 20);
+  gint64 frame = period * self->frames;
 
-  for (guint frame = 0; frame < self->frames; frame += step) {
-    gfloat to = gain_at (self, curve, period, per_frame, frame + step), slope = (to - from) * share;
-    Quad ramp = from + slope * (Quad){0, 1, 2, 3};
+  /* A wander that is even in dB adds power, which the second term takes back. */
+  for (guint i = 0; i <= n_steps; i++, frame += curve->step_frames)
+    self->points[i] =
+        expf ((gfloat) (sigma * (gust_at (self, curve, frame, WOPR_HUM_MAX_SIGMAS) - sigma)));
+}
+
+/* The phase is in 64 bits, so that its rounding adds up to nothing. */
+static void
+sample_pulse (const WoprHumModulator *self, const Curve *curve, WoprHumTurns turns, guint n_steps)
+{
+  guint64 phase = (guint64) (gint64) (turns.from * 0x1p63) * 2;
+  guint64 step = (guint64) (gint64) (wopr_wrap_turns (turns.by / n_steps) * 0x1p63) * 2;
+
+  for (guint i = 0; i <= n_steps; i++, phase += step) {
+    const gfloat *entry = curve->pulse + (phase >> (64 - TABLE_BITS));
+    gfloat between = (gfloat) (guint32) (phase >> (32 - TABLE_BITS)) * 0x1p-32F;
+
+    self->points[i] = entry[0] + between * (entry[1] - entry[0]);
+  }
+}
+
+static void
+multiply_by_lines (const gfloat *restrict points, guint n_steps, guint step, gfloat *restrict gains)
+{
+  const gfloat share = 1 / (gfloat) step;
+
+  for (guint point = 0; point < n_steps; point++, gains += step) {
+    gfloat from = points[point], slope = (points[point + 1] - from) * share;
+    Quad line = from + slope * (Quad){0, 1, 2, 3};
     guint i = 0;
 
-    for (; i + 4 <= step; i += 4, ramp += 4 * slope)
-      *(Quad *) (gains + frame + i) *= ramp;
+    for (; i + 4 <= step; i += 4, line += 4 * slope)
+      *(Quad *) (gains + i) *= line;
     for (; i < step; i++)
-      gains[frame + i] *= from + slope * (gfloat) i;
-    from = to;
+      gains[i] *= from + slope * (gfloat) i;
   }
 }
 
@@ -175,8 +194,15 @@ wopr_hum_modulator_fill (
     return FALSE;
   for (guint i = 0; i < self->frames; i += 4)
     *(Quad *) (gains + i) = (Quad){1, 1, 1, 1};
-  for (const Curve *curve = self->gains; curve < self->gains + self->n_gains; curve++)
-    apply_curve (self, curve, period, cycles[curve->cycle], gains);
+  for (const Curve *curve = self->gains; curve < self->gains + self->n_gains; curve++) {
+    guint n_steps = self->frames / curve->step_frames;
+
+    if (curve->pulse != NULL)
+      sample_pulse (self, curve, cycles[curve->cycle], n_steps);
+    else
+      sample_gust (self, curve, period, n_steps);
+    multiply_by_lines (self->points, n_steps, curve->step_frames, gains);
+  }
   return TRUE;
 }
 

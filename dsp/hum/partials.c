@@ -253,10 +253,8 @@ static void
 read_wanders (WoprHumPartials *self)
 {
   gdouble drift_time = wopr_hum_clock_read (&self->drift_clock, self->frame);
-  gdouble common[GROUP];
 
-  wopr_hum_wander_read (self->common_wander, drift_time, common);
-  self->common_drift = common[0];
+  self->common_drift = wopr_hum_wander_read_first (self->common_wander, drift_time);
   wopr_hum_wander_read (self->own_wander, drift_time, self->own_drifts);
   wopr_hum_wander_read (self->shimmer_wander,
       wopr_hum_clock_read (&self->shimmer_clock, self->frame), self->shimmers);

@@ -119,6 +119,11 @@ add_knot (WoprHumWander *wander, const Term *term, guint knot)
       gain * pace * pace * pace * b[3],
   };
 
+  if (wander->n_curves == 1) {
+    for (guint power = 0; power < ORDER; power++)
+      wander->cubics->coefficient[power][0] += shifted[power] * row[0];
+    return;
+  }
   for (gsize group = 0; group < wander->n_groups; group++)
     for (guint power = 0; power < ORDER; power++)
       for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
@@ -142,21 +147,41 @@ fit_cubics (WoprHumWander *wander, gdouble time)
       add_knot (wander, &wander->terms[i], knot);
 }
 
-static void
-evaluate (const Cubics *restrict cubics, gdouble x, gdouble *restrict values)
+static inline gdouble
+evaluate (const Cubics *cubics, guint curve, gdouble x)
 {
   const gdouble (*c)[WOPR_PHASOR_GROUP] = cubics->coefficient;
 
+  return c[0][curve] + x * (c[1][curve] + x * (c[2][curve] + x * c[3][curve]));
+}
+
+static void
+evaluate_group (const Cubics *restrict cubics, gdouble x, gdouble *restrict values)
+{
   for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
-    values[i] = c[0][i] + x * (c[1][i] + x * (c[2][i] + x * c[3][i]));
+    values[i] = evaluate (cubics, i, x);
+}
+
+/* Returns the time as the cubics take it. */
+static inline gdouble
+move_to (WoprHumWander *wander, gdouble time)
+{
+  if (time < wander->valid_from || time >= wander->valid_until)
+    fit_cubics (wander, time);
+  return time - wander->valid_from;
 }
 
 void
 wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values)
 {
-  if (time < wander->valid_from || time >= wander->valid_until)
-    fit_cubics (wander, time);
-  for (guint group = 0; group < wander->n_groups; group++)
-    evaluate (
-        &wander->cubics[group], time - wander->valid_from, values + group * WOPR_PHASOR_GROUP);
+  gdouble x = move_to (wander, time);
+
+  for (gsize group = 0; group < wander->n_groups; group++)
+    evaluate_group (&wander->cubics[group], x, values + group * WOPR_PHASOR_GROUP);
+}
+
+gdouble
+wopr_hum_wander_read_first (WoprHumWander *wander, gdouble time)
+{
+  return evaluate (wander->cubics, 0, move_to (wander, time));
 }

@@ -18,3 +18,5 @@ WoprHumWander *wopr_hum_wander_new_shimmer (
 
 /* Writes the curves' values, and zeros up to the end of the last group of phasors. */
 void wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values);
+
+gdouble wopr_hum_wander_read_first (WoprHumWander *wander, gdouble time);

@@ -14,7 +14,7 @@ SHIPPED = sorted([*ROOT.glob("dsp/**/*.yaml"), *ROOT.glob("examples/**/*.yaml")]
 
 
 def kind_of(path):
-    return "profile" if path.parent.name in ("hum", "profiles") else "design"
+    return "profile" if path.parent.name in ("machines", "profiles") else "design"
 
 
 def mistakes_in(text, kind):
@@ -52,6 +52,12 @@ def test_a_block_of_the_manual_is_valid(block):
     ("profile", "partials: [[50, 1]]", ("50", "-50")),
     ("profile", "partials: [[50, 1]]", ("[[50, 1]]", "[50, 1]")),
     ("profile", "{version: 1, partials: [[50, 1]]}", ("version: 1", "version: 2")),
+    ("profile", "base: fan", ("fan", "fun")),
+    ("profile", "properties: {speed: 4}", ("4", "5")),
+    ("profile", "cycles: {a: {freq: 50, harmonics: [1, [1, 0.5]]}}", ("0.5", "90")),
+    ("profile", "cycles: {a: {freq: 50, harmonics: [1]}}", ("freq: 50, ", "")),
+    ("profile", "noise: [{spectrum: [[50, 0], [90, 0]]}]", (", [90, 0]", "")),
+    ("profile", "noise: [{spectrum: [[50, 0], [90, 0]], gust: [{level: 3}]}]", ("3", "30")),
     ("design", "cues: {a: {steps: [{tone: {freq: 440}}]}}", ("freq", "frq")),
     ("design", "cues: {a: {steps: [{tone: {freq: 440}}]}}", ("tone", "tune")),
     ("design", "cues: {a: {steps: [{tone: {freq: 440}}]}}", ("440", "[440]")),

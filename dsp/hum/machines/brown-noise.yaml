@@ -2,7 +2,7 @@
 version: 1
 name: Brown noise
 base: none
-properties: {level: -27}
+properties: {level: -25.5}
 
 noise:
   - spectrum: [[20, 0], [20000, -60]]

@@ -2,7 +2,7 @@
 version: 1
 name: Rain
 base: none
-properties: {level: -30.5, width: 0.75}
+properties: {level: -31.4, width: 0.75}
 
 noise:
   - spectrum: [[40, -10], [200, -2], [900, 0], [3000, -4], [8000, -12], [18000, -30]]

@@ -3,6 +3,8 @@
 
 #include "dsp/core/error.h"
 #include "dsp/hum/profile-private.h"
+#include "dsp/text/schema.h"
+#include "dsp/text/yaml.h"
 #include "tests/dsp/hum/recording.h"
 
 #define SPECTRUM "spectrum: [[1, 0], [2, 0]]"
@@ -208,6 +210,32 @@ test_a_profiles_bursts_replace_the_woprs (void)
 }
 
 static void
+test_the_schema_has_each_option_and_machine (void)
+{
+  g_autoptr (WoprYaml) schema =
+      wopr_yaml_load_text ("schema", WOPR_PROFILE_SCHEMA, strlen (WOPR_PROFILE_SCHEMA), NULL, NULL);
+  const WoprYamlNode *keys = wopr_yaml_get (wopr_yaml_root (schema), "properties");
+  const WoprYamlNode *bases = wopr_yaml_get (wopr_yaml_get (keys, "base"), "enum");
+  const WoprYamlNode *options = wopr_yaml_get (wopr_yaml_get (keys, "properties"), "properties");
+
+  g_assert_cmpuint (bases->n_items, ==, WOPR_HUM_N_MACHINES + 1);
+  for (guint i = 0; i < WOPR_HUM_N_MACHINES; i++)
+    g_assert_cmpstr (bases->items[i]->text, ==, wopr_hum_machine_names[i]);
+  g_assert_cmpuint (options->n_items, ==, WOPR_HUM_N_OPTIONS);
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++) {
+    const WoprYamlNode *key = wopr_yaml_get (options, option->name);
+
+    g_assert_nonnull (key);
+    if (option->is_switch)
+      continue;
+    g_assert_cmpfloat (
+        g_ascii_strtod (wopr_yaml_get (key, "minimum")->text, NULL), ==, option->min);
+    g_assert_cmpfloat (
+        g_ascii_strtod (wopr_yaml_get (key, "maximum")->text, NULL), ==, option->max);
+  }
+}
+
+static void
 test_the_examples_sound_as_described (void)
 {
   static const struct {
@@ -257,5 +285,7 @@ main (int argc, char **argv)
       "/hum/profile/a-profiles-bursts-replace-the-woprs", test_a_profiles_bursts_replace_the_woprs);
   g_test_add_func (
       "/hum/profile/the-examples-sound-as-described", test_the_examples_sound_as_described);
+  g_test_add_func ("/hum/profile/the-schema-has-each-option-and-machine",
+      test_the_schema_has_each_option_and_machine);
   return g_test_run ();
 }

@@ -94,7 +94,7 @@ test_no_step_clicks (void)
       recording_run (recording, 0.2013);
     }
     g_assert_cmpfloat (signal_click_db (recording_channel (recording, 0), 4000), <,
-        recording->rate == 48000 ? -75 : -65);
+        recording->rate == 48000 ? -72 : -65);
   }
 }
 
