@@ -41,16 +41,32 @@ typedef enum {
   CHANNELS_MISMATCHED, /* with a mask for some other number */
 } ChannelKind;
 
+static guint64
+get_mask (const GstStructure *structure)
+{
+  guint64 mask = 0;
+
+  gst_structure_get (structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL);
+  return mask;
+}
+
+/* A surround mask with any number of channels. Behind an audioconvert stereo is offered as well,
+ * but the converter then fails, as it does not take the number from the mask. */
+static gboolean
+is_surround_mask_alone (const GstStructure *structure)
+{
+  const GValue *channels = gst_structure_get_value (structure, "channels");
+
+  return __builtin_popcountll (get_mask (structure)) > WOPR_STEREO &&
+      GST_VALUE_HOLDS_INT_RANGE (channels) && gst_value_get_int_range_min (channels) <= WOPR_STEREO;
+}
+
 /* A mask alone sets the number of channels, and a number alone gets its usual mask. */
 static ChannelKind
 fixate_channels (GstStructure *structure)
 {
-  gint channels = 0;
-  guint64 mask = 0;
-
-  gst_structure_get (structure, "channel-mask", GST_TYPE_BITMASK, &mask, NULL);
-
-  gint n_positions = __builtin_popcountll (mask);
+  guint64 mask = get_mask (structure);
+  gint channels = 0, n_positions = __builtin_popcountll (mask);
 
   gst_structure_fixate_field_nearest_int (
       structure, "channels", mask != 0 ? n_positions : WOPR_STEREO);
@@ -70,6 +86,8 @@ keep_best_channels (GstCaps *caps)
   g_autoptr (GstCaps) all = gst_caps_make_writable (caps);
   GstCaps *kept = gst_caps_new_empty ();
 
+  if (is_surround_mask_alone (gst_caps_get_structure (all, 0)))
+    all = gst_caps_truncate (all);
   for (ChannelKind kind = CHANNELS_FEW; kind <= CHANNELS_MISMATCHED && gst_caps_is_empty (kept);
        kind++)
     for (guint i = 0; i < gst_caps_get_size (all); i++)

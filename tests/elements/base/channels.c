@@ -52,16 +52,25 @@ GST_START_TEST (caps_settle_on_the_fewest_channels_and_their_usual_mask)
 }
 GST_END_TEST
 
-GST_START_TEST (a_converter_before_surround_still_gets_stereo)
+static gint
+count_channels_before_converter (const Subject *subject, const gchar *caps)
 {
-  g_autoptr (Rig) rig = sounding_rig ("duration=0.02");
+  g_autoptr (Rig) rig = rig_new ("%s duration=0.02", subject->sounding);
   GstElement *converter = gst_element_factory_make ("audioconvert", NULL);
 
   gst_element_unlink (rig->src, rig->filter);
   gst_bin_add (GST_BIN (rig->pipeline), converter);
   fail_unless (gst_element_link_many (rig->src, converter, rig->filter, NULL));
-  rig_set_caps (rig, "channels=6," MASK (0x3f));
-  g_assert_cmpint (rig_run (rig)->info.channels, ==, 2);
+  rig_set_caps (rig, caps);
+  return rig_run (rig)->info.channels;
+}
+
+GST_START_TEST (a_converter_gets_stereo_if_it_can_use_that)
+{
+  g_assert_cmpint (count_channels_before_converter (SUBJECT, "channels=6," MASK (0x3f)), ==, 2);
+  g_assert_cmpint (count_channels_before_converter (SUBJECT, "channels=8"), ==, 2);
+  g_assert_cmpint (count_channels_before_converter (SUBJECT, "channels=6," MASK (0)), ==, 6);
+  g_assert_cmpint (count_channels_before_converter (SUBJECT, MASK (0x3f)), ==, 6);
 }
 GST_END_TEST
 
@@ -175,7 +184,7 @@ channels_suite (void)
 
   suite_add_tcase (suite, tcase);
   add_for_each_subject (tcase, caps_settle_on_the_fewest_channels_and_their_usual_mask);
-  add_for_each_subject (tcase, a_converter_before_surround_still_gets_stereo);
+  add_for_each_subject (tcase, a_converter_gets_stereo_if_it_can_use_that);
   add_for_each_subject (tcase, a_mask_that_does_not_fit_is_refused);
   add_for_each_subject (tcase, one_or_two_channels_sound_the_same_whatever_the_mask);
   tcase_add_test (tcase, cues_play_across_the_front_pair);
