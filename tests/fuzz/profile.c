@@ -2,6 +2,7 @@
 #include "tests/fuzz/exercise.h"
 
 #define CHUNK_FRAMES 1000
+#define MAX_CHANNELS 3
 
 /* The hum has no ceiling. This is every partial and burst in phase, with every level at its top. */
 #define LIMIT 1e9F
@@ -20,8 +21,8 @@ push_some_to_extremes (WoprHumSettings *settings, WoprRandom *dice)
 static void
 exercise_hum (WoprHum *hum, WoprHumProfile *profile, guint channels, WoprRandom *dice)
 {
-  WoprHumSettings settings = wopr_hum_settings_default ();
-  gfloat out[2 * CHUNK_FRAMES];
+  WoprHumSettings settings = wopr_hum_settings_unset ();
+  gfloat out[MAX_CHANNELS * CHUNK_FRAMES];
 
   if (dice_roll (dice, 4) == 0)
     wopr_hum_seek (hum, (guint64) dice_roll (dice, 1000000) * 1000003);
@@ -39,8 +40,8 @@ int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   WoprRandom dice = dice_for_input (data, size);
-  WoprHumSettings settings = wopr_hum_settings_default ();
-  guint rate = dice_rate (&dice), channels = 1 + dice_roll (&dice, 2);
+  WoprHumSettings settings = wopr_hum_settings_unset ();
+  guint rate = dice_rate (&dice), channels = 1 + dice_roll (&dice, MAX_CHANNELS);
   g_autoptr (GError) error = NULL;
   g_autoptr (WoprHumProfile) profile =
       wopr_hum_profile_load_text ("in", (const gchar *) data, size, &error);

@@ -13,6 +13,6 @@ noise:
     density: 900
     gust: {time: 0.05, level: 1.5, pitch: 0.3}
   - spectrum: [[300, -30], [800, -2], [1300, 0], [2200, -24]]
-    level: -18
+    level: -14
     density: 9
     gust: {time: 0.1, level: 3, pitch: 0.25}
