@@ -25,7 +25,7 @@ class Block:
         return name and name[1]
 
     def yaml_kind(self):
-        return "profile" if self.text.startswith("# A profile") else "design"
+        return "profile" if re.match(r"# (A|\S+, a) profile", self.text) else "design"
 
 
 def blocks_of(page):
