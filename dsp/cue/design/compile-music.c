@@ -100,52 +100,6 @@ compile_band (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *l
 }
 
 static gboolean
-compile_hum_option (WoprCompiler *compiler, const WoprYamlNode *node, const WoprOption *option,
-    const WoprExpr **expr)
-{
-  gboolean is_on = FALSE;
-
-  if (option->is_switch && wopr_yaml_read_boolean (node, option->name, &is_on, NULL)) {
-    *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (is_on));
-    return TRUE;
-  }
-  return wopr_compile_value (compiler, node, option->name, option->min, option->max, expr);
-}
-
-/* Its keys are the hum's properties, whose - may be typed as the _ of every other key. */
-static gboolean
-compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer)
-{
-  g_autoptr (GTree) options = g_tree_new (wopr_compare_labels);
-
-  if (!wopr_yaml_expect_map (node, "the hum", compiler->error))
-    return FALSE;
-  for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
-    g_tree_insert (options, (gpointer) wopr_hum_options[i].name, (gpointer) &wopr_hum_options[i]);
-  }
-  for (guint i = 0; i < node->n_items; i++) {
-    const WoprOption *option = g_tree_lookup (options, node->keys[i]->text);
-
-    if (option == NULL) {
-      g_autoptr (GPtrArray) known = wopr_list_names (options, NULL);
-
-      return wopr_yaml_fail_key (
-          node->keys[i], "the hum", (const gchar *const *) known->pdata, compiler->error);
-    }
-
-    const WoprExpr **expr = &layer->hum.options[option - wopr_hum_options];
-
-    if (*expr != NULL) {
-      return wopr_yaml_fail (
-          node->keys[i], compiler->error, "the key \"%s\" is repeated; remove one", option->name);
-    }
-    if (!compile_hum_option (compiler, node->items[i], option, expr))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
 compile_layer (
     WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *node, WoprLayerSpec *layer)
 {
@@ -173,7 +127,7 @@ compile_layer (
     return compile_drone (compiler, source, layer);
   if (layer->kind == WOPR_LAYER_BAND)
     return compile_band (compiler, source, layer);
-  return compile_hum (compiler, source, layer);
+  return wopr_compile_hum (compiler, source, layer);
 }
 
 static gboolean

@@ -9,7 +9,7 @@
 /* A design, and what it owns. The trees map a name to its index + 1. */
 typedef struct {
   WoprDesign design;
-  GPtrArray *blocks, *waves;
+  GPtrArray *blocks, *waves, *profiles;
   GStringChunk *names;
   GTree *cues, *params, *sounds, *words;
   GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
   WoprDesignStore *store;
   WoprBudget *budget;
+  const gchar *folder; /* what a file's path is relative to; NULL if none may be read */
   GError **error;
   GTree *tables, *waves; /* by name */
   GTree *usable;         /* the WoprRecipe of each instrument and cue, by name */
@@ -172,6 +173,8 @@ gboolean wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, Wo
 gboolean wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node,
     const WoprRecipe *recipe, const WoprExpr *const **args);
 gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSteps *steps);
+
+gboolean wopr_compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer);
 
 /* `node` is the voice's map, or for a bank part the step. */
 const WoprVoiceRecipe *wopr_compile_voice (

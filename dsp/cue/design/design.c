@@ -34,6 +34,7 @@ wopr_design_store_new (void)
 
   store->blocks = g_ptr_array_new_with_free_func (g_free);
   store->waves = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_wave_free);
+  store->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_hum_profile_unref);
   store->names = g_string_chunk_new (1024);
   store->cues = g_tree_new (wopr_compare_labels);
   store->sounds = g_tree_new (wopr_compare_labels);
@@ -56,6 +57,7 @@ store_clear (gpointer data)
   g_tree_unref (store->sounds);
   g_tree_unref (store->cues);
   g_string_chunk_free (store->names);
+  g_ptr_array_unref (store->profiles);
   g_ptr_array_unref (store->waves);
   g_ptr_array_unref (store->blocks);
 }

@@ -5,7 +5,7 @@
 #include "dsp/core/option.h"
 #include "dsp/core/random.h"
 #include "dsp/cue/voice/spec.h"
-#include "dsp/hum/settings.h"
+#include "dsp/hum/profile.h"
 
 #define WOPR_MAX_ARGS 32    /* of one cue or instrument */
 #define WOPR_MAX_PARAMS 256 /* of one design */
@@ -115,7 +115,8 @@ typedef struct {
       const WoprExpr *freq_hz, *q;
     } band;
     struct {
-      const WoprExpr *options[WOPR_HUM_N_OPTIONS]; /* as wopr_hum_options; NULL is the default */
+      WoprHumProfile *profile;
+      const WoprExpr *options[WOPR_HUM_N_OPTIONS]; /* as wopr_hum_options; NULL is the profile's */
     } hum;
   };
 } WoprLayerSpec;
@@ -156,7 +157,8 @@ typedef struct {
 } WoprWorld;
 
 /* These return a reference. `name` stands for the file in errors. `budget`, which may be NULL, pays
- * for the design itself: not for its bank, nor for playing it. */
+ * for the design itself: not for its bank, nor for playing it. A text with a budget is a URI's, and
+ * may name no file. */
 WoprDesign *wopr_design_builtin (void);
 WoprDesign *wopr_design_load_file (const gchar *path, GError **error);
 WoprDesign *wopr_design_load_text (

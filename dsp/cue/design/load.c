@@ -72,7 +72,7 @@ compile_sections (WoprCompiler *compiler, const WoprYamlNode *root)
 }
 
 static WoprDesign *
-compile (const WoprYaml *yaml, WoprBudget *budget, GError **error)
+compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError **error)
 {
   WoprYamlSize size = wopr_yaml_get_size (yaml);
 
@@ -89,6 +89,7 @@ compile (const WoprYaml *yaml, WoprBudget *budget, GError **error)
   g_autoptr (GArray) declarations = g_array_new (FALSE, FALSE, sizeof (WoprDeclaration));
   WoprCompiler compiler = {.store = store,
       .budget = budget,
+      .folder = folder,
       .error = error,
       .tables = tables,
       .waves = waves,
@@ -108,8 +109,9 @@ WoprDesign *
 wopr_design_load_file (const gchar *path, GError **error)
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, WOPR_DESIGN_SCHEMA, error);
+  g_autofree gchar *folder = g_path_get_dirname (path);
 
-  return yaml != NULL ? compile (yaml, NULL, error) : NULL;
+  return yaml != NULL ? compile (yaml, folder, NULL, error) : NULL;
 }
 
 WoprDesign *
@@ -118,7 +120,7 @@ wopr_design_load_text (
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
 
-  return yaml != NULL ? compile (yaml, budget, error) : NULL;
+  return yaml != NULL ? compile (yaml, budget == NULL ? "." : NULL, budget, error) : NULL;
 }
 
 static gpointer

@@ -2,6 +2,7 @@ dsp_sources += files(
   'compile-bank.c',
   'compile-cues.c',
   'compile-data.c',
+  'compile-hum.c',
   'compile-mix.c',
   'compile-music.c',
   'compile-recipes.c',

@@ -1,5 +1,7 @@
 #include "dsp/cue/engine/instance.h"
 
+#include "dsp/hum/profile.h"
+
 /* New layers rise over about a second; the old ones go a little sooner, to keep the sum clear. */
 #define MUSIC_FADE_S 0.5
 #define SPACE_GLIDE_S 0.02
@@ -67,13 +69,27 @@ wopr_instance_free (WoprInstance *instance)
   g_free (instance);
 }
 
+/* The WOPR's echo runs at a low rate, and is within a hum's bytes. Another's may need the full. */
+static gdouble
+count_layer_bytes (const WoprLayerSpec *layer, guint rate)
+{
+  g_autoptr (WoprHumProfile) wopr = NULL;
+
+  if (layer->kind != WOPR_LAYER_HUM)
+    return OTHER_LAYER_BYTES;
+  wopr = wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
+  if (layer->hum.profile == wopr || !wopr_hum_profile_has_burst (layer->hum.profile, NULL))
+    return HUM_LAYER_BYTES;
+  return HUM_LAYER_BYTES + WOPR_HUM_MAX_ECHO_DELAY_S * rate * WOPR_STEREO * sizeof (gfloat);
+}
+
 gdouble
 wopr_instance_count_bytes (const WoprDesign *design, guint rate)
 {
   gdouble bytes = 0;
 
   for (guint i = 0; i < design->music.n_layers; i++)
-    bytes += design->music.layers[i].kind == WOPR_LAYER_HUM ? HUM_LAYER_BYTES : OTHER_LAYER_BYTES;
+    bytes += count_layer_bytes (&design->music.layers[i], rate);
   for (guint i = 0; i < design->space.n_taps; i++)
     bytes += design->space.taps[i].delay_s * rate * sizeof (gfloat);
   return bytes;

@@ -69,5 +69,5 @@ band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
     memcpy (out->send, out->planes[0], sizeof out->send);
 }
 
-const WoprLayerSource wopr_band_source = {
-    band_make, band_free, band_set_format, band_set_targets, band_restart, band_render, NULL, NULL};
+const WoprLayerSource wopr_band_source = {band_make, band_free, band_set_format, band_set_targets,
+    band_restart, band_render, NULL, NULL, NULL};

@@ -178,4 +178,4 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 }
 
 const WoprLayerSource wopr_drone_source = {drone_make, drone_free, drone_set_format,
-    drone_set_targets, drone_restart, drone_render, NULL, NULL};
+    drone_set_targets, drone_restart, drone_render, NULL, NULL, NULL};

@@ -3,6 +3,7 @@
 #include "dsp/cue/music/source.h"
 #include "dsp/hum/echo.h"
 #include "dsp/hum/hum.h"
+#include "dsp/hum/profile-private.h"
 
 /* How often moving settings are passed on. The hum glides across the steps by itself. */
 #define UPDATE_S 0.01
@@ -10,6 +11,11 @@
 /* Measured: for any run-up, and for each second of echoes at the highest rate of bursts. */
 #define RUN_UP_OPERATIONS 200000
 #define ECHO_OPERATIONS_PER_S 150000
+
+/* Measured on the built-in machines, which are all that a URI can play: for a frame of each noise
+ * at a speed of 1, and for a frame at another speed. */
+#define NOISE_OPERATIONS 12
+#define VARISPEED_OPERATIONS 120
 
 typedef struct {
   const WoprLayerSpec *spec;
@@ -20,6 +26,7 @@ typedef struct {
   WoprSmoother values[WOPR_HUM_N_OPTIONS];
   gboolean is_moving; /* the hum has not been given the targets yet */
   gdouble since_update_s;
+  guint extra_work;
 } HumLayer;
 
 static WoprHumSettings
@@ -36,12 +43,11 @@ static void
 hum_layer_set_format (gpointer source, WoprBlockFormat format)
 {
   HumLayer *self = source;
-  g_autoptr (WoprHumProfile) profile = wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
   WoprHumSettings settings = current_settings (self);
   WoprLayout stereo = wopr_layout_ring (WOPR_STEREO);
 
   g_clear_pointer (&self->hum, wopr_hum_free);
-  self->hum = wopr_hum_new (profile, &settings, self->key, format.rate, &stereo);
+  self->hum = wopr_hum_new (self->spec->hum.profile, &settings, self->key, format.rate, &stereo);
   self->format = format;
   self->next_frame = WOPR_FRAME_NEVER;
 }
@@ -50,11 +56,16 @@ static gpointer
 hum_layer_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
 {
   HumLayer *self = g_new0 (HumLayer, 1);
+  WoprHumSettings settings = wopr_hum_settings_unset ();
 
+  /* The layer does the smoothing. */
+  settings.smooth_s = 0;
+  settings = wopr_hum_profile_resolve (spec->hum.profile, &settings);
   self->spec = spec;
   self->key = key;
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++)
-    self->values[i].value = self->values[i].target = wopr_hum_options[i].initial;
+    self->values[i].value = self->values[i].target =
+        *wopr_option_value (&wopr_hum_options[i], &settings);
   hum_layer_set_format (self, format);
   return self;
 }
@@ -129,14 +140,31 @@ hum_layer_count_run_up (gpointer source, guint64 frame)
   return RUN_UP_OPERATIONS + (guint) (ECHO_OPERATIONS_PER_S * fmin (echo_s, WOPR_HUM_MAX_RUN_UP_S));
 }
 
+static guint
+hum_layer_count_extra_work (gpointer source)
+{
+  return ((const HumLayer *) source)->extra_work;
+}
+
+/* Once its speed has left 1, a hum is resampled until it next seeks. */
+static void
+pass_settings (HumLayer *self, gboolean has_sought)
+{
+  WoprHumSettings settings = current_settings (self);
+  gdouble work = NOISE_OPERATIONS * self->spec->hum.profile->n_noises * MAX (settings.speed, 1) +
+      (settings.speed != 1 ? VARISPEED_OPERATIONS : 0);
+
+  self->extra_work = MAX ((guint) work, has_sought ? 0 : self->extra_work);
+  wopr_hum_set (self->hum, &settings);
+}
+
 static void
 hum_layer_join (gpointer source, guint64 frame)
 {
   HumLayer *self = source;
-  WoprHumSettings settings = current_settings (self);
 
   wopr_hum_join (self->hum, frame);
-  wopr_hum_set (self->hum, &settings);
+  pass_settings (self, TRUE);
   self->next_frame = frame;
 }
 
@@ -151,11 +179,8 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
     return;
   if (must_seek)
     wopr_hum_seek (self->hum, frame);
-  if (must_seek || has_moved) {
-    WoprHumSettings settings = current_settings (self);
-
-    wopr_hum_set (self->hum, &settings);
-  }
+  if (must_seek || has_moved)
+    pass_settings (self, must_seek);
 
   wopr_hum_render (self->hum, pairs, self->format.block_frames);
   self->next_frame = frame + self->format.block_frames;
@@ -168,4 +193,4 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
 
 const WoprLayerSource wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_format,
     hum_layer_set_targets, hum_layer_restart, hum_layer_render, hum_layer_count_run_up,
-    hum_layer_join};
+    hum_layer_join, hum_layer_count_extra_work};

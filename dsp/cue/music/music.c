@@ -236,6 +236,8 @@ wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out)
     else
       wopr_layer_render (layer, music->frame, music->format, level, is_heard ? out : NULL);
     work += run_up;
+    if (layer->kind->count_extra_work != NULL)
+      work += music->format.block_frames * layer->kind->count_extra_work (layer->source);
     music->n_sounding -= !wopr_layer_is_sounding (layer);
     left--;
   }

@@ -26,6 +26,9 @@ typedef struct {
    * for a live stream, a start there with a run-up that is always short. */
   guint (*count_run_up) (gpointer source, guint64 frame);
   void (*join) (gpointer source, guint64 frame);
+
+  /* Optional. The operations that a frame takes beyond those of an ordinary layer. */
+  guint (*count_extra_work) (gpointer source);
 } WoprLayerSource;
 
 extern const WoprLayerSource wopr_drone_source, wopr_band_source, wopr_hum_source;

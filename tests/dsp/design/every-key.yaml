@@ -82,7 +82,7 @@ music:
       send: 0.5
       smooth: 2
     wind: {band: {filter: lowpass, freq: 500, q: 0.8}}
-    room: {hum: {level: -30, bursts: off, echo-level: -9, burst_rate: 40 * danger}}
+    room: {hum: {machine: starship, speed: 0.5, level: -30, bursts: off, echo-level: -9, burst_rate: 40 * danger}}
   events:
     - {cue: all_keys, every: [2, 5], if: danger < 0.5, with: {stuff: jars}}
     - {cue: voices, beats: 4}

@@ -29,6 +29,8 @@ static const Mistake keys[] = {
     {"layer-key-in-a-hum", LAYER ("hum: {@smooth: 1}"), "an entry of layers"},
     {"of-a-step", STEP ("@tnoe: {}"), "did you mean \"tone\"?"},
     {"of-with", STEP ("use: pluck, with: {@ff: 1}") PLUCK, "did you mean \"f\"?"},
+    {"machine", LAYER ("hum: {machine: @frige}"), "did you mean \"fridge\"?"},
+    {"profile", LAYER ("hum: {profile: @[1]}"), "profile"},
     {"of-a-hum", LAYER ("hum: {@levle: 1}"), "did you mean \"level\"?"},
     {"repeated", TONE ("@freq: 1"), "is repeated"},
     {"repeated-in-a-hum", LAYER ("hum: {echo-level: -1, @echo_level: -1}"), "is repeated"},

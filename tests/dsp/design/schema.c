@@ -142,14 +142,21 @@ test_the_schema_has_each_option_of_the_hum (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (path); i++)
     keys = wopr_yaml_get (keys, path[i]);
-  g_assert_cmpuint (keys->n_items, ==, WOPR_HUM_N_OPTIONS);
+  /* With machine and profile, and without smooth. */
+  g_assert_cmpuint (keys->n_items, ==, WOPR_HUM_N_OPTIONS + 1);
+
+  const WoprYamlNode *machines = wopr_yaml_get (wopr_yaml_get (keys, "machine"), "examples");
+
+  g_assert_cmpuint (machines->n_items, ==, WOPR_HUM_N_MACHINES);
+  for (guint i = 0; i < WOPR_HUM_N_MACHINES; i++)
+    g_assert_cmpstr (machines->items[i]->text, ==, wopr_hum_machine_names[i]);
 
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
     const WoprOption *option = &wopr_hum_options[i];
     const WoprYamlNode *key = wopr_yaml_get (keys, option->name);
 
-    g_assert_nonnull (key);
-    if (!option->is_switch) {
+    g_assert_cmpint (key == NULL, ==, g_str_equal (option->name, "smooth"));
+    if (key != NULL && !option->is_switch) {
       g_assert_cmpfloat (
           g_ascii_strtod (wopr_yaml_get (key, "minimum")->text, NULL), ==, option->min);
       g_assert_cmpfloat (

@@ -28,6 +28,14 @@ static const struct {
         "fade-out needs"},
     {"a?fade-out=1&at=1e9", "{cues: {a: {}}, music: {events: [{cue: a, beats: 1, if: beat < 0}]}}",
         "fade-out needs"},
+    {"a?samplesperbuffer=1000000&duration=60",
+        "{cues: {a: {}}, music: {layers: {a: &l {hum: {machine: rain, speed: 4}}, "
+        "b: *l, c: *l, d: *l, e: *l, f: *l, g: *l, h: *l}}}",
+        "the first buffer needs"},
+    {"a?",
+        "{cues: {a: {}}, music: {layers: {a: &l {hum: {machine: server-room}}, "
+        "b: *l, c: *l, d: *l, e: *l, f: *l, g: *l, h: *l}}}",
+        "the space with the music needs more than the 64 MiB"},
     {"a?samplesperbuffer=1000000", "cues: {a: {steps: [" LOUD "]}}", "the first buffer needs"},
     {"a?",
         "{cues: {a: {steps: [{bank: s}]}}, bank: {sounds: {s: {duration: 60, steps: [" LOUD "]}}}}",
