@@ -15,6 +15,9 @@ static const SignalText signal_texts[] = {
     {"burst", "kind",
         "Fires a burst now. `kind` is `ping`, `pong`, another of the profile's, or NULL for a "
         "weighted pick. False if there is no such kind, or too many are waiting"},
+    {"burst-full", "kind options",
+        "As `burst`, with the [options](embedding.md#firing-bursts) `at`, `gain`, and `pan` or "
+        "`angle`"},
     {"burst-started", "kind time running-time duration",
         "A burst begins. `duration` is in seconds, without the echo"},
     {"play", "name", "Plays a cue, and returns the play's id, or 0 if it is refused"},

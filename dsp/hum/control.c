@@ -1,5 +1,7 @@
 #include "dsp/hum/control.h"
 
+#include <string.h>
+
 #include "dsp/core/error.h"
 #include "dsp/core/units.h"
 
@@ -17,7 +19,8 @@ struct WoprHumControl {
 
   GMutex lock; /* taken before the queue's, and never by the player */
   Request request;
-  gchar *path;
+  gchar *sources[WOPR_HUM_N_SOURCES];
+  guint sources_serial; /* counts changes, so that a load can tell that it is out of date */
   gboolean is_open;
 };
 
@@ -27,8 +30,8 @@ wopr_hum_control_new (const WoprHumListener *listener)
   WoprHumControl *self = g_new0 (WoprHumControl, 1);
 
   self->queue.listener = *listener;
-  self->queue.refusal_job = (WoprJob){.run = listener->on_refusal, .data = listener->user_data};
-  self->queue.settings = wopr_hum_settings_default ();
+  self->queue.settings = wopr_hum_settings_unset ();
+  self->sources[WOPR_HUM_SOURCE_MACHINE] = g_strdup (wopr_hum_machine_names[WOPR_HUM_MACHINE_WOPR]);
   wopr_worker_init (&self->queue.worker);
   g_mutex_init (&self->queue.lock);
   g_mutex_init (&self->lock);
@@ -42,7 +45,8 @@ wopr_hum_control_free (WoprHumControl *self)
   wopr_worker_clear (&self->queue.worker);
   g_mutex_clear (&self->queue.lock);
   g_mutex_clear (&self->lock);
-  g_free (self->path);
+  for (guint i = 0; i < WOPR_HUM_N_SOURCES; i++)
+    g_free (self->sources[i]);
   g_free (self);
 }
 
@@ -55,12 +59,20 @@ wopr_hum_control_set_option (WoprHumControl *self, const WoprOption *option, gdo
   g_atomic_int_set (&self->queue.is_dirty, TRUE);
 }
 
-WoprHumSettings
-wopr_hum_control_get_settings (WoprHumControl *self)
+static WoprHumSettings
+copy_settings (WoprHumControl *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->queue.lock);
 
   return self->queue.settings;
+}
+
+gboolean
+wopr_hum_control_has_option (WoprHumControl *self, const WoprOption *option)
+{
+  WoprHumSettings settings = copy_settings (self);
+
+  return !isnan (*wopr_option_value (option, &settings));
 }
 
 /* Under the lock. Replaces any instance that the player has not taken. */
@@ -124,14 +136,39 @@ wopr_hum_control_set_seed (WoprHumControl *self, guint64 seed)
   }
 }
 
+static WoprHumSource
+choose_source (gchar *const *sources)
+{
+  WoprHumSource source = WOPR_HUM_SOURCE_TEXT;
+
+  while (source > WOPR_HUM_SOURCE_MACHINE && (sources[source] == NULL || *sources[source] == '\0'))
+    source--;
+  return source;
+}
+
+static WoprHumProfile *
+read_source (WoprHumSource source, const gchar *value, GError **error)
+{
+  guint machine = 0;
+
+  if (source == WOPR_HUM_SOURCE_TEXT)
+    return wopr_hum_profile_load_text ("profile-text", value, strlen (value), error);
+  if (source == WOPR_HUM_SOURCE_PATH)
+    return wopr_hum_profile_load_file (value, error);
+  while (!g_str_equal (wopr_hum_machine_names[machine], value))
+    machine++;
+  return wopr_hum_profile_machine (machine);
+}
+
 /* Under the lock, which it lets go of while it reads. */
 static WoprHumProfile *
-load (WoprHumControl *self, const gchar *path, GError **error)
+load (WoprHumControl *self, gchar *const *sources, GError **error)
 {
+  WoprHumSource source = choose_source (sources);
+  g_autofree gchar *value = g_strdup (sources[source]);
+
   g_mutex_unlock (&self->lock);
-  WoprHumProfile *profile = path == NULL || *path == '\0'
-      ? wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR)
-      : wopr_hum_profile_load_file (path, error);
+  WoprHumProfile *profile = read_source (source, value, error);
 
   g_mutex_lock (&self->lock);
   return profile;
@@ -142,16 +179,27 @@ static gboolean
 ensure_profile (WoprHumControl *self, GError **error)
 {
   while (self->request.profile == NULL) {
-    g_autofree gchar *path = g_strdup (self->path);
-    g_autoptr (WoprHumProfile) profile = load (self, path, error);
+    guint serial = self->sources_serial;
+    g_autoptr (WoprHumProfile) profile = load (self, self->sources, error);
 
     if (profile == NULL)
       return FALSE;
-    /* Another thread may have set another path meanwhile. */
-    if (self->request.profile == NULL && g_strcmp0 (path, self->path) == 0)
+    if (self->request.profile == NULL && serial == self->sources_serial)
       self->request.profile = g_steal_pointer (&profile);
   }
   return TRUE;
+}
+
+WoprHumSettings
+wopr_hum_control_get_settings (WoprHumControl *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autoptr (WoprHumProfile) profile = ensure_profile (self, NULL)
+      ? wopr_hum_profile_ref (self->request.profile)
+      : wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
+  WoprHumSettings settings = copy_settings (self);
+
+  return wopr_hum_profile_resolve (profile, &settings);
 }
 
 /* Under the lock. */
@@ -162,19 +210,50 @@ check_rate (WoprHumControl *self, const WoprHumProfile *profile, guint rate, GEr
   return rate == 0 || wopr_hum_profile_check_rate (profile, rate, error);
 }
 
+/* Under the lock, which it may let go of. What the profile would be with one source changed: NULL,
+ * with no error, where reading it is left for later. */
+static gboolean
+try_source (WoprHumControl *self, WoprHumSource source, const gchar *value,
+    WoprHumProfile **profile, GError **error)
+{
+  gchar *sources[WOPR_HUM_N_SOURCES];
+
+  memcpy (sources, self->sources, sizeof sources);
+  sources[source] = (gchar *) value;
+
+  /* Only a file can have changed under the same value. */
+  gboolean is_same =
+      source != WOPR_HUM_SOURCE_PATH && g_strcmp0 (value, self->sources[source]) == 0;
+
+  g_clear_pointer (profile, wopr_hum_profile_unref);
+  if (is_same || choose_source (sources) > source) {
+    if (self->request.profile != NULL)
+      *profile = wopr_hum_profile_ref (self->request.profile);
+  } else if (self->is_open) {
+    *profile = load (self, sources, error);
+    return *profile != NULL && check_rate (self, *profile, 0, error);
+  }
+  return TRUE;
+}
+
 gboolean
-wopr_hum_control_set_path (WoprHumControl *self, const gchar *path, GError **error)
+wopr_hum_control_set_source (
+    WoprHumControl *self, WoprHumSource source, const gchar *value, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_autoptr (WoprHumProfile) profile = NULL;
+  guint serial;
 
-  if (self->is_open) {
-    profile = load (self, path, error);
-    if (profile == NULL || !check_rate (self, profile, 0, error))
+  /* Another thread may change another source meanwhile. */
+  do {
+    serial = self->sources_serial;
+    if (!try_source (self, source, value, &profile, error))
       return FALSE;
-  }
-  g_free (self->path);
-  self->path = g_strdup (path);
+  } while (serial != self->sources_serial);
+
+  self->sources_serial++;
+  g_free (self->sources[source]);
+  self->sources[source] = g_strdup (value);
   if (profile != self->request.profile) {
     g_clear_pointer (&self->request.profile, wopr_hum_profile_unref);
     self->request.profile = g_steal_pointer (&profile);
@@ -184,33 +263,41 @@ wopr_hum_control_set_path (WoprHumControl *self, const gchar *path, GError **err
 }
 
 gchar *
-wopr_hum_control_dup_path (WoprHumControl *self)
+wopr_hum_control_dup_source (WoprHumControl *self, WoprHumSource source)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  return g_strdup (self->path);
+  return g_strdup (self->sources[source]);
+}
+
+gchar *
+wopr_hum_control_dup_name (WoprHumControl *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->is_open ? g_strdup (wopr_hum_profile_get_name (self->request.profile)) : NULL;
 }
 
 gboolean
-wopr_hum_control_queue_burst (WoprHumControl *self, const gchar *kind, GError **error)
+wopr_hum_control_queue_burst (WoprHumControl *self, WoprHumBurstCommand burst, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   WoprHumQueue *queue = &self->queue;
 
   if (!ensure_profile (self, error))
     return FALSE;
-  if (!wopr_hum_profile_has_burst (self->request.profile, kind)) {
+  if (!wopr_hum_profile_has_burst (self->request.profile, burst.kind)) {
     g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "the profile has no burst of kind %s",
-        kind != NULL ? kind : "(any)");
+        burst.kind != NULL ? burst.kind : "(any)");
     return FALSE;
   }
-  kind = g_intern_string (kind);
+  burst.kind = g_intern_string (burst.kind);
 
   g_mutex_lock (&queue->lock);
   gboolean has_room = queue->n_bursts < WOPR_HUM_MAX_QUEUED_BURSTS;
 
   if (has_room)
-    queue->bursts[queue->n_bursts++] = kind;
+    queue->bursts[queue->n_bursts++] = burst;
   g_atomic_int_set (&queue->is_dirty, TRUE);
   g_mutex_unlock (&queue->lock);
 
@@ -225,6 +312,9 @@ wopr_hum_control_open (WoprHumControl *self, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
+  /* A file may have changed since it was read for a property's value. */
+  if (choose_source (self->sources) == WOPR_HUM_SOURCE_PATH)
+    g_clear_pointer (&self->request.profile, wopr_hum_profile_unref);
   self->is_open = ensure_profile (self, error);
   return self->is_open;
 }
@@ -258,7 +348,7 @@ wopr_hum_control_new_player (
     WoprHumControl *self, WoprHumFormat format, gboolean is_live, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  WoprHumSettings settings = wopr_hum_control_get_settings (self);
+  WoprHumSettings settings = copy_settings (self);
   Request *request = &self->request;
 
   if (!wopr_hum_profile_check_rate (request->profile, format.rate, error))

@@ -9,21 +9,37 @@ typedef struct WoprHumControl WoprHumControl;
 WoprHumControl *wopr_hum_control_new (const WoprHumListener *listener);
 void wopr_hum_control_free (WoprHumControl *self);
 
-/* These two never allocate, so a controller can call them on the streaming thread. */
+/* NAN leaves the option to the profile. It never allocates, so a controller can call it on the
+ * streaming thread. */
 void wopr_hum_control_set_option (WoprHumControl *self, const WoprOption *option, gdouble value);
+gboolean wopr_hum_control_has_option (WoprHumControl *self, const WoprOption *option);
+
+/* The values in force. While closed this may read the profile, and one that fails gives none. */
 WoprHumSettings wopr_hum_control_get_settings (WoprHumControl *self);
 
 void wopr_hum_control_set_seed (WoprHumControl *self, guint64 seed);
 
-/* NULL or empty is the built-in profile. While open, the file is read at once, and a failure
- * changes nothing. */
-gboolean wopr_hum_control_set_path (WoprHumControl *self, const gchar *path, GError **error);
-gchar *wopr_hum_control_dup_path (WoprHumControl *self);
+/* Where the profile comes from. The last that is neither NULL nor empty wins. */
+typedef enum {
+  WOPR_HUM_SOURCE_MACHINE, /* one of wopr_hum_machine_names */
+  WOPR_HUM_SOURCE_PATH,
+  WOPR_HUM_SOURCE_TEXT,
+  WOPR_HUM_N_SOURCES,
+} WoprHumSource;
 
-/* NULL is any kind. Fails if there is no such kind, or the queue is full. */
-gboolean wopr_hum_control_queue_burst (WoprHumControl *self, const gchar *kind, GError **error);
+/* While open, the profile is read at once, and a failure changes nothing. */
+gboolean wopr_hum_control_set_source (
+    WoprHumControl *self, WoprHumSource source, const gchar *value, GError **error);
+gchar *wopr_hum_control_dup_source (WoprHumControl *self, WoprHumSource source);
 
-/* Reads the profile. Closing, once the player is freed, forgets it and the queued bursts. */
+/* The newest profile's name. NULL if it has none, or while closed. */
+gchar *wopr_hum_control_dup_name (WoprHumControl *self);
+
+/* Fails if there is no such kind, or the queue is full. */
+gboolean wopr_hum_control_queue_burst (
+    WoprHumControl *self, WoprHumBurstCommand burst, GError **error);
+
+/* Reads the profile afresh. Closing, once the player is freed, forgets it and the queued bursts. */
 gboolean wopr_hum_control_open (WoprHumControl *self, GError **error);
 void wopr_hum_control_close (WoprHumControl *self);
 

@@ -78,12 +78,17 @@ wopr_hum_instance_seek (
 }
 
 gboolean
-wopr_hum_instance_fire_burst (WoprHumInstance *self, const gchar *kind)
+wopr_hum_instance_fire_burst (
+    WoprHumInstance *self, const WoprHumBurstCommand *burst, guint64 frame)
 {
-  if (!wopr_hum_profile_has_burst (self->profile, kind))
+  gboolean is_in_tail = tail_is_louder (self, MAX (frame, self->frame));
+
+  if (!wopr_hum_profile_has_burst (self->profile, burst->kind))
     return FALSE;
-  wopr_hum_fire_burst (tail_is_louder (self, self->frame) ? self->loop_tail : self->hum,
-      WOPR_HUM_BURST_NOW (wopr_hum_profile_find_burst (self->profile, kind)));
+  frame = frame <= self->frame ? 0 : frame + (is_in_tail ? self->loop.frames : 0);
+  wopr_hum_fire_burst (is_in_tail ? self->loop_tail : self->hum,
+      (WoprHumBurstRequest){wopr_hum_profile_find_burst (self->profile, burst->kind), frame,
+          burst->gain, burst->pan, burst->angle_deg});
   return TRUE;
 }
 

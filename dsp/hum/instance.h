@@ -16,6 +16,13 @@ typedef struct {
   guint64 frames, crossfade_frames;
 } WoprHumLoop;
 
+/* A burst as an app asks for it, which suits any profile and rate. */
+typedef struct {
+  const gchar *kind;            /* NULL is any */
+  gdouble at_s;                 /* from the stream's first frame */
+  gdouble gain, pan, angle_deg; /* as a WoprHumBurstRequest's */
+} WoprHumBurstCommand;
+
 typedef struct {
   WoprHumProfile *profile; /* borrowed from `hum` */
   guint64 seed;
@@ -36,11 +43,18 @@ WoprHumInstance *wopr_hum_instance_new (
     WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, WoprHumFormat format);
 void wopr_hum_instance_free (gpointer instance);
 
+static inline gboolean
+wopr_hum_instance_is_same (const WoprHumInstance *a, const WoprHumInstance *b)
+{
+  return a->profile == b->profile && a->seed == b->seed;
+}
+
 /* As those of a WoprHum. */
 void wopr_hum_instance_set (WoprHumInstance *self, const WoprHumSettings *settings);
 void wopr_hum_instance_seek (
     WoprHumInstance *self, WoprHumLoop loop, guint64 frame, WoprHumSeekFunc seek);
 void wopr_hum_instance_render (WoprHumInstance *self, gfloat *out, guint frames);
 
-/* NULL is any kind. FALSE if the profile has none such. */
-gboolean wopr_hum_instance_fire_burst (WoprHumInstance *self, const gchar *kind);
+/* Starts it at `frame`, or now if that is past. FALSE if the profile has no such kind. */
+gboolean wopr_hum_instance_fire_burst (
+    WoprHumInstance *self, const WoprHumBurstCommand *burst, guint64 frame);

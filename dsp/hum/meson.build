@@ -2,6 +2,7 @@ dsp_sources += files(
   'burst.c',
   'bursts.c',
   'control.c',
+  'crossfade.c',
   'domain.c',
   'drone.c',
   'echo.c',

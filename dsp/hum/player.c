@@ -1,25 +1,31 @@
 #include "dsp/hum/player.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
-#include "dsp/core/fade.h"
 #include "dsp/core/units.h"
+#include "dsp/hum/crossfade.h"
 #include "dsp/hum/profile-private.h"
 
-#define SWAP_S 0.1
-#define CHUNK_SAMPLES 512
+#define QUICK_SWAP_S 0.1
+
+/* In a crossfade of this many time constants, 1 - 1/e of the power has moved after the first. */
+#define SWAP_PER_SMOOTH 1.71
+
+/* How long before its time a burst is given to a hum. Until then it outlasts a swap. */
+#define BURST_LEAD_S 0.01
 
 struct WoprHumPlayer {
   WoprHumQueue *queue;
   guint rate;
-  WoprWorker *worker; /* NULL unless it is live */
-  gboolean has_rendered, is_refusing;
+  gboolean has_rendered;
   WoprHumSettings settings;
 
-  /* During a crossfade, the latest instance to arrive waits for its end. */
-  WoprHumInstance *current, *outgoing, *waiting;
-  guint swap_frames, swap_frames_left;
+  WoprHumCrossfade fade;
+  WoprHumInstance *waiting; /* the latest to arrive during a quick crossfade, until its end */
+  guint64 quick_frames;
+
+  guint64 stream_frame;     /* the next to render; never, before the first seek */
+  guint64 next_burst_frame; /* the stream's, at which a queued burst is to be given to a hum */
 };
 
 WoprHumPlayer *
@@ -27,9 +33,11 @@ wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instance,
     const WoprHumSettings *settings, guint rate, gboolean is_live)
 {
   WoprHumPlayer *self = g_new (WoprHumPlayer, 1);
+  guint64 quick_frames = wopr_seconds_to_frames (QUICK_SWAP_S, rate);
 
-  *self = (WoprHumPlayer){queue, rate, is_live ? &queue->worker : NULL, .settings = *settings,
-      .current = instance, .swap_frames = wopr_seconds_to_frames (SWAP_S, rate)};
+  *self = (WoprHumPlayer){queue, rate, .settings = *settings,
+      .fade = {is_live ? &queue->worker : NULL, instance, .length_frames = quick_frames},
+      .quick_frames = quick_frames, .stream_frame = WOPR_FRAME_NEVER};
   instance->on_burst = queue->listener.on_burst;
   instance->user_data = queue->listener.user_data;
   return self;
@@ -38,74 +46,119 @@ wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instance,
 void
 wopr_hum_player_free (WoprHumPlayer *self)
 {
-  g_clear_pointer (&self->current, wopr_hum_instance_free);
-  g_clear_pointer (&self->outgoing, wopr_hum_instance_free);
+  self->fade.worker = NULL;
+  wopr_hum_crossfade_end (&self->fade);
+  wopr_hum_instance_free (self->fade.current);
   g_clear_pointer (&self->waiting, wopr_hum_instance_free);
   g_free (self);
 }
 
 static void
-drop (WoprHumPlayer *self, WoprHumInstance **instance)
+drop_waiting (WoprHumPlayer *self)
 {
-  if (*instance != NULL)
-    wopr_worker_post (self->worker, &g_steal_pointer (instance)->free_job);
+  if (self->waiting != NULL)
+    wopr_worker_post (self->fade.worker, &g_steal_pointer (&self->waiting)->free_job);
+}
+
+static gboolean
+is_fading_slowly (const WoprHumPlayer *self)
+{
+  return self->fade.n_outgoing > 0 && self->fade.length_frames > self->quick_frames;
+}
+
+static gboolean
+can_swap (const WoprHumPlayer *self)
+{
+  return self->fade.n_outgoing == 0 ||
+      (is_fading_slowly (self) && self->fade.n_outgoing < WOPR_HUM_MAX_OUTGOING);
+}
+
+/* A crossfade that keeps an instance waiting is quick, whatever `smooth` is. */
+static void
+pace_crossfade (WoprHumPlayer *self)
+{
+  gdouble smooth_s =
+      wopr_hum_profile_resolve (self->fade.current->profile, &self->settings).smooth_s;
+  guint64 frames = wopr_seconds_to_frames (SWAP_PER_SMOOTH * smooth_s, self->rate);
+
+  wopr_hum_crossfade_set_length (
+      &self->fade, self->waiting != NULL ? self->quick_frames : MAX (frames, self->quick_frames));
 }
 
 static void
 start_waiting_instance (WoprHumPlayer *self)
 {
   const WoprHumListener *listener = &self->queue->listener;
-  WoprHumInstance *old = self->current, *next = g_steal_pointer (&self->waiting);
+  WoprHumInstance *old = self->fade.current;
 
-  wopr_hum_instance_seek (next, old->loop, old->frame, wopr_hum_seek);
+  wopr_hum_instance_seek (self->waiting, old->loop, old->frame, wopr_hum_seek);
+  wopr_hum_crossfade_start (&self->fade, g_steal_pointer (&self->waiting));
+
+  WoprHumInstance *next = self->fade.current;
+
   next->on_burst = g_steal_pointer (&old->on_burst);
   next->user_data = old->user_data;
-  self->current = next;
-  self->outgoing = old;
-  if (self->has_rendered)
-    self->swap_frames_left = self->swap_frames;
-  else
-    drop (self, &self->outgoing);
+  if (!self->has_rendered)
+    wopr_hum_crossfade_end (&self->fade);
+  pace_crossfade (self);
   listener->on_swap (next->profile->source, next->seed, next->frame, listener->user_data);
 }
 
-/* Where a new drift would pass Nyquist, keeps the old one and says so, once. */
 static void
-apply_settings (WoprHumPlayer *self, WoprHumSettings settings)
+apply_settings (WoprHumPlayer *self)
 {
-  WoprHumInstance *all[] = {self->waiting, self->current, self->outgoing};
-  const WoprHumInstance *newest = self->waiting != NULL ? self->waiting : self->current;
-  gboolean fits = wopr_hum_profile_check_rate (newest->profile, self->rate, NULL);
-
-  if (!fits) {
-    settings.drift = self->settings.drift;
-    settings.voice_drift = self->settings.voice_drift;
-    if (!self->is_refusing)
-      wopr_worker_post (self->worker, &self->queue->refusal_job);
-  }
-  self->is_refusing = !fits;
-  self->settings = settings;
-  for (guint i = 0; i < G_N_ELEMENTS (all); i++)
-    if (all[i] != NULL)
-      wopr_hum_instance_set (all[i], &settings);
+  wopr_hum_instance_set (self->fade.current, &self->settings);
+  for (guint i = 0; i < self->fade.n_outgoing; i++)
+    wopr_hum_instance_set (self->fade.outgoing[i], &self->settings);
+  if (self->waiting != NULL)
+    wopr_hum_instance_set (self->waiting, &self->settings);
 }
 
-/* A kind that the current profile lacks stays queued while another profile is on its way. */
-static void
-fire_bursts (WoprHumPlayer *self)
+/* Early in a slow crossfade the current hum is too faint to carry a burst alone. */
+static gboolean
+fire_burst (WoprHumPlayer *self, const WoprHumBurstCommand *burst, guint64 stream_frame)
+{
+  guint64 frame = self->fade.current->frame + stream_frame - MIN (self->stream_frame, stream_frame);
+
+  if (!wopr_hum_instance_fire_burst (self->fade.current, burst, frame))
+    return FALSE;
+  for (guint i = 0; is_fading_slowly (self) && i < self->fade.n_outgoing; i++)
+    wopr_hum_instance_fire_burst (self->fade.outgoing[i], burst, frame);
+  return TRUE;
+}
+
+/* Under the queue's lock. FALSE if it is to stay queued: it is not yet due, or its kind is one that
+ * the current profile lacks, and another profile is on its way. */
+static gboolean
+take_burst (WoprHumPlayer *self, const WoprHumBurstCommand *burst)
 {
   WoprHumQueue *queue = self->queue;
-  guint done = 0;
+  guint64 frame = wopr_seconds_to_frames (burst->at_s, self->rate);
+  guint64 lead_frames = wopr_seconds_to_frames (BURST_LEAD_S, self->rate);
 
+  if (frame > self->stream_frame + lead_frames) {
+    self->next_burst_frame = MIN (self->next_burst_frame, frame - lead_frames);
+    return FALSE;
+  }
+  if (fire_burst (self, burst, frame) ||
+      (self->waiting == NULL && queue->instance == NULL && !queue->is_building))
+    return TRUE;
+  g_atomic_int_set (&queue->is_dirty, TRUE);
+  return FALSE;
+}
+
+static void
+take_bursts (WoprHumPlayer *self)
+{
+  WoprHumQueue *queue = self->queue;
+  guint n_left = 0;
+
+  self->next_burst_frame = WOPR_FRAME_NEVER;
   g_mutex_lock (&queue->lock);
-  while (done < queue->n_bursts &&
-      (wopr_hum_instance_fire_burst (self->current, queue->bursts[done]) ||
-          (self->waiting == NULL && queue->instance == NULL && !queue->is_building)))
-    done++;
-  queue->n_bursts -= done;
-  memmove (queue->bursts, queue->bursts + done, queue->n_bursts * sizeof queue->bursts[0]);
-  if (queue->n_bursts > 0)
-    g_atomic_int_set (&queue->is_dirty, TRUE);
+  for (guint i = 0; i < queue->n_bursts; i++)
+    if (!take_burst (self, &queue->bursts[i]))
+      queue->bursts[n_left++] = queue->bursts[i];
+  queue->n_bursts = n_left;
   g_mutex_unlock (&queue->lock);
 }
 
@@ -116,67 +169,85 @@ drain_queue (WoprHumPlayer *self)
 
   g_mutex_lock (&queue->lock);
   WoprHumInstance *next = g_steal_pointer (&queue->instance);
-  WoprHumSettings settings = queue->settings;
 
+  self->settings = queue->settings;
   g_atomic_int_set (&queue->is_dirty, FALSE);
   g_mutex_unlock (&queue->lock);
 
   if (next != NULL) {
-    drop (self, &self->waiting);
+    drop_waiting (self);
     self->waiting = next;
-    if (next->profile == self->current->profile && next->seed == self->current->seed)
-      drop (self, &self->waiting);
+    if (wopr_hum_instance_is_same (next, self->fade.current))
+      drop_waiting (self);
   }
-  apply_settings (self, settings);
-  if (self->waiting != NULL && self->outgoing == NULL)
+  apply_settings (self);
+  if (self->waiting != NULL && can_swap (self))
     start_waiting_instance (self);
-  fire_bursts (self);
+  else if (self->fade.n_outgoing > 0)
+    pace_crossfade (self);
+  take_bursts (self);
+}
+
+/* Under the queue's lock. */
+static void
+drop_bursts_before (WoprHumPlayer *self, guint64 stream_frame)
+{
+  WoprHumQueue *queue = self->queue;
+  guint n_left = 0;
+
+  for (guint i = 0; i < queue->n_bursts; i++) {
+    guint64 frame = wopr_seconds_to_frames (queue->bursts[i].at_s, self->rate);
+
+    if (frame <= self->stream_frame || frame >= stream_frame)
+      queue->bursts[n_left++] = queue->bursts[i];
+  }
+  queue->n_bursts = n_left;
 }
 
 void
-wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame)
+wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame, guint64 stream_frame)
 {
   WoprHumQueue *queue = self->queue;
 
   loop.crossfade_frames = MIN (loop.crossfade_frames, loop.frames);
-  drop (self, &self->outgoing);
-  self->swap_frames_left = 0;
+  wopr_hum_crossfade_end (&self->fade);
   self->has_rendered = FALSE;
-  wopr_hum_instance_seek (self->current, loop, frame, wopr_hum_seek);
+  wopr_hum_instance_seek (self->fade.current, loop, frame, wopr_hum_seek);
 
   g_mutex_lock (&queue->lock);
+  drop_bursts_before (self, stream_frame);
   queue->loop = loop;
   queue->swap_frame = WOPR_FRAME_NEVER;
   g_atomic_int_set (&queue->is_dirty, TRUE);
   g_mutex_unlock (&queue->lock);
+  self->stream_frame = stream_frame;
 }
 
 void
 wopr_hum_player_render (WoprHumPlayer *self, gfloat *out, guint frames)
 {
+  WoprHumCrossfade *fade = &self->fade;
+
   if (G_UNLIKELY (g_atomic_int_get (&self->queue->is_dirty)))
     drain_queue (self);
   self->has_rendered = TRUE;
 
-  while (frames > 0 && self->outgoing != NULL) {
-    gfloat old[CHUNK_SAMPLES];
-    guint channels = self->current->channels;
-    guint count = MIN (MIN (frames, CHUNK_SAMPLES / channels), self->swap_frames_left);
+  while (frames > 0) {
+    guint count = wopr_hum_crossfade_render (
+        fade, out, MIN (frames, self->next_burst_frame - self->stream_frame));
 
-    wopr_hum_instance_render (self->current, out, count);
-    wopr_hum_instance_render (self->outgoing, old, count);
-    wopr_crossfade (
-        out, old, self->swap_frames - self->swap_frames_left, self->swap_frames, count, channels);
-    out += (gsize) count * channels;
+    out += (gsize) count * fade->current->channels;
     frames -= count;
-    self->swap_frames_left -= count;
-    if (self->swap_frames_left == 0) {
-      drop (self, &self->outgoing);
-      if (self->waiting != NULL)
-        start_waiting_instance (self);
-    }
+    self->stream_frame += count;
+    if (G_UNLIKELY (self->waiting != NULL && fade->n_outgoing == 0))
+      start_waiting_instance (self);
+    if (G_UNLIKELY (self->stream_frame == self->next_burst_frame))
+      take_bursts (self);
   }
-  wopr_hum_instance_render (self->current, out, frames);
-  atomic_store_explicit (&self->queue->swap_frame, self->current->frame + self->swap_frames_left,
-      memory_order_relaxed);
+
+  guint64 wait_frames =
+      fade->n_outgoing == 0 || is_fading_slowly (self) ? 0 : fade->length_frames - fade->position;
+
+  atomic_store_explicit (
+      &self->queue->swap_frame, fade->current->frame + wait_frames, memory_order_relaxed);
 }

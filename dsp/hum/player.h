@@ -10,8 +10,6 @@
 typedef struct {
   WoprHumBurstFunc on_burst;
   void (*on_swap) (const gchar *profile, guint64 seed, guint64 frame, gpointer user_data);
-  /* For a drift that would pass Nyquist, and is ignored. When live, the worker calls this one. */
-  WoprJobFunc on_refusal;
   gpointer user_data;
 } WoprHumListener;
 
@@ -19,7 +17,6 @@ typedef struct {
 typedef struct {
   WoprHumListener listener;
   WoprWorker worker;
-  WoprJob refusal_job;
 
   gint is_dirty;              /* atomic: the player has yet to see something below */
   _Atomic guint64 swap_frame; /* the soonest that a swap could start; never, before a render */
@@ -29,8 +26,8 @@ typedef struct {
   WoprHumInstance *instance; /* the next to play */
   gboolean is_building;      /* another instance is on its way */
   guint n_bursts;
-  const gchar *bursts[WOPR_HUM_MAX_QUEUED_BURSTS]; /* interned kinds, or NULL for any */
-  WoprHumLoop loop;                                /* the player's */
+  WoprHumBurstCommand bursts[WOPR_HUM_MAX_QUEUED_BURSTS]; /* their kinds are interned */
+  WoprHumLoop loop;                                       /* the player's */
 } WoprHumQueue;
 
 typedef struct WoprHumPlayer WoprHumPlayer;
@@ -40,8 +37,10 @@ WoprHumPlayer *wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instan
     const WoprHumSettings *settings, guint rate, gboolean is_live);
 void wopr_hum_player_free (WoprHumPlayer *self);
 
-/* Starts afresh with the newest instance. A loop needs a format that can loop. */
-void wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame);
+/* Starts afresh with the newest instance, and drops the bursts whose times it jumps over. The hum's
+ * `frame` is the stream's `stream_frame`. A loop needs a format that can loop. */
+void wopr_hum_player_seek (
+    WoprHumPlayer *self, WoprHumLoop loop, guint64 frame, guint64 stream_frame);
 
 /* Takes what is queued, and writes interleaved frames. */
 void wopr_hum_player_render (WoprHumPlayer *self, gfloat *out, guint frames);

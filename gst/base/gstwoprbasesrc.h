@@ -38,6 +38,14 @@ struct _GstWoprBaseSrcClass {
   /* Optional; on the thread that has set one of the base class's properties. */
   void (*settings_changed) (GstWoprBaseSrc *src);
 
+  /* Optional, together; from any thread. For properties that, until they are set, take their values
+   * from another. `unset` returns one to that state, and is FALSE for one that has none such. */
+  gboolean (*unset) (GstWoprBaseSrc *src, GParamSpec *pspec);
+  gboolean (*is_unset) (GstWoprBaseSrc *src, GParamSpec *pspec);
+
+  /* Optional; from any thread. A title in place of the class's, or NULL. */
+  gchar *(*dup_title) (GstWoprBaseSrc *src);
+
   /* Optional; after `open`, on the same thread. FALSE for a rate that `configure` would refuse. */
   gboolean (*check_rate) (GstWoprBaseSrc *src, guint rate, GError **error);
 
@@ -78,6 +86,17 @@ void gst_wopr_base_src_class_set_defaults (
     GstWoprBaseSrcClass *klass, gboolean live, gdouble fade_in_s);
 
 #define GST_WOPR_BASE_SRC_FIRST_PROP 1000
+
+/* Leaves a property as it is in a new element. */
+static inline void
+gst_wopr_base_src_reset_property (gpointer src, const gchar *name)
+{
+  const GstWoprBaseSrcClass *klass = GST_WOPR_BASE_SRC_GET_CLASS (src);
+  GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (src), name);
+
+  if (klass->unset == NULL || !klass->unset (src, pspec))
+    g_object_set_property (G_OBJECT (src), name, g_param_spec_get_default_value (pspec));
+}
 
 /* Takes the object lock. */
 GstWoprSettings gst_wopr_base_src_get_settings (GstWoprBaseSrc *src);

@@ -27,6 +27,14 @@ open_shipped (GstPreset *preset)
   return file;
 }
 
+GStrv
+gst_wopr_preset_list_shipped (GstPreset *preset)
+{
+  g_autoptr (GKeyFile) file = open_shipped (preset);
+
+  return g_key_file_get_groups (file, NULL);
+}
+
 static gint
 compare_names (gconstpointer a, gconstpointer b)
 {
@@ -36,15 +44,14 @@ compare_names (gconstpointer a, gconstpointer b)
 static gchar **
 get_preset_names (GstPreset *preset)
 {
-  g_autoptr (GKeyFile) file = open_shipped (preset);
-  g_auto (GStrv) shipped = g_key_file_get_groups (file, NULL);
+  g_auto (GStrv) shipped = gst_wopr_preset_list_shipped (preset);
   g_auto (GStrv) saved = stock.get_preset_names (preset);
   GPtrArray *names = g_ptr_array_new ();
 
   for (guint i = 0; shipped[i] != NULL; i++)
     g_ptr_array_add (names, g_strdup (shipped[i]));
   for (guint i = 0; saved != NULL && saved[i] != NULL; i++)
-    if (!g_key_file_has_group (file, saved[i]))
+    if (!g_strv_contains ((const gchar *const *) shipped, saved[i]))
       g_ptr_array_add (names, g_strdup (saved[i]));
   g_ptr_array_sort (names, compare_names);
   g_ptr_array_add (names, NULL);
@@ -93,10 +100,23 @@ get_property_names (GstPreset *preset)
   return names;
 }
 
+/* A profile also notifies the properties that it gives. */
 static void
-add_property_name (GHashTable *names, GParamSpec *pspec)
+add_property_name (GstWoprBaseSrc *spare, GParamSpec *pspec, GHashTable *names)
 {
-  g_hash_table_add (names, (gpointer) pspec->name);
+  const GstWoprBaseSrcClass *klass = GST_WOPR_BASE_SRC_GET_CLASS (spare);
+
+  if (klass->is_unset == NULL || !klass->is_unset (spare, pspec))
+    g_hash_table_add (names, (gpointer) pspec->name);
+}
+
+/* A preset that gives `profile` says which machine sounds, even if it is older than these. */
+static gboolean
+must_reset (GHashTable *loaded, const gchar *property)
+{
+  static const gchar *const newer[] = {"machine", "profile-text", "speed", NULL};
+
+  return g_hash_table_contains (loaded, "profile") && g_strv_contains (newer, property);
 }
 
 /* Returns whether it set anything. The stock method loads into a spare element, which shows what
@@ -107,43 +127,68 @@ load_saved (GstPreset *preset, const gchar *name, GStrv properties)
   g_autoptr (GHashTable) loaded = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GObject) spare = gst_object_ref_sink (g_object_new (G_OBJECT_TYPE (preset), NULL));
 
-  g_signal_connect_swapped (spare, "notify", G_CALLBACK (add_property_name), loaded);
+  g_signal_connect (spare, "notify", G_CALLBACK (add_property_name), loaded);
   stock.load_preset (GST_PRESET (spare), name);
   for (guint i = 0; properties[i] != NULL; i++) {
     g_autoptr (GVariant) exact = get_exact (preset, name, properties[i]);
     g_autoptr (GVariant) bytes = exact ? g_variant_get_maybe (exact) : NULL;
-    g_auto (GValue) value = G_VALUE_INIT;
 
     if (exact != NULL)
       g_object_set (spare, properties[i], bytes ? g_variant_get_bytestring (bytes) : NULL, NULL);
+  }
+  for (guint i = 0; properties[i] != NULL; i++) {
+    g_auto (GValue) value = G_VALUE_INIT;
+
     if (g_hash_table_contains (loaded, properties[i])) {
       g_object_get_property (spare, properties[i], &value);
       g_object_set_property (G_OBJECT (preset), properties[i], &value);
+    } else if (must_reset (loaded, properties[i])) {
+      gst_wopr_base_src_reset_property (preset, properties[i]);
     }
   }
   return g_hash_table_size (loaded) > 0;
 }
 
 /* A shipped preset clears each string that it does not give. */
+GstStructure *
+gst_wopr_preset_read_shipped (GstPreset *preset, const gchar *name)
+{
+  g_autoptr (GKeyFile) file = open_shipped (preset);
+
+  if (!g_key_file_has_group (file, name))
+    return NULL;
+
+  g_auto (GStrv) properties = get_property_names (preset);
+  GstStructure *values = gst_structure_new_empty ("properties");
+
+  for (guint i = 0; properties[i] != NULL; i++) {
+    GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (preset), properties[i]);
+    g_autofree gchar *text = g_key_file_get_string (file, name, properties[i], NULL);
+    GValue value = G_VALUE_INIT;
+
+    if (G_IS_PARAM_SPEC_STRING (pspec))
+      gst_structure_set (values, pspec->name, G_TYPE_STRING, text, NULL);
+    else if (text != NULL && gst_value_deserialize (g_value_init (&value, pspec->value_type), text))
+      gst_structure_take_value (values, pspec->name, &value);
+  }
+  return values;
+}
+
 static gboolean
 load_preset (GstPreset *preset, const gchar *name)
 {
   g_auto (GStrv) properties = get_property_names (preset);
   g_auto (GStrv) saved = stock.get_preset_names (preset);
-  g_autoptr (GKeyFile) file = open_shipped (preset);
+  g_autoptr (GstStructure) shipped = gst_wopr_preset_read_shipped (preset, name);
   gboolean is_saved = saved != NULL && g_strv_contains ((const gchar *const *) saved, name);
 
   /* Setting a shipped preset's metadata saves one of that name, with no properties. */
-  if ((is_saved && load_saved (preset, name, properties)) || !g_key_file_has_group (file, name))
+  if ((is_saved && load_saved (preset, name, properties)) || shipped == NULL)
     return is_saved;
-  for (guint i = 0; properties[i] != NULL; i++) {
-    g_autofree gchar *text = g_key_file_get_string (file, name, properties[i], NULL);
-
-    if (is_string (preset, properties[i]))
-      g_object_set (preset, properties[i], text, NULL);
-    else if (text != NULL)
-      gst_util_set_object_arg (G_OBJECT (preset), properties[i], text);
-  }
+  for (guint i = 0; properties[i] != NULL; i++)
+    if (gst_structure_has_field (shipped, properties[i]))
+      g_object_set_property (
+          G_OBJECT (preset), properties[i], gst_structure_get_value (shipped, properties[i]));
   return TRUE;
 }
 

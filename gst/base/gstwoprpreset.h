@@ -4,6 +4,10 @@
  * also saved as the preset's metadata, in GVariant's text form, which then wins. */
 #pragma once
 
-#include <glib.h>
+#include <gst/gst.h>
 
 void gst_wopr_preset_interface_init (gpointer interface, gpointer data);
+
+/* Neither reads a file. A preset's values are a field for each property, or NULL if none ships. */
+GStrv gst_wopr_preset_list_shipped (GstPreset *preset);
+GstStructure *gst_wopr_preset_read_shipped (GstPreset *preset, const gchar *name);

@@ -3,6 +3,7 @@
 #include "dsp/core/units.h"
 #include "gst/base/gstwoprfader.h"
 #include "gst/base/gstwoprquery.h"
+#include "gst/base/gstwoprtags.h"
 
 #define GST_CAT_DEFAULT (self->klass->debug_category)
 
@@ -564,21 +565,6 @@ stamp (Run *run, GstBuffer *buffer, guint64 first_frame)
   run->has_sent_segment = TRUE;
 }
 
-/* GstBaseSrc pushes them between the segment and the buffer, unless a flush drops them. */
-static void
-queue_tags (GstWoprStream *self)
-{
-  GstElement *element = GST_ELEMENT_CAST (self->src);
-  g_autoptr (GstEvent) sent =
-      gst_pad_get_sticky_event (GST_BASE_SRC_PAD (element), GST_EVENT_TAG, 0);
-
-  /* Not gst_element_send_event (), which takes the state lock. */
-  if (sent == NULL)
-    GST_ELEMENT_GET_CLASS (element)->send_event (element,
-        gst_event_new_tag (gst_tag_list_new (GST_TAG_TITLE, self->klass->title, GST_TAG_DESCRIPTION,
-            self->klass->description, NULL)));
-}
-
 static GstFlowReturn
 acquire_buffer (GstWoprStream *self, gsize size, GstBuffer **buffer)
 {
@@ -632,7 +618,7 @@ make_buffer (GstWoprStream *self, GstBuffer **out)
     gst_buffer_set_size (buffer, (gssize) size);
   stamp (run, buffer, first_frame);
   if (G_UNLIKELY (!self->is_flowing)) {
-    queue_tags (self);
+    gst_wopr_tags_ensure (self->src);
     set_flowing (self, TRUE);
   }
 

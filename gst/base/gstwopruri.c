@@ -1,9 +1,9 @@
 #include "gst/base/gstwopruri.h"
 
-#include <gst/base/gstbasesrc.h>
-
 #include "dsp/core/error.h"
 #include "dsp/text/number.h"
+#include "gst/base/gstwoprbasesrc.h"
+#include "gst/base/gstwoprpreset.h"
 
 /* The element's data, under its object lock: the URI, and the properties that it set. */
 #define NEEDS_BUDGET_KEY "wopr-uri-needs-budget"
@@ -86,12 +86,48 @@ read_integer (gint64 min, guint64 max, const gchar *text, GValue *value)
   return NULL;
 }
 
+static gchar *
+read_enum (const GEnumClass *choices, const gchar *text, GValue *value)
+{
+  g_autoptr (GString) expected = g_string_new ("one of");
+
+  for (guint i = 0; i < choices->n_values; i++) {
+    if (g_ascii_strcasecmp (text, choices->values[i].value_nick) == 0) {
+      g_value_set_enum (value, choices->values[i].value);
+      return NULL;
+    }
+    g_string_append_printf (expected, "%s %s", i > 0 ? "," : "", choices->values[i].value_nick);
+  }
+  return g_strdup (expected->str);
+}
+
+static gchar *
+read_seed (const gchar *text, GValue *value)
+{
+  if (g_ascii_strcasecmp (text, "random") == 0) {
+    /* Not GLib's shared generator, which an app may have seeded. */
+    g_autoptr (GRand) random = g_rand_new ();
+    guint64 high = g_rand_int (random);
+
+    g_value_set_uint64 (value, high << 32 | g_rand_int (random));
+    return NULL;
+  }
+
+  g_autofree gchar *expected = read_integer (0, G_MAXUINT64, text, value);
+
+  return expected != NULL ? g_strconcat (expected, " or random", NULL) : NULL;
+}
+
 #define RANGE(type) ((GParamSpec##type *) pspec)->minimum, ((GParamSpec##type *) pspec)->maximum
 
 static gchar *
 read_value (const GParamSpec *pspec, const gchar *text, GValue *value)
 {
-  switch (pspec->value_type) {
+  if (g_str_equal (pspec->name, "seed"))
+    return read_seed (text, value);
+  switch (G_TYPE_FUNDAMENTAL (pspec->value_type)) {
+    case G_TYPE_ENUM:
+      return read_enum (G_PARAM_SPEC_ENUM (pspec)->enum_class, text, value);
     case G_TYPE_BOOLEAN:
       return read_boolean (text, value);
     case G_TYPE_DOUBLE:
@@ -197,17 +233,49 @@ parse (Parsed *parsed, GObjectClass *klass, const gchar *text, const gchar *cons
   return TRUE;
 }
 
-static void
-set_properties (GObject *object, const GstStructure *properties, gboolean to_default)
+static gboolean
+add_host (Parsed *parsed, GObjectClass *klass, const gchar *property, GError **error)
 {
-  for (gint i = 0; properties != NULL && i < gst_structure_n_fields (properties); i++) {
-    const gchar *name = gst_structure_nth_field_name (properties, i);
-    GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (object), name);
+  if (property == NULL || *parsed->host == '\0')
+    return TRUE;
+  if (strchr (parsed->host, '=') != NULL)
+    return refuse (error, "'%s' is out of place; settings go after a question mark, as in ?seed=7",
+        parsed->host);
+  return add_property (
+      parsed, g_object_class_find_property (klass, property), parsed->host, NULL, error);
+}
 
-    g_object_set_property (object, name,
-        to_default ? g_param_spec_get_default_value (pspec)
-                   : gst_structure_get_value (properties, name));
+static gboolean
+equals_key (gconstpointer key, gconstpointer name)
+{
+  return g_strcmp0 (key, name) == 0;
+}
+
+/* Never a saved preset, which is in a file and may name another. */
+static gboolean
+add_preset (Parsed *parsed, GstPreset *element, GError **error)
+{
+  g_auto (GStrv) names = gst_wopr_preset_list_shipped (element);
+  guint index;
+
+  if (names[0] == NULL ||
+      !g_ptr_array_find_with_equal_func (parsed->keys, GST_WOPR_URI_PRESET_KEY, equals_key, &index))
+    return TRUE;
+
+  g_autofree gchar *name = g_ptr_array_steal_index (parsed->values, index);
+  g_autoptr (GstStructure) preset = gst_wopr_preset_read_shipped (element, name);
+  g_autofree gchar *expected = g_strjoinv (", ", names);
+
+  g_ptr_array_remove_index (parsed->keys, index);
+  if (preset == NULL)
+    return refuse (error, "preset must be one of %s, not '%s'", expected, name);
+  for (gint i = 0; i < gst_structure_n_fields (preset); i++) {
+    const gchar *field = gst_structure_nth_field_name (preset, i);
+
+    if (!gst_structure_has_field (parsed->properties, field))
+      gst_structure_set_value (parsed->properties, field, gst_structure_get_value (preset, field));
   }
+  return TRUE;
 }
 
 static void
@@ -221,9 +289,14 @@ apply (GObject *object, const gchar *text, const GstStructure *properties)
   g_object_set_data_full (object, TEXT_KEY, g_strdup (text), g_free);
   GST_OBJECT_UNLOCK (object);
 
-  set_properties (object, previous, TRUE);
+  for (gint i = 0; previous != NULL && i < gst_structure_n_fields (previous); i++)
+    gst_wopr_base_src_reset_property (object, gst_structure_nth_field_name (previous, i));
   g_object_set (object, "is-live", FALSE, NULL);
-  set_properties (object, properties, FALSE);
+  for (gint i = 0; i < gst_structure_n_fields (properties); i++) {
+    const gchar *name = gst_structure_nth_field_name (properties, i);
+
+    g_object_set_property (object, name, gst_structure_get_value (properties, name));
+  }
 }
 
 static void
@@ -250,8 +323,8 @@ can_cost (const Parsed *parsed)
 }
 
 gboolean
-gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const *safe_strings,
-    GstWoprUriFunc take_rest, GError **error)
+gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *host_property,
+    const gchar *const *safe_strings, GstWoprUriFunc take_rest, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_auto (Parsed) parsed = {
@@ -270,7 +343,9 @@ gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *const 
     return FALSE;
   }
 
-  if (parse (&parsed, G_OBJECT_GET_CLASS (handler), text, safe_strings, &cause)) {
+  if (parse (&parsed, G_OBJECT_GET_CLASS (handler), text, safe_strings, &cause) &&
+      add_host (&parsed, G_OBJECT_GET_CLASS (handler), host_property, &cause) &&
+      add_preset (&parsed, GST_PRESET (handler), &cause)) {
     GstWoprUri rest = {parsed.host, (const gchar *const *) parsed.keys->pdata,
         (const gchar *const *) parsed.values->pdata};
 

@@ -12,6 +12,9 @@
 
 #define GST_WOPR_URI_MAX_BYTES 4096
 
+/* For an element that ships presets, this key gives one's values to the properties left out. */
+#define GST_WOPR_URI_PRESET_KEY "preset"
+
 /* Its strings are unescaped, and valid UTF-8. */
 typedef struct {
   const gchar *host; /* "" if there is none */
@@ -26,9 +29,10 @@ typedef struct {
 typedef gboolean (*GstWoprUriFunc) (GstElement *element, const GstWoprUri *uri, GError **error);
 
 /* Reads the keys that are properties and calls `take_rest`. If all is well, the last URI's
- * properties go back to their defaults, is-live becomes false, and this one's are set. A string
- * property is refused unless it is in `safe_strings`, which is NULL-terminated or NULL. */
-gboolean gst_wopr_uri_set (GstURIHandler *handler, const gchar *text,
+ * properties are unset, is-live becomes false, and this one's are set. A host is the value of
+ * `host_property`, unless that is NULL. A string property is refused unless it is in
+ * `safe_strings`, which is NULL-terminated or NULL. */
+gboolean gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *host_property,
     const gchar *const *safe_strings, GstWoprUriFunc take_rest, GError **error);
 
 /* Whether a URI has been set whose keys can add to the work before the first buffer. */

@@ -11,5 +11,6 @@ plugin_sources += files(
   'gstwoprseek.c',
   'gstwoprsettings.c',
   'gstwoprstream.c',
+  'gstwoprtags.c',
   'gstwopruri.c',
 )

@@ -73,7 +73,7 @@ set_uri (GstURIHandler *handler, const gchar *text, GError **error)
 
   /* A design that the URI brings is under its budget, and one that the app sets is not. */
   g_atomic_int_set (&self->is_setting_uri, TRUE);
-  is_set = gst_wopr_uri_set (handler, text, safe_strings, take_play, error);
+  is_set = gst_wopr_uri_set (handler, text, NULL, safe_strings, take_play, error);
   g_atomic_int_set (&self->is_setting_uri, FALSE);
   return is_set;
 }

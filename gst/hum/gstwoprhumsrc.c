@@ -4,12 +4,16 @@
  *
  * The endless hum of WOPR, the computer in WarGames: close partials that wander and throb over a
  * faint rumble, with pings and pongs that echo. It never repeats, and it is a function of the seed
- * and the position, so it seeks anywhere at once. #GstWoprHumSrc:profile makes it another machine.
+ * and the position, so it seeks anywhere at once. #GstWoprHumSrc:machine picks another built-in
+ * machine, and #GstWoprHumSrc:profile describes any.
  *
  * ## Example launch lines
  * |[
  * gst-launch-1.0 woprhumsrc ! autoaudiosink
  * ]| Plays the hum.
+ * |[
+ * gst-launch-1.0 woprhumsrc machine=fan speed=1.5 ! autoaudiosink
+ * ]| Plays a fan that runs fast.
  * |[
  * gst-launch-1.0 woprhumsrc duration=30 loop-crossfade=2 ! wavenc ! filesink location=loop.wav
  * ]| Writes half a minute that loops without a click.
@@ -20,14 +24,19 @@
 #include "dsp/hum/control.h"
 #include "dsp/text/suggest.h"
 #include "gst/base/gstwoproptions.h"
+#include "gst/base/gstwoprtags.h"
 #include "gst/base/gstwopruri.h"
+#include "gst/hum/gstwoprhumburst.h"
+#include "gst/hum/gstwoprhummachine.h"
 
 #define DEFAULT_IS_LIVE FALSE
 #define DEFAULT_FADE_IN_S 0.01
 #define MAX_LOOP_CROSSFADE_S 3600
 
 enum {
-  PROP_PROFILE = 1,
+  PROP_MACHINE = 1,
+  PROP_PROFILE,
+  PROP_PROFILE_TEXT,
   PROP_LOOP_CROSSFADE,
   PROP_FIRST_OPTION,
 };
@@ -66,11 +75,35 @@ option_of (guint id)
                                                      : NULL;
 }
 
+/* A profile gives the options that are not set, so they change with it. */
 static void
-post_refusal (GstWoprHumSrc *self, const GError *error)
+notify_changed_options (GstWoprHumSrc *self, const WoprHumSettings *before)
 {
-  GST_ELEMENT_WARNING (
-      self, RESOURCE, SETTINGS, ("%s", error->message), ("The hum carries on as it was"));
+  WoprHumSettings now = wopr_hum_control_get_settings (self->control);
+
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    if (*wopr_option_value (option, &now) != *wopr_option_value (option, before))
+      g_object_notify (G_OBJECT (self), option->name);
+}
+
+static void
+set_source (GstWoprHumSrc *self, WoprHumSource source, const gchar *value)
+{
+  WoprHumSettings old_settings = wopr_hum_control_get_settings (self->control);
+  g_autofree gchar *old_name = wopr_hum_control_dup_name (self->control);
+  g_autoptr (GError) error = NULL;
+
+  if (!wopr_hum_control_set_source (self->control, source, value, &error)) {
+    GST_ELEMENT_WARNING (
+        self, RESOURCE, SETTINGS, ("%s", error->message), ("The hum carries on as it was"));
+    return;
+  }
+
+  g_autofree gchar *name = wopr_hum_control_dup_name (self->control);
+
+  if (g_strcmp0 (name, old_name) != 0)
+    gst_wopr_tags_send (&self->parent);
+  notify_changed_options (self, &old_settings);
 }
 
 static void
@@ -78,7 +111,6 @@ gst_wopr_hum_src_set_property (GObject *object, guint id, const GValue *value, G
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
   const WoprOption *option = option_of (id);
-  g_autoptr (GError) error = NULL;
 
   if (option != NULL) {
     wopr_hum_control_set_option (self->control, option, gst_wopr_option_from_value (value));
@@ -86,9 +118,12 @@ gst_wopr_hum_src_set_property (GObject *object, guint id, const GValue *value, G
     GST_OBJECT_LOCK (self);
     self->loop_crossfade_s = g_value_get_double (value);
     GST_OBJECT_UNLOCK (self);
+  } else if (id == PROP_MACHINE) {
+    set_source (self, WOPR_HUM_SOURCE_MACHINE, wopr_hum_machine_names[g_value_get_enum (value)]);
   } else if (id == PROP_PROFILE) {
-    if (!wopr_hum_control_set_path (self->control, g_value_get_string (value), &error))
-      post_refusal (self, error);
+    set_source (self, WOPR_HUM_SOURCE_PATH, g_value_get_string (value));
+  } else if (id == PROP_PROFILE_TEXT) {
+    set_source (self, WOPR_HUM_SOURCE_TEXT, g_value_get_string (value));
   } else {
     G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->set_property (object, id, value, pspec);
   }
@@ -103,21 +138,76 @@ get_loop_crossfade (GstWoprHumSrc *self)
   return time_s;
 }
 
+static gint
+get_machine (GstWoprHumSrc *self, GParamSpec *pspec)
+{
+  g_autofree gchar *name = wopr_hum_control_dup_source (self->control, WOPR_HUM_SOURCE_MACHINE);
+
+  return g_enum_get_value_by_nick (G_PARAM_SPEC_ENUM (pspec)->enum_class, name)->value;
+}
+
+static gdouble
+get_option (GstWoprHumSrc *self, const WoprOption *option)
+{
+  WoprHumSettings settings = wopr_hum_control_get_settings (self->control);
+
+  return *wopr_option_value (option, &settings);
+}
+
 static void
 gst_wopr_hum_src_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (object);
   const WoprOption *option = option_of (id);
-  WoprHumSettings settings = wopr_hum_control_get_settings (self->control);
 
-  if (id == PROP_PROFILE)
-    g_value_take_string (value, wopr_hum_control_dup_path (self->control));
+  if (id == PROP_MACHINE)
+    g_value_set_enum (value, get_machine (self, pspec));
+  else if (id == PROP_PROFILE)
+    g_value_take_string (value, wopr_hum_control_dup_source (self->control, WOPR_HUM_SOURCE_PATH));
+  else if (id == PROP_PROFILE_TEXT)
+    g_value_take_string (value, wopr_hum_control_dup_source (self->control, WOPR_HUM_SOURCE_TEXT));
   else if (id == PROP_LOOP_CROSSFADE)
     g_value_set_double (value, get_loop_crossfade (self));
   else if (option != NULL)
-    gst_wopr_option_to_value (*wopr_option_value (option, &settings), value);
+    gst_wopr_option_to_value (get_option (self, option), value);
   else
     G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
+}
+
+static const WoprOption *
+find_option (const GParamSpec *pspec)
+{
+  const WoprOption *option = wopr_hum_options;
+
+  while (option->name != NULL && !g_str_equal (option->name, pspec->name))
+    option++;
+  return option->name != NULL ? option : NULL;
+}
+
+static gboolean
+gst_wopr_hum_src_unset (GstWoprBaseSrc *src, GParamSpec *pspec)
+{
+  const WoprOption *option = find_option (pspec);
+
+  if (option != NULL) {
+    wopr_hum_control_set_option (GST_WOPR_HUM_SRC (src)->control, option, NAN);
+    g_object_notify_by_pspec (G_OBJECT (src), pspec);
+  }
+  return option != NULL;
+}
+
+static gboolean
+gst_wopr_hum_src_is_unset (GstWoprBaseSrc *src, GParamSpec *pspec)
+{
+  const WoprOption *option = find_option (pspec);
+
+  return option != NULL && !wopr_hum_control_has_option (GST_WOPR_HUM_SRC (src)->control, option);
+}
+
+static gchar *
+gst_wopr_hum_src_dup_title (GstWoprBaseSrc *src)
+{
+  return wopr_hum_control_dup_name (GST_WOPR_HUM_SRC (src)->control);
 }
 
 static void
@@ -133,14 +223,22 @@ gst_wopr_hum_src_settings_changed (GstWoprBaseSrc *src)
 }
 
 static gboolean
-gst_wopr_hum_src_burst (GstWoprHumSrc *self, const gchar *kind)
+gst_wopr_hum_src_burst_full (GstWoprHumSrc *self, const gchar *kind, const GstStructure *options)
 {
   g_autoptr (GError) error = NULL;
+  WoprHumBurstCommand burst;
 
-  if (wopr_hum_control_queue_burst (self->control, kind && *kind != '\0' ? kind : NULL, &error))
+  if (gst_wopr_hum_burst_parse (kind, options, &burst, &error) &&
+      wopr_hum_control_queue_burst (self->control, burst, &error))
     return TRUE;
-  GST_WARNING_OBJECT (self, "%s", error->message);
+  GST_WARNING_OBJECT (self, "not firing a burst: %s", error->message);
   return FALSE;
+}
+
+static gboolean
+gst_wopr_hum_src_burst (GstWoprHumSrc *self, const gchar *kind)
+{
+  return gst_wopr_hum_src_burst_full (self, kind, NULL);
 }
 
 static void
@@ -160,15 +258,6 @@ on_swap (const gchar *profile, guint64 seed, guint64 frame, gpointer src)
   GST_INFO_OBJECT (src,
       "swapping to %s with seed %" G_GUINT64_FORMAT " at frame %" G_GUINT64_FORMAT, profile, seed,
       frame);
-}
-
-static void
-on_refusal (gpointer src)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (!wopr_hum_control_check_rate (GST_WOPR_HUM_SRC (src)->control, 0, &error))
-    post_refusal (src, error);
 }
 
 static gboolean
@@ -223,11 +312,14 @@ static void
 gst_wopr_hum_src_skip (GstWoprBaseSrc *src, guint64 frame)
 {
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
+  GstClockTime time, running_time;
 
+  gst_wopr_base_src_get_frame_times (src, frame, &time, &running_time);
   self->loop = (WoprHumLoop){
       duration_frames (self), wopr_seconds_to_frames (self->opened_crossfade_s, self->rate)};
   choose_fades (self);
-  wopr_hum_player_seek (self->player, self->loop, frame);
+  wopr_hum_player_seek (
+      self->player, self->loop, frame, gst_wopr_time_to_frames ((gint64) time, self->rate));
 }
 
 static GstFlowReturn
@@ -281,11 +373,20 @@ install_properties (GObjectClass *object_class)
 {
   const GParamFlags plain = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
 
+  g_object_class_install_property (object_class, PROP_MACHINE,
+      g_param_spec_enum ("machine", "Machine",
+          "The built-in machine to play, unless there is a profile", GST_TYPE_WOPR_HUM_MACHINE,
+          WOPR_HUM_MACHINE_WOPR, plain | GST_PARAM_MUTABLE_PLAYING));
+  gst_type_mark_as_plugin_api (GST_TYPE_WOPR_HUM_MACHINE, 0);
   g_object_class_install_property (object_class, PROP_PROFILE,
       g_param_spec_string ("profile", "Profile",
-          "Path of a YAML file that describes another machine's partials, bursts and noise "
-          "(NULL = WOPR)",
+          "Path of a YAML file that describes a machine, and gives the properties that are not "
+          "set (NULL = the built-in machine)",
           NULL, plain | GST_PARAM_MUTABLE_PLAYING));
+  g_object_class_install_property (object_class, PROP_PROFILE_TEXT,
+      g_param_spec_string ("profile-text", "Profile text",
+          "A profile's YAML itself, which wins over the file and the built-in machine", NULL,
+          plain | GST_PARAM_MUTABLE_PLAYING));
   g_object_class_install_property (object_class, PROP_LOOP_CROSSFADE,
       g_param_spec_double ("loop-crossfade", "Loop crossfade",
           "With a duration, seconds of what would follow the end to blend into the start, in place "
@@ -308,6 +409,20 @@ install_signals (GType type)
    */
   g_signal_new_class_handler ("burst", type, G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION,
       G_CALLBACK (gst_wopr_hum_src_burst), NULL, NULL, NULL, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
+
+  /**
+   * GstWoprHumSrc::burst-full:
+   * @kind: (nullable): as for #GstWoprHumSrc::burst
+   * @options: (nullable): any of `at`, in seconds from the stream's first frame; `gain`, which is
+   *   linear; and either `pan`, from -1 to 1, or `angle`, in degrees clockwise from the front
+   *
+   * Fires a burst at a time, a level and a place.
+   *
+   * Returns: %FALSE if there is no such kind, an option is bad, or 64 are waiting already
+   */
+  g_signal_new_class_handler ("burst-full", type, G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION,
+      G_CALLBACK (gst_wopr_hum_src_burst_full), NULL, NULL, NULL, G_TYPE_BOOLEAN, 2, G_TYPE_STRING,
+      GST_TYPE_STRUCTURE | G_SIGNAL_TYPE_STATIC_SCOPE);
 
   /**
    * GstWoprHumSrc::burst-started:
@@ -337,6 +452,9 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
   wopr_class->open = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_open);
   wopr_class->close = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_close);
   wopr_class->settings_changed = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_settings_changed);
+  wopr_class->unset = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_unset);
+  wopr_class->is_unset = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_is_unset);
+  wopr_class->dup_title = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_dup_title);
   wopr_class->check_rate = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_check_rate);
   wopr_class->configure = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_configure);
   wopr_class->seek = GST_DEBUG_FUNCPTR (gst_wopr_hum_src_seek);
@@ -359,18 +477,12 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
 static void
 gst_wopr_hum_src_init (GstWoprHumSrc *self)
 {
-  self->control = wopr_hum_control_new (&(WoprHumListener){on_burst, on_swap, on_refusal, self});
+  self->control = wopr_hum_control_new (&(WoprHumListener){on_burst, on_swap, self});
 }
 
 static gboolean
 refuse_rest_of_uri (GstElement *element, const GstWoprUri *uri, GError **error)
 {
-  if (*uri->host != '\0') {
-    g_set_error (error, GST_URI_ERROR, GST_URI_ERROR_BAD_URI,
-        "'%s' is out of place; settings go after a question mark, as in woprhum://?seed=7",
-        uri->host);
-    return FALSE;
-  }
   if (uri->keys[0] == NULL)
     return TRUE;
 
@@ -379,6 +491,7 @@ refuse_rest_of_uri (GstElement *element, const GstWoprUri *uri, GError **error)
       g_object_class_list_properties (G_OBJECT_GET_CLASS (element), &n_properties);
   WoprSuggestion suggestion = {.typed = uri->keys[0]};
 
+  wopr_suggestion_offer (&suggestion, GST_WOPR_URI_PRESET_KEY);
   for (guint i = 0; i < n_properties; i++)
     wopr_suggestion_offer (&suggestion, properties[i]->name);
 
@@ -393,7 +506,7 @@ refuse_rest_of_uri (GstElement *element, const GstWoprUri *uri, GError **error)
 static gboolean
 gst_wopr_hum_src_set_uri (GstURIHandler *handler, const gchar *uri, GError **error)
 {
-  return gst_wopr_uri_set (handler, uri, NULL, refuse_rest_of_uri, error);
+  return gst_wopr_uri_set (handler, uri, "machine", NULL, refuse_rest_of_uri, error);
 }
 
 static const gchar *const *

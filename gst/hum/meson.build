@@ -1,4 +1,4 @@
-plugin_sources += files('gstwoprhumsrc.c')
+plugin_sources += files('gstwoprhumburst.c', 'gstwoprhummachine.c', 'gstwoprhumsrc.c')
 
 plugin_sources += custom_target(
   input: '../../data/presets/GstWoprHumSrc.prs',

@@ -53,6 +53,9 @@ def test_a_bad_script_is_refused_with_its_place(script, cause):
 @pytest.mark.parametrize("uri, cause", [
     ("woprhum://?colour=red", "colour"),
     ("woprhum://?profile=machine.yaml", "profile"),
+    ("woprhum://?profile-text=base:", "profile-text"),
+    ("woprhum://frige", "fridge"),
+    ("woprhum://?preset=loud", "busy-room"),
     ("woprhum://?level=%E2%88%9240", "U+2212 is a typographic dash"),
     ("woprhum://?le%E2%80%8Bvel=-40", "U+200B is an invisible character"),
     ("gamecue://coin?at=%E2%80%9C1%E2%80%9D", "U+201C is a curly quote"),

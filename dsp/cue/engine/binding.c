@@ -3,6 +3,7 @@
 #include "dsp/core/error.h"
 #include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
+#include "dsp/text/number.h"
 
 #define MIX_PREFIX "mix."
 #define ONLY_FOR_PLAYS "only a play takes it, so time this command with at"

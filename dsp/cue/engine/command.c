@@ -80,25 +80,6 @@ wopr_command_kind_name (WoprCommandKind kind)
   return names[kind];
 }
 
-gboolean
-wopr_read_number (const gchar *key, const gchar *text, gdouble number, gdouble min, gdouble max,
-    gdouble *value, GError **error)
-{
-  if (text != NULL && !wopr_parse_number (text, &number)) {
-    g_set_error (
-        error, WOPR_ERROR, WOPR_ERROR_INVALID, "\"%s\" is \"%s\"; give it a number", key, text);
-    return FALSE;
-  }
-  if (!(number >= min && number <= max)) {
-    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
-        "\"%s\" is %s; give it a number from %s to %s", key, wopr_format_number (number).text,
-        wopr_format_number (min).text, wopr_format_number (max).text);
-    return FALSE;
-  }
-  *value = number;
-  return TRUE;
-}
-
 /* An action's update or stop has an id in place of these, and happens at once. */
 static gboolean
 picks_plays_by_name (const WoprCommand *command)

@@ -114,7 +114,3 @@ void wopr_play_parameters_merge (WoprPlayParameters *parameters, const WoprPlayP
 
 /* Offers the keys of its options, for a message about one that is unknown. */
 void wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *suggestion);
-
-/* Reads a value that must be a number from `min` to `max`. */
-gboolean wopr_read_number (const gchar *key, const gchar *text, gdouble number, gdouble min,
-    gdouble max, gdouble *value, GError **error);

@@ -42,6 +42,8 @@ disturb (Rig *rig, const gchar *text)
       g_object_set (rig->src, names[i],
           (G_PARAM_SPEC_DOUBLE (pspec)->minimum + 2 * G_PARAM_SPEC_DOUBLE (pspec)->maximum) / 3,
           NULL);
+    else if (G_IS_PARAM_SPEC_ENUM (pspec))
+      g_object_set (rig->src, names[i], G_PARAM_SPEC_ENUM (pspec)->enum_class->maximum, NULL);
     else
       gst_util_set_object_arg (G_OBJECT (rig->src), names[i], "77");
   }
@@ -86,13 +88,16 @@ GST_START_TEST (a_shipped_preset_sounds_the_same_whatever_came_before)
 
   for (guint i = 0; i < G_N_ELEMENTS (shipped); i++) {
     g_autoptr (Rig) fresh = rig_new ("woprhumsrc duration=2");
-    g_autoptr (Rig) used = rig_new ("woprhumsrc duration=2 profile=other.yaml");
+    g_autoptr (Rig) used =
+        rig_new ("woprhumsrc duration=2 machine=fan profile=other.yaml profile-text=x");
     g_auto (GStrv) properties = gst_preset_get_property_names (GST_PRESET (used->src));
     g_autofree gchar *comment = NULL;
 
     for (guint p = 0; properties[p] != NULL; p++) {
       GParamSpec *pspec = find (used, properties[p]);
 
+      if (g_str_equal (pspec->name, "smooth"))
+        continue;
       if ((pspec->flags & GST_PARAM_CONTROLLABLE) && G_IS_PARAM_SPEC_DOUBLE (pspec))
         g_object_set (used->src, pspec->name, G_PARAM_SPEC_DOUBLE (pspec)->maximum, NULL);
       else if (pspec->flags & GST_PARAM_CONTROLLABLE)
@@ -108,6 +113,56 @@ GST_START_TEST (a_shipped_preset_sounds_the_same_whatever_came_before)
     fail_unless (gst_preset_get_meta (GST_PRESET (used->src), shipped[i], "comment", &comment));
     g_assert_nonnull (comment);
   }
+}
+GST_END_TEST
+
+GST_START_TEST (a_saved_machine_sounds_the_same_whatever_came_before)
+{
+  static const gchar *const sources[] = {"machine=fan speed=1.2",
+      "profile-text=\"{partials: [[300, 1]], properties: {level: -40, width: 1}}\""};
+  g_autoptr (Rig) saved = rig_new ("woprhumsrc duration=0.2 %s", sources[__i__]);
+  g_autoptr (Rig) loaded = rig_new ("woprhumsrc machine=rain level=-3 profile-text=x");
+
+  fail_unless (gst_preset_save_preset (GST_PRESET (saved->src), "machine"));
+  fail_unless (gst_preset_load_preset (GST_PRESET (loaded->src), "machine"));
+  fail_unless (rig_same_bytes (rig_run (loaded), rig_run (saved)));
+}
+GST_END_TEST
+
+/* The first is as version 0.1.0 saved them, less most options. */
+static const gchar users_presets[] = "[_presets_]\nelement-name=GstWoprHumSrc\nversion=0.1.0\n"
+                                     "[older]\nlevel=-25\nseed=4\n_meta/exact-profile=nothing\n"
+                                     "[only-level]\nlevel=-25\n"
+                                     "[only-machine]\nmachine=fan\n";
+
+static const gchar *const outcomes[][3] = {
+    {"older", "machine=fan speed=2 profile-text=x", "level=-25 seed=4"},
+    {"only-level", "machine=fan speed=2", "machine=fan speed=2 level=-25"},
+    {"only-machine", "level=-9", "machine=fan level=-9"},
+};
+
+GST_START_TEST (a_preset_that_lacks_properties_resets_only_those_newer_than_it)
+{
+  g_autoptr (Rig) loaded = rig_new ("woprhumsrc duration=0.2 %s", outcomes[__i__][1]);
+  g_autoptr (Rig) expected = rig_new ("woprhumsrc duration=0.2 %s", outcomes[__i__][2]);
+
+  fail_unless (gst_preset_load_preset (GST_PRESET (loaded->src), outcomes[__i__][0]));
+  fail_unless (rig_same_bytes (rig_run (loaded), rig_run (expected)));
+}
+GST_END_TEST
+
+GST_START_TEST (a_uri_takes_only_shipped_presets)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc level=-3");
+  GstURIHandler *handler = GST_URI_HANDLER (rig->src);
+  gdouble level_db;
+
+  fail_unless (gst_preset_save_preset (GST_PRESET (rig->src), "quiet-bed"));
+  fail_if (gst_uri_handler_set_uri (handler, "woprhum://?preset=older", NULL));
+  fail_unless (gst_uri_handler_set_uri (handler, "woprhum://?preset=quiet-bed", NULL));
+  g_object_get (rig->src, "level", &level_db, NULL);
+  g_assert_cmpfloat (level_db, ==, -32);
+  fail_unless (gst_preset_delete_preset (GST_PRESET (rig->src), "quiet-bed"));
 }
 GST_END_TEST
 
@@ -171,6 +226,10 @@ presets_suite (void)
   add_for_each_subject (tcase, a_preset_leaves_out_what_is_not_the_sound);
   add_for_each_subject (tcase, a_saved_preset_gives_back_every_value_exactly);
   tcase_add_test (tcase, a_shipped_preset_sounds_the_same_whatever_came_before);
+  tcase_add_loop_test (tcase, a_saved_machine_sounds_the_same_whatever_came_before, 0, 2);
+  tcase_add_loop_test (tcase, a_preset_that_lacks_properties_resets_only_those_newer_than_it, 0,
+      G_N_ELEMENTS (outcomes));
+  tcase_add_test (tcase, a_uri_takes_only_shipped_presets);
   tcase_add_test (tcase, a_saved_preset_hides_the_shipped_one_until_deleted);
   tcase_add_test (tcase, metadata_leaves_a_shipped_preset_as_it_was);
   tcase_add_test (tcase, a_property_set_through_a_bin_overrides_the_preset);
@@ -194,7 +253,11 @@ int
 main (int argc, char **argv)
 {
   g_autofree gchar *data_home = g_dir_make_tmp ("wopr-XXXXXX", NULL);
+  g_autofree gchar *folder = g_build_filename (data_home, "gstreamer-1.0", "presets", NULL);
+  g_autofree gchar *path = g_build_filename (folder, "GstWoprHumSrc.prs", NULL);
 
+  g_mkdir_with_parents (folder, 0700);
+  g_assert_true (g_file_set_contents (path, users_presets, -1, NULL));
   g_setenv ("XDG_DATA_HOME", data_home, TRUE);
   gst_check_init (&argc, &argv);
   setlocale (LC_ALL, "");

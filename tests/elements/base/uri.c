@@ -164,6 +164,71 @@ GST_START_TEST (a_hum_starts_at_once_whatever_its_offset)
 }
 GST_END_TEST
 
+GST_START_TEST (a_random_seed_is_new_each_time_and_can_be_read)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", SUBJECT->factory);
+  guint64 seeds[2];
+
+  for (guint i = 0; i < G_N_ELEMENTS (seeds); i++) {
+    g_random_set_seed (1);
+    g_assert_null (set_uri (rig, SUBJECT->uri, "?seed=random"));
+    g_object_get (rig->src, "seed", &seeds[i], NULL);
+  }
+  g_assert_cmpuint (seeds[0], !=, seeds[1]);
+}
+GST_END_TEST
+
+/* Each follows a URI that set other things. */
+static const gchar *const hum_uris[][2] = {
+    {"", ""},
+    {"fan", "machine=fan"},
+    {"Server-Room/?level=-30", "machine=server-room level=-30"},
+    {"?machine=rain&speed=0.5&origin=clock", "machine=rain speed=0.5"},
+    {"?preset=busy-room", "@preset=busy-room"},
+    {"?level=-18&preset=quiet-bed",
+        "width=0.8 hiss=true drift=0.002 shimmer=1 shimmer-time=8 bursts=false"},
+    {"fan?preset=default",
+        "machine=fan level=-18 width=0.6 spacing=0.00045 drift=0.004 drift-time=3 "
+        "voice-drift=0.0008 shimmer=2 shimmer-time=4"},
+};
+
+GST_START_TEST (a_hum_uri_sounds_as_its_properties_do)
+{
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc duration=0.2");
+  g_autoptr (Rig) expected = rig_new ("woprhumsrc duration=0.2 %s", hum_uris[__i__][1]);
+
+  g_assert_null (set_uri (rig, "woprhum://", "wind?preset=recording&level=-3&speed=2"));
+  g_assert_null (set_uri (rig, "woprhum://", hum_uris[__i__][0]));
+  fail_unless (rig_same_bytes (rig_run (rig), rig_run (expected)));
+}
+GST_END_TEST
+
+GST_START_TEST (a_bad_hum_uri_names_the_choices)
+{
+  static const gchar *const cases[][2] = {
+      {"frige", "one of wopr, transformer,"},
+      {"?machine=4", "not '4'"},
+      {"?origin=now", "one of start, running-time, clock"},
+      {"fan?machine=rain", "'machine' is given twice"},
+      {"seed=7", "after a question mark"},
+      {"?preset=loud", "quiet-bed"},
+      {"?preset=_presets_", "not '_presets_'"},
+      {"?preset=default&preset=default", "twice"},
+      {"?presets=default", "did you mean 'preset'"},
+      {"?preset=default&wibble=1", "'wibble' is not a property"},
+      {"?seed=any", "or random"},
+      {"?profile-text=base:%20fan", "cannot set 'profile-text'"},
+  };
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc");
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree gchar *error = set_uri (rig, "woprhum://", cases[i][0]);
+
+    fail_unless (error && strstr (error, cases[i][1]), "%s gave: %s", cases[i][0], error);
+  }
+}
+GST_END_TEST
+
 static Suite *
 uri_suite (void)
 {
@@ -179,6 +244,9 @@ uri_suite (void)
   add_for_each_subject (tcase, the_uri_cannot_change_while_playing);
   add_for_each_subject (tcase, playbin_plays_a_uri_or_says_what_is_wrong_with_it);
   tcase_add_test (tcase, a_hum_starts_at_once_whatever_its_offset);
+  add_for_each_subject (tcase, a_random_seed_is_new_each_time_and_can_be_read);
+  tcase_add_loop_test (tcase, a_hum_uri_sounds_as_its_properties_do, 0, G_N_ELEMENTS (hum_uris));
+  tcase_add_test (tcase, a_bad_hum_uri_names_the_choices);
   return suite;
 }
 

@@ -1,6 +1,7 @@
-/* The burst action and the burst-started notification. */
+/* The actions burst and burst-full, and the burst-started notification. */
 #include <math.h>
 
+#include "tests/elements/base/log-watch.h"
 #include "tests/elements/base/rig.h"
 
 #define QUIET "woprhumsrc burst-rate=0 echo=false post-messages=true "
@@ -157,6 +158,155 @@ GST_START_TEST (the_hums_own_bursts_are_posted_only_on_request)
 }
 GST_END_TEST
 
+static gboolean
+fire_full (Rig *rig, const gchar *kind, const gchar *fields)
+{
+  g_autofree gchar *text = g_strconcat ("options,", fields, NULL);
+  g_autoptr (GstStructure) options = fields != NULL ? gst_structure_new_from_string (text) : NULL;
+  gboolean fired = FALSE;
+
+  fail_unless (fields == NULL || options != NULL);
+  g_signal_emit_by_name (rig->src, "burst-full", kind, options, &fired);
+  return fired;
+}
+
+/* The WOPR's bursts are made at a quarter of the rate. */
+#define assert_starts_at(burst, time_s) assert_near ((burst).time / 1e9, time_s, 4 / 48000.0)
+
+GST_START_TEST (timed_bursts_start_on_time_at_any_buffer_size)
+{
+  g_autoptr (Rig) small = rig_new (QUIET "duration=1 samplesperbuffer=37");
+  g_autoptr (Rig) large = rig_new (QUIET "duration=1 samplesperbuffer=48000");
+  Rig *rigs[] = {small, large};
+
+  for (guint i = 0; i < G_N_ELEMENTS (rigs); i++) {
+    fail_unless (fire_full (rigs[i], "ping", "at=0.7003"));
+    fail_unless (fire_full (rigs[i], "pong", "at=(string)0.3"));
+    fail_unless (fire_full (rigs[i], "ping", "at=-1"));
+    rig_run (rigs[i]);
+  }
+  fail_unless (rig_same_bytes (small, large));
+  assert_near (started (large, 0).time / 1e9, 0.01, 0.01);
+  assert_starts_at (started (large, 1), 0.3);
+  assert_starts_at (started (large, 2), 0.7003);
+  assert_sounds (large, started (large, 1), PONG_HZ);
+  assert_sounds (large, started (large, 2), PING_HZ);
+}
+GST_END_TEST
+
+GST_START_TEST (a_timed_burst_outlasts_a_swap_and_a_new_rate)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=1");
+
+  fail_unless (fire_full (rig, "ping", "at=0.7"));
+  rig_set_at (rig, 0.1, "seed", "1");
+  if (__i__)
+    rig_set_caps_at (rig, 0.3, "rate=96000");
+  g_assert_cmpuint (rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, 1);
+  assert_starts_at (started (rig, 0), 0.7);
+}
+GST_END_TEST
+
+GST_START_TEST (a_seek_drops_the_bursts_that_it_jumps_over)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=3");
+
+  fail_unless (fire_full (rig, "ping", "at=1"));
+  fail_unless (fire_full (rig, "pong", "at=2.5"));
+  rig_preroll (rig);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 2 * GST_SECOND, GST_CLOCK_TIME_NONE));
+  g_assert_cmpuint (rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, 1);
+  assert_starts_at (started (rig, 0), 2.5);
+}
+GST_END_TEST
+
+GST_START_TEST (a_timed_burst_is_on_time_in_a_loops_crossfade)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=1 loop-crossfade=1");
+
+  fail_unless (fire_full (rig, "ping", "at=0.2"));
+  fail_unless (fire_full (rig, "pong", "at=0.505"));
+  assert_starts_at (started (rig_run (rig), 0), 0.2);
+  assert_starts_at (started (rig, 1), 0.505);
+}
+GST_END_TEST
+
+GST_START_TEST (at_counts_from_the_first_frame_whatever_the_origin)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "is-live=true origin=clock");
+
+  rig->clock = GST_TEST_CLOCK (gst_test_clock_new_with_start_time (1000 * GST_SECOND));
+  gst_pipeline_use_clock (GST_PIPELINE (rig->pipeline), GST_CLOCK (rig->clock));
+  g_object_set (rig->sink, "async", FALSE, NULL);
+  fail_unless (fire_full (rig, "ping", "at=0.1"));
+  rig_play_live (rig);
+  rig_tick (rig, 30);
+  assert_starts_at (started (rig, 0), 0.1);
+  assert_sounds (rig, started (rig, 0), PING_HZ);
+}
+GST_END_TEST
+
+/* Of a ping that is fired with these options, in one channel. */
+static gdouble
+ping_amplitude (const gchar *caps, const gchar *fields, guint channel)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=0.2");
+
+  rig_set_caps (rig, caps);
+  fail_unless (fire_full (rig, "ping", fields));
+
+  Signal sound = rig_signal (rig_run (rig), channel);
+
+  return signal_amplitude_at (sound, signal_strongest_hz (sound, 1100, 1300));
+}
+
+GST_START_TEST (gain_pan_and_angle_set_a_bursts_level_and_place)
+{
+  const gchar *stereo = "channels=2", *ring = "channels=4,channel-mask=(bitmask)0";
+  gdouble centre = ping_amplitude (stereo, "pan=0", 0);
+
+  assert_near (ping_amplitude (stereo, "pan=0,gain=0.25", 0) / centre, 0.25, 0.005);
+  assert_near (ping_amplitude (stereo, "gain=2", 0) / ping_amplitude (stereo, NULL, 0), 2, 0.01);
+  g_assert_cmpfloat (ping_amplitude (stereo, "pan=1", 1), >, centre);
+  g_assert_cmpfloat (ping_amplitude (stereo, "pan=1", 0), <, 0.01 * centre);
+  g_assert_cmpfloat (ping_amplitude (stereo, "angle=-90", 1), <, 0.01 * centre);
+  for (guint channel = 0; channel < 4; channel++)
+    g_assert_cmpint (ping_amplitude (ring, "angle=135", channel) > 0.01 * centre, ==, channel == 2);
+}
+GST_END_TEST
+
+GST_START_TEST (a_burst_is_heard_early_in_a_slow_crossfade)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=0.5 smooth=3600");
+
+  rig_set_at (rig, 0.1, "seed", "1");
+  rig_call_at (rig, 0.2, fire_kind, "ping");
+  g_assert_cmpuint (rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, 1);
+  assert_sounds (rig, started (rig, 0), PING_HZ);
+}
+GST_END_TEST
+
+GST_START_TEST (bad_options_fire_nothing_and_are_logged)
+{
+  static const gchar *const cases[][2] = {
+      {"gian=1", "\"gian\" is not an option; use at, gain, pan or angle"},
+      {"gain=-1", "\"gain\" is -1; give it a number from 0 to 1000"},
+      {"pan=left", "\"pan\" is \"left\"; give it a number"},
+      {"at=(double)nan", "\"at\" is"},
+      {"at=<1,2>", "\"at\" is a GstValueArray"},
+      {"pan=0,angle=0", "either pan or angle"},
+  };
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=0.1");
+
+  log_watch_start ("woprhumsrc");
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    fail_if (fire_full (rig, "ping", cases[i][0]));
+    log_watch_assert (cases[i][1]);
+  }
+  g_assert_cmpuint (rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, 0);
+}
+GST_END_TEST
+
 static Suite *
 bursts_suite (void)
 {
@@ -170,6 +320,14 @@ bursts_suite (void)
   tcase_add_test (tcase, a_new_profiles_kind_waits_for_that_profile);
   tcase_add_test (tcase, a_notification_may_fire_a_burst_and_set_properties);
   tcase_add_test (tcase, the_hums_own_bursts_are_posted_only_on_request);
+  tcase_add_test (tcase, timed_bursts_start_on_time_at_any_buffer_size);
+  tcase_add_loop_test (tcase, a_timed_burst_outlasts_a_swap_and_a_new_rate, 0, 2);
+  tcase_add_test (tcase, a_seek_drops_the_bursts_that_it_jumps_over);
+  tcase_add_test (tcase, a_timed_burst_is_on_time_in_a_loops_crossfade);
+  tcase_add_test (tcase, at_counts_from_the_first_frame_whatever_the_origin);
+  tcase_add_test (tcase, gain_pan_and_angle_set_a_bursts_level_and_place);
+  tcase_add_test (tcase, a_burst_is_heard_early_in_a_slow_crossfade);
+  tcase_add_test (tcase, bad_options_fire_nothing_and_are_logged);
   return suite;
 }
 

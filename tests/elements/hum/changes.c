@@ -62,10 +62,15 @@ GST_START_TEST (stepping_any_option_changes_the_sound_with_no_click)
     GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (rig->src), option->name);
 
     fail_unless (pspec->flags & GST_PARAM_CONTROLLABLE);
-    /* Not to the top of a level's range, which would raise the band's own floor. */
+    /* It changes nothing by itself. */
+    if (g_str_equal (option->name, "smooth"))
+      continue;
+    /* Not to the top of a level's or the speed's range, which would raise the band's own floor. */
     step_to (rig, 0.5, option, option->min);
-    step_to (
-        rig, 0.8, option, g_str_has_suffix (option->name, "level") ? option->initial : option->max);
+    step_to (rig, 0.8, option,
+        g_str_has_suffix (option->name, "level") || g_str_equal (option->name, "speed")
+            ? option->initial
+            : option->max);
     rig_run (rig);
     fail_if (rig_same_bytes (rig, plain), "%s did nothing", option->name);
 
@@ -139,10 +144,9 @@ GST_START_TEST (each_swap_is_logged)
   g_autoptr (Rig) rig = rig_new ("woprhumsrc duration=0.5");
   g_autoptr (GString) log = g_string_new (NULL);
   const gchar *path = rig_write_file (rig, "a.yaml", TONE_PROFILE (400));
-  g_autofree gchar *expected =
-      g_strdup_printf ("swapping to built-in profile with seed 7 at frame 4800\n"
-                       "swapping to %s with seed 7 at frame 14400\n",
-          path);
+  g_autofree gchar *expected = g_strdup_printf ("swapping to wopr with seed 7 at frame 4800\n"
+                                                "swapping to %s with seed 7 at frame 14400\n",
+      path);
 
   gst_debug_remove_log_function (gst_debug_log_default);
   gst_debug_add_log_function (note_swap, log, NULL);
@@ -164,6 +168,8 @@ GST_START_TEST (setting_what_is_set_already_changes_nothing)
 
   rig_set_at (rig, 0.1, "seed", "0");
   rig_set_at (rig, 0.1, "profile", NULL);
+  rig_set_at (rig, 0.1, "machine", "wopr");
+  rig_set_at (rig, 0.1, "profile-text", "");
   rig_set_at (rig, 0.1, "level", "-18");
   fail_unless (rig_same_bytes (rig_run (rig), plain));
 }
@@ -240,8 +246,7 @@ GST_START_TEST (a_bad_change_while_playing_warns_and_the_hum_carries_on)
   rig_set_caps (rig, "rate=8000");
   rig_set_at (rig, 0.1, "profile", rig_write_file (rig, "bad.yaml", BAD_PROFILE));
   rig_set_at (rig, 0.2, "profile", rig_write_file (rig, "high.yaml", TONE_PROFILE (5000)));
-  rig_set_at (rig, 0.3, "drift", "0.04");
-  rig_set_at (rig, 0.4, "drift", "0.05");
+  rig_set_at (rig, 0.3, "profile-text", BAD_PROFILE);
 
   fail_unless (rig_same_bytes (rig_run (rig), rig_run (plain)));
   g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_WARNING), ==, 3);

@@ -1,4 +1,5 @@
 /* A live woprhumsrc makes no heap call on its streaming thread, whatever is done to it. */
+#include "dsp/hum/profile.h"
 #include "tests/elements/base/heap-watch.h"
 
 #define BUSY_SOURCE "woprhumsrc is-live=true hiss=true burst-rate=1200"
@@ -20,8 +21,8 @@ GST_START_TEST (no_property_change_uses_the_heap)
 
   heap_watch_play (rig);
   /* A new buffer size needs new buffers, and a message is an allocation. */
-  heap_watch_every_property (
-      rig, WHOLE_SWAP, (const gchar *[]){"profile", "samplesperbuffer", "post-messages", NULL});
+  heap_watch_every_property (rig, WHOLE_SWAP,
+      (const gchar *[]){"profile", "profile-text", "samplesperbuffer", "post-messages", NULL});
 }
 GST_END_TEST
 
@@ -57,16 +58,40 @@ GST_START_TEST (a_fired_burst_does_not_use_the_heap)
 }
 GST_END_TEST
 
-GST_START_TEST (a_refused_drift_is_posted_from_another_thread)
+GST_START_TEST (a_timed_burst_does_not_use_the_heap)
 {
-  g_autoptr (Rig) rig = rig_new ("woprhumsrc is-live=true");
+  g_autoptr (Rig) rig = rig_new ("woprhumsrc is-live=true bursts=false burst-level=24 level=-40");
+  g_autoptr (GstStructure) options = gst_structure_new_from_string ("o,at=0.2,angle=90");
+  gboolean fired;
 
-  g_object_set (rig->src, "profile", rig_write_file (rig, "a.yaml", "partials: [[3700, 1]]"), NULL);
-  rig_set_caps (rig, "rate=8000");
   heap_watch_play (rig);
-  g_object_set (rig->src, "drift", 0.05, NULL);
-  g_assert_cmpuint (heap_watch_tick (rig, 2), ==, 0);
-  rig_wait_for (rig, GST_MESSAGE_WARNING);
+  g_signal_emit_by_name (rig->src, "burst-full", "ping", options, &fired);
+  g_assert_cmpuint (heap_watch_tick (rig, 14), ==, 0);
+  g_assert_cmpfloat (last_pitch_hz (rig), <, 400);
+  g_object_set (rig->src, "seed", (guint64) 1, NULL);
+  g_assert_cmpuint (heap_watch_tick (rig, 12), ==, 0);
+  g_assert_cmpfloat (
+      signal_strongest_hz (signal_slice (rig_signal (rig, 1), 0.2, 0.3), 20, 3999), >, 400);
+}
+GST_END_TEST
+
+/* With `smooth`, the crossfades overlap until there is no room for another. */
+GST_START_TEST (no_machine_uses_the_heap_at_any_speed)
+{
+  g_autoptr (Rig) rig = rig_new (BUSY_SOURCE " smooth=%s", __i__ ? "0.3" : "0");
+
+  rig_set_caps (rig, __i__ ? "channels=6" : "channels=2");
+  heap_watch_play (rig);
+  for (gint machine = WOPR_HUM_N_MACHINES - 1; machine >= 0; machine--) {
+    g_object_set (rig->src, "machine", machine, "speed", 1.0, NULL);
+    g_assert_cmpuint (heap_watch_tick (rig, WHOLE_SWAP), ==, 0);
+    g_object_set (rig->src, "speed", (gdouble) (machine % 5), NULL);
+    g_assert_cmpuint (heap_watch_tick (rig, 3), ==, 0);
+  }
+  g_object_set (rig->src, "profile-text", "{name: Tone, partials: [[700, 1]]}", "speed", 2.0,
+      "smooth", 0.0, NULL);
+  g_assert_cmpuint (heap_watch_tick (rig, 5 * WHOLE_SWAP), ==, 0);
+  assert_near (last_pitch_hz (rig), 1400, 28);
 }
 GST_END_TEST
 
@@ -80,7 +105,8 @@ heap_suite (void)
   tcase_add_test (tcase, no_property_change_uses_the_heap);
   tcase_add_loop_test (tcase, no_swap_uses_the_heap, 0, 2);
   tcase_add_test (tcase, a_fired_burst_does_not_use_the_heap);
-  tcase_add_test (tcase, a_refused_drift_is_posted_from_another_thread);
+  tcase_add_test (tcase, a_timed_burst_does_not_use_the_heap);
+  tcase_add_loop_test (tcase, no_machine_uses_the_heap_at_any_speed, 0, 2);
   return suite;
 }
 

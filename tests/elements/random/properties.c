@@ -8,10 +8,17 @@
 static const gchar *const profiles[] = {NULL, "", "examples/profiles/transformer.yaml",
     "examples/profiles/starship.yaml", "dsp/hum/machines/wopr.yaml", "no-such-file"};
 
+static const gchar *const profile_texts[] = {NULL, NULL, NULL, NULL, "", "base: [",
+    "{name: Pump, base: fridge, properties: {speed: 2, smooth: 1}, "
+    "bursts: {rattle: {partials: [[900, 1]]}}}",
+    "{base: none, partials: [[5000, 1]]}"};
+
 static const gchar *const designs[] = {NULL, EVERYTHING, EVERYTHING, EVERYTHING, "."};
 
 static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [",
-    "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}"};
+    "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}",
+    "{params: {intensity: 1}, cues: {coin: {}}, "
+    "music: {layers: {a: {hum: {machine: rain, speed: 4 * intensity}, smooth: 0.1}}}}"};
 
 static const gchar *const scripts[] = {NULL, NULL, NULL, "coin", "engine; coin,at=0.3",
     "engine,tag=a; explosion,at=0.1; set,at=0.2,intensity=1; stop,at=2,tag=a",
@@ -22,6 +29,8 @@ pick_text (GRand *dice, const gchar *name)
 {
   if (g_str_equal (name, "profile"))
     return PICK (dice, profiles);
+  if (g_str_equal (name, "profile-text"))
+    return PICK (dice, profile_texts);
   if (g_str_equal (name, "design"))
     return PICK (dice, designs);
   if (g_str_equal (name, "design-text"))

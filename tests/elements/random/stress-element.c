@@ -119,6 +119,24 @@ fire_bursts (Trial *trial, GRand *dice)
 }
 
 static void
+fire_full_burst (Trial *trial, GRand *dice)
+{
+  static const gchar *const keys[] = {"at", "at", "gain", "pan", "angle", "x"};
+  g_autoptr (GstStructure) options = gst_structure_new_empty ("options");
+  gboolean fired;
+
+  while (g_rand_boolean (dice)) {
+    const gchar *key = PICK (dice, keys);
+    gdouble number = pick_number (dice);
+
+    /* Nothing limits the hum, so the loudest would pass the bound on its samples. */
+    gst_structure_set (options, key, G_TYPE_DOUBLE,
+        g_str_equal (key, "gain") && number == 1000 ? 2 : number, NULL);
+  }
+  g_signal_emit_by_name (trial->src, "burst-full", NULL, options, &fired);
+}
+
+static void
 play_and_update (Trial *trial, GRand *dice)
 {
   g_autoptr (GstStructure) options = pick_options (dice);
@@ -186,7 +204,7 @@ stress_element (Trial *trial, GRand *dice)
   if (trial->has_cues && !one_in (dice, 3))
     PICK (dice, cue_moves) (trial, dice);
   else if (!trial->has_cues && one_in (dice, 5))
-    fire_bursts (trial, dice);
+    (g_rand_boolean (dice) ? fire_bursts : fire_full_burst) (trial, dice);
   else
     PICK (dice, shared_moves) (trial, dice);
 }

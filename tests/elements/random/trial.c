@@ -66,7 +66,7 @@ trial_ask_for_caps (Trial *trial, GstCaps *caps)
   gst_pad_send_event (trial->pad, gst_event_new_reconfigure ());
 }
 
-/* The only errors are those of a bad file or script, and of a drift too wide for the rate. */
+/* The only errors are those of a bad file or script, and of a profile too high for the rate. */
 static GstBusSyncReply
 on_message (GstBus *bus, GstMessage *message, gpointer user_data)
 {
