@@ -3,6 +3,10 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_require
 # Like any app, these link to GStreamer alone, and find the plugin when they run.
 example_programs += executable('hum', 'hum.c', dependencies: [gst_dep, gst_controller_dep])
 
+example_programs += executable('installation', 'installation.c',
+  dependencies: [gst_dep, gst_controller_dep],
+)
+
 example_programs += executable('highway',
   files('highway/main.c', 'highway/road.c', 'highway/screen.c', 'highway/sound.c'),
   dependencies: [gst_dep, math_dep],

@@ -47,6 +47,27 @@ def test_the_c_hum_fades_and_tells_of_its_bursts(recorder, tmp_path):
                for time_s in sounding_s[::99])
 
 
+def test_the_installation_starts_works_harder_and_runs_down_on_four_speakers(tmp_path):
+    run(BUILD / "examples/installation",
+        f"audio/x-raw,format=F32LE,rate={RATE} ! filesink location=heard", cwd=tmp_path)
+    sound = np.fromfile(tmp_path / "heard", "<f4").reshape(-1, 4)
+    speakers = [sound[:, [channel]] for channel in range(4)]
+
+    assert len(sound) == 18 * RATE
+    assert not between(sound, 0, 0.09).any()
+    assert level_db(between(sound, 17, 18)) < -60
+    for speaker in speakers:
+        assert level_db(between(speaker, 5, 6)) == pytest.approx(-23.4, abs=3)
+    for middle_s, speed in (1.1, 1 - 1 / np.e), (5.5, 1), (11.5, 1.5), (13, 1.5 / np.e):
+        window = between(speakers[0], middle_s - 0.15, middle_s + 0.15)
+        assert peak_hz(window, 70 * speed, 120 * speed) == pytest.approx(96 * speed, abs=4)
+
+    knocks_db = [[band_db(between(speaker, at_s - 0.04, at_s + 0.1), 1350, 1450)
+                  for speaker in speakers] for at_s in (8, 9, 10, 11)]
+    assert list(np.argmax(knocks_db, axis=1)) == [0, 1, 3, 2]
+    assert (np.ptp(knocks_db, axis=1) > 10).all()
+
+
 @pytest.mark.system_gstreamer
 @repeated_if_late
 def test_the_python_race_revs_pans_and_plays_music(recorder, tmp_path):
