@@ -1,0 +1,4 @@
+foreach kernel : ['hadamard', 'one-pole']
+  dsp_sources += files(kernel + '.c')
+  vector_sources += files(kernel + '-vector.c')
+endforeach

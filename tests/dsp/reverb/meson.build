@@ -1,0 +1,1 @@
+dsp_tests += {'reverb': files('reverb.c')}
