@@ -85,7 +85,7 @@ wopr_hum_settings_default (void)
 WoprHumSettings
 wopr_hum_settings_unset (void)
 {
-  WoprHumSettings settings;
+  WoprHumSettings settings = {0};
 
   for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
     *wopr_option_value (option, &settings) = NAN;
