@@ -8,17 +8,21 @@
 static const gchar *const profiles[] = {NULL, "", "examples/profiles/transformer.yaml",
     "examples/profiles/starship.yaml", "dsp/hum/machines/wopr.yaml", "no-such-file"};
 
-static const gchar *const profile_texts[] = {NULL, NULL, NULL, NULL, "", "base: [",
-    "{name: Pump, base: fridge, properties: {speed: 2, smooth: 1}, "
-    "bursts: {rattle: {partials: [[900, 1]]}}}",
-    "{base: none, partials: [[5000, 1]]}"};
+static const gchar pump[] = "{name: Pump, base: fridge, properties: {speed: 2, smooth: 1}, "
+                            "bursts: {rattle: {partials: [[900, 1]]}}}";
+
+static const gchar *const profile_texts[] = {
+    NULL, NULL, NULL, NULL, "", "base: [", pump, "{base: none, partials: [[5000, 1]]}"};
+
+static const gchar rainy_game[] =
+    "{params: {intensity: 1}, cues: {coin: {}}, "
+    "music: {layers: {a: {hum: {machine: rain, speed: 4 * intensity}, smooth: 0.1}}}}";
 
 static const gchar *const designs[] = {NULL, EVERYTHING, EVERYTHING, EVERYTHING, "."};
 
 static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [",
     "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}",
-    "{params: {intensity: 1}, cues: {coin: {}}, "
-    "music: {layers: {a: {hum: {machine: rain, speed: 4 * intensity}, smooth: 0.1}}}}"};
+    rainy_game};
 
 static const gchar *const scripts[] = {NULL, NULL, NULL, "coin", "engine; coin,at=0.3",
     "engine,tag=a; explosion,at=0.1; set,at=0.2,intensity=1; stop,at=2,tag=a",
