@@ -11,21 +11,26 @@
 #define SPLINE_POWER 0.4794
 #define SPLINE_SLOPE_POWER (2.0 / 3.0)
 
+/* Of curves, side by side. */
+#define PAIR 2
+typedef gdouble Pair
+    __attribute__ ((vector_size (PAIR * sizeof (gdouble)), aligned (sizeof (gdouble))));
+
 typedef struct {
   guint64 key;
   gdouble knot_spacing, offset, gain;
   gint64 piece;
-  gfloat *knots; /* a ring of ORDER rows, each with a knot for every curve */
+  gdouble *knots; /* a ring of ORDER rows, each with a knot for every curve */
 } Term;
 
 typedef struct {
-  gdouble coefficient[ORDER][WOPR_PHASOR_GROUP];
+  Pair coefficient[ORDER];
 } Cubics;
 
 /* The curves share their knots' times. So from one knot of any term to the next, each whole curve
  * is a single cubic, and reading it costs three multiplications. */
 struct WoprHumWander {
-  guint n_curves, n_groups, n_terms;
+  guint n_curves, n_pairs, n_terms;
   const guint *ids;
   Term terms[MAX_TERMS];
   gdouble valid_from, valid_until;
@@ -37,10 +42,10 @@ wander_new (const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_
     guint n_terms, const gdouble *spacings, const gdouble *gains)
 {
   WoprHumWander *wander = WOPR_HUM_NEW0 (domain, WoprHumWander, 1);
-  gsize n_groups = wopr_phasor_groups (n_curves);
+  gsize n_pairs = (n_curves + 1) / PAIR;
 
   *wander = (WoprHumWander){
-      n_curves, n_groups, n_terms, ids, .cubics = WOPR_HUM_NEW0 (domain, Cubics, n_groups)};
+      n_curves, n_pairs, n_terms, ids, .cubics = WOPR_HUM_NEW0 (domain, Cubics, n_pairs)};
   for (guint i = 0; i < n_terms; i++)
     wander->terms[i] = (Term){
         .key = wopr_hash (wopr_hash (key, i), 0),
@@ -48,7 +53,7 @@ wander_new (const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_
         .offset = wopr_hash_uniform (wopr_hash (key, i), 1),
         .gain = gains[i],
         .piece = G_MININT64,
-        .knots = WOPR_HUM_NEW0 (domain, gfloat, n_groups * ORDER * WOPR_PHASOR_GROUP),
+        .knots = WOPR_HUM_NEW0 (domain, gdouble, n_pairs * ORDER * PAIR),
     };
   return wander;
 }
@@ -75,10 +80,10 @@ wopr_hum_wander_new_shimmer (
       domain, key, ids, n_curves, G_N_ELEMENTS (gains), (gdouble[]){0.25, 1.5}, gains);
 }
 
-static gfloat *
+static gdouble *
 knot_row (const WoprHumWander *wander, const Term *term, gint64 knot)
 {
-  return term->knots + (guint64) knot % ORDER * wander->n_groups * WOPR_PHASOR_GROUP;
+  return term->knots + (guint64) knot % ORDER * wander->n_pairs * PAIR;
 }
 
 static void
@@ -86,12 +91,12 @@ move_to_piece (const WoprHumWander *wander, Term *term, gint64 piece)
 {
   for (gint64 knot = piece; knot < piece + ORDER; knot++) {
     guint64 key = wopr_hash (term->key, knot);
-    gfloat *row = knot_row (wander, term, knot);
+    gdouble *row = knot_row (wander, term, knot);
 
     if (knot >= term->piece && knot < term->piece + ORDER)
       continue;
     for (guint curve = 0; curve < wander->n_curves; curve++)
-      row[curve] = (gfloat) wopr_hash_normal (key, wander->ids[curve]);
+      row[curve] = wopr_hash_normal (key, wander->ids[curve]);
   }
   term->piece = piece;
 }
@@ -102,33 +107,42 @@ piece_start (const Term *term, gint64 piece)
   return ((gdouble) piece - term->offset) * term->knot_spacing;
 }
 
-/* Adds one knot of each curve, times its basis function written about valid_from. */
+/* weights[power][knot]: each knot's basis function, written about valid_from. */
 static void
-add_knot (WoprHumWander *wander, const Term *term, guint knot)
+shift_basis (const WoprHumWander *wander, const Term *term, gdouble weights[ORDER][ORDER])
 {
   static const gdouble basis[ORDER][ORDER] = {
       {1, -3, 3, -1}, {4, 0, -6, 3}, {1, 3, 3, -3}, {0, 0, 0, 1}};
-  const gdouble *b = basis[knot];
-  const gfloat *row = knot_row (wander, term, term->piece + knot);
   gdouble pace = 1 / term->knot_spacing, gain = term->gain / 6;
   gdouble x = (wander->valid_from - piece_start (term, term->piece)) * pace;
-  gdouble shifted[ORDER] = {
-      gain * (b[0] + x * (b[1] + x * (b[2] + x * b[3]))),
-      gain * pace * (b[1] + x * (2 * b[2] + x * 3 * b[3])),
-      gain * pace * pace * (b[2] + x * 3 * b[3]),
-      gain * pace * pace * pace * b[3],
-  };
 
-  if (wander->n_curves == 1) {
-    for (guint power = 0; power < ORDER; power++)
-      wander->cubics->coefficient[power][0] += shifted[power] * row[0];
-    return;
+  for (guint knot = 0; knot < ORDER; knot++) {
+    const gdouble *b = basis[knot];
+
+    weights[0][knot] = gain * (b[0] + x * (b[1] + x * (b[2] + x * b[3])));
+    weights[1][knot] = gain * pace * (b[1] + x * (2 * b[2] + x * 3 * b[3]));
+    weights[2][knot] = gain * pace * pace * (b[2] + x * 3 * b[3]);
+    weights[3][knot] = gain * pace * pace * pace * b[3];
   }
-  for (gsize group = 0; group < wander->n_groups; group++)
-    for (guint power = 0; power < ORDER; power++)
-      for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
-        wander->cubics[group].coefficient[power][i] +=
-            shifted[power] * row[group * WOPR_PHASOR_GROUP + i];
+}
+
+static void
+add_term (WoprHumWander *wander, const Term *term)
+{
+  const Pair *rows[ORDER];
+  gdouble weights[ORDER][ORDER];
+
+  shift_basis (wander, term, weights);
+  for (guint knot = 0; knot < ORDER; knot++)
+    rows[knot] = (const Pair *) knot_row (wander, term, term->piece + knot);
+  for (guint power = 0; power < ORDER; power++) {
+    const gdouble a = weights[power][0], b = weights[power][1];
+    const gdouble c = weights[power][2], d = weights[power][3];
+
+    for (gsize i = 0; i < wander->n_pairs; i++)
+      wander->cubics[i].coefficient[power] +=
+          a * rows[0][i] + b * rows[1][i] + c * rows[2][i] + d * rows[3][i];
+  }
 }
 
 static void
@@ -141,25 +155,17 @@ fit_cubics (WoprHumWander *wander, gdouble time)
     wander->valid_from = fmax (wander->valid_from, piece_start (term, term->piece));
     wander->valid_until = fmin (wander->valid_until, piece_start (term, term->piece + 1));
   }
-  memset (wander->cubics, 0, wander->n_groups * sizeof (Cubics));
+  memset (wander->cubics, 0, wander->n_pairs * sizeof (Cubics));
   for (guint i = 0; i < wander->n_terms; i++)
-    for (guint knot = 0; knot < ORDER; knot++)
-      add_knot (wander, &wander->terms[i], knot);
+    add_term (wander, &wander->terms[i]);
 }
 
-static inline gdouble
-evaluate (const Cubics *cubics, guint curve, gdouble x)
+static inline Pair
+evaluate (const Cubics *cubics, gdouble x)
 {
-  const gdouble (*c)[WOPR_PHASOR_GROUP] = cubics->coefficient;
+  const Pair *c = cubics->coefficient;
 
-  return c[0][curve] + x * (c[1][curve] + x * (c[2][curve] + x * c[3][curve]));
-}
-
-static void
-evaluate_group (const Cubics *restrict cubics, gdouble x, gdouble *restrict values)
-{
-  for (guint i = 0; i < WOPR_PHASOR_GROUP; i++)
-    values[i] = evaluate (cubics, i, x);
+  return c[0] + x * (c[1] + x * (c[2] + x * c[3]));
 }
 
 /* Returns the time as the cubics take it. */
@@ -175,13 +181,15 @@ void
 wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values)
 {
   gdouble x = move_to (wander, time);
+  const Cubics *cubics = wander->cubics;
 
-  for (gsize group = 0; group < wander->n_groups; group++)
-    evaluate_group (&wander->cubics[group], x, values + group * WOPR_PHASOR_GROUP);
+#pragma GCC unroll 4
+  for (gsize i = 0, n = wander->n_pairs; i < n; i++)
+    ((Pair *) values)[i] = evaluate (&cubics[i], x);
 }
 
 gdouble
 wopr_hum_wander_read_first (WoprHumWander *wander, gdouble time)
 {
-  return evaluate (wander->cubics, 0, move_to (wander, time));
+  return evaluate (wander->cubics, move_to (wander, time))[0];
 }
