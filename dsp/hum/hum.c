@@ -53,8 +53,8 @@ bursts_top_hz (const WoprHumProfile *profile)
 {
   gdouble top_hz = 0;
 
-  for (const WoprHumBurstKind *kind = profile->kinds; kind < profile->kinds + profile->n_kinds;
-       kind++) {
+  for (guint k = 0; k < profile->n_kinds; k++) {
+    const WoprHumBurstKind *kind = &profile->kinds[k];
     /* The main lobe of a raised-cosine edge's spectrum. */
     gdouble skirt_hz = 1.5 / fmax (1e-6, fmin (kind->attack_s, kind->release_s));
 

@@ -180,6 +180,9 @@ move_to (WoprHumWander *wander, gdouble time)
 void
 wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values)
 {
+  if (wander->n_pairs == 0)
+    return;
+
   gdouble x = move_to (wander, time);
   const Cubics *cubics = wander->cubics;
 
