@@ -4,8 +4,6 @@
 
 #include "dsp/core/fade.h"
 
-#define CHUNK_SAMPLES 512
-
 static gdouble
 progress (const WoprHumCrossfade *self)
 {
@@ -87,7 +85,7 @@ mix_outgoing (WoprHumCrossfade *self, gfloat *mix, guint frames)
 
   memset (mix, 0, samples * sizeof (gfloat));
   for (guint i = 0; i < self->n_outgoing; i++) {
-    gfloat one[CHUNK_SAMPLES], gain = (gfloat) sqrt (self->shares[i]);
+    gfloat one[WOPR_HUM_CHUNK_SAMPLES], gain = (gfloat) sqrt (self->shares[i]);
 
     wopr_hum_instance_render (self->outgoing[i], one, frames);
     for (gsize at = 0; at < samples; at++)
@@ -99,13 +97,14 @@ guint
 wopr_hum_crossfade_render (WoprHumCrossfade *self, gfloat *out, guint frames)
 {
   guint channels = self->current->channels;
-  gfloat old[CHUNK_SAMPLES];
+  gfloat old[WOPR_HUM_CHUNK_SAMPLES];
 
   if (G_LIKELY (self->n_outgoing == 0)) {
     wopr_hum_instance_render (self->current, out, frames);
     return frames;
   }
-  frames = MIN (MIN (frames, CHUNK_SAMPLES / channels), self->length_frames - self->position);
+  frames =
+      MIN (MIN (frames, WOPR_HUM_CHUNK_SAMPLES / channels), self->length_frames - self->position);
   wopr_hum_instance_render (self->current, out, frames);
   mix_outgoing (self, old, frames);
   wopr_crossfade (out, old, self->position, self->length_frames, frames, channels);

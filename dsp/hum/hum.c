@@ -22,7 +22,7 @@
 struct WoprHum {
   WoprHumProfile *profile;
   WoprHumSettings settings, targets;
-  gboolean is_gliding;
+  gboolean is_gliding, has_changed;
   guint frames_since_glide;
   WoprHumBurstFunc on_burst;
   gpointer user_data;
@@ -149,9 +149,20 @@ snap_settings (WoprHum *hum)
   apply_settings (hum);
 }
 
+static gboolean
+differ (const WoprHumSettings *a, const WoprHumSettings *b)
+{
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    if (*wopr_option_value (option, a) != *wopr_option_value (option, b))
+      return TRUE;
+  return FALSE;
+}
+
 void
 wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
 {
+  const WoprHumSettings old = hum->targets;
+
   hum->targets = wopr_hum_profile_resolve (hum->profile, settings);
   for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++) {
     gdouble *value = wopr_option_value (option, &hum->targets);
@@ -161,9 +172,34 @@ wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings)
   /* One channel has nothing to differ from. */
   if (hum->domain.channels == 1)
     hum->targets.width = 0;
-  hum->is_gliding = TRUE;
-  if (!hum->is_started || hum->targets.smooth_s == 0)
+  hum->has_changed |= hum->is_started && differ (&old, &hum->targets);
+  if (hum->targets.smooth_s > 0 && (hum->is_started || hum->is_gliding))
+    hum->is_gliding = TRUE;
+  else
     snap_settings (hum);
+}
+
+const WoprHumSettings *
+wopr_hum_get_heard (const WoprHum *hum)
+{
+  return &hum->settings;
+}
+
+void
+wopr_hum_glide_from (WoprHum *hum, const WoprHumSettings *heard)
+{
+  if (hum->targets.smooth_s == 0)
+    return;
+  hum->settings = wopr_hum_settings_over (heard, &hum->settings);
+  hum->is_gliding = differ (&hum->settings, &hum->targets);
+  hum->has_changed |= hum->is_gliding;
+  apply_settings (hum);
+}
+
+gboolean
+wopr_hum_has_changed (const WoprHum *hum)
+{
+  return hum->has_changed;
 }
 
 /* The hiss and the echo fade with their switches, but a burst either comes or does not. */
@@ -295,8 +331,6 @@ start (WoprHum *hum)
 {
   gint64 block = hum->frame / hum->block_frames - 1;
 
-  if (hum->is_gliding)
-    snap_settings (hum);
   hum->is_varied = hum->settings.speed != 1;
   if (hum->is_varied)
     wopr_hum_varispeed_start (hum->varispeed, block);
@@ -382,7 +416,9 @@ wopr_hum_seek (WoprHum *hum, guint64 frame)
   hum->frame += ahead;
   hum->is_started =
       hum->is_prepared && ahead >= 0 && (gdouble) ahead <= MAX_CATCH_UP_S * hum->domain.output_rate;
-  hum->is_prepared = hum->is_joining = FALSE;
+  hum->is_prepared = hum->is_joining = hum->has_changed = FALSE;
+  if (hum->is_gliding)
+    snap_settings (hum);
   wopr_hum_bursts_seek (hum->bursts, hum->frame, hum->is_started);
   if (hum->is_started)
     skip_held (hum, hum->held_frames_used + ahead);

@@ -38,6 +38,15 @@ void wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_d
  * Straight after new or seek, it jumps. */
 void wopr_hum_set (WoprHum *hum, const WoprHumSettings *settings);
 
+/* How far the settings have got on their way, which only `smooth` makes long. */
+const WoprHumSettings *wopr_hum_get_heard (const WoprHum *hum);
+
+/* After a seek, and with a `smooth`: the options that `heard` has set start from there. */
+void wopr_hum_glide_from (WoprHum *hum, const WoprHumSettings *heard);
+
+/* Whether settings have moved while it played, since the last seek. */
+gboolean wopr_hum_has_changed (const WoprHum *hum);
+
 /* Costs the same for any frame, and forgets what earlier changes of settings left behind. */
 void wopr_hum_seek (WoprHum *hum, guint64 frame);
 

@@ -2,8 +2,6 @@
 
 #include "dsp/core/fade.h"
 
-#define CHUNK_SAMPLES 512
-
 /* In the loop crossfade, the louder of the two hums is the one whose bursts count. */
 static gboolean
 tail_is_louder (const WoprHumInstance *self, guint64 frame)
@@ -29,6 +27,14 @@ on_tail_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer in
     self->on_burst (kind, frame - self->loop.frames, duration_s, self->user_data);
 }
 
+static void
+watch_bursts (WoprHumInstance *self)
+{
+  wopr_hum_watch_bursts (self->hum, on_burst, self);
+  if (self->loop_tail != NULL)
+    wopr_hum_watch_bursts (self->loop_tail, on_tail_burst, self);
+}
+
 WoprHumInstance *
 wopr_hum_instance_new (
     WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, WoprHumFormat format)
@@ -40,11 +46,9 @@ wopr_hum_instance_new (
   self->channels = format.layout.n_channels;
   self->free_job = (WoprJob){.run = wopr_hum_instance_free, .data = self};
   self->hum = wopr_hum_new (profile, settings, seed, format.rate, &format.layout);
-  wopr_hum_watch_bursts (self->hum, on_burst, self);
-  if (format.can_loop) {
+  if (format.can_loop)
     self->loop_tail = wopr_hum_new (profile, settings, seed, format.rate, &format.layout);
-    wopr_hum_watch_bursts (self->loop_tail, on_tail_burst, self);
-  }
+  watch_bursts (self);
   return self;
 }
 
@@ -77,6 +81,36 @@ wopr_hum_instance_seek (
     seek (self->loop_tail, loop.frames + frame);
 }
 
+void
+wopr_hum_instance_glide_from (WoprHumInstance *self, const WoprHumSettings *heard)
+{
+  wopr_hum_glide_from (self->hum, heard);
+  if (self->loop_tail != NULL)
+    wopr_hum_glide_from (self->loop_tail, heard);
+}
+
+void
+wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
+{
+  WoprHum *playing = self->hum;
+  WoprHumSettings heard = *wopr_hum_get_heard (playing);
+  gboolean wraps = frame == 0 && self->frame == loop.frames && loop.crossfade_frames > 0;
+
+  if (!wraps || !wopr_hum_has_changed (playing)) {
+    wopr_hum_instance_seek (self, loop, frame, wopr_hum_seek);
+    wopr_hum_instance_glide_from (self, &heard);
+    return;
+  }
+  /* A change has bent the phases, so only the hum that has been playing can follow the end. */
+  self->hum = self->loop_tail;
+  self->loop_tail = playing;
+  self->loop = loop;
+  self->frame = 0;
+  watch_bursts (self);
+  wopr_hum_seek (self->hum, 0);
+  wopr_hum_glide_from (self->hum, &heard);
+}
+
 gboolean
 wopr_hum_instance_fire_burst (
     WoprHumInstance *self, const WoprHumBurstCommand *burst, guint64 frame)
@@ -98,8 +132,8 @@ wopr_hum_instance_render (WoprHumInstance *self, gfloat *out, guint frames)
   guint64 length = self->loop.crossfade_frames;
 
   while (frames > 0 && self->frame < length) {
-    gfloat tail[CHUNK_SAMPLES];
-    guint count = MIN (MIN (frames, CHUNK_SAMPLES / self->channels), length - self->frame);
+    gfloat tail[WOPR_HUM_CHUNK_SAMPLES];
+    guint count = MIN (MIN (frames, WOPR_HUM_CHUNK_SAMPLES / self->channels), length - self->frame);
 
     wopr_hum_render (self->loop_tail, tail, count);
     wopr_hum_render (self->hum, out, count);

@@ -5,6 +5,9 @@
 #include "dsp/core/worker.h"
 #include "dsp/hum/hum.h"
 
+/* What a crossfade renders at a time, on the stack. */
+#define WOPR_HUM_CHUNK_SAMPLES 512
+
 typedef struct {
   guint rate;
   WoprLayout layout;
@@ -53,7 +56,11 @@ wopr_hum_instance_is_same (const WoprHumInstance *a, const WoprHumInstance *b)
 void wopr_hum_instance_set (WoprHumInstance *self, const WoprHumSettings *settings);
 void wopr_hum_instance_seek (
     WoprHumInstance *self, WoprHumLoop loop, guint64 frame, WoprHumSeekFunc seek);
+void wopr_hum_instance_glide_from (WoprHumInstance *self, const WoprHumSettings *heard);
 void wopr_hum_instance_render (WoprHumInstance *self, gfloat *out, guint frames);
+
+/* A seek that is heard straight after the last frame, so that glides carry on. */
+void wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame);
 
 /* Starts it at `frame`, or now if that is past. FALSE if the profile has no such kind. */
 gboolean wopr_hum_instance_fire_burst (

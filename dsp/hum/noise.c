@@ -118,8 +118,10 @@ wopr_hum_noise_new (const WoprHumProfile *profile, const WoprHumDomains *domains
   self->parts = WOPR_HUM_NEW0 (domain, Part, (gsize) profile->n_noises * domains->n);
   self->gains = WOPR_HUM_NEW0 (domain, gfloat, wopr_hum_period_frames (domains, domains->n - 1));
   self->scratch = wopr_hum_noise_band_new_scratch (domain);
+  /* Two machines with one seed must not filter the same noise, or they would add in phase. */
   for (guint i = 0; i < profile->n_noises; i++)
-    add_parts (self, profile, &profile->noises[i], wopr_hash (key, i));
+    add_parts (
+        self, profile, &profile->noises[i], wopr_hash (key, profile->noises[i].spectrum->key + i));
   return self;
 }
 

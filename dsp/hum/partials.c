@@ -10,6 +10,9 @@
 #define PAN_SPREAD_RADIANS 0.12
 #define MAX_ELEVATION_DEG 45
 
+/* A spacing that is safe to sum to mono would leave the speakers round a room all alike. */
+#define ROOM_DELAY_S 0.001
+
 G_STATIC_ASSERT (WOPR_HUM_MAX_CYCLES <= GROUP);
 
 /* A partial that drifts past Nyquist fades as it goes, to -139 dB at 0.52 of the rate. */
@@ -214,9 +217,10 @@ place_in_channel (WoprHumPartials *self, guint channel)
 {
   const WoprHumProfile *profile = self->profile;
   guint channels = self->domains->at[0].channels;
-  /* Stereo speakers face opposite ways. In a room, neighbours are about half as far apart. */
-  gdouble delay_s =
-      self->width.second.value * self->spacing_s.second.value * (channels > WOPR_STEREO ? 1 : 0.5);
+  gdouble spacing_s = self->spacing_s.second.value;
+  /* For a change of 1 in facing; stereo speakers differ by 2. */
+  gdouble delay_s = self->width.second.value *
+      (channels > WOPR_STEREO ? spacing_s + ROOM_DELAY_S : spacing_s / 2);
   gdouble power = 0;
 
   for (guint i = 0; i < profile->n_tones; i++)

@@ -85,13 +85,32 @@ pace_crossfade (WoprHumPlayer *self)
       &self->fade, self->waiting != NULL ? self->quick_frames : MAX (frames, self->quick_frames));
 }
 
+WoprHumSettings
+wopr_hum_player_get_heard (const WoprHumPlayer *self)
+{
+  WoprHumSettings heard = *wopr_hum_get_heard (self->fade.current->hum);
+
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    if (isnan (*wopr_option_value (option, &self->settings)))
+      *wopr_option_value (option, &heard) = NAN;
+  return heard;
+}
+
+void
+wopr_hum_player_glide_from (WoprHumPlayer *self, const WoprHumSettings *heard)
+{
+  wopr_hum_instance_glide_from (self->fade.current, heard);
+}
+
 static void
 start_waiting_instance (WoprHumPlayer *self)
 {
   const WoprHumListener *listener = &self->queue->listener;
   WoprHumInstance *old = self->fade.current;
+  WoprHumSettings heard = wopr_hum_player_get_heard (self);
 
   wopr_hum_instance_seek (self->waiting, old->loop, old->frame, wopr_hum_seek);
+  wopr_hum_instance_glide_from (self->waiting, &heard);
   wopr_hum_crossfade_start (&self->fade, g_steal_pointer (&self->waiting));
 
   WoprHumInstance *next = self->fade.current;
@@ -205,14 +224,21 @@ drop_bursts_before (WoprHumPlayer *self, guint64 stream_frame)
 }
 
 void
-wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame, guint64 stream_frame)
+wopr_hum_player_seek (
+    WoprHumPlayer *self, WoprHumLoop loop, guint64 frame, guint64 stream_frame, gboolean follows_on)
 {
   WoprHumQueue *queue = self->queue;
 
   loop.crossfade_frames = MIN (loop.crossfade_frames, loop.frames);
-  wopr_hum_crossfade_end (&self->fade);
-  self->has_rendered = FALSE;
-  wopr_hum_instance_seek (self->fade.current, loop, frame, wopr_hum_seek);
+  self->has_rendered &= follows_on;
+  if (self->has_rendered) {
+    wopr_hum_instance_jump (self->fade.current, loop, frame);
+    for (guint i = 0; i < self->fade.n_outgoing; i++)
+      wopr_hum_instance_jump (self->fade.outgoing[i], loop, frame);
+  } else {
+    wopr_hum_crossfade_end (&self->fade);
+    wopr_hum_instance_seek (self->fade.current, loop, frame, wopr_hum_seek);
+  }
 
   g_mutex_lock (&queue->lock);
   drop_bursts_before (self, stream_frame);

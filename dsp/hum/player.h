@@ -38,9 +38,14 @@ WoprHumPlayer *wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instan
 void wopr_hum_player_free (WoprHumPlayer *self);
 
 /* Starts afresh with the newest instance, and drops the bursts whose times it jumps over. The hum's
- * `frame` is the stream's `stream_frame`. A loop needs a format that can loop. */
-void wopr_hum_player_seek (
-    WoprHumPlayer *self, WoprHumLoop loop, guint64 frame, guint64 stream_frame);
+ * `frame` is the stream's `stream_frame`. A loop needs a format that can loop. If the sound
+ * `follows_on` from the last, the changes that `smooth` has slowed carry on. */
+void wopr_hum_player_seek (WoprHumPlayer *self, WoprHumLoop loop, guint64 frame,
+    guint64 stream_frame, gboolean follows_on);
+
+/* How far the options that are set have got; and, after a seek, to carry on from there. */
+WoprHumSettings wopr_hum_player_get_heard (const WoprHumPlayer *self);
+void wopr_hum_player_glide_from (WoprHumPlayer *self, const WoprHumSettings *heard);
 
 /* Takes what is queued, and writes interleaved frames. */
 void wopr_hum_player_render (WoprHumPlayer *self, gfloat *out, guint frames);

@@ -84,7 +84,7 @@ typedef struct {
 struct WoprHumProfile {
   GPtrArray *allocations; /* what it leaves out is a built-in machine's, which is never freed */
   gchar *source;          /* its file, for logs */
-  gchar *name;
+  const gchar *name;
   WoprHumSettings settings; /* all set */
 
   WoprHumPartialTable partials;

@@ -33,12 +33,7 @@ wopr_hum_profile_get_name (const WoprHumProfile *profile)
 WoprHumSettings
 wopr_hum_profile_resolve (const WoprHumProfile *profile, const WoprHumSettings *settings)
 {
-  WoprHumSettings resolved = *settings;
-
-  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
-    if (isnan (*wopr_option_value (option, settings)))
-      *wopr_option_value (option, &resolved) = *wopr_option_value (option, &profile->settings);
-  return resolved;
+  return wopr_hum_settings_over (settings, &profile->settings);
 }
 
 gdouble

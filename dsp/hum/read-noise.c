@@ -108,6 +108,12 @@ read_pulse (
   if (cycle == NULL || gains == NULL)
     return wopr_yaml_fail (node, error,
         "the pulse has no %s; write it as {cycle: NAME, gains: [1, 0.2]}", keys[cycle != NULL]);
+  /* Each has an RMS of 1, but the product of two that are locked together would not. */
+  for (const WoprHumPulse *other = noise->pulses; other < pulse; other++)
+    if (g_str_equal (other->cycle, cycle->text))
+      return wopr_yaml_fail (cycle, error,
+          "the noise pulses with \"%.64s\" already; multiply the two lists of gains into one",
+          cycle->text);
   return read_pulse_cycle (profile, cycle, pulse, error) &&
       read_pulse_gains (profile, gains, pulse, error);
 }

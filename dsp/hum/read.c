@@ -45,8 +45,12 @@ read_property (
     if (g_str_equal (names[i], name))
       option = &wopr_hum_options[i];
   }
+  if (g_str_equal (name, "seed"))
+    return wopr_yaml_fail (key, error, "a profile has no seed; set that on the element");
   if (option == NULL)
     return wopr_yaml_fail_key (key, "properties", names, error);
+  if (!isnan (*wopr_option_value (option, settings)))
+    return wopr_yaml_fail (key, error, "the key \"%s\" is repeated; remove one", name);
   if (!option->is_switch)
     return wopr_yaml_read_number (
         node, name, option->min, option->max, wopr_option_value (option, settings), error);
@@ -59,11 +63,14 @@ read_property (
 static gboolean
 read_properties (WoprHumProfile *profile, const WoprYamlNode *node, GError **error)
 {
+  WoprHumSettings own = wopr_hum_settings_unset ();
+
   if (!wopr_yaml_expect_map (node, "properties", error))
     return FALSE;
   for (guint i = 0; node != NULL && i < node->n_items; i++)
-    if (!read_property (&profile->settings, node->keys[i], node->items[i], error))
+    if (!read_property (&own, node->keys[i], node->items[i], error))
       return FALSE;
+  profile->settings = wopr_hum_profile_resolve (profile, &own);
   return TRUE;
 }
 
@@ -84,6 +91,7 @@ read_base (const WoprYamlNode *node, WoprHumProfile *base, GError **error)
   *base = *machine;
   if (is_none) {
     base->partials = (WoprHumPartialTable){0};
+    base->name = "Machine hum";
     base->n_kinds = 0;
     base->hiss.is_present = base->rumble.is_present = FALSE;
   }

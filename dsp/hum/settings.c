@@ -91,3 +91,14 @@ wopr_hum_settings_unset (void)
     *wopr_option_value (option, &settings) = NAN;
   return settings;
 }
+
+WoprHumSettings
+wopr_hum_settings_over (const WoprHumSettings *settings, const WoprHumSettings *fallback)
+{
+  WoprHumSettings merged = *settings;
+
+  for (const WoprOption *option = wopr_hum_options; option->name != NULL; option++)
+    if (isnan (*wopr_option_value (option, settings)))
+      *wopr_option_value (option, &merged) = *wopr_option_value (option, fallback);
+  return merged;
+}

@@ -27,3 +27,7 @@ extern const WoprOption wopr_hum_options[WOPR_HUM_N_OPTIONS + 1];
 
 WoprHumSettings wopr_hum_settings_default (void);
 WoprHumSettings wopr_hum_settings_unset (void);
+
+/* `settings`, with the values of `fallback` for the options that are not set. */
+WoprHumSettings wopr_hum_settings_over (
+    const WoprHumSettings *settings, const WoprHumSettings *fallback);

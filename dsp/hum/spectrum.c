@@ -1,6 +1,6 @@
 #include "dsp/hum/spectrum.h"
 
-#include <math.h>
+#include "dsp/core/random.h"
 
 #define CELLS WOPR_HUM_SPECTRUM_CELLS
 
@@ -32,6 +32,8 @@ wopr_hum_spectrum_new (const WoprHumSpectrumPoint *points, guint n_points)
   self->high_hz = points[n_points - 1].freq_hz;
   self->low_octave = log2 (self->low_hz);
   self->cells_per_octave = CELLS / (log2 (self->high_hz) - self->low_octave);
+  for (guint i = 0; i < n_points; i++)
+    self->key = wopr_hash (self->key, (guint64) points[i].freq_hz);
   for (guint i = 1; i < n_points; i++)
     add_segment (self, points[i - 1], points[i]);
   for (guint cell = 1; cell <= CELLS + 1; cell++)

@@ -15,6 +15,7 @@ typedef struct {
 /* Cumulative, so that the power of any band, however narrow the peaks in it, is one subtraction. */
 typedef struct {
   gdouble low_hz, high_hz;
+  guint64 key; /* a hash of the points' frequencies */
   gdouble low_octave, cells_per_octave;
   gdouble below[WOPR_HUM_SPECTRUM_CELLS + 2]; /* the share under each cell; then 1, twice */
 } WoprHumSpectrum;

@@ -220,7 +220,7 @@ gst_wopr_base_src_stop (GstBaseSrc *src)
   GstWoprBaseSrcPrivate *priv = private_of (src);
 
   gst_wopr_stream_flush (priv->stream);
-  gst_wopr_stream_cancel_finish (priv->stream);
+  gst_wopr_stream_discard (priv->stream);
   ensure_closed (GST_WOPR_BASE_SRC (src));
   gst_wopr_output_clear (&priv->output);
 
@@ -371,7 +371,7 @@ gst_wopr_base_src_do_seek (GstBaseSrc *src, GstSegment *segment)
   GST_OBJECT_UNLOCK (src);
 
   if (flushes)
-    gst_wopr_stream_cancel_finish (priv->stream);
+    gst_wopr_stream_discard (priv->stream);
   gst_wopr_stream_seek (priv->stream, segment, seqnum);
   return TRUE;
 }
@@ -418,7 +418,7 @@ gst_wopr_base_src_event (GstBaseSrc *src, GstEvent *event)
   if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
     return handle_seek (src, event);
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-    gst_wopr_stream_cancel_finish (private_of (src)->stream);
+    gst_wopr_stream_discard (private_of (src)->stream);
   if (GST_EVENT_TYPE (event) == GST_EVENT_LATENCY) {
     GstWoprSnapshot state = take_snapshot (src);
     GstClockTime total, ours = gst_wopr_settings_latency (&state.settings, state.rate);
@@ -450,7 +450,7 @@ gst_wopr_base_src_send_event (GstElement *src, GstEvent *event)
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && fade_to_eos (src, event))
     return TRUE;
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-    gst_wopr_stream_cancel_finish (private_of (src)->stream);
+    gst_wopr_stream_discard (private_of (src)->stream);
   if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
     return GST_ELEMENT_CLASS (parent_class)->send_event (src, event);
 
@@ -602,6 +602,12 @@ void
 gst_wopr_base_src_set_looping (GstWoprBaseSrc *src, gboolean is_looping)
 {
   gst_wopr_stream_set_looping (private_of (src)->stream, is_looping);
+}
+
+gboolean
+gst_wopr_base_src_follows_on (GstWoprBaseSrc *src)
+{
+  return gst_wopr_stream_follows_on (private_of (src)->stream);
 }
 
 void

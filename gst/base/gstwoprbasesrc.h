@@ -127,6 +127,9 @@ void gst_wopr_base_src_finish_at (GstWoprBaseSrc *src, guint64 frame, gdouble fa
 /* For a sound that loops, and so must neither fade in nor out. */
 void gst_wopr_base_src_set_looping (GstWoprBaseSrc *src, gboolean is_looping);
 
+/* Whether the next frame will be heard after the last: there is no start or flush between them. */
+gboolean gst_wopr_base_src_follows_on (GstWoprBaseSrc *src);
+
 /* A notification's `time`, which counts from the first frame, and `running-time`. */
 void gst_wopr_base_src_get_frame_times (
     GstWoprBaseSrc *src, guint64 frame, GstClockTime *time, GstClockTime *running_time);

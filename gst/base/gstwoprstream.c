@@ -35,9 +35,10 @@ typedef struct {
   guint32 seek_seqnum;
 
   gboolean has_begun, has_sent_segment;
-  guint64 subclass_end;  /* where it returned GST_FLOW_EOS */
-  guint64 last_frame;    /* one past the last to send: the end, or the segment's stop */
-  GstClockTime next_pts; /* a buffer with any other is a discontinuity */
+  gboolean has_sound_out; /* a buffer has gone since the start or the last flush */
+  guint64 subclass_end;   /* where it returned GST_FLOW_EOS */
+  guint64 last_frame;     /* one past the last to send: the end, or the segment's stop */
+  GstClockTime next_pts;  /* a buffer with any other is a discontinuity */
 } Run;
 
 struct GstWoprStream {
@@ -430,13 +431,20 @@ follow_finish (GstWoprStream *self)
 }
 
 void
-gst_wopr_stream_cancel_finish (GstWoprStream *self)
+gst_wopr_stream_discard (GstWoprStream *self)
 {
   GST_PAD_STREAM_LOCK (GST_BASE_SRC_PAD (self->src));
   g_atomic_int_set (&self->must_finish, FALSE);
   self->run.fader.finish = WOPR_FINISH_NONE;
+  self->run.has_sound_out = FALSE;
   update_end (self);
   GST_PAD_STREAM_UNLOCK (GST_BASE_SRC_PAD (self->src));
+}
+
+gboolean
+gst_wopr_stream_follows_on (const GstWoprStream *self)
+{
+  return self->run.has_sound_out;
 }
 
 void
@@ -562,6 +570,7 @@ stamp (Run *run, GstBuffer *buffer, guint64 first_frame)
   if (G_UNLIKELY (GST_BUFFER_PTS (buffer) != run->next_pts))
     GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
   run->next_pts = end;
+  run->has_sound_out = TRUE;
   run->has_sent_segment = TRUE;
 }
 

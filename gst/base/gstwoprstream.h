@@ -34,14 +34,16 @@ gboolean gst_wopr_stream_send_eos (GstWoprStream *self, GstEvent *eos, gdouble m
 /* From any thread, in any state. The fade starts with the next buffer. */
 void gst_wopr_stream_finish (GstWoprStream *self, gdouble fade_s);
 
-/* From any thread; it takes the stream lock. */
-void gst_wopr_stream_cancel_finish (GstWoprStream *self);
+/* Downstream has thrown away what was sent, so a finish is taken back and nothing follows on. From
+ * any thread; it takes the stream lock. */
+void gst_wopr_stream_discard (GstWoprStream *self);
 
 GstFlowReturn gst_wopr_stream_create (GstWoprStream *self, GstBuffer **buffer);
 
 /* As in gstwoprbasesrc.h. */
 void gst_wopr_stream_set_natural_end (GstWoprStream *self, guint64 frame);
 void gst_wopr_stream_finish_at (GstWoprStream *self, guint64 frame, gdouble fade_s);
+gboolean gst_wopr_stream_follows_on (const GstWoprStream *self);
 void gst_wopr_stream_set_looping (GstWoprStream *self, gboolean is_looping);
 void gst_wopr_stream_get_frame_times (
     GstWoprStream *self, guint64 frame, GstClockTime *time, GstClockTime *running_time);

@@ -318,8 +318,8 @@ gst_wopr_hum_src_skip (GstWoprBaseSrc *src, guint64 frame)
   self->loop = (WoprHumLoop){
       duration_frames (self), wopr_seconds_to_frames (self->opened_crossfade_s, self->rate)};
   choose_fades (self);
-  wopr_hum_player_seek (
-      self->player, self->loop, frame, gst_wopr_time_to_frames ((gint64) time, self->rate));
+  wopr_hum_player_seek (self->player, self->loop, frame,
+      gst_wopr_time_to_frames ((gint64) time, self->rate), gst_wopr_base_src_follows_on (src));
 }
 
 static GstFlowReturn
@@ -336,15 +336,21 @@ gst_wopr_hum_src_configure (
   GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
   WoprHumFormat format = {rate, *layout, self->opened_crossfade_s > 0};
   g_autoptr (GError) error = NULL;
+  WoprHumSettings heard = self->player != NULL && gst_wopr_base_src_follows_on (src)
+      ? wopr_hum_player_get_heard (self->player)
+      : wopr_hum_settings_unset ();
 
   g_clear_pointer (&self->player, wopr_hum_player_free);
   self->rate = rate;
   self->player = wopr_hum_control_new_player (
       self->control, format, gst_base_src_is_live (GST_BASE_SRC (src)), &error);
-  if (self->player != NULL)
-    return gst_wopr_hum_src_seek (src, frame);
-  gst_wopr_base_src_post_error (src, error);
-  return GST_FLOW_ERROR;
+  if (self->player == NULL) {
+    gst_wopr_base_src_post_error (src, error);
+    return GST_FLOW_ERROR;
+  }
+  gst_wopr_hum_src_skip (src, frame);
+  wopr_hum_player_glide_from (self->player, &heard);
+  return GST_FLOW_OK;
 }
 
 static GstFlowReturn

@@ -76,6 +76,23 @@ test_each_is_at_minus_27_lufs_and_survives_mono (void)
   }
 }
 
+/* Or a crossfade between them would swell. */
+static void
+test_two_machines_with_one_seed_are_unrelated (void)
+{
+  Recording *recordings[WOPR_HUM_N_MACHINES];
+
+  for (guint machine = 0; machine < WOPR_HUM_N_MACHINES; machine++) {
+    recordings[machine] = record_machine (machine, 8000, 30);
+    for (guint other = 0; other < machine; other++)
+      assert_near (signal_correlation (recording_channel (recordings[machine], 0),
+                       recording_channel (recordings[other], 0)),
+          0, 0.2);
+  }
+  for (guint machine = 0; machine < WOPR_HUM_N_MACHINES; machine++)
+    recording_free (recordings[machine]);
+}
+
 static void
 test_each_plays_at_the_lowest_and_highest_rates (void)
 {
@@ -96,5 +113,7 @@ main (int argc, char **argv)
       test_each_is_at_minus_27_lufs_and_survives_mono);
   g_test_add_func ("/hum/machines/each-plays-at-the-lowest-and-highest-rates",
       test_each_plays_at_the_lowest_and_highest_rates);
+  g_test_add_func ("/hum/machines/two-machines-with-one-seed-are-unrelated",
+      test_two_machines_with_one_seed_are_unrelated);
   return g_test_run ();
 }

@@ -27,15 +27,10 @@ share (Rig *rig, gdouble freq_hz, gdouble time_s)
 
 /* The tones have next to no sixth difference, and a click has much. */
 static void
-assert_steady_and_clean (Rig *rig, gdouble to_s)
+assert_clean (Signal sound)
 {
   static const gdouble weights[] = {1, -6, 15, -20, 15, -6, 1};
-  Signal sound = signal_slice (rig_signal (rig, 0), 0.02, to_s);
 
-  for (gsize at = 0; at + 960 <= sound.frames; at += 960)
-    assert_near (
-        signal_rms ((Signal){sound.samples + at * sound.stride, 960, sound.stride, sound.rate}),
-        0.1, 0.003);
   for (gsize at = 0; at + G_N_ELEMENTS (weights) <= sound.frames; at++) {
     gdouble difference = 0;
 
@@ -43,6 +38,18 @@ assert_steady_and_clean (Rig *rig, gdouble to_s)
       difference += weights[i] * signal_at (sound, at + i);
     g_assert_cmpfloat (fabs (difference), <, 1e-3);
   }
+}
+
+static void
+assert_steady_and_clean (Rig *rig, gdouble to_s)
+{
+  Signal sound = signal_slice (rig_signal (rig, 0), 0.02, to_s);
+
+  for (gsize at = 0; at + 960 <= sound.frames; at += 960)
+    assert_near (
+        signal_rms ((Signal){sound.samples + at * sound.stride, 960, sound.stride, sound.rate}),
+        0.1, 0.003);
+  assert_clean (sound);
 }
 
 GST_START_TEST (a_change_of_machine_has_the_time_constant)
@@ -137,6 +144,52 @@ GST_START_TEST (a_machine_runs_down_to_silence)
 }
 GST_END_TEST
 
+GST_START_TEST (a_glide_carries_on_through_a_swap_and_a_new_format)
+{
+  g_autoptr (Rig) rig = tone_rig (2.2, 1);
+
+  rig_set_at (rig, 0.1, "speed", "2");
+  if (__i__ == 0)
+    rig_set_at (rig, 0.3, "profile-text", TONE (1000));
+  else
+    rig_set_caps_at (
+        rig, 0.3, "format=" GST_AUDIO_NE (F32) ",channels=2,channel-mask=(bitmask)0x30");
+  rig_run (rig);
+  assert_near (signal_strongest_hz (signal_slice (rig_signal (rig, 0), 1.13, 1.19), 500, 3000) /
+          (__i__ == 0 ? 1000 : 400),
+      2 - 1 / G_E, 0.02);
+}
+GST_END_TEST
+
+GST_START_TEST (a_change_carries_on_round_a_loop_until_a_flush)
+{
+  static const struct {
+    gdouble smooth_s;
+    const gchar *property, *value;
+    gdouble rms; /* a second after the change */
+  } changes[] = {{1, "speed", "0", 0.039}, {1, "level", "-40", 0.0233},
+      {1, "profile-text", TONE (700), 0.1}, {0, "speed", "1.3", 0.1}};
+  g_autoptr (Rig) rig = tone_rig (1, changes[__i__].smooth_s);
+  g_autoptr (Rig) fresh = tone_rig (1, changes[__i__].smooth_s);
+
+  g_object_set (rig->src, "loop-crossfade", 0.2, NULL);
+  rig_preroll (rig);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_SEGMENT, 0, GST_CLOCK_TIME_NONE));
+  rig_set_at (rig, 0.5, changes[__i__].property, changes[__i__].value);
+  rig_run (rig);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_SEGMENT, 0, GST_CLOCK_TIME_NONE));
+  rig_run (rig);
+  assert_clean (signal_slice (rig_signal (rig, 0), 0, 2));
+  assert_near (
+      signal_rms (signal_slice (rig_signal (rig, 0), 1.48, 1.52)), changes[__i__].rms, 0.002);
+
+  g_object_set (fresh->src, "loop-crossfade", 0.2, NULL);
+  gst_util_set_object_arg (G_OBJECT (fresh->src), changes[__i__].property, changes[__i__].value);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 0, GST_CLOCK_TIME_NONE));
+  fail_unless (rig_same_bytes (rig_run (rig), rig_run (fresh)));
+}
+GST_END_TEST
+
 static Suite *
 smooth_suite (void)
 {
@@ -150,6 +203,8 @@ smooth_suite (void)
   tcase_add_test (tcase, a_fifth_machine_hurries_the_crossfade_before_it);
   tcase_add_test (tcase, a_shorter_smooth_ends_a_long_crossfade);
   tcase_add_test (tcase, a_machine_runs_down_to_silence);
+  tcase_add_loop_test (tcase, a_glide_carries_on_through_a_swap_and_a_new_format, 0, 2);
+  tcase_add_loop_test (tcase, a_change_carries_on_round_a_loop_until_a_flush, 0, 4);
   return suite;
 }
 
