@@ -62,3 +62,14 @@ wopr_list_names (GTree *tree, GTree *other)
   g_ptr_array_add (names, NULL);
   return names;
 }
+
+/* FNV-1a, with - and _ the same. */
+guint64
+wopr_hash_label (const gchar *label)
+{
+  guint64 hash = G_GUINT64_CONSTANT (0xcbf29ce484222325);
+
+  for (; *label != '\0'; label++)
+    hash = (hash ^ (guchar) (*label == '-' ? '_' : *label)) * G_GUINT64_CONSTANT (0x100000001b3);
+  return hash;
+}

@@ -9,6 +9,9 @@ gint wopr_compare_labels (gconstpointer a, gconstpointer b); /* - is _ */
 gint wopr_compare_words (gconstpointer a, gconstpointer b);  /* and letter case does not matter */
 gint wopr_compare_doubles (gconstpointer a, gconstpointer b);
 
+/* Alike for labels that compare as equal. */
+guint64 wopr_hash_label (const gchar *label);
+
 /* The keys of `tree`, those of `other` unless it is NULL, and then NULL. */
 GPtrArray *wopr_list_names (GTree *tree, GTree *other);
 

@@ -7,6 +7,8 @@ read_option (WoprCommand *command, const gchar *key, const GValue *value, GError
 {
   g_auto (GValue) number = G_VALUE_INIT;
 
+  if (G_VALUE_HOLDS_DOUBLE (value))
+    return wopr_command_set (command, key, NULL, g_value_get_double (value), error);
   g_value_init (&number, G_TYPE_DOUBLE);
   if (G_VALUE_HOLDS_STRING (value) && g_value_get_string (value) != NULL)
     return wopr_command_set (command, key, g_value_get_string (value), NAN, error);
@@ -68,6 +70,19 @@ gst_game_cue_src_stop_play (GstGameCueSrc *self, guint id)
 }
 
 static void
+gst_game_cue_src_stop_with_fade (GstGameCueSrc *self, guint id, gdouble fade_s)
+{
+  g_autoptr (WoprCommand) stop = command_for_id (WOPR_COMMAND_STOP, id);
+  g_autoptr (GError) error = NULL;
+
+  /* A held cue must not be left sounding because of a bad number. */
+  if (!wopr_command_set (stop, "fade", NULL, fade_s, &error))
+    GST_WARNING_OBJECT (self, "stopping %u with no fade: %s", id, error->message);
+  if (id != 0)
+    wopr_cue_control_send (&self->control, g_steal_pointer (&stop), NULL);
+}
+
+static void
 gst_game_cue_src_stop_all (GstGameCueSrc *self)
 {
   wopr_cue_control_send (&self->control, command_for_id (WOPR_COMMAND_STOP, 0), NULL);
@@ -111,6 +126,74 @@ gst_game_cue_src_duck (GstGameCueSrc *self, gdouble to, gdouble hold_s)
     wopr_cue_control_send (&self->control, g_steal_pointer (&duck), NULL);
   else
     GST_WARNING_OBJECT (self, "not ducking: %s", error->message);
+}
+
+/* `volume` and `fade_s` are NULL for a kind that takes none. */
+static gboolean
+send_to_bus (GstGameCueSrc *self, WoprCommandKind kind, const gchar *bus, const gdouble *volume,
+    const gdouble *fade_s)
+{
+  g_autoptr (WoprCommand) command = command_for_id (kind, 0);
+  g_autoptr (GError) error = NULL;
+
+  if (wopr_command_set (command, "bus", bus != NULL ? bus : "", NAN, &error) &&
+      (volume == NULL || wopr_command_set (command, "volume", NULL, *volume, &error)) &&
+      (fade_s == NULL || wopr_command_set (command, "fade", NULL, *fade_s, &error)) &&
+      wopr_cue_control_send (&self->control, g_steal_pointer (&command), &error))
+    return TRUE;
+  GST_WARNING_OBJECT (self, "ignoring %s: %s", wopr_command_kind_name (kind), error->message);
+  return FALSE;
+}
+
+static gboolean
+gst_game_cue_src_set_bus_volume (
+    GstGameCueSrc *self, const gchar *bus, gdouble volume, gdouble fade_s)
+{
+  if (!send_to_bus (self, WOPR_COMMAND_SET_BUS_VOLUME, bus, &volume, &fade_s))
+    return FALSE;
+  if (wopr_cue_find_volume_control (bus) != WOPR_N_CONTROLS)
+    g_object_notify (G_OBJECT (self), wopr_controls[wopr_cue_find_volume_control (bus)].name);
+  return TRUE;
+}
+
+static gboolean
+gst_game_cue_src_pause_bus (GstGameCueSrc *self, const gchar *bus)
+{
+  return send_to_bus (self, WOPR_COMMAND_PAUSE_BUS, bus, NULL, NULL);
+}
+
+static gboolean
+gst_game_cue_src_resume_bus (GstGameCueSrc *self, const gchar *bus)
+{
+  return send_to_bus (self, WOPR_COMMAND_RESUME_BUS, bus, NULL, NULL);
+}
+
+static gboolean
+gst_game_cue_src_stop_bus (GstGameCueSrc *self, const gchar *bus, gdouble fade_s)
+{
+  return send_to_bus (self, WOPR_COMMAND_STOP_BUS, bus, NULL, &fade_s);
+}
+
+static gdouble
+gst_game_cue_src_get_bus_level (GstGameCueSrc *self, const gchar *bus)
+{
+  gdouble level_db;
+
+  if (!wopr_cue_control_get_level (&self->control, bus, &level_db))
+    GST_WARNING_OBJECT (self, "the design has no bus \"%s\"", GST_STR_NULL (bus));
+  return level_db;
+}
+
+static gboolean
+gst_game_cue_src_run_script (GstGameCueSrc *self, const gchar *script)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (script != NULL && wopr_cue_control_run_script (&self->control, script, &error))
+    return TRUE;
+  GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+      ("Ignoring run-script: %s", error != NULL ? error->message : "it has no text"), (NULL));
+  return FALSE;
 }
 
 static gboolean
@@ -163,7 +246,7 @@ gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure *request
   g_signal_new_class_handler (name, G_TYPE_FROM_CLASS (klass), \
       G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION, G_CALLBACK (handler), NULL, NULL, NULL, __VA_ARGS__)
 
-/* docs/cues.md says what each does. */
+/* docs/cues.md and docs/mixer.md say what each does. */
 void
 gst_game_cue_actions_install (GstGameCueSrcClass *klass)
 {
@@ -172,11 +255,21 @@ gst_game_cue_actions_install (GstGameCueSrcClass *klass)
   ADD_ACTION ("play", gst_game_cue_src_play, G_TYPE_UINT, 1, G_TYPE_STRING);
   ADD_ACTION ("play-full", gst_game_cue_src_play_full, G_TYPE_UINT, 2, G_TYPE_STRING, options);
   ADD_ACTION ("stop", gst_game_cue_src_stop_play, G_TYPE_NONE, 1, G_TYPE_UINT);
+  ADD_ACTION ("stop-with-fade", gst_game_cue_src_stop_with_fade, G_TYPE_NONE, 2, G_TYPE_UINT,
+      G_TYPE_DOUBLE);
   ADD_ACTION ("stop-all", gst_game_cue_src_stop_all, G_TYPE_NONE, 0);
   ADD_ACTION ("update", gst_game_cue_src_update, G_TYPE_NONE, 2, G_TYPE_UINT, options);
   ADD_ACTION (
       "set-param", gst_game_cue_src_set_param, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, G_TYPE_DOUBLE);
   ADD_ACTION ("duck", gst_game_cue_src_duck, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+  ADD_ACTION ("set-bus-volume", gst_game_cue_src_set_bus_volume, G_TYPE_BOOLEAN, 3, G_TYPE_STRING,
+      G_TYPE_DOUBLE, G_TYPE_DOUBLE);
+  ADD_ACTION ("pause-bus", gst_game_cue_src_pause_bus, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
+  ADD_ACTION ("resume-bus", gst_game_cue_src_resume_bus, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
+  ADD_ACTION (
+      "stop-bus", gst_game_cue_src_stop_bus, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, G_TYPE_DOUBLE);
+  ADD_ACTION ("get-bus-level", gst_game_cue_src_get_bus_level, G_TYPE_DOUBLE, 1, G_TYPE_STRING);
+  ADD_ACTION ("run-script", gst_game_cue_src_run_script, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
   ADD_ACTION ("can-play", gst_game_cue_src_can_play, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
   ADD_ACTION ("bank-want", gst_game_cue_src_bank_want, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
   ADD_ACTION ("bank-drop", gst_game_cue_src_bank_drop, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);

@@ -31,7 +31,7 @@ gst_game_cue_notifications_install (GstGameCueSrcClass *klass)
    * GstGameCueSrc::cue-dropped:
    * @id: a play that will never start
    * @name: its cue
-   * @reason: muted, gap, voices, not-ready, distance, invalid or cancelled
+   * @reason: muted, gap, voices, not-ready, distance, late, invalid or cancelled
    */
   cue_signals[WOPR_NOTIFY_DROPPED] = g_signal_new ("cue-dropped", type, G_SIGNAL_RUN_LAST, 0, NULL,
       NULL, NULL, G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_STRING, G_TYPE_STRING);

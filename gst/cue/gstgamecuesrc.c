@@ -111,7 +111,8 @@ describe_stats (GstGameCueSrc *self)
   WoprEngineStats engine = wopr_cue_queue_get_stats (&self->control.queue);
 
   return gst_structure_new ("stats", "cues", G_TYPE_UINT, engine.cues, "voices", G_TYPE_UINT,
-      engine.voices, "played", G_TYPE_UINT64, engine.played, "dropped", G_TYPE_UINT64,
+      engine.voices, "virtual", G_TYPE_UINT, engine.virtual_cues, "paused", G_TYPE_UINT,
+      engine.paused_cues, "played", G_TYPE_UINT64, engine.played, "dropped", G_TYPE_UINT64,
       engine.dropped, "bank-done", G_TYPE_UINT, bank.done, "bank-total", G_TYPE_UINT, bank.total,
       "bank-bytes", G_TYPE_UINT64, bank.bytes, "bank-ms", G_TYPE_DOUBLE, bank.render_ms, NULL);
 }
@@ -338,6 +339,16 @@ watch_for_eos_and_flush (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
   return GST_PAD_PROBE_OK;
 }
 
+static GstStateChangeReturn
+gst_game_cue_src_change_state (GstElement *element, GstStateChange transition)
+{
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_PLAYING ||
+      transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
+    wopr_cue_queue_set_playing (&GST_GAME_CUE_SRC (element)->control.queue,
+        transition == GST_STATE_CHANGE_PAUSED_TO_PLAYING);
+  return GST_ELEMENT_CLASS (parent_class)->change_state (element, transition);
+}
+
 static void
 gst_game_cue_src_finalize (GObject *object)
 {
@@ -373,8 +384,8 @@ install_properties (GObjectClass *object_class)
       g_param_spec_boxed ("cues", "Cues", "The names of the design's cues", G_TYPE_STRV, readable));
   g_object_class_install_property (object_class, PROP_STATS,
       g_param_spec_boxed ("stats", "Statistics",
-          "Counts of cues and voices sounding, and of cues played and dropped; the bank's "
-          "variants done and in total, bytes, and milliseconds of rendering",
+          "Counts of cues and voices under way, of those cues that are virtual and paused, and of "
+          "cues played and dropped; the bank's variants done and in total, bytes, and milliseconds of rendering",
           GST_TYPE_STRUCTURE, readable));
   gst_wopr_options_install (object_class, PROP_FIRST_CONTROL, wopr_controls,
       GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE);
@@ -400,6 +411,7 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
 
   gst_element_class_set_static_metadata (element_class, "Game cue source", "Source/Audio",
       "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
+  element_class->change_state = GST_DEBUG_FUNCPTR (gst_game_cue_src_change_state);
   element_class->send_event = GST_DEBUG_FUNCPTR (gst_game_cue_src_send_event);
 
   base_class->event = GST_DEBUG_FUNCPTR (gst_game_cue_src_event);

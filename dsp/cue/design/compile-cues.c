@@ -11,7 +11,7 @@
 
 static const WoprOption cue_fields[] = {
     {"gain", VALUE (gain), WOPR_RANGE_GAIN, 0.3},
-    {"pitch", VALUE (pitch), 1.0 / 16, 16, 1},
+    {"pitch", VALUE (pitch), WOPR_RANGE_PITCH, 1},
     {"gap", VALUE (gap_s), WOPR_RANGE_TIME, NAN},
     {"x", VALUE (x), WOPR_RANGE_ANY, NAN},
     {"y", VALUE (y), WOPR_RANGE_ANY, NAN},
@@ -26,13 +26,26 @@ static const WoprOption cue_fields[] = {
 };
 
 static const gchar *const other_keys[] = {"args", "let", "steps", "soft_clip", "priority",
-    "polyphony", "ladder", "held", "duck", "music", NULL};
+    "polyphony", "ladder", "held", "duck", "music", "bus", "virtual", NULL};
 
 static const WoprOption duck_fields[] = {
     {"to", VALUE (duck_to), 0, 1, 0.5},
     {"hold", VALUE (duck_hold_s), WOPR_RANGE_TIME, 0.3},
     {0},
 };
+
+static gboolean
+moves_position (WoprFormulas formulas)
+{
+  for (guint i = 0; i < formulas.n_items; i++) {
+    gsize offset = formulas.items[i].offset;
+
+    if (offset == offsetof (WoprCueValues, x) || offset == offsetof (WoprCueValues, y) ||
+        offset == offsetof (WoprCueValues, near) || offset == offsetof (WoprCueValues, far))
+      return TRUE;
+  }
+  return FALSE;
+}
 
 gboolean
 wopr_compile_cue_keys (WoprCompiler *compiler, const WoprYamlNode *body, WoprRecipe *recipe)
@@ -49,6 +62,7 @@ wopr_compile_cue_keys (WoprCompiler *compiler, const WoprYamlNode *body, WoprRec
     return FALSE;
   keys->formulas = wopr_keep_formulas (compiler, formulas);
   recipe->keys = keys;
+  compiler->current->cue->position_varies = moves_position (keys->formulas);
   return wopr_check_order (
              compiler, wopr_yaml_get (body, "near"), "near", values->near, values->far, FALSE) &&
       wopr_check_order (compiler, wopr_yaml_get (body, "lowpass"), "lowpass",
@@ -71,6 +85,24 @@ compile_ladder (WoprCompiler *compiler, const WoprYamlNode *node, WoprCue *cue)
 }
 
 static gboolean
+compile_bus (WoprCompiler *compiler, const WoprYamlNode *body, WoprCue *cue)
+{
+  const WoprYamlNode *node = wopr_yaml_get (body, "bus");
+  gboolean is_music = FALSE;
+
+  if (!wopr_compile_flag (compiler, body, "music", &is_music))
+    return FALSE;
+  cue->bus = is_music ? WOPR_BUS_MUSIC : WOPR_BUS_SFX;
+  if (!wopr_compile_bus_name (compiler, node, &cue->bus))
+    return FALSE;
+  cue->event_bus = node != NULL ? cue->bus : WOPR_BUS_MUSIC;
+  if (is_music && cue->bus != WOPR_BUS_MUSIC)
+    return wopr_yaml_fail (
+        node, compiler->error, "music: true means bus: music; remove one of them");
+  return TRUE;
+}
+
+static gboolean
 declare_cue (
     WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *body, WoprCue *cue)
 {
@@ -89,7 +121,8 @@ declare_cue (
   return wopr_compile_flag (compiler, body, "soft_clip", &cue->soft_clip) &&
       wopr_compile_flag (compiler, body, "priority", &cue->priority) &&
       wopr_compile_flag (compiler, body, "held", &cue->held) &&
-      wopr_compile_flag (compiler, body, "music", &cue->music) &&
+      wopr_compile_flag (compiler, body, "virtual", &cue->is_virtual) &&
+      compile_bus (compiler, body, cue) &&
       wopr_compile_count (compiler, wopr_yaml_get (body, "polyphony"), "polyphony", 1,
           MAX_POLYPHONY, &cue->polyphony) &&
       compile_ladder (compiler, wopr_yaml_get (body, "ladder"), cue);

@@ -1,9 +1,12 @@
-/* The sections `mix`, `space` and `chain`. */
+/* The sections `mix`, `world`, `space` and `chain`. */
 #include "dsp/cue/design/compiler.h"
+
+#include <math.h>
 
 #define MAX_TAP_DELAY_S 4.0
 
 #define MIX(member) WOPR_MEMBER (WoprMix, member)
+#define WORLD(member) WOPR_MEMBER (WoprWorldSpec, member)
 #define SPACE(member) WOPR_MEMBER (WoprSpaceSpec, member)
 #define CHAIN(member) WOPR_MEMBER (WoprChainSpec, member)
 
@@ -27,6 +30,13 @@ static const WoprOption near_fields[] = {
     {0},
 };
 
+static const WoprOption world_fields[] = {
+    {"near", WORLD (near), 0.001, 1e9, 1},
+    {"far", WORLD (far), 0.001, 1e9, 60},
+    {"speed_of_sound", WORLD (speed_of_sound), 0.001, 1e9, NAN},
+    {0},
+};
+
 static const WoprOption space_fields[] = {
     {"lowpass", SPACE (lowpass_hz), WOPR_RANGE_FILTER, 2200},
     {"feedback", SPACE (feedback), 0, 0.95, 0.48},
@@ -47,19 +57,45 @@ static const WoprOption chain_fields[] = {
     {0},
 };
 
+static gboolean
+compile_steal (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  /* As WoprSteal. */
+  static const gchar *const names[] = {"none", "quietest", "oldest", NULL};
+  guint index = WOPR_STEAL_NONE;
+
+  if (!wopr_yaml_read_keyword (node, "steal", names, &index, compiler->error))
+    return FALSE;
+  compiler->store->design.steal = index;
+  return TRUE;
+}
+
 gboolean
 wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node)
 {
   WoprMix *mix = &compiler->store->design.mix;
   guint voices = 0;
 
-  return wopr_check_keys (
-             compiler, node, "mix", wopr_mix_numbers, (const gchar *const[]){"near", NULL}) &&
+  return wopr_check_keys (compiler, node, "mix", wopr_mix_numbers,
+             (const gchar *const[]){"near", "steal", NULL}) &&
+      compile_steal (compiler, wopr_yaml_get (node, "steal")) &&
       wopr_compile_fields (compiler, node, wopr_mix_numbers, mix, NULL) &&
       wopr_compile_count (
           compiler, wopr_yaml_get (node, "voices"), "voices", 0, G_MAXUINT, &voices) &&
       wopr_compile_fields (compiler, node, near_fields, mix, NULL) &&
       wopr_check_order (compiler, wopr_yaml_get (node, "near"), "near", mix->near, mix->far, FALSE);
+}
+
+gboolean
+wopr_compile_world (WoprCompiler *compiler, const WoprYamlNode *node)
+{
+  WoprWorldSpec *world = &compiler->store->design.world;
+
+  world->enabled = node != NULL;
+  return wopr_check_keys (compiler, node, "world", world_fields, NULL) &&
+      wopr_compile_fields (compiler, node, world_fields, world, NULL) &&
+      wopr_check_order (
+          compiler, node, "the world, from near to far,", world->near, world->far, FALSE);
 }
 
 /* An effect is a map of its settings, or true or false. The latter two leave `*node` NULL. */

@@ -103,12 +103,15 @@ static gboolean
 compile_layer (
     WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *node, WoprLayerSpec *layer)
 {
+  static const gchar *const keys[] = {"drone", "band", "hum", "bus", NULL};
   const WoprYamlNode *source = NULL;
   guint n_sources = 0;
 
+  layer->bus = WOPR_BUS_MUSIC;
   layer->name = wopr_compiler_name (compiler, key, WOPR_NAME_LABEL);
   if (layer->name == NULL ||
-      !wopr_check_keys (compiler, node, "a music layer", layer_fields, layer_kinds) ||
+      !wopr_check_keys (compiler, node, "a music layer", layer_fields, keys) ||
+      !wopr_compile_bus_name (compiler, wopr_yaml_get (node, "bus"), &layer->bus) ||
       !wopr_compile_expr_fields (compiler, node, layer_fields, layer))
     return FALSE;
 

@@ -11,7 +11,7 @@ typedef struct {
   WoprDesign design;
   GPtrArray *blocks, *waves, *profiles;
   GStringChunk *names;
-  GTree *cues, *params, *sounds, *words;
+  GTree *buses, *cues, *params, *sounds, *words;
   GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
 } WoprDesignStore;
 
@@ -153,6 +153,8 @@ gboolean wopr_check_order (WoprCompiler *compiler, const WoprYamlNode *node, con
 gboolean wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_params (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_world (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_buses (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_space (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_chain (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_waves (WoprCompiler *compiler, const WoprYamlNode *node);
@@ -181,6 +183,9 @@ const WoprVoiceRecipe *wopr_compile_voice (
     WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind);
 const gchar *wopr_voice_step_key (guint kind); /* NULL past the last WoprVoiceKind */
 gboolean wopr_voice_has_key (WoprVoiceKind kind, const gchar *key);
+
+/* `*bus` stays as it is if the key is left out. */
+gboolean wopr_compile_bus_name (WoprCompiler *compiler, const WoprYamlNode *node, guint *bus);
 
 /* Sine if it is left out, and NULL for `noise`. */
 gboolean wopr_compile_wave_name (

@@ -36,6 +36,7 @@ wopr_design_store_new (void)
   store->waves = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_wave_free);
   store->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_hum_profile_unref);
   store->names = g_string_chunk_new (1024);
+  store->buses = g_tree_new (wopr_compare_labels);
   store->cues = g_tree_new (wopr_compare_labels);
   store->sounds = g_tree_new (wopr_compare_labels);
   store->held_args[FALSE] = g_tree_new (wopr_compare_labels);
@@ -56,6 +57,7 @@ store_clear (gpointer data)
   g_tree_unref (store->held_args[FALSE]);
   g_tree_unref (store->sounds);
   g_tree_unref (store->cues);
+  g_tree_unref (store->buses);
   g_string_chunk_free (store->names);
   g_ptr_array_unref (store->profiles);
   g_ptr_array_unref (store->waves);
@@ -100,6 +102,12 @@ wopr_design_find_held_cue_with (const WoprDesign *design, const gchar *arg, gboo
   gint index = find_index (store_of (design)->held_args[takes_words], arg);
 
   return index >= 0 ? &design->cues[index] : NULL;
+}
+
+gint
+wopr_design_find_bus (const WoprDesign *design, const gchar *name)
+{
+  return find_index (store_of (design)->buses, name);
 }
 
 gint

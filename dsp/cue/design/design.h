@@ -4,6 +4,7 @@
 #include "dsp/core/budget.h"
 #include "dsp/core/option.h"
 #include "dsp/core/random.h"
+#include "dsp/cue/voice/block.h"
 #include "dsp/cue/voice/spec.h"
 #include "dsp/hum/profile.h"
 
@@ -16,6 +17,12 @@
 
 typedef struct WoprExpr WoprExpr;
 typedef struct WoprRecipe WoprRecipe; /* the steps and values of a cue or a bank sound */
+
+typedef enum {
+  WOPR_STEAL_NONE,
+  WOPR_STEAL_QUIETEST,
+  WOPR_STEAL_OLDEST,
+} WoprSteal;
 
 /* All doubles, so that wopr_mix_numbers can describe them. */
 typedef struct {
@@ -43,6 +50,41 @@ typedef struct {
   gdouble threshold_db, knee_db, ratio, attack_s, release_s, makeup_db;
 } WoprChainSpec;
 
+/* The file's `world`. */
+typedef struct {
+  gboolean enabled;
+  gdouble near, far;
+  gdouble speed_of_sound; /* NAN is no Doppler */
+} WoprWorldSpec;
+
+/* The first buses of every design. */
+enum {
+  WOPR_BUS_MASTER,
+  WOPR_BUS_SFX,
+  WOPR_BUS_MUSIC,
+  WOPR_N_FIXED_BUSES,
+};
+
+typedef struct {
+  guint bus;
+  gdouble to;
+} WoprBusDuck;
+
+/* An expression reads only params, and is NULL where its key is left out. */
+typedef struct {
+  const gchar *name;
+  guint parent; /* the master is its own */
+  const WoprExpr *gain, *lowpass_hz, *highpass_hz, *pitch;
+  struct {
+    gdouble decay_s, damping_hz;
+    const WoprExpr *wet; /* NULL is no reverb */
+  } reverb;
+  const WoprBusDuck *ducks;
+  guint n_ducks;
+  guint voices; /* 0 is no limit */
+  gdouble smooth_s;
+} WoprBusSpec;
+
 /* An argument or a param. A word's value is its number from wopr_design_find_word (). */
 typedef struct {
   const gchar *name;
@@ -55,8 +97,11 @@ typedef struct {
   guint index;
   const WoprVariable *args;
   guint n_args;
-  gboolean soft_clip, priority, held, music;
-  guint polyphony; /* 0 is no limit */
+  gboolean soft_clip, priority, held;
+  gboolean is_virtual;      /* it keeps its time while it cannot be heard, as a held cue does */
+  gboolean position_varies; /* its x, y or near is an expression */
+  guint bus, event_bus;     /* the second is for when the music plays it */
+  guint polyphony;          /* 0 is no limit */
   gdouble ladder_within_s;
   guint ladder_max;    /* 0 is no ladder */
   const guint *sounds; /* each bank sound that any of its steps could play, once */
@@ -101,6 +146,7 @@ typedef struct {
 typedef struct {
   const gchar *name;
   WoprLayerKind kind;
+  guint bus;
   const WoprExpr *gain, *send, *smooth_s;
   union {
     struct {
@@ -140,6 +186,10 @@ typedef struct {
 typedef struct {
   const gchar *name; /* as errors give it: its path, or what stands for one */
   WoprMix mix;
+  WoprSteal steal;
+  WoprWorldSpec world;
+  const WoprBusSpec *buses;
+  guint n_buses;
   WoprSpaceSpec space;
   WoprChainSpec chain;
   const WoprCue *cues; /* in the file's order */
@@ -172,6 +222,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprDesign, wopr_design_unref)
 const WoprCue *wopr_design_find_cue (const WoprDesign *design, const gchar *name); /* - is _ */
 const WoprCue *wopr_design_find_held_cue_with (
     const WoprDesign *design, const gchar *arg, gboolean takes_words);
+gint wopr_design_find_bus (const WoprDesign *design, const gchar *name);
 gint wopr_design_find_param (const WoprDesign *design, const gchar *name);
 gint wopr_design_find_sound (const WoprDesign *design, const gchar *name);
 

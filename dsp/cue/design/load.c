@@ -22,6 +22,8 @@ static const struct {
     {"mix", wopr_compile_mix},
     {"tables", wopr_compile_tables},
     {"params", wopr_compile_params},
+    {"world", wopr_compile_world},
+    {"buses", wopr_compile_buses},
     {"space", wopr_compile_space},
     {"chain", wopr_compile_chain},
     {"waves", wopr_compile_waves},

@@ -1,5 +1,6 @@
 dsp_sources += files(
   'compile-bank.c',
+  'compile-buses.c',
   'compile-cues.c',
   'compile-data.c',
   'compile-hum.c',

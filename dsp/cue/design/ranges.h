@@ -7,6 +7,8 @@
 #define WOPR_MAX_GAIN 1000.0
 #define WOPR_MIN_FILTER_HZ 1.0
 #define WOPR_MAX_HZ 100000.0
+#define WOPR_MIN_PITCH (1.0 / 16)
+#define WOPR_MAX_PITCH 16.0
 
 /* As good as never, so that a wait of 1 / 0 does not end. */
 #define WOPR_MAX_WAIT 1e9
@@ -23,6 +25,9 @@
 #define WOPR_RANGE_CENTS -12000, 12000
 #define WOPR_RANGE_DISTANCE 0, 1e9
 #define WOPR_RANGE_DEPTH 0, 1
+#define WOPR_RANGE_PITCH WOPR_MIN_PITCH, WOPR_MAX_PITCH
+#define WOPR_RANGE_BUS_GAIN 0, 100
+#define WOPR_RANGE_WET 0, 10
 
 /* Of the music. */
 #define WOPR_RANGE_LFO_RATE 0, 100 /* it is read once a block */

@@ -2,6 +2,9 @@
 
 #define MIN_DISTANCE_GAIN 0.03
 
+/* 6 dB. A gap ignores an earlier play that distance made so much quieter. */
+#define GAP_LOUDER_BY 1.995
+
 /* So that plays 0.03 s apart pass a gap of 0.03 s, however their times were rounded. */
 #define TIME_SLACK_S 1e-9
 
@@ -49,20 +52,29 @@ describe_play (const WoprAdmission *admission, const WoprPlayRequest *request)
 {
   WoprMixer *mixer = admission->plays->mixer;
   const WoprInstance *instance = mixer->instance;
+  guint bus = instance->buses[request->is_event ? request->cue->event_bus : request->cue->bus];
+  /* An event goes by the music's time, so that a pause changes nothing in it. */
+  gdouble music_time_s = request->is_event
+      ? request->time_s - wopr_clock_seconds (mixer->clock, mixer->music_delay_frames)
+      : wopr_mixer_beat_time_s (mixer, request->time_s);
   WoprPlannedPlay play = {
       .id = request->id,
       .tag = request->tag,
       .cue = request->cue,
       .record = wopr_history_get (&mixer->history, request->cue->name),
-      .bus = request->is_event || request->cue->music ? WOPR_BUS_MUSIC : WOPR_BUS_EFFECTS,
+      .bus = bus,
+      .is_music = request->is_event || wopr_bus_set_has (mixer->buses.in_music, bus),
+      .is_event = request->is_event,
+      .time_s = request->time_s,
+      .fade_s = request->fade_s,
       .frame = request->frame,
       .parameters = request->parameters,
       .inputs.args = request->args,
-      .inputs.world = {instance->params, request->time_s,
-          wopr_tempo_beat_at (&mixer->tempo, request->time_s), instance->mix.root_hz},
+      .inputs.world = {instance->params, request->is_event ? music_time_s : request->time_s,
+          wopr_tempo_beat_at (&mixer->tempo, music_time_s), instance->mix.root_hz},
   };
 
-  play.inputs.rung = next_rung (request->cue, play.record, request->time_s);
+  play.inputs.rung = next_rung (request->cue, play.record, play.inputs.world.time_s);
   choose_streams (admission, request->is_event, &play);
   return play;
 }
@@ -76,23 +88,57 @@ refuse (Candidate *candidate, const gchar *reason, const gchar *cause)
 }
 
 static gboolean
+check_gap (const WoprMix *mix, Candidate *candidate)
+{
+  const WoprPlannedPlay *play = &candidate->play;
+  gdouble own_gap_s = play->values.gap_s, gain = play->placement.gain;
+  gdouble gap_s = !isnan (own_gap_s) ? own_gap_s : play->cue->held ? 0 : mix->gap_s;
+
+  if (play->is_music || play->time_s - play->record->last_effect_s >= gap_s - TIME_SLACK_S ||
+      (gain > 0 && gain >= GAP_LOUDER_BY * play->record->last_effect_gain))
+    return TRUE;
+  return refuse (candidate, "gap",
+      isnan (own_gap_s) ? "the cue last played less than mix.gap ago"
+                        : "the cue last played less than its own gap ago");
+}
+
+static gboolean
+check_place (const WoprPlays *plays, Candidate *candidate)
+{
+  WoprPlannedPlay *play = &candidate->play;
+  const WoprPlaces *places = &plays->places;
+  const WoprBuses *buses = &plays->mixer->buses;
+  gint full_bus;
+
+  if (play->cue->priority || play->audibility != WOPR_AUDIBLE ||
+      wopr_places_has_room (places, play->bus, play->is_music))
+    return TRUE;
+  play->victim =
+      wopr_places_find_victim (places, plays->parking.active.head, play->bus, play->is_music,
+          wopr_estimate_loudness (
+              &play->values, &play->parameters, &play->placement, buses, play->bus));
+  if (play->victim != NULL)
+    return TRUE;
+  full_bus = wopr_places_find_full_bus (places, play->bus);
+  if (full_bus < 0)
+    return refuse (candidate, "voices", "as many effects as mix.voices allows are sounding");
+  candidate->drop.where = buses->all[full_bus].spec->name;
+  return refuse (
+      candidate, "voices", "as many plays as its voices allows are sounding on this bus");
+}
+
+static gboolean
 check_mix (WoprPlays *plays, Candidate *candidate)
 {
   WoprPlannedPlay *play = &candidate->play;
-  const WoprMix *mix = &plays->mixer->instance->mix;
-  gdouble gap_s;
+  const WoprMixer *mixer = plays->mixer;
+  const WoprInstance *instance = mixer->instance;
 
   wopr_planner_begin (plays->planner, play->cue, &play->inputs, &candidate->random, &play->values);
-  if (play->bus == WOPR_BUS_MUSIC)
-    return TRUE;
-  gap_s = !isnan (play->values.gap_s) ? play->values.gap_s : play->cue->held ? 0 : mix->gap_s;
-  if (play->inputs.world.time_s - play->record->last_effect_s < gap_s - TIME_SLACK_S)
-    return refuse (candidate, "gap",
-        isnan (play->values.gap_s) ? "the cue last played less than mix.gap ago"
-                                   : "the cue last played less than its own gap ago");
-  if (!play->cue->priority && plays->n_sounding_effects >= mix->voices)
-    return refuse (candidate, "voices", "as many effects as mix.voices allows are sounding");
-  return TRUE;
+  play->placement = wopr_place (
+      &play->values, &play->parameters, instance->design, &instance->mix, &mixer->listener);
+  play->audibility = wopr_judge_audibility (play->cue, &play->placement, &mixer->buses, play->bus);
+  return check_gap (&instance->mix, candidate) && check_place (plays, candidate);
 }
 
 static gboolean
@@ -107,8 +153,7 @@ check_samples (WoprPlays *plays, Candidate *candidate)
     case WOPR_SAMPLES_ONLY_LAST_READY:
       return refuse (candidate, "not-ready", "this bank sound has only the sample just played");
     case WOPR_SAMPLES_TOO_MANY:
-      return refuse (candidate, "voices",
-          "the plays that sound hold " G_STRINGIFY (WOPR_ENGINE_VOICES) " bank samples");
+      return refuse (candidate, "voices", "the plays hold as many bank samples as they can");
     default:
       return TRUE;
   }
@@ -124,53 +169,72 @@ check_plan (WoprPlays *plays, Candidate *candidate)
     return refuse (candidate, "invalid", play->plan.failure);
   if (!check_samples (plays, candidate))
     return FALSE;
-  if (!play->cue->held &&
-      wopr_place (&play->values, &play->parameters, &mixer->instance->mix, &mixer->listener).gain <
-          MIN_DISTANCE_GAIN)
-    return refuse (
-        candidate, "distance", "its distance gain is under " G_STRINGIFY (MIN_DISTANCE_GAIN));
-  return TRUE;
+  if (play->cue->held || play->cue->is_virtual)
+    return TRUE;
+  /* In a world, a gain that falls as 1 / d is under the minimum well within earshot. */
+  if (mixer->instance->design->world.enabled)
+    return play->placement.gain > 0 || refuse (candidate, "distance", "it is out of earshot");
+  return play->placement.gain >= MIN_DISTANCE_GAIN ||
+      refuse (candidate, "distance", "its distance gain is under " G_STRINGIFY (MIN_DISTANCE_GAIN));
+}
+
+static gboolean
+refuse_as_muted (const WoprBuses *buses, Candidate *candidate)
+{
+  const WoprBus *bus = &buses->all[candidate->play.bus];
+
+  while (wopr_bus_set_has (buses->muted, bus->parent) && bus != &buses->all[WOPR_BUS_MASTER])
+    bus = &buses->all[bus->parent];
+  if (bus == &buses->all[WOPR_BUS_SFX] && bus->own_gain > 0)
+    return refuse (candidate, "muted", "sfx-volume or mix.sfx is 0");
+  if (bus == &buses->all[WOPR_BUS_MUSIC] && bus->own_gain > 0)
+    return refuse (candidate, "muted", "music-volume or mix.music is 0");
+  candidate->drop.where = bus->spec->name;
+  return refuse (candidate, "muted", "the gain or the volume of this bus is 0");
 }
 
 static gboolean
 try_to_start (WoprPlays *plays, Candidate *candidate)
 {
   const WoprPlannedPlay *play = &candidate->play;
+  const WoprBuses *buses = &plays->mixer->buses;
   gboolean passes;
 
-  if (!play->cue->held && wopr_buses_is_muted (&plays->mixer->buses, play->bus))
-    return refuse (candidate, "muted",
-        play->bus == WOPR_BUS_MUSIC ? "music-volume or mix.music is 0"
-                                    : "sfx-volume or mix.sfx is 0");
+  if (!play->cue->held && !play->cue->is_virtual && wopr_bus_set_has (buses->muted, play->bus))
+    return refuse_as_muted (buses, candidate);
   if (!wopr_plays_can_plan (plays))
     return refuse (candidate, "voices", "the budget for planning is spent");
   passes = check_mix (plays, candidate) && check_plan (plays, candidate);
   wopr_plays_pay_for_plan (plays);
   if (passes && !wopr_plays_start (plays, play))
     return refuse (candidate, "voices",
-        "its voices do not fit in the pool of " G_STRINGIFY (WOPR_ENGINE_VOICES));
+        play->audibility == WOPR_AUDIBLE
+            ? "its voices do not fit in the pool of " G_STRINGIFY (WOPR_ENGINE_VOICES)
+            : "there are as many virtual plays, or voices in them, as there can be");
   return passes;
 }
 
 static void
-record_play (WoprAdmission *admission, const Candidate *candidate, gboolean is_event)
+record_play (WoprAdmission *admission, const Candidate *candidate)
 {
   const WoprPlannedPlay *play = &candidate->play;
   WoprMixer *mixer = admission->plays->mixer;
-  gdouble time_s = play->inputs.world.time_s;
 
   play->record->rung = play->inputs.rung;
-  play->record->last_play_s = time_s;
-  if (play->bus == WOPR_BUS_EFFECTS)
-    play->record->last_effect_s = time_s;
-  if (is_event) {
+  play->record->last_play_s = play->inputs.world.time_s;
+  if (!play->is_music) {
+    play->record->last_effect_s = play->time_s;
+    play->record->last_effect_gain = play->placement.gain;
+  }
+  if (play->is_event) {
     mixer->instance->n_music_plays[play->cue->index]++;
   } else {
     admission->random = candidate->random;
     admission->n_effect_plays++;
   }
   if (!isnan (play->values.duck_to))
-    wopr_buses_duck (&mixer->buses, play->values.duck_to, time_s + play->values.duck_hold_s);
+    wopr_duck_add (wopr_buses_edit_duck (&mixer->buses), play->values.duck_to,
+        wopr_mixer_beat_time_s (mixer, play->time_s) + play->values.duck_hold_s);
 }
 
 void
@@ -190,8 +254,9 @@ wopr_admission_request (WoprAdmission *admission, const WoprPlayRequest *request
   };
 
   candidate.random = candidate.play.random;
+  wopr_plays_refresh (plays);
   if (try_to_start (plays, &candidate)) {
-    record_play (admission, &candidate, request->is_event);
+    record_play (admission, &candidate);
   } else {
     wopr_samples_put_back (&plays->samples, plays->mixer->instance, candidate.play.samples);
     wopr_notifier_add (plays->notifier, candidate.drop);

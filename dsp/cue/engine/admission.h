@@ -15,6 +15,7 @@ typedef struct {
   const WoprCue *cue; /* of the newest instance */
   const gdouble *args;
   WoprPlayParameters parameters;
+  gdouble fade_s;
   guint64 tag;
   gboolean is_event; /* of the music */
   gdouble time_s;

@@ -106,11 +106,23 @@ bind_variable (WoprAssignment *assignment, const WoprDesign *design, const WoprV
 }
 
 static gboolean
+bind_option (WoprAssignment *assignment, GError **error)
+{
+  const WoprOption *option = assignment->option;
+
+  if (option->is_switch)
+    return bind_variable (assignment, NULL, &(WoprVariable){0}, WOPR_TARGET_OPTION, 0, error);
+  return bind_number (assignment, WOPR_TARGET_OPTION, 0, option->min, option->max, error);
+}
+
+static gboolean
 bind_arg (WoprAssignment *assignment, const WoprCommand *command, const WoprDesign *design,
     const WoprCue *cue, GError **error)
 {
   gint index = find_arg (cue, assignment->name);
 
+  if (index < 0 && assignment->option != NULL)
+    return bind_option (assignment, error);
   if (index < 0)
     return refuse_option (assignment->name, command, cue, error);
   if (command->kind == WOPR_COMMAND_UPDATE && !cue->held) {
@@ -135,37 +147,35 @@ bind_args (WoprCommand *command, const WoprDesign *design, const WoprCue *cue, G
   return bound;
 }
 
-static gboolean
-apply_args (const WoprCommand *command, gdouble *args)
-{
-  gboolean any = FALSE;
-
-  for (guint i = 0; i < command->n_assignments; i++) {
-    if (command->assignments[i].target == WOPR_TARGET_ARG) {
-      args[command->assignments[i].index] = command->assignments[i].value;
-      any = TRUE;
-    }
-  }
-  return any;
-}
-
 void
 wopr_command_get_args (const WoprCommand *play, gdouble *args)
 {
   for (guint i = 0; i < play->cue->n_args; i++)
     args[i] = play->cue->args[i].initial;
-  apply_args (play, args);
+  for (guint i = 0; i < play->n_assignments; i++)
+    if (play->assignments[i].target == WOPR_TARGET_ARG)
+      args[play->assignments[i].index] = play->assignments[i].value;
 }
 
-gboolean
-wopr_command_update_args (
-    WoprCommand *update, const WoprDesign *design, const WoprCue *cue, gdouble *args)
+WoprPlayOptions
+wopr_command_get_options (const WoprCommand *command)
 {
-  if (!cue->held)
-    return FALSE;
+  WoprPlayOptions options = {command->parameters, NAN, NAN};
+
+  for (guint i = 0; i < command->n_assignments; i++) {
+    const WoprAssignment *assignment = &command->assignments[i];
+
+    if (assignment->target == WOPR_TARGET_OPTION)
+      *wopr_option_value (assignment->option, &options) = assignment->value;
+  }
+  return options;
+}
+
+void
+wopr_command_bind_update (WoprCommand *update, const WoprDesign *design, const WoprCue *cue)
+{
   if (update->cue != cue)
     bind_args (update, design, cue, NULL);
-  return apply_args (update, args);
 }
 
 /* The cue whose argument of that name best suits the value, or NULL if none has one. Only a value
@@ -190,8 +200,13 @@ check_update_of_any_cue (WoprCommand *command, const WoprDesign *design, GError 
 {
   for (guint i = 0; i < command->n_assignments; i++) {
     WoprAssignment *assignment = &command->assignments[i];
-    const WoprCue *owner = find_owner (design, assignment);
+    const WoprCue *owner;
 
+    if (assignment->option != NULL && bind_option (assignment, NULL))
+      continue;
+    owner = find_owner (design, assignment);
+    if (owner == NULL && assignment->option != NULL)
+      return bind_option (assignment, error);
     if (owner == NULL)
       return refuse_option (assignment->name, command, NULL, error);
     if (!bind_arg (assignment, command, design, owner, error))
@@ -284,6 +299,32 @@ bind_settings (WoprCommand *command, const WoprDesign *design, GError **error)
   return bound;
 }
 
+static gboolean
+check_bus (const WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  WoprSuggestion suggestion = {.typed = command->bus_name};
+
+  if (command->bus_name == NULL || error == NULL ||
+      wopr_design_find_bus (design, command->bus_name) >= 0)
+    return TRUE;
+  for (guint i = 0; i < design->n_buses; i++)
+    wopr_suggestion_offer (&suggestion, design->buses[i].name);
+  return refuse_name (error, &suggestion, "bus", NULL, "add it to the design's buses");
+}
+
+gboolean
+wopr_command_needs_no_design (const WoprCommand *command)
+{
+  for (guint i = 0; i < command->n_assignments; i++) {
+    const WoprAssignment *assignment = &command->assignments[i];
+    const WoprOption *option = assignment->option;
+
+    if (option == NULL || !(assignment->number >= option->min && assignment->number <= option->max))
+      return FALSE;
+  }
+  return command->cue_name == NULL && command->bus_name == NULL;
+}
+
 gboolean
 wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **error)
 {
@@ -309,7 +350,8 @@ wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **erro
       return bind_settings (command, design, error);
     default:
       command->cue = cue;
-      return command->n_assignments == 0 ||
-          refuse_option (command->assignments[0].name, command, NULL, error);
+      if (command->n_assignments > 0)
+        return refuse_option (command->assignments[0].name, command, NULL, error);
+      return check_bus (command, design, error);
   }
 }

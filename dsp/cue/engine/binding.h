@@ -6,9 +6,13 @@
 /* A play that does not bind is left with no cue. The other commands keep whatever does bind. */
 gboolean wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **error);
 
-/* Gives a bound play's arguments, as its cue's. */
+/* Gives a bound play's arguments, as its cue's, and its options. */
 void wopr_command_get_args (const WoprCommand *play, gdouble *args);
+WoprPlayOptions wopr_command_get_options (const WoprCommand *command);
 
-/* Writes what an update says into the arguments of a play of `cue`. TRUE if it says anything. */
-gboolean wopr_command_update_args (
-    WoprCommand *update, const WoprDesign *design, const WoprCue *cue, gdouble *args);
+/* Binds an update for a play of `cue`, of any design. Its assignments then say what they set. */
+void wopr_command_bind_update (WoprCommand *update, const WoprDesign *design, const WoprCue *cue);
+
+/* TRUE if it binds whatever the design is, as an update with only options of the right range does.
+ */
+gboolean wopr_command_needs_no_design (const WoprCommand *command);

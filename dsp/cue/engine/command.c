@@ -12,7 +12,13 @@
 
 #define TIME(member) WOPR_MEMBER (WoprCommand, member), 0, WOPR_MAX_WAIT
 #define PARAM(member) WOPR_MEMBER (WoprCommand, parameters.member)
-#define RANGE_COORDINATE -WOPR_MAX_COORDINATE, WOPR_MAX_COORDINATE
+#define OPTION(member) WOPR_MEMBER (WoprPlayOptions, member)
+
+#define WORD_BUS "bus"
+#define WORD_FADE "fade"
+
+/* Assignments are allocated so many at a time. */
+#define ASSIGNMENT_BATCH 8
 
 /* Each kind of command takes `at`, and a run of the others. */
 static const WoprOption options[] = {
@@ -22,11 +28,25 @@ static const WoprOption options[] = {
     {WOPR_WORD_GAIN, PARAM (gain), 0, 1000},
     {WOPR_WORD_PITCH, PARAM (pitch), WOPR_MIN_PITCH, WOPR_MAX_PITCH},
     {WOPR_WORD_PAN, PARAM (pan), -1, 1},
-    {WOPR_WORD_X, PARAM (x), RANGE_COORDINATE},
-    {WOPR_WORD_Y, PARAM (y), RANGE_COORDINATE},
+    {WOPR_WORD_X, PARAM (x), WOPR_RANGE_COORDINATE},
+    {WOPR_WORD_Y, PARAM (y), WOPR_RANGE_COORDINATE},
     {"to", WOPR_MEMBER (WoprCommand, duck_to), 0, 1},
     {"hold", TIME (duck_hold_s)},
     {"seconds", WOPR_MEMBER (WoprCommand, finish_s), 0, WOPR_MAX_FINISH_S},
+    {"volume", WOPR_MEMBER (WoprCommand, volume), 0, 1},
+    {WORD_FADE, WOPR_MEMBER (WoprCommand, fade_s), WOPR_RANGE_TIME},
+    {0},
+};
+
+/* Options of a play or an update that are not reserved words, so a cue's argument wins. They wait
+ * as assignments until the cue is known. */
+static const WoprOption unreserved_options[] = {
+    {"z", OPTION (parameters.z), WOPR_RANGE_COORDINATE},
+    {"vx", OPTION (parameters.vx), WOPR_RANGE_COORDINATE},
+    {"vy", OPTION (parameters.vy), WOPR_RANGE_COORDINATE},
+    {"vz", OPTION (parameters.vz), WOPR_RANGE_COORDINATE},
+    {WORD_FADE, OPTION (fade_s), WOPR_RANGE_TIME},
+    {"paused", OPTION (paused), 0, 1, .is_switch = TRUE},
     {0},
 };
 
@@ -46,6 +66,9 @@ wopr_command_new (WoprCommandKind kind, WoprOrigin origin, const gchar *cue_name
       .duck_to = NAN,
       .duck_hold_s = NAN,
       .finish_s = NAN,
+      .volume = NAN,
+      .fade_s = NAN,
+      .updated_options = WOPR_PLAY_OPTIONS_UNSET,
       .link.data = command,
   };
   return command;
@@ -55,11 +78,13 @@ void
 wopr_command_free (WoprCommand *command)
 {
   for (guint i = 0; i < command->n_assignments; i++) {
-    g_free (command->assignments[i].name);
+    if (command->assignments[i].option == NULL)
+      g_free ((gchar *) command->assignments[i].name);
     g_free (command->assignments[i].text);
   }
   g_free (command->assignments);
   g_free (command->cue_name);
+  g_free (command->bus_name);
   g_free (command->updated_args);
   g_free (command);
 }
@@ -74,8 +99,9 @@ wopr_commands_free (GQueue *commands)
 const gchar *
 wopr_command_kind_name (WoprCommandKind kind)
 {
-  static const gchar *const names[WOPR_N_COMMAND_KINDS] = {
-      NULL, WOPR_WORD_UPDATE, WOPR_WORD_STOP, WOPR_WORD_SET, WOPR_WORD_DUCK, "finish"};
+  static const gchar *const names[WOPR_N_COMMAND_KINDS] = {NULL, WOPR_WORD_UPDATE, WOPR_WORD_STOP,
+      WOPR_WORD_SET, WOPR_WORD_DUCK, "finish", "set-bus-volume", "pause-bus", "resume-bus",
+      "stop-bus"};
 
   return names[kind];
 }
@@ -107,7 +133,27 @@ takes_option (const WoprCommand *command, const WoprOption *option)
     return is_play || command->kind == WOPR_COMMAND_UPDATE;
   if (option->offset < offsetof (WoprCommand, finish_s))
     return command->kind == WOPR_COMMAND_DUCK;
-  return command->kind == WOPR_COMMAND_FINISH;
+  if (option->offset == offsetof (WoprCommand, finish_s))
+    return command->kind == WOPR_COMMAND_FINISH;
+  return command->kind == WOPR_COMMAND_SET_BUS_VOLUME ||
+      (option->offset == offsetof (WoprCommand, fade_s) &&
+          (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_STOP_BUS));
+}
+
+static gboolean
+takes_unreserved_option (const WoprCommand *command, const WoprOption *option)
+{
+  return command->kind == WOPR_COMMAND_UPDATE ||
+      (command->kind == WOPR_COMMAND_PLAY && option->offset != offsetof (WoprPlayOptions, paused));
+}
+
+static const WoprOption *
+find_unreserved_option (const WoprCommand *command, const gchar *key)
+{
+  for (const WoprOption *option = unreserved_options; option->name != NULL; option++)
+    if (key[0] == option->name[0] && g_str_equal (key, option->name))
+      return takes_unreserved_option (command, option) ? option : NULL;
+  return NULL;
 }
 
 void
@@ -116,6 +162,11 @@ wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *sugges
   for (const WoprOption *option = options; option->name != NULL; option++)
     if (takes_option (command, option))
       wopr_suggestion_offer (suggestion, option->name);
+  for (const WoprOption *option = unreserved_options; option->name != NULL; option++)
+    if (takes_unreserved_option (command, option))
+      wopr_suggestion_offer (suggestion, option->name);
+  if (wopr_command_is_for_bus (command))
+    wopr_suggestion_offer (suggestion, WORD_BUS);
   if (takes_tag (command))
     wopr_suggestion_offer (suggestion, WOPR_WORD_TAG);
   if (picks_plays_by_name (command))
@@ -123,7 +174,7 @@ wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *sugges
 }
 
 static WoprAssignment *
-find_assignment (WoprCommand *command, const gchar *name)
+find_assignment (const WoprCommand *command, const gchar *name)
 {
   for (guint i = 0; i < command->n_assignments; i++)
     if (g_str_equal (command->assignments[i].name, name))
@@ -137,12 +188,16 @@ assign (WoprCommand *command, const gchar *name, const gchar *text, gdouble numb
   WoprAssignment *assignment = find_assignment (command, name);
 
   if (assignment == NULL) {
+    const WoprOption *option = find_unreserved_option (command, name);
+
     if (command->n_assignments == MAX_ASSIGNMENTS)
       return FALSE;
-    command->assignments =
-        g_renew (WoprAssignment, command->assignments, command->n_assignments + 1);
+    if (command->n_assignments % ASSIGNMENT_BATCH == 0)
+      command->assignments =
+          g_renew (WoprAssignment, command->assignments, command->n_assignments + ASSIGNMENT_BATCH);
     assignment = &command->assignments[command->n_assignments++];
-    *assignment = (WoprAssignment){.name = g_strdup (name)};
+    *assignment =
+        (WoprAssignment){option != NULL ? option->name : g_strdup (name), .option = option};
   }
   g_free (assignment->text);
   assignment->text = g_strdup (text);
@@ -176,7 +231,8 @@ wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error)
 {
   for (const WoprOption *option = options; option->name != NULL; option++)
-    if (takes_option (command, option) && g_str_equal (key, option->name))
+    if (key[0] == option->name[0] && takes_option (command, option) &&
+        g_str_equal (key, option->name))
       return set_number_option (command, option, text, number, error);
 
   if (takes_tag (command) && g_str_equal (key, WOPR_WORD_TAG)) {
@@ -190,6 +246,10 @@ wopr_command_set (
     if (command->cue_name != NULL)
       return refuse_repeat (key, error);
     command->cue_name = g_strdup (text);
+  } else if (wopr_command_is_for_bus (command) && g_str_equal (key, WORD_BUS)) {
+    if (command->bus_name != NULL)
+      return refuse_repeat (key, error);
+    command->bus_name = g_strdup (text);
   } else if (find_assignment (command, key) != NULL) {
     return refuse_repeat (key, error);
   } else if (!assign (command, key, text, number)) {
@@ -201,10 +261,10 @@ wopr_command_set (
 }
 
 void
-wopr_command_reserve_args (WoprCommand *command)
+wopr_command_reserve_args (WoprCommand *command, gboolean may_pause)
 {
   if (command->kind == WOPR_COMMAND_PLAY && command->updated_args == NULL &&
-      (command->origin == WOPR_ORIGIN_ACTION || command->delay_s > 0 ||
+      (may_pause || command->origin != WOPR_ORIGIN_SCRIPT || command->delay_s > 0 ||
           command->quantize_beats > 0))
     command->updated_args = g_new (gdouble, WOPR_MAX_ARGS);
 }
@@ -219,11 +279,33 @@ keep_later (gdouble *value, gdouble later)
 void
 wopr_play_parameters_merge (WoprPlayParameters *parameters, const WoprPlayParameters *later)
 {
-  keep_later (&parameters->gain, later->gain);
-  keep_later (&parameters->pitch, later->pitch);
-  keep_later (&parameters->pan, later->pan);
-  keep_later (&parameters->x, later->x);
-  keep_later (&parameters->y, later->y);
+  for (guint i = 0; i < WOPR_N_PLAY_PARAMETERS; i++)
+    keep_later (&parameters->all[i], later->all[i]);
+}
+
+void
+wopr_play_options_merge (WoprPlayOptions *earlier, const WoprPlayOptions *later)
+{
+  wopr_play_parameters_merge (&earlier->parameters, &later->parameters);
+  keep_later (&earlier->fade_s, later->fade_s);
+  keep_later (&earlier->paused, later->paused);
+}
+
+static gboolean
+are_alike (gdouble a, gdouble b)
+{
+  return a == b || (isnan (a) && isnan (b));
+}
+
+gboolean
+wopr_commands_fade_alike (const WoprCommand *a, const WoprCommand *b)
+{
+  const WoprAssignment *first = find_assignment (a, WORD_FADE);
+  const WoprAssignment *second = find_assignment (b, WORD_FADE);
+
+  if (first == NULL || second == NULL)
+    return first == second && are_alike (a->fade_s, b->fade_s);
+  return are_alike (first->number, second->number) && g_strcmp0 (first->text, second->text) == 0;
 }
 
 void
@@ -232,6 +314,8 @@ wopr_command_merge (WoprCommand *command, const WoprCommand *later)
   wopr_play_parameters_merge (&command->parameters, &later->parameters);
   keep_later (&command->duck_to, later->duck_to);
   keep_later (&command->duck_hold_s, later->duck_hold_s);
+  keep_later (&command->volume, later->volume);
+  command->fade_s = later->fade_s;
   for (guint i = 0; i < later->n_assignments; i++) {
     const WoprAssignment *assignment = &later->assignments[i];
 

@@ -4,11 +4,9 @@
 #include <math.h>
 
 #include "dsp/cue/design/design.h"
+#include "dsp/cue/design/ranges.h"
 #include "dsp/text/lookup.h"
 #include "dsp/text/suggest.h"
-
-#define WOPR_MIN_PITCH (1.0 / 16)
-#define WOPR_MAX_PITCH 16.0
 
 typedef enum {
   WOPR_COMMAND_PLAY,
@@ -18,10 +16,15 @@ typedef enum {
   WOPR_COMMAND_DUCK,
   /* The names from here on are not reserved: a design's cue of the same name wins. */
   WOPR_COMMAND_FINISH,
+  WOPR_COMMAND_SET_BUS_VOLUME,
+  WOPR_COMMAND_PAUSE_BUS,
+  WOPR_COMMAND_RESUME_BUS,
+  WOPR_COMMAND_STOP_BUS,
   WOPR_N_COMMAND_KINDS,
 } WoprCommandKind;
 
 #define WOPR_FIRST_UNRESERVED_COMMAND WOPR_COMMAND_FINISH
+#define WOPR_FIRST_BUS_COMMAND WOPR_COMMAND_SET_BUS_VOLUME
 
 typedef enum {
   WOPR_ORIGIN_ACTION, /* a play has its id already; an update or a stop names one */
@@ -29,16 +32,29 @@ typedef enum {
   WOPR_ORIGIN_EVENT,  /* `at` counts from now */
 } WoprOrigin;
 
+#define WOPR_N_PLAY_PARAMETERS 9
+
 /* What an update can move. NAN, here and below, is "not said". */
-typedef struct {
-  gdouble gain, pitch, pan, x, y;
+typedef union {
+  struct {
+    gdouble gain, pitch, pan, x, y, z, vx, vy, vz;
+  };
+  gdouble all[WOPR_N_PLAY_PARAMETERS];
 } WoprPlayParameters;
 
-#define WOPR_PLAY_PARAMETERS_UNSET ((WoprPlayParameters){NAN, NAN, NAN, NAN, NAN})
+#define WOPR_PLAY_PARAMETERS_UNSET \
+  ((WoprPlayParameters){{NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}})
+
+/* All the options of a play or an update, once it is known which are not the cue's arguments. */
+typedef struct {
+  WoprPlayParameters parameters;
+  gdouble fade_s, paused;
+} WoprPlayOptions;
 
 typedef enum {
   WOPR_TARGET_NONE,
   WOPR_TARGET_ARG,
+  WOPR_TARGET_OPTION,
   WOPR_TARGET_PARAM,
   WOPR_TARGET_MIX,
   WOPR_TARGET_CONTROL,
@@ -46,8 +62,9 @@ typedef enum {
 
 /* A value for a name that only a design can explain: a cue's argument, or what `set` sets. */
 typedef struct {
-  gchar *name;
-  gchar *text; /* NULL where a number was given */
+  const gchar *name;
+  const WoprOption *option; /* of WoprPlayOptions: what it is if the cue has no such argument */
+  gchar *text;              /* NULL where a number was given */
   gdouble number;
   /* From binding. */
   WoprTarget target;
@@ -69,22 +86,32 @@ typedef struct {
   WoprOrigin origin;
   guint id;
   gchar *cue_name; /* a play's cue, or whose plays to reach */
-  guint64 tag;     /* a hash; 0 is none */
+  gchar *bus_name;
+  guint64 tag; /* a hash; 0 is none */
   gdouble at_s, delay_s, quantize_beats;
   WoprPlayParameters parameters;
   gdouble duck_to, duck_hold_s;
   gdouble finish_s;
+  gdouble volume, fade_s; /* of a bus's command, or a stop */
   WoprAssignment *assignments;
   guint n_assignments;
-  guint line, column; /* in its script */
+  guint line, column;        /* in its script */
+  gint64 sent_us;            /* when an app or an event sent a play; 0 before the first PLAYING */
+  gboolean was_kept_waiting; /* in the queue, by a pause of the pipeline or a stall */
 
   const WoprCue *cue; /* from binding, and only good while its design is */
   GList link;         /* in whichever queue has it */
 
   /* The dispatcher's. */
   gdouble *updated_args; /* WOPR_MAX_ARGS of them, if an update can reach the play as it waits */
+  WoprPlayOptions updated_options;
   WoprIndexEntry entry;
   gdouble due_s;
+  gboolean is_late;      /* for that reason, or because the stream skipped its time */
+  gboolean is_postponed; /* by its delay or quantize */
+  gdouble waiting_beats; /* the quantize that it is waiting for, or 0 */
+  gboolean is_paused;    /* it is off the timeline, with this long still to wait */
+  gdouble wait_left_s;
   guint64 sequence;
   guint heap_index;
 } WoprCommand;
@@ -104,13 +131,27 @@ gboolean wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error);
 
 /* Gives a play that can wait with an id the room for what updates say meanwhile, so that the render
- * side need not allocate it. */
-void wopr_command_reserve_args (WoprCommand *command);
+ * side need not allocate it. A script's play waits for its bus only if that script `may_pause` one.
+ */
+void wopr_command_reserve_args (WoprCommand *command, gboolean may_pause);
+
+/* Whether the two have the same fade, so that merging them loses nothing. */
+gboolean wopr_commands_fade_alike (const WoprCommand *a, const WoprCommand *b);
 
 /* Makes `command` do what it and then `later` would have done. */
 void wopr_command_merge (WoprCommand *command, const WoprCommand *later);
 
 void wopr_play_parameters_merge (WoprPlayParameters *parameters, const WoprPlayParameters *later);
+
+#define WOPR_PLAY_OPTIONS_UNSET ((WoprPlayOptions){WOPR_PLAY_PARAMETERS_UNSET, NAN, NAN})
+
+void wopr_play_options_merge (WoprPlayOptions *earlier, const WoprPlayOptions *later);
+
+static inline gboolean
+wopr_command_is_for_bus (const WoprCommand *command)
+{
+  return command->kind >= WOPR_FIRST_BUS_COMMAND;
+}
 
 /* Offers the keys of its options, for a message about one that is unknown. */
 void wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *suggestion);

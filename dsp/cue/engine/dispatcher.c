@@ -1,11 +1,13 @@
 #include "dsp/cue/engine/dispatcher.h"
 
 #include "dsp/cue/engine/binding.h"
+#include "dsp/text/expr.h"
 
 void
 wopr_dispatcher_clear (WoprDispatcher *dispatcher)
 {
   wopr_timeline_clear (&dispatcher->timeline);
+  wopr_commands_free (&dispatcher->paused);
   wopr_commands_free (&dispatcher->done);
 }
 
@@ -84,11 +86,40 @@ cancel (WoprDispatcher *self, WoprCommand *command, const gchar *cause)
   retire (self, command);
 }
 
+/* Takes a waiting play off the timeline, or out of the paused. */
+static void
+unschedule (WoprDispatcher *self, WoprCommand *play)
+{
+  if (!play->is_paused) {
+    wopr_timeline_remove (&self->timeline, play);
+    return;
+  }
+  g_queue_unlink (&self->paused, &play->link);
+  self->n_script_commands += play->origin == WOPR_ORIGIN_SCRIPT;
+  play->is_paused = FALSE;
+}
+
+static void
+cancel_paused (WoprDispatcher *self, const gchar *cause)
+{
+  for (WoprCommand *play; (play = g_queue_peek_head (&self->paused)) != NULL;) {
+    unschedule (self, play);
+    cancel (self, play, cause);
+  }
+}
+
+void
+wopr_dispatcher_cancel_paused (WoprDispatcher *dispatcher)
+{
+  cancel_paused (dispatcher, "it was still paused after the script's last command");
+}
+
 static void
 cancel_every_play (WoprDispatcher *self)
 {
   GQueue removed = G_QUEUE_INIT;
 
+  cancel_paused (self, "stop-all came before it started");
   wopr_timeline_remove_matching (&self->timeline, is_play, &removed);
   for (GList *link; (link = g_queue_pop_head_link (&removed)) != NULL;) {
     start_waiting (self, link->data);
@@ -107,16 +138,69 @@ wopr_dispatcher_cancel_outstanding (WoprDispatcher *dispatcher)
 {
   GQueue removed = G_QUEUE_INIT;
 
+  cancel_paused (dispatcher, "EOS or a seek came before it started");
   wopr_timeline_remove_matching (&dispatcher->timeline, is_outstanding, &removed);
   for (GList *link; (link = g_queue_pop_head_link (&removed)) != NULL;)
     cancel (dispatcher, link->data, "EOS or a seek came before it started");
 }
 
-void
-wopr_dispatcher_forget_args (WoprDispatcher *dispatcher)
+/* The mixer's number for the bus that a waiting play would now start on, or -1. */
+static gint
+find_bus_of (const WoprDispatcher *self, const WoprCommand *play)
 {
-  for (GList *link = dispatcher->waiting.plays.head; link != NULL; link = link->next)
+  const WoprCue *cue = wopr_design_find_cue (design_of (self), play->cue_name);
+
+  return cue != NULL ? mixer_of (self)->instance->buses[cue->bus] : -1;
+}
+
+static gboolean
+must_pause (const WoprDispatcher *self, const WoprCommand *play)
+{
+  WoprBusSet paused = mixer_of (self)->buses.paused;
+  gint bus = paused != 0 ? find_bus_of (self, play) : -1;
+
+  return wopr_is_true (play->updated_options.paused) ||
+      (bus >= 0 && wopr_bus_set_has (paused, bus));
+}
+
+/* Waits are counted from the start of the block, as a pause is. */
+static void
+pause_play (WoprDispatcher *self, WoprCommand *play)
+{
+  wopr_timeline_remove (&self->timeline, play);
+  g_queue_push_tail_link (&self->paused, &play->link);
+  self->n_script_commands -= play->origin == WOPR_ORIGIN_SCRIPT;
+  play->is_paused = TRUE;
+  play->is_late = FALSE;
+  play->wait_left_s = MAX (play->due_s - wopr_clock_now_s (mixer_of (self)->clock), 0);
+  /* It waits for the beat anew, whether or not that was paused too. */
+  if (play->waiting_beats > 0) {
+    play->quantize_beats = play->waiting_beats;
+    play->waiting_beats = play->wait_left_s = 0;
+  }
+}
+
+/* A play that waits for its `at` is not paused until that comes. `time_s` is now. */
+static void
+follow_pause (WoprDispatcher *self, WoprCommand *play, gdouble time_s)
+{
+  if (play->is_paused && !must_pause (self, play)) {
+    unschedule (self, play);
+    wopr_timeline_add (&self->timeline, play,
+        play->is_postponed ? wopr_clock_now_s (mixer_of (self)->clock) + play->wait_left_s
+                           : time_s);
+  } else if (!play->is_paused && play->is_postponed && must_pause (self, play)) {
+    pause_play (self, play);
+  }
+}
+
+void
+wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher)
+{
+  for (GList *link = dispatcher->waiting.plays.head; link != NULL; link = link->next) {
     forget_args (link->data);
+    follow_pause (dispatcher, link->data, wopr_clock_now_s (mixer_of (dispatcher)->clock));
+  }
 }
 
 static void
@@ -126,7 +210,7 @@ run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
 
   wopr_plays_stop (self->admission->plays, stop, frame);
   for (WoprCommand *play; (play = wopr_index_next (&search, stop)) != NULL;) {
-    wopr_timeline_remove (&self->timeline, play);
+    unschedule (self, play);
     cancel (self, play, "it was stopped before it started");
   }
   if (stop->origin == WOPR_ORIGIN_ACTION && stop->id == 0)
@@ -134,28 +218,91 @@ run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
 }
 
 static void
-run_update (WoprDispatcher *self, WoprCommand *update)
+stop_bus (WoprDispatcher *self, guint bus, guint64 frame, gdouble fade_s)
+{
+  wopr_plays_stop_bus (self->admission->plays, bus, frame, fade_s);
+  for (GList *link = self->waiting.plays.head, *next; link != NULL; link = next) {
+    WoprCommand *play = link->data;
+    gint own_bus = find_bus_of (self, play);
+
+    next = link->next;
+    if (own_bus >= 0 && wopr_buses_is_within (&mixer_of (self)->buses, own_bus, bus)) {
+      unschedule (self, play);
+      cancel (self, play, "its bus was stopped before it started");
+    }
+  }
+}
+
+static void
+run_bus_command (WoprDispatcher *self, const WoprCommand *command, gdouble time_s, guint64 frame)
+{
+  WoprMixer *mixer = mixer_of (self);
+  gint bus = wopr_buses_find (&mixer->buses, command->bus_name);
+
+  if (bus < 0)
+    return;
+  if (command->kind == WOPR_COMMAND_SET_BUS_VOLUME) {
+    wopr_mixer_set_volume (mixer, bus, command->volume, command->fade_s);
+  } else if (command->kind == WOPR_COMMAND_STOP_BUS) {
+    stop_bus (self, bus, frame, command->fade_s);
+  } else {
+    wopr_mixer_set_paused (mixer, bus, command->kind == WOPR_COMMAND_PAUSE_BUS);
+    for (GList *link = self->waiting.plays.head; link != NULL; link = link->next)
+      follow_pause (self, link->data, time_s);
+  }
+}
+
+/* It has yet to be heard, so the update's fade means nothing to it. */
+static void
+update_waiting (WoprDispatcher *self, WoprCommand *play, WoprCommand *update)
+{
+  const WoprCue *cue = wopr_design_find_cue (design_of (self), play->cue_name);
+  WoprPlayOptions options = {update->parameters, NAN, NAN};
+
+  if (cue != NULL) {
+    wopr_command_bind_update (update, design_of (self), cue);
+    options = wopr_command_get_options (update);
+    options.fade_s = NAN;
+  }
+  wopr_play_options_merge (&play->updated_options, &options);
+  for (guint i = 0; cue != NULL && play->updated_args != NULL && i < update->n_assignments; i++)
+    if (update->assignments[i].target == WOPR_TARGET_ARG)
+      play->updated_args[update->assignments[i].index] = update->assignments[i].value;
+}
+
+static void
+run_update (WoprDispatcher *self, WoprCommand *update, gdouble time_s)
 {
   GList *search = wopr_index_search (&self->waiting, update);
 
   wopr_plays_update (self->admission->plays, update);
   for (WoprCommand *play; (play = wopr_index_next (&search, update)) != NULL;) {
-    const WoprCue *cue = update->n_assignments > 0 && play->updated_args != NULL
-        ? wopr_design_find_cue (design_of (self), play->cue_name)
-        : NULL;
-
-    wopr_play_parameters_merge (&play->parameters, &update->parameters);
-    if (cue != NULL)
-      wopr_command_update_args (update, design_of (self), cue, play->updated_args);
+    update_waiting (self, play, update);
+    follow_pause (self, play, time_s);
   }
+}
+
+/* An on-time play counts too, once late ones have fallen on its frame. */
+static gboolean
+repeats_late_play (WoprDispatcher *self, const WoprCommand *play, const WoprPlayRequest *request)
+{
+  gboolean is_timed = play->origin == WOPR_ORIGIN_ACTION && !isnan (play->at_s);
+  guint64 occasion;
+
+  if (request->cue->held || (play->origin != WOPR_ORIGIN_SCRIPT && play->sent_us == 0) ||
+      (!play->is_late && !wopr_pile_is_at (&self->pile, request->frame)))
+    return FALSE;
+  occasion = wopr_hash_numbers (play->was_kept_waiting && !is_timed ? play->sent_us : 0,
+      (const gdouble[]){play->due_s, is_timed ? play->at_s : 0}, 2);
+  return !wopr_pile_add (&self->pile, request, occasion);
 }
 
 static void
 run_play (WoprDispatcher *self, const WoprCommand *play, gdouble time_s, guint64 frame)
 {
   gdouble args[WOPR_MAX_ARGS];
-  WoprPlayRequest request = {
-      play->id, play->cue, args, play->parameters, play->tag, .time_s = time_s, .frame = frame};
+  WoprPlayOptions options;
+  WoprPlayRequest request;
 
   if (play->cue == NULL) {
     drop (self, play, frame, "invalid",
@@ -164,11 +311,19 @@ run_play (WoprDispatcher *self, const WoprCommand *play, gdouble time_s, guint64
             : "the new design's cue does not take its arguments");
     return;
   }
+  options = wopr_command_get_options (play);
+  wopr_play_options_merge (&options, &play->updated_options);
   wopr_command_get_args (play, args);
   for (guint i = 0; play->updated_args != NULL && i < play->cue->n_args; i++)
     if (!isnan (play->updated_args[i]))
       args[i] = play->updated_args[i];
-  wopr_admission_request (self->admission, &request);
+
+  request = (WoprPlayRequest){play->id, play->cue, args, options.parameters, options.fade_s,
+      play->tag, .time_s = time_s, .frame = frame};
+  if (repeats_late_play (self, play, &request))
+    drop (self, play, frame, "late", "a pause or a stall put it on the frame of an identical play");
+  else
+    wopr_admission_request (self->admission, &request);
 }
 
 /* A script's finish is part of its sound, which a seek and a dry run must find. An event's is the
@@ -196,7 +351,7 @@ run (WoprDispatcher *self, WoprCommand *command, gdouble time_s, guint64 frame)
       run_play (self, command, time_s, frame);
       break;
     case WOPR_COMMAND_UPDATE:
-      run_update (self, command);
+      run_update (self, command, time_s);
       break;
     case WOPR_COMMAND_STOP:
       run_stop (self, command, frame);
@@ -207,14 +362,31 @@ run (WoprDispatcher *self, WoprCommand *command, gdouble time_s, guint64 frame)
     case WOPR_COMMAND_FINISH:
       run_finish (self, command, frame);
       break;
+    case WOPR_COMMAND_DUCK:
+      wopr_duck_replace (wopr_buses_edit_duck (&mixer_of (self)->buses), command->duck_to,
+          wopr_mixer_beat_time_s (mixer_of (self), time_s) + command->duck_hold_s);
+      break;
     default:
-      wopr_buses_duck (&mixer_of (self)->buses, command->duck_to, time_s + command->duck_hold_s);
+      run_bus_command (self, command, time_s, frame);
       break;
   }
   retire (self, command);
 }
 
-/* A play waits for its `at`, then its `delay`, then its beat. FALSE when no wait is left. */
+static gdouble
+find_beat_s (const WoprMixer *mixer, guint64 frame, gdouble beats)
+{
+  const WoprClock *clock = mixer->clock;
+  /* Finer than this is no wait at all, and would overflow the count of multiples. */
+  guint64 beat_frame = wopr_tempo_next_multiple (
+      &mixer->tempo, frame - mixer->beat_delay_frames, MAX (beats, 1e-9), clock->rate);
+
+  return wopr_clock_seconds (
+      clock, beat_frame + (beat_frame != WOPR_FRAME_NEVER ? mixer->beat_delay_frames : 0));
+}
+
+/* A play waits for its `at`, then its `delay`, then its beat, and at any point for a resume. FALSE
+ * when no wait is left. */
 static gboolean
 postpone_play (WoprDispatcher *self, WoprCommand *play, guint64 frame)
 {
@@ -222,19 +394,21 @@ postpone_play (WoprDispatcher *self, WoprCommand *play, guint64 frame)
   gdouble due_s = play->due_s;
 
   start_waiting (self, play);
+  if (must_pause (self, play)) {
+    pause_play (self, play);
+    return TRUE;
+  }
   if (play->delay_s > 0) {
     due_s += play->delay_s;
     play->delay_s = 0;
-  } else if (play->quantize_beats > 0) {
-    /* Finer than this is no wait at all, and would overflow the count of multiples. */
-    gdouble beats = MAX (play->quantize_beats, 1e-9);
-
-    due_s = wopr_clock_seconds (
-        mixer->clock, wopr_tempo_next_multiple (&mixer->tempo, frame, beats, mixer->clock->rate));
+  } else if (play->quantize_beats > 0 && !wopr_mixer_is_music_paused (mixer)) {
+    due_s = find_beat_s (mixer, frame, play->quantize_beats);
+    play->waiting_beats = play->quantize_beats;
     play->quantize_beats = 0;
   } else {
     return FALSE;
   }
+  play->is_postponed = TRUE;
   wopr_timeline_postpone (&self->timeline, play, due_s);
   return TRUE;
 }
@@ -249,6 +423,7 @@ wopr_dispatcher_run_next (WoprDispatcher *dispatcher)
 
   if (command == NULL || frame >= clock->block_start + clock->block_frames)
     return FALSE;
+  command->is_late |= due < dispatcher->skipped_to;
   if (is_play (command) && postpone_play (dispatcher, command, frame))
     return TRUE;
   wopr_timeline_remove (&dispatcher->timeline, command);
@@ -264,14 +439,16 @@ wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint6
   gdouble now_s = wopr_clock_seconds (clock, frame);
   gdouble at_s = isnan (command->at_s) ? 0 : command->at_s;
 
-  /* These name an id, so they must find that play whether or not it is due yet. */
+  /* These must find their plays whether or not those are due yet. */
   if (command->origin == WOPR_ORIGIN_ACTION &&
-      (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE)) {
+      (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
+          command->kind == WOPR_COMMAND_STOP_BUS)) {
     run (dispatcher, command, wopr_clock_now_s (clock), clock->block_start);
     return;
   }
 
   dispatcher->n_script_commands += command->origin == WOPR_ORIGIN_SCRIPT;
+  command->is_late = command->was_kept_waiting;
   if (is_play (command) && command->id != 0)
     start_waiting (dispatcher, command);
   wopr_timeline_add (&dispatcher->timeline, command,

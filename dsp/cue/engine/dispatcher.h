@@ -3,17 +3,20 @@
 #pragma once
 
 #include "dsp/core/fade.h"
-#include "dsp/cue/engine/admission.h"
+#include "dsp/cue/engine/pile.h"
 #include "dsp/cue/engine/timeline.h"
 
 typedef struct {
   WoprAdmission *admission;
   WoprTimeline timeline;
-  WoprIndex waiting;       /* the plays on the timeline that have an id */
+  WoprIndex waiting;       /* the plays that have an id, and have yet to start */
+  GQueue paused;           /* plays that wait for a resume; they are in that index too */
   guint n_script_commands; /* on the timeline */
-  WoprFinish finish;       /* the script's */
-  GQueue done;             /* for the owner to free */
-  guint n_waiting_done;    /* actions' plays and events' commands that have joined it */
+  guint64 skipped_to;      /* what was due before this frame is late */
+  WoprPile pile;
+  WoprFinish finish;    /* the script's */
+  GQueue done;          /* for the owner to free */
+  guint n_waiting_done; /* actions' plays and events' commands that have joined it */
 } WoprDispatcher;
 
 void wopr_dispatcher_clear (WoprDispatcher *dispatcher);
@@ -27,8 +30,12 @@ gboolean wopr_dispatcher_run_next (WoprDispatcher *dispatcher);
 /* Cancels the plays that have an id, and what events asked for. */
 void wopr_dispatcher_cancel_outstanding (WoprDispatcher *dispatcher);
 
-/* For a swap: the arguments that updates gave to waiting plays were the old design's. */
-void wopr_dispatcher_forget_args (WoprDispatcher *dispatcher);
+/* Cancels the plays that wait for a resume, because the script is over. */
+void wopr_dispatcher_cancel_paused (WoprDispatcher *dispatcher);
+
+/* The arguments that updates gave to waiting plays were the old design's, and so were their buses.
+ */
+void wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher);
 
 static inline guint64
 wopr_dispatcher_next_due (const WoprDispatcher *dispatcher, guint rate)

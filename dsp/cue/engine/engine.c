@@ -24,11 +24,11 @@ struct WoprEngine {
   WoprDispatcher dispatcher;
 
   WoprBudget *budget;
-  guint64 mixer_work, paid_work;
+  guint64 paid_work;
   gboolean is_finite, has_ended;
   guint64 quiet_since;
 
-  WoprRouting routing;
+  WoprLayout layout;
   guint64 frame; /* the next to hand out: less than a block before the clock */
   guint last_block_planes;
   gfloat last_block[WOPR_MAX_CHANNELS * WOPR_BLOCK_MAX_FRAMES];
@@ -48,10 +48,8 @@ wopr_engine_new (WoprInstance *instance, const WoprEngineSetup *setup)
 {
   const WoprBankKey *key = wopr_bank_get_key (instance->bank);
   WoprEngine *engine = g_new0 (WoprEngine, 1);
-  WoprLayout stereo = wopr_layout_ring (WOPR_STEREO);
 
   engine->setup = *setup;
-  engine->routing = wopr_routing_make (&stereo);
   engine->last_block_planes = WOPR_FRONT_PAIR;
   engine->clock = wopr_clock_make (key->rate, 0);
   engine->notifier.func = setup->notify;
@@ -88,11 +86,14 @@ void
 wopr_engine_submit_script (WoprEngine *engine, GPtrArray *commands)
 {
   gsize n_commands;
+  gboolean may_pause = FALSE;
   g_autofree gpointer *stolen = g_ptr_array_steal (commands, &n_commands);
 
+  for (gsize i = 0; i < n_commands; i++)
+    may_pause |= ((WoprCommand *) stolen[i])->kind == WOPR_COMMAND_PAUSE_BUS;
   wopr_timeline_reserve (&engine->dispatcher.timeline, n_commands + TIMELINE_RESERVE);
   for (gsize i = 0; i < n_commands; i++) {
-    wopr_command_reserve_args (stolen[i]);
+    wopr_command_reserve_args (stolen[i], may_pause);
     wopr_engine_submit (engine, stolen[i]);
   }
 }
@@ -127,7 +128,7 @@ void
 wopr_engine_swap (WoprEngine *engine, WoprInstance *instance)
 {
   wopr_mixer_swap (&engine->mixer, adopt (engine, instance));
-  wopr_dispatcher_forget_args (&engine->dispatcher);
+  wopr_dispatcher_follow_swap (&engine->dispatcher);
 }
 
 void
@@ -139,6 +140,7 @@ wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame)
       &engine->dispatcher.finish, engine->frame, frame, (gdouble) rate / engine->clock.rate);
   engine->clock = wopr_clock_make (rate, frame);
   engine->frame = engine->quiet_since = frame;
+  engine->dispatcher.skipped_to = 0;
   wopr_mixer_follow_rate (&engine->mixer, adopt (engine, instance));
   wopr_voice_pool_set_rate (engine->plays.pool, engine->clock.rate, engine->clock.block_frames);
 }
@@ -146,11 +148,20 @@ wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame)
 void
 wopr_engine_set_layout (WoprEngine *engine, const WoprLayout *layout)
 {
-  static const gfloat sides[WOPR_MAX_CHANNELS] = {-1, 1};
+  WoprMixer *mixer = &engine->mixer;
+  gfloat sides[WOPR_MAX_CHANNELS] = {-1, 1};
 
-  engine->routing = wopr_routing_make (layout);
-  engine->mixer.n_planes = MAX (layout->n_channels, WOPR_FRONT_PAIR);
-  wopr_voice_pool_set_planes (engine->plays.pool, engine->mixer.n_planes, sides);
+  if (wopr_layout_equal (layout, &engine->layout))
+    return;
+  engine->layout = *layout;
+  wopr_mixer_set_layout (mixer, layout);
+  for (guint plane = WOPR_FRONT_PAIR; plane < mixer->n_planes; plane++) {
+    gdouble azimuth_deg = mixer->routing.planes.speakers[plane].azimuth_deg;
+
+    sides[plane] = fmod (azimuth_deg, 180) == 0 ? 0 : copysignf (1, (gfloat) azimuth_deg);
+  }
+  wopr_voice_pool_set_planes (engine->plays.pool, mixer->n_planes, sides);
+  wopr_plays_follow_layout (&engine->plays);
 }
 
 void
@@ -161,6 +172,8 @@ wopr_engine_skip (WoprEngine *engine, guint64 frame)
   engine->frame += skipped;
   engine->clock.block_start += skipped;
   engine->quiet_since += skipped;
+  engine->dispatcher.skipped_to = frame;
+  wopr_mixer_pass (&engine->mixer, skipped);
 }
 
 static gboolean
@@ -177,14 +190,20 @@ frames_until_finished (const WoprEngine *engine)
       MIN (engine->frame, engine->dispatcher.finish.end_frame);
 }
 
+/* `frame` is the music's own. An event on a bus that is paused without the music is left out. */
 static void
 play_music_event (const WoprCue *cue, const gdouble *args, guint64 frame, gpointer user_data)
 {
   WoprEngine *engine = user_data;
-  WoprPlayRequest request = {wopr_next_id (engine->notifier.last_id), cue, args,
-      WOPR_PLAY_PARAMETERS_UNSET, .is_event = TRUE,
-      .time_s = wopr_clock_seconds (&engine->clock, frame), .frame = frame};
+  const WoprMixer *mixer = &engine->mixer;
+  guint64 stream_frame = frame + mixer->music_delay_frames;
+  WoprPlayRequest request = {0, cue, args, WOPR_PLAY_PARAMETERS_UNSET, .is_event = TRUE,
+      .time_s = wopr_clock_seconds (&engine->clock, stream_frame), .frame = stream_frame};
 
+  if (wopr_bus_set_has (mixer->buses.paused, mixer->instance->buses[cue->event_bus]) &&
+      !wopr_mixer_is_music_paused (mixer))
+    return;
+  request.id = wopr_next_id (engine->notifier.last_id);
   wopr_admission_request (&engine->admission, &request);
 }
 
@@ -216,7 +235,7 @@ static gboolean
 may_go_on (WoprEngine *engine)
 {
   if (G_UNLIKELY (engine->budget != NULL)) {
-    guint64 work = engine->mixer_work + engine->plays.planning_work +
+    guint64 work = engine->mixer.work + engine->plays.planning_work +
         wopr_voice_pool_get_work (engine->plays.pool);
     gdouble unpaid = (gdouble) (work - engine->paid_work);
 
@@ -227,11 +246,25 @@ may_go_on (WoprEngine *engine)
   return !wopr_is_interrupted (&engine->setup.interrupt);
 }
 
+static void
+advance_music (WoprEngine *engine)
+{
+  WoprMixer *mixer = &engine->mixer;
+  const WoprInstance *instance = mixer->instance;
+  guint64 frame = engine->clock.block_start - mixer->music_delay_frames;
+  WoprMusicInputs inputs = {instance->params, instance->mix.root_hz, &mixer->tempo, &mixer->work,
+      mixer->music_delay_frames};
+
+  if (wopr_buses_will_freeze (&mixer->buses, WOPR_BUS_MUSIC))
+    wopr_music_hold (instance->music, frame, &inputs);
+  else
+    wopr_music_advance (instance->music, frame, &inputs, play_music_event, engine);
+}
+
 static gboolean
 render_block (WoprEngine *engine)
 {
   WoprMixer *mixer = &engine->mixer;
-  WoprInstance *instance = mixer->instance;
   gfloat peak;
 
   do
@@ -239,19 +272,18 @@ render_block (WoprEngine *engine)
       return FALSE;
   while (wopr_dispatcher_run_next (&engine->dispatcher));
 
-  instance->music_share.target = !is_winding_down (engine);
-  if (is_winding_down (engine))
-    wopr_plays_release_held (&engine->plays);
-  else
-    wopr_music_advance (instance->music, engine->clock.block_start,
-        &(WoprMusicInputs){
-            instance->params, instance->mix.root_hz, &mixer->tempo, &engine->mixer_work},
-        play_music_event, engine);
+  mixer->instance->music_share.target = !is_winding_down (engine);
+  if (is_winding_down (engine)) {
+    wopr_dispatcher_cancel_paused (&engine->dispatcher);
+    wopr_plays_wind_down (&engine->plays);
+  } else {
+    advance_music (engine);
+  }
 
   wopr_mixer_begin_block (mixer);
   if (wopr_plays_count (&engine->plays) > 0)
     wopr_plays_render (&engine->plays);
-  peak = wopr_mixer_end_block (mixer, engine->last_block, &engine->mixer_work);
+  peak = wopr_mixer_end_block (mixer, engine->last_block);
   if (G_UNLIKELY (wopr_finish_has_started (&engine->dispatcher.finish)))
     wopr_finish_apply (&engine->dispatcher.finish, NULL, engine->last_block,
         engine->clock.block_start, engine->clock.block_frames, mixer->n_planes);
@@ -272,8 +304,21 @@ hand_out_block (WoprEngine *engine, gfloat *out, guint frames)
   frames = MIN (frames, ahead);
   engine->frame += frames;
   if (out != NULL)
-    wopr_routing_copy (&engine->routing, in, n_planes, out, frames);
+    wopr_routing_copy (&engine->mixer.routing, in, n_planes, out, frames);
   return frames;
+}
+
+/* Of the commands and the music. */
+static guint64
+find_next_due (const WoprEngine *engine)
+{
+  const WoprMixer *mixer = &engine->mixer;
+  guint64 due = wopr_dispatcher_next_due (&engine->dispatcher, engine->clock.rate);
+  guint64 music_due = wopr_music_next_due (mixer->instance->music);
+
+  if (music_due == WOPR_FRAME_NEVER || wopr_mixer_is_music_paused (mixer))
+    return due;
+  return MIN (due, music_due + mixer->music_delay_frames);
 }
 
 /* Passes over the blocks that `frames` reaches into, as far as they would be silent and change
@@ -282,14 +327,12 @@ static guint64
 pass_idle_blocks (WoprEngine *engine, guint64 frames)
 {
   WoprClock *clock = &engine->clock;
-  guint64 due, music_due, span = frames + clock->block_frames - 1;
+  guint64 due, span = frames + clock->block_frames - 1;
 
-  if (wopr_plays_count (&engine->plays) > 0 || is_winding_down (engine) ||
-      !wopr_mixer_is_at_rest (&engine->mixer))
+  due = wopr_plays_next_due (&engine->plays);
+  if (due == 0 || is_winding_down (engine) || !wopr_mixer_is_at_rest (&engine->mixer))
     return 0;
-  due = wopr_dispatcher_next_due (&engine->dispatcher, clock->rate);
-  music_due = wopr_music_next_due (engine->mixer.instance->music);
-  due = MIN (due, music_due);
+  due = MIN (due, find_next_due (engine));
   span = MIN (span, due - MIN (due, clock->block_start));
   span -= span % clock->block_frames;
   if (span > frames)
@@ -297,6 +340,7 @@ pass_idle_blocks (WoprEngine *engine, guint64 frames)
         engine->last_block, 0, engine->last_block_planes * sizeof (gfloat[WOPR_BLOCK_MAX_FRAMES]));
   frames = MIN (frames, span);
   clock->block_start += span;
+  wopr_mixer_pass (&engine->mixer, span);
   engine->frame += frames;
   return frames;
 }
@@ -309,7 +353,7 @@ render (WoprEngine *engine, gfloat *out, guint64 frames)
 
   while (done < frames && frames_until_finished (engine) > 0) {
     guint64 left = MIN (frames - done, frames_until_finished (engine));
-    gfloat *to = out != NULL ? out + done * engine->routing.n_channels : NULL;
+    gfloat *to = out != NULL ? out + done * engine->mixer.routing.n_channels : NULL;
 
     if (engine->frame < engine->clock.block_start) {
       done += hand_out_block (engine, to, (guint) MIN (left, WOPR_BLOCK_MAX_FRAMES));
@@ -317,7 +361,7 @@ render (WoprEngine *engine, gfloat *out, guint64 frames)
       break;
     } else if ((idle = pass_idle_blocks (engine, left)) > 0) {
       if (to != NULL)
-        memset (to, 0, idle * engine->routing.n_channels * sizeof (gfloat));
+        memset (to, 0, idle * engine->mixer.routing.n_channels * sizeof (gfloat));
       done += idle;
     } else {
       /* Only now, because changing the mode is dear beside an idle buffer. */
@@ -396,8 +440,14 @@ WoprEngineStats
 wopr_engine_get_stats (const WoprEngine *engine)
 {
   return (WoprEngineStats){wopr_plays_count (&engine->plays),
-      wopr_voice_pool_count (engine->plays.pool), engine->notifier.n_played,
-      engine->notifier.n_dropped};
+      wopr_voice_pool_count (engine->plays.pool), engine->plays.n_virtual, engine->plays.n_paused,
+      engine->notifier.n_played, engine->notifier.n_dropped};
+}
+
+guint
+wopr_engine_read_levels (WoprEngine *engine, gfloat *peaks)
+{
+  return wopr_mixer_read_levels (&engine->mixer, peaks);
 }
 
 WoprBank *

@@ -24,7 +24,7 @@ typedef struct {
 } WoprEngineSetup;
 
 typedef struct {
-  guint cues, voices;
+  guint cues, voices, virtual_cues, paused_cues;
   guint64 played, dropped;
 } WoprEngineStats;
 
@@ -58,7 +58,7 @@ void wopr_engine_set_budget (WoprEngine *engine, WoprBudget *budget);
 void wopr_engine_swap (WoprEngine *engine, WoprInstance *instance);
 void wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame);
 
-/* Mono is the mean of the front pair. Channels outside that pair are silent. */
+/* Mono is the mean of the front pair. Only a world and a bus's reverb reach outside that pair. */
 void wopr_engine_set_layout (WoprEngine *engine, const WoprLayout *layout);
 
 /* Moves the clock ahead and nothing else: what sounds carries on, and what was due happens now. */
@@ -79,6 +79,11 @@ gboolean wopr_engine_wait_for_sounds (WoprEngine *engine);
 
 guint64 wopr_engine_get_frame (const WoprEngine *engine);
 WoprEngineStats wopr_engine_get_stats (const WoprEngine *engine);
+
+/* Writes the peak over the last 50 ms of each of the newest design's buses, and returns how many
+ * that was: 0 while all have stayed silent since the last call. */
+guint wopr_engine_read_levels (WoprEngine *engine, gfloat *peaks);
+
 WoprBank *wopr_engine_get_bank (const WoprEngine *engine); /* the newest */
 
 /* These two also cancel what events asked for. The first stops every play and tells nobody, as

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "dsp/text/lookup.h"
+
 /* More than a design's cues and params, and than can sound. Past it the oldest are forgotten. */
 #define MAX_RECORDS 16384
 
@@ -15,17 +17,6 @@ void
 wopr_history_clear (WoprHistory *history)
 {
   g_free (history->records);
-}
-
-/* FNV-1a, with - and _ the same. */
-static guint64
-hash_name (const gchar *name)
-{
-  guint64 hash = G_GUINT64_CONSTANT (0xcbf29ce484222325);
-
-  for (; *name != '\0'; name++)
-    hash = (hash ^ (guchar) (*name == '-' ? '_' : *name)) * G_GUINT64_CONSTANT (0x100000001b3);
-  return hash;
 }
 
 /* The pointer to the record, or to the end of its bucket. */
@@ -56,7 +47,7 @@ take_free_record (WoprHistory *history)
 WoprRecord *
 wopr_history_get (WoprHistory *history, const gchar *name)
 {
-  guint64 key = hash_name (name);
+  guint64 key = wopr_hash_label (name);
   WoprRecord *record = *find (history, key);
 
   if (record == NULL) {

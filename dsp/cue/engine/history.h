@@ -9,9 +9,10 @@
 typedef struct WoprRecord {
   guint64 key;
   struct WoprRecord *next;
-  gdouble value;         /* of a param; NAN until it is set */
-  gdouble last_effect_s; /* for a cue's gap */
-  gdouble last_play_s;   /* for its ladder */
+  gdouble value;            /* of a param; NAN until it is set */
+  gdouble last_effect_s;    /* for a cue's gap */
+  gdouble last_effect_gain; /* that its distance gave it */
+  gdouble last_play_s;      /* for its ladder */
   guint rung;
   guint n_sounding; /* for its polyphony */
 } WoprRecord;

@@ -1,6 +1,7 @@
 #include "dsp/cue/engine/instance.h"
 
 #include "dsp/hum/profile.h"
+#include "dsp/text/lookup.h"
 
 /* New layers rise over about a second; the old ones go a little sooner, to keep the sum clear. */
 #define MUSIC_FADE_S 0.5
@@ -27,6 +28,27 @@ trim (gpointer data)
     g_clear_pointer (&instance->music, wopr_music_free);
     g_clear_pointer (&instance->space, wopr_space_free);
   }
+  for (guint i = 0; i < instance->design->n_buses; i++)
+    if (g_atomic_int_get (&instance->reverbs[i].is_returned))
+      g_clear_pointer (&instance->reverbs[i].reverb, wopr_reverb_free);
+}
+
+/* A room is the same at any seed, and in any design that has its name and decay. */
+static WoprBusReverb *
+make_reverbs (const WoprDesign *design, guint rate)
+{
+  WoprBusReverb *reverbs = g_new0 (WoprBusReverb, design->n_buses);
+
+  for (guint i = 0; i < design->n_buses; i++) {
+    const WoprBusSpec *bus = &design->buses[i];
+
+    if (bus->reverb.wet != NULL)
+      reverbs[i].reverb = wopr_reverb_new (
+          bus->reverb.decay_s, bus->reverb.damping_hz, rate, wopr_hash_label (bus->name));
+    else
+      reverbs[i].is_returned = TRUE;
+  }
+  return reverbs;
 }
 
 WoprInstance *
@@ -42,6 +64,7 @@ wopr_instance_new (WoprBank *bank)
       .music = wopr_music_new (
           design, key->seed, key->rate, wopr_clock_make (key->rate, 0).block_frames),
       .space = wopr_space_new (&design->space, key->rate),
+      .reverbs = make_reverbs (design, key->rate),
       .n_music_plays = g_new0 (guint64, design->n_cues),
       .last_variants = g_new (gint8, design->bank.n_sounds),
       .mix = design->mix,
@@ -63,6 +86,9 @@ wopr_instance_free (WoprInstance *instance)
 {
   g_clear_pointer (&instance->music, wopr_music_free);
   g_clear_pointer (&instance->space, wopr_space_free);
+  for (guint i = 0; i < instance->design->n_buses; i++)
+    g_clear_pointer (&instance->reverbs[i].reverb, wopr_reverb_free);
+  g_free (instance->reverbs);
   wopr_bank_unref (instance->bank);
   g_free (instance->n_music_plays);
   g_free (instance->last_variants);
@@ -92,6 +118,8 @@ wopr_instance_count_bytes (const WoprDesign *design, guint rate)
     bytes += count_layer_bytes (&design->music.layers[i], rate);
   for (guint i = 0; i < design->space.n_taps; i++)
     bytes += design->space.taps[i].delay_s * rate * sizeof (gfloat);
+  for (guint i = 0; i < design->n_buses; i++)
+    bytes += design->buses[i].reverb.wet != NULL ? (gdouble) wopr_reverb_count_bytes (rate) : 0;
   return bytes;
 }
 
@@ -163,12 +191,31 @@ has_music (const WoprInstance *instance)
       wopr_music_is_sounding (instance->music);
 }
 
+typedef struct {
+  const WoprInstance *instance;
+  WoprBuses *buses;
+  WoprRamp share;
+} MusicOutputs;
+
+static WoprLayerOutput
+find_layer_output (guint design_bus, gpointer user_data)
+{
+  const MusicOutputs *outputs = user_data;
+  WoprBuses *buses = outputs->buses;
+  guint bus = outputs->instance->buses[design_bus];
+  WoprRamp pause = buses->all[bus].pause_ramp;
+  WoprLayerOutput output = {NULL, {outputs->share.from * pause.from, outputs->share.to * pause.to},
+      wopr_bus_set_has (buses->frozen, bus)};
+
+  if (wopr_bus_set_has (buses->heard, bus) && (output.level.from != 0 || output.level.to != 0))
+    output.block = wopr_buses_get_block (buses, bus);
+  return output;
+}
+
 guint
-wopr_instance_render_music (
-    WoprInstance *instance, const WoprClock *clock, WoprBuses *buses, guint n_planes)
+wopr_instance_render_music (WoprInstance *instance, const WoprClock *clock, WoprBuses *buses)
 {
   gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
-  gboolean is_heard = (buses->heard & WOPR_BUS_BIT (WOPR_BUS_MUSIC)) != 0;
   guint work = 0;
 
   for (guint age = 0; instance != NULL; instance = instance->older, age++) {
@@ -177,8 +224,8 @@ wopr_instance_render_music (
         &instance->music_share, step_s, age <= MAX_SLOW_FADES ? MUSIC_FADE_S : QUICK_FADE_S);
 
     if (sounds)
-      work += wopr_music_render (instance->music, is_heard ? share : (WoprRamp){0, 0},
-          wopr_buses_get_block (buses, WOPR_BUS_MUSIC, n_planes));
+      work += wopr_music_render (
+          instance->music, find_layer_output, &(MusicOutputs){instance, buses, share});
   }
   return work;
 }
@@ -201,9 +248,18 @@ wopr_instance_render_space (WoprInstance *instance, const WoprClock *clock, Wopr
 }
 
 static gboolean
+has_lent_reverb (const WoprInstance *instance)
+{
+  for (guint i = 0; i < instance->design->n_buses; i++)
+    if (!g_atomic_int_get (&instance->reverbs[i].is_returned))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 has_faded (const WoprInstance *older)
 {
-  return older->send_share.value == 0 && !has_music (older) &&
+  return older->send_share.value == 0 && !has_lent_reverb (older) && !has_music (older) &&
       (older->space_level.value == 0 || !wopr_space_is_ringing (older->space));
 }
 
@@ -215,7 +271,7 @@ wopr_instance_retire_older (WoprInstance *instance, WoprInstance **retired)
 
     if (!older->is_silent && has_faded (older))
       silence (older);
-    if (older->is_silent && older->n_plays == 0) {
+    if (older->is_silent && older->n_plays == 0 && !has_lent_reverb (older)) {
       *place = older->older;
       older->older = *retired;
       *retired = older;

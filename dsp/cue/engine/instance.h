@@ -1,5 +1,5 @@
-/* A design instance: a design's bank, music and space at one rate. The control side builds it.
- * After a swap it stays until its plays, music and echoes have ended, and a worker frees it in
+/* A design instance: a design's bank, music, space and reverbs at one rate. The control side builds
+ * it. After a swap it stays until its plays, music and echoes have ended, and a worker frees it in
  * stages. */
 #pragma once
 
@@ -16,8 +16,10 @@ typedef struct WoprInstance {
   WoprBank *bank;
   WoprMusic *music;
   WoprSpace *space;
-  guint64 *n_music_plays; /* of each cue */
-  gint8 *last_variants;   /* of each bank sound, or -1 */
+  WoprBusReverb *reverbs;       /* for each of its buses */
+  guint8 buses[WOPR_MAX_BUSES]; /* the mixer's number for each */
+  guint64 *n_music_plays;       /* of each cue */
+  gint8 *last_variants;         /* of each bank sound, or -1 */
   gdouble params[WOPR_MAX_PARAMS];
   WoprMix mix;
   guint n_plays;
@@ -50,8 +52,7 @@ void wopr_instance_replace (WoprInstance *instance, WoprInstance *older);
 void wopr_instance_carry_on (WoprInstance *instance, WoprInstance *older, const WoprClock *clock);
 
 /* These two render the older instances too. The first returns the operations that it took. */
-guint wopr_instance_render_music (
-    WoprInstance *instance, const WoprClock *clock, WoprBuses *buses, guint n_planes);
+guint wopr_instance_render_music (WoprInstance *instance, const WoprClock *clock, WoprBuses *buses);
 void wopr_instance_render_space (WoprInstance *instance, const WoprClock *clock, WoprBlock *block);
 
 /* Moves the older instances that have nothing left to play onto the list `retired`. */

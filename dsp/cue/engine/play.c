@@ -1,67 +1,24 @@
 #include "dsp/cue/engine/play.h"
 
+#include "dsp/cue/engine/binding.h"
+#include "dsp/text/expr.h"
+
 /* Even with `smooth: 0`, a change takes long enough not to click. */
 #define MIN_SMOOTH_S 0.002
+
+/* The play's own two pitches reach this, and its bus and Doppler take it no further. */
+#define MAX_SPEED (WOPR_MAX_PITCH * WOPR_MAX_PITCH)
+
+/* Each change of speed retunes every voice, so Doppler moves in steps of a cent. */
+#define DOPPLER_STEP_OCTAVES (1.0 / 1200)
+
+/* A low-pass whose pole is under this changes nothing that can be heard. */
+#define MIN_POLE 1e-4
 
 static gdouble
 given_or (gdouble value, gdouble fallback)
 {
   return isnan (value) ? fallback : value;
-}
-
-WoprPlacement
-wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters, const WoprMix *mix,
-    const WoprListener *listener)
-{
-  gboolean play_is_placed = !isnan (parameters->x) || !isnan (parameters->y);
-  gdouble dx = given_or (parameters->x, given_or (values->x, listener->x)) - listener->x;
-  gdouble dy = given_or (parameters->y, given_or (values->y, listener->y)) - listener->y;
-  gdouble near = given_or (values->near, mix->near), far = given_or (values->far, mix->far);
-  gdouble distance = sqrt (dx * dx + dy * dy);
-  gdouble closeness = distance <= near ? 1 : distance >= far ? 0 : (far - distance) / (far - near);
-  gdouble pan = (dx * listener->right_x + dy * listener->right_y) / mix->pan_width;
-
-  pan = CLAMP (pan, -mix->pan_max, mix->pan_max);
-  return (WoprPlacement){
-      .gain = closeness * closeness,
-      .pan = given_or (parameters->pan, play_is_placed ? pan : given_or (values->pan, pan)),
-  };
-}
-
-void
-wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
-{
-  WoprPlacement placement =
-      wopr_place (&play->values, &play->parameters, &play->instance->mix, &mixer->listener);
-  gdouble gain = play->values.gain * given_or (play->parameters.gain, 1) * placement.gain;
-  gdouble speed = play->values.pitch * given_or (play->parameters.pitch, 1);
-  gdouble left, right;
-
-  wopr_pan_gains (placement.pan, &left, &right);
-  play->gains[0].target = gain * left;
-  play->gains[1].target = gain * right;
-  play->send.target = gain;
-  play->log_speed.target = log2 (speed);
-  play->is_steady = play->is_updated = FALSE;
-}
-
-WoprVoiceGroupSetup
-wopr_play_snap (WoprPlay *play, const WoprMixer *mixer)
-{
-  WoprVoiceGroupSetup setup = {
-      .speed = exp2 (play->log_speed.target),
-      .soft_clip = play->cue->soft_clip,
-      .gains.send = (gfloat) play->send.target,
-      .bus = play->bus,
-  };
-
-  wopr_smoother_snap (&play->log_speed);
-  wopr_smoother_snap (&play->send);
-  for (guint plane = 0; plane < mixer->n_planes; plane++) {
-    wopr_smoother_snap (&play->gains[plane]);
-    setup.gains.planes[plane] = (gfloat) play->gains[plane].value;
-  }
-  return setup;
 }
 
 static gdouble
@@ -70,51 +27,327 @@ smooth_s (const WoprPlay *play)
   return MAX (play->values.smooth_s, MIN_SMOOTH_S);
 }
 
-static gdouble
-glide (WoprPlay *play, WoprSmoother *smoother, gdouble share)
+WoprAudibility
+wopr_judge_audibility (
+    const WoprCue *cue, const WoprPlacement *placement, const WoprBuses *buses, guint bus)
 {
-  if (!wopr_smoother_snap_if_near (smoother))
-    wopr_smoother_move (smoother, share);
-  play->is_steady &= !wopr_smoother_is_moving (smoother);
+  if (!cue->held && !cue->is_virtual)
+    return WOPR_AUDIBLE;
+  if (wopr_bus_set_has (buses->muted, bus))
+    return WOPR_ON_MUTED_BUS;
+  return placement->gain == 0 ? WOPR_OUT_OF_EARSHOT : WOPR_AUDIBLE;
+}
+
+gdouble
+wopr_estimate_loudness (const WoprCueValues *values, const WoprPlayParameters *parameters,
+    const WoprPlacement *placement, const WoprBuses *buses, guint bus)
+{
+  return fabs (values->gain) * given_or (parameters->gain, 1) * placement->gain *
+      wopr_buses_get_gain (buses, bus);
+}
+
+void
+wopr_play_place (WoprPlay *play, const WoprMixer *mixer)
+{
+  play->placement = wopr_place (&play->values, &play->parameters, play->instance->design,
+      &play->instance->mix, &mixer->listener);
+}
+
+void
+wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
+{
+  const WoprPlacement *placement = &play->placement;
+  const WoprClock *clock = mixer->clock;
+  gdouble gain = play->values.gain * given_or (play->parameters.gain, 1) * placement->gain;
+  gdouble speed = play->values.pitch * given_or (play->parameters.pitch, 1);
+  gdouble pole =
+      placement->lowpass_hz > 0 ? exp (-WOPR_TAU * placement->lowpass_hz / clock->rate) : 0;
+  gdouble shares[WOPR_MAX_CHANNELS];
+
+  if (play->audibility == WOPR_WITHOUT_PLACE)
+    gain = 0;
+  wopr_placement_pan (placement, &mixer->routing, shares);
+  for (guint plane = 0; plane < mixer->n_planes; plane++)
+    play->gains[plane].target = gain * shares[plane];
+  play->send.target = gain;
+  play->log_speed.target = speed != 1 ? log2 (speed) : 0;
+  play->log_doppler.target = placement->doppler != 1 ? log2 (placement->doppler) : 0;
+  play->pole.target = pole >= MIN_POLE ? pole : 0;
+  play->share =
+      wopr_smoothing_share (wopr_clock_seconds (clock, clock->block_frames), smooth_s (play));
+  play->is_steady = play->is_updated = FALSE;
+}
+
+void
+wopr_play_move_targets (WoprPlay *play, const WoprMixer *mixer)
+{
+  WoprSmoother *smoothers[3 + WOPR_MAX_CHANNELS] = {
+      &play->log_speed, &play->log_doppler, &play->send};
+  gdouble lags[G_N_ELEMENTS (smoothers)];
+  guint count = 3;
+
+  for (guint plane = 0; plane < mixer->n_planes; plane++)
+    smoothers[count++] = &play->gains[plane];
+  for (guint i = 0; i < count; i++)
+    lags[i] = smoothers[i]->value - smoothers[i]->target;
+  wopr_play_set_targets (play, mixer);
+  for (guint i = 0; i < count; i++)
+    smoothers[i]->value = smoothers[i]->target + lags[i];
+}
+
+static gdouble
+find_speed (WoprPlay *play, const WoprMixer *mixer)
+{
+  gdouble speed;
+
+  play->tuned_doppler = play->log_doppler.value;
+  speed = exp2 (play->log_speed.value + play->tuned_doppler) * mixer->buses.all[play->bus].speed;
+  return CLAMP (speed, 1 / MAX_SPEED, MAX_SPEED);
+}
+
+static void
+snap_tuning (WoprPlay *play)
+{
+  wopr_smoother_snap (&play->log_speed);
+  wopr_smoother_snap (&play->log_doppler);
+  wopr_smoother_snap (&play->pole);
+}
+
+static void
+snap_gains (WoprPlay *play, guint n_planes)
+{
+  wopr_smoother_snap (&play->send);
+  for (guint plane = 0; plane < n_planes; plane++)
+    wopr_smoother_snap (&play->gains[plane]);
+}
+
+WoprVoiceGroupSetup
+wopr_play_snap (WoprPlay *play, const WoprMixer *mixer)
+{
+  gdouble level = play->fade_in.length_s > 0 ? 0 : wopr_pause_get_gain (&play->pause);
+  WoprVoiceGroupSetup setup = {.soft_clip = play->cue->soft_clip, .bus = play->bus};
+
+  snap_tuning (play);
+  snap_gains (play, mixer->n_planes);
+  setup.speed = find_speed (play, mixer);
+  setup.gains.send = (gfloat) (play->send.value * level);
+  for (guint plane = 0; plane < mixer->n_planes; plane++)
+    setup.gains.planes[plane] = (gfloat) (play->gains[plane].value * level);
+  return setup;
+}
+
+/* The parameters come first, and then the arguments. */
+static gdouble *
+find_value (WoprPlay *play, guint index)
+{
+  return index < WOPR_N_PLAY_PARAMETERS ? &play->parameters.all[index]
+                                        : &play->args[index - WOPR_N_PLAY_PARAMETERS];
+}
+
+/* What each parameter comes to where the play does not give it. */
+static WoprPlayParameters
+list_defaults (const WoprPlay *play, const WoprListener *listener)
+{
+  return (WoprPlayParameters){{1, 1, play->placement.pan, given_or (play->values.x, listener->x),
+      given_or (play->values.y, listener->y), listener->z, 0, 0, 0}};
+}
+
+static void
+change_value (WoprPlay *play, guint index, gdouble to, gdouble fade_s, const WoprMixer *mixer)
+{
+  gdouble *value = find_value (play, index);
+  guint64 bit = (guint64) 1 << index;
+
+  play->moving &= ~bit;
+  if (!(fade_s > 0)) {
+    *value = to;
+    return;
+  }
+  play->moving |= bit;
+  play->transitions[index] =
+      (WoprTransition){isnan (*value) ? list_defaults (play, &mixer->listener).all[index] : *value,
+          to, wopr_play_time_s (play, mixer->clock, mixer->clock->block_start), fade_s};
+}
+
+gboolean
+wopr_play_update (WoprPlay *play, const WoprCommand *update, const WoprMixer *mixer)
+{
+  WoprPlayOptions options = wopr_command_get_options (update);
+
+  for (guint i = 0; i < WOPR_N_PLAY_PARAMETERS; i++)
+    if (!isnan (options.parameters.all[i]))
+      change_value (play, i, options.parameters.all[i], options.fade_s, mixer);
+  for (guint i = 0; i < update->n_assignments; i++) {
+    const WoprAssignment *arg = &update->assignments[i];
+
+    if (arg->target == WOPR_TARGET_ARG) {
+      change_value (play, WOPR_N_PLAY_PARAMETERS + arg->index, arg->value,
+          play->cue->args[arg->index].takes_words ? 0 : options.fade_s, mixer);
+      play->has_new_args = TRUE;
+    }
+  }
+  if (!isnan (options.paused))
+    play->is_asked_to_pause = wopr_is_true (options.paused);
+  play->is_updated = TRUE;
+  return !isnan (options.paused) || !isnan (options.parameters.pitch) || play->moving != 0 ||
+      (play->has_new_args && (play->cue->position_varies || isfinite (play->end_s)));
+}
+
+static gdouble
+find_progress (const WoprTransition *transition, gdouble time_s)
+{
+  return CLAMP ((time_s - transition->start_s) / transition->length_s, 0, 1);
+}
+
+static gdouble
+find_end_of_block_s (const WoprPlay *play, const WoprClock *clock)
+{
+  return wopr_play_time_s (play, clock, clock->block_start + clock->block_frames);
+}
+
+void
+wopr_play_step_transitions (WoprPlay *play, const WoprMixer *mixer)
+{
+  gdouble time_s = find_end_of_block_s (play, mixer->clock);
+
+  play->has_fading_args = play->moving >> WOPR_N_PLAY_PARAMETERS != 0;
+  play->has_new_args |= play->has_fading_args;
+  for (guint64 left = play->moving; left != 0; left &= left - 1) {
+    guint index = __builtin_ctzll (left);
+    const WoprTransition *transition = &play->transitions[index];
+    gdouble progress = find_progress (transition, time_s);
+
+    *find_value (play, index) = transition->from * (1 - progress) + transition->to * progress;
+    if (progress == 1)
+      play->moving &= ~((guint64) 1 << index);
+  }
+}
+
+static gdouble
+find_fade_out_level (const WoprPlay *play, gdouble time_s)
+{
+  gdouble progress;
+
+  if (play->fade_out.length_s == 0)
+    return 1;
+  progress = find_progress (&play->fade_out, time_s);
+  return play->fade_out.from *
+      (1 - (play->fades_straight ? progress : wopr_raised_cosine (progress)));
+}
+
+/* What its fades and its pause leave of it at the end of the block. */
+static gdouble
+step_level (WoprPlay *play, const WoprClock *clock)
+{
+  gdouble time_s, level;
+
+  play->is_steady = play->fade_out.length_s == 0 && play->fade_in.length_s == 0 &&
+      play->pause.depth == 0 && play->moving == 0;
+  if (play->is_steady)
+    return 1;
+  time_s = find_end_of_block_s (play, clock);
+  level = find_fade_out_level (play, time_s) * wopr_pause_get_gain (&play->pause);
+  if (play->fade_in.length_s == 0)
+    return level;
+  level *= find_progress (&play->fade_in, time_s);
+  if (time_s >= play->fade_in.start_s + play->fade_in.length_s)
+    play->fade_in.length_s = 0;
+  return level;
+}
+
+static inline gdouble
+glide (WoprPlay *play, WoprSmoother *smoother)
+{
+  if (!wopr_smoother_snap_if_near (smoother)) {
+    wopr_smoother_move (smoother, play->share);
+    play->is_steady = FALSE;
+  }
   return smoother->value;
+}
+
+static void
+step_tuning (WoprPlay *play, const WoprMixer *mixer, gboolean must_retune)
+{
+  gdouble doppler_error;
+
+  must_retune |=
+      wopr_smoother_is_moving (&play->log_speed) || play->tuned_speed != play->log_speed.value;
+  play->tuned_speed = glide (play, &play->log_speed);
+  doppler_error = fabs (glide (play, &play->log_doppler) - play->tuned_doppler);
+  if (must_retune ||
+      doppler_error > (wopr_smoother_is_moving (&play->log_doppler) ? DOPPLER_STEP_OCTAVES : 0))
+    wopr_voice_group_set_speed (play->group, find_speed (play, mixer));
+  wopr_voice_group_set_pole (play->group, (gfloat) glide (play, &play->pole));
+}
+
+/* FALSE if it holds its place through this block. */
+static gboolean
+step_pause (WoprPlay *play, const WoprClock *clock)
+{
+  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
+
+  play->is_frozen = wopr_pause_is_frozen (&play->pause, play->is_paused);
+  wopr_pause_step (&play->pause, play->is_paused, step_s);
+  if (play->is_frozen) {
+    wopr_voice_group_suspend (play->group);
+    play->paused_s += step_s;
+  } else {
+    wopr_voice_group_resume (play->group);
+  }
+  return !play->is_frozen;
+}
+
+/* Nobody heard it move while it was parked. It glides up only if it is now to be heard. */
+static void
+catch_up (WoprPlay *play, const WoprMixer *mixer)
+{
+  snap_tuning (play);
+  if (wopr_play_is_virtual (play) &&
+      (play->audibility != WOPR_ON_MUTED_BUS || !wopr_bus_set_has (mixer->buses.heard, play->bus)))
+    snap_gains (play, mixer->n_planes);
+  play->was_parked = FALSE;
 }
 
 void
 wopr_play_step (WoprPlay *play, const WoprMixer *mixer)
 {
-  const WoprClock *clock = mixer->clock;
-  gdouble step_s = wopr_clock_seconds (clock, clock->block_frames);
-  gdouble share = wopr_smoothing_share (step_s, smooth_s (play)), level = 1;
+  gboolean must_retune = play->was_parked || play->pause.depth > 0 ||
+      wopr_bus_set_has (mixer->buses.repitched, play->bus);
   WoprGains gains = {0};
+  gdouble level;
 
-  play->is_steady = play->fade_length_s == 0;
-  if (!play->is_steady) {
-    gdouble end_s = wopr_clock_seconds (clock, clock->block_start + clock->block_frames);
-
-    level -= wopr_raised_cosine ((end_s - play->fade_from_s) / play->fade_length_s);
+  if ((play->is_paused || play->pause.depth > 0) && !step_pause (play, mixer->clock))
+    return;
+  if (play->was_parked)
+    catch_up (play, mixer);
+  level = step_level (play, mixer->clock);
+  step_tuning (play, mixer, must_retune);
+  gains.send = (gfloat) (glide (play, &play->send) * level);
+  play->is_silent = play->send.value == 0;
+  for (guint plane = 0; plane < mixer->n_planes; plane++) {
+    gains.planes[plane] = (gfloat) (glide (play, &play->gains[plane]) * level);
+    play->is_silent &= play->gains[plane].value == 0;
   }
-  if (wopr_smoother_is_moving (&play->log_speed))
-    wopr_voice_group_set_speed (play->group, exp2 (glide (play, &play->log_speed, share)));
-  gains.send = (gfloat) (glide (play, &play->send, share) * level);
-  for (guint plane = 0; plane < mixer->n_planes; plane++)
-    gains.planes[plane] = (gfloat) (glide (play, &play->gains[plane], share) * level);
   wopr_voice_group_set_gains (play->group, &gains);
 }
 
 void
-wopr_play_fade (WoprPlay *play, gdouble from_s, gdouble length_s)
+wopr_play_fade_out (WoprPlay *play, gdouble from_s, gdouble length_s, gboolean is_straight)
 {
-  if (play->fade_length_s > 0)
+  const WoprTransition *fade = &play->fade_out;
+
+  if (fade->length_s > 0 &&
+      (fade->start_s + fade->length_s <= from_s + length_s || !play->fades_straight))
     return;
-  play->fade_from_s = from_s;
-  play->fade_length_s = length_s;
+  play->fade_out = (WoprTransition){find_fade_out_level (play, from_s), 0, from_s, length_s};
+  play->fades_straight = is_straight;
   play->is_steady = FALSE;
 }
 
 gboolean
 wopr_play_has_faded (const WoprPlay *play, gdouble time_s)
 {
-  return play->fade_length_s > 0 && (time_s - play->fade_from_s) / play->fade_length_s > 1 - 1e-6;
+  return play->fade_out.length_s > 0 && find_progress (&play->fade_out, time_s) > 1 - 1e-6;
 }
 
 void
@@ -138,7 +371,17 @@ wopr_play_remember_origin (
 
     rise_s = MAX (rise_s, voice->at_s + voice->attack_s + voice->hold_s);
   }
-  play->full_level_s = inputs->world.time_s + rise_s / exp2 (play->log_speed.value);
+  play->full_level_s =
+      play->fade_in.start_s + MAX (rise_s / exp2 (play->log_speed.value), play->fade_in.length_s);
+}
+
+/* What was put off while it was parked is not heard to glide, and a fade is a glide already. */
+static gdouble
+voice_smooth_s (const WoprPlay *play)
+{
+  if (play->was_parked)
+    return 0;
+  return play->has_fading_args ? MIN_SMOOTH_S : smooth_s (play);
 }
 
 WoprPlan
@@ -152,6 +395,7 @@ wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
   now.world.root_hz = play->instance->mix.root_hz;
   wopr_planner_revise (
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, &play->values, &plan);
-  wopr_voice_group_retune (play->group, plan.voices, smooth_s (play));
+  wopr_voice_group_retune (play->group, plan.voices, voice_smooth_s (play));
+  play->has_new_args = play->has_fading_args = FALSE;
   return plan;
 }

@@ -1,12 +1,29 @@
-/* A cue that is sounding: where it is, how loud, and how it glides there. */
+/* A cue that has started: where it is, how loud, and how it glides there. */
 #pragma once
 
 #include "dsp/cue/engine/mixer.h"
 #include "dsp/cue/engine/samples.h"
 
+/* With any but the first, the play is virtual. */
+typedef enum {
+  WOPR_AUDIBLE,
+  WOPR_OUT_OF_EARSHOT,
+  WOPR_ON_MUTED_BUS,
+  WOPR_WITHOUT_PLACE, /* it could be heard, but a limit of `voices` is reached */
+} WoprAudibility;
+
+/* Each has its own part of the voice pool, so that none can crowd out another. */
+typedef enum {
+  WOPR_QUOTA_EFFECTS,
+  WOPR_QUOTA_MUSIC,
+  WOPR_QUOTA_VIRTUAL,
+  WOPR_N_QUOTAS,
+} WoprQuota;
+
+/* A value's move, in the play's own time. A length of 0 is none. */
 typedef struct {
-  gdouble gain, pan;
-} WoprPlacement;
+  gdouble from, to, start_s, length_s;
+} WoprTransition;
 
 /* What a held play needs in order to be planned again with the same steps and draws. */
 typedef struct {
@@ -17,43 +34,100 @@ typedef struct {
 } WoprPlayOrigin;
 
 typedef struct {
-  WoprIndexEntry entry; /* its id is 0 if nobody is to be told of it */
-  WoprInstance *instance;
-  const WoprCue *cue;
-  WoprRecord *record;
-  WoprBus bus;
+  GList link; /* the parking's */
   WoprVoiceGroup *group;
-  WoprHold *samples;
+  const WoprCue *cue;
+  guint bus;           /* by the mixer's number */
+  gboolean is_steady;  /* stepping it would change nothing */
+  gboolean is_updated; /* its targets have yet to follow its parameters */
+  gboolean has_new_args, has_fading_args;
+  gboolean is_paused;
+  WoprAudibility audibility;
+  guint64 moving; /* a bit for each of `transitions` that is under way */
+  WoprPause pause;
+  WoprTransition fade_out, fade_in;
+  gdouble share; /* of the way to their targets, that the smoothers go in a block */
+  gdouble tuned_speed, tuned_doppler; /* the values that its voices have */
+  WoprSmoother log_speed, log_doppler, pole, send, gains[WOPR_MAX_CHANNELS];
+  gboolean is_silent;      /* by its own gains, at the end of the last step */
+  gboolean was_parked;     /* as virtual, since its last step */
+  gboolean fades_straight; /* and not along a raised cosine */
 
+  WoprIndexEntry entry; /* its id is 0 if nobody is to be told of it */
+  guint64 serial;       /* counts up from the oldest */
+  WoprInstance *instance;
+  WoprRecord *record;
+  WoprHold *samples;
   WoprCueValues values;
   WoprPlayParameters parameters;
-  gdouble fade_from_s, fade_length_s; /* a length of 0 is no fade */
-  gboolean is_steady;                 /* stepping it would change nothing */
-  gboolean is_updated;                /* its targets have yet to follow its parameters */
-  gboolean is_stopped;                /* fading or released: it no longer counts as sounding */
-  gboolean has_new_args;
-  WoprSmoother log_speed, send, gains[WOPR_MAX_CHANNELS];
+  WoprPlacement placement;
+  gboolean is_music;
+  gboolean is_stopped; /* fading or released: it no longer counts as sounding */
+  gboolean is_asked_to_pause, ends_with_pause;
+  gdouble paused_s; /* by which its own time is behind the stream's */
+  gdouble virtual_since_s;
+  WoprQuota quota;
 
-  /* For a held cue. */
+  /* The places'. */
+  WoprBusSet counted_on;
+  GList place_link;
+  gdouble loudness;
+
+  /* The parking's. */
+  gboolean is_parked, is_frozen;
+  guint distant_index; /* from 1 */
+  gdouble parked_s, end_s;
+
+  /* From here on it is large, seldom used, and not cleared. First, for a held cue. */
   gdouble args[WOPR_MAX_ARGS];
   guint64 params_version; /* the mixer's, when it was last planned */
   gdouble full_level_s;
   WoprPlayOrigin origin;
+  WoprTransition transitions[WOPR_N_PLAY_PARAMETERS + WOPR_MAX_ARGS];
 } WoprPlay;
 
-WoprPlacement wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters,
-    const WoprMix *mix, const WoprListener *listener);
+static inline gboolean
+wopr_play_is_virtual (const WoprPlay *play)
+{
+  return play->audibility != WOPR_AUDIBLE;
+}
 
-/* Sets its targets to where its values, its parameters and the listener now put it. */
+static inline gdouble
+wopr_play_time_s (const WoprPlay *play, const WoprClock *clock, guint64 frame)
+{
+  return wopr_clock_seconds (clock, frame) - play->paused_s;
+}
+
+/* Whether a play of the cue could be heard there, if it had a place. */
+WoprAudibility wopr_judge_audibility (
+    const WoprCue *cue, const WoprPlacement *placement, const WoprBuses *buses, guint bus);
+
+/* How plays are ranked for a place. */
+gdouble wopr_estimate_loudness (const WoprCueValues *values, const WoprPlayParameters *parameters,
+    const WoprPlacement *placement, const WoprBuses *buses, guint bus);
+
+/* Finds where its values, its parameters and the listener now put it. Set its targets next. */
+void wopr_play_place (WoprPlay *play, const WoprMixer *mixer);
 void wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer);
 
 /* Jumps to them, and says how to start its voices. */
 WoprVoiceGroupSetup wopr_play_snap (WoprPlay *play, const WoprMixer *mixer);
 
+/* Takes in an update that is bound for its cue. TRUE if that says more than where it is, how loud,
+ * or arguments that cannot move it. */
+gboolean wopr_play_update (WoprPlay *play, const WoprCommand *update, const WoprMixer *mixer);
+
+/* Moves its parameters and arguments to where their fades have them at the end of the block. */
+void wopr_play_step_transitions (WoprPlay *play, const WoprMixer *mixer);
+
+/* As set_targets, but what has changed is reached within the block. */
+void wopr_play_move_targets (WoprPlay *play, const WoprMixer *mixer);
+
 /* Moves its voices through the block in hand. */
 void wopr_play_step (WoprPlay *play, const WoprMixer *mixer);
 
-void wopr_play_fade (WoprPlay *play, gdouble from_s, gdouble length_s);
+/* A fade that is under way and ends sooner stands. */
+void wopr_play_fade_out (WoprPlay *play, gdouble from_s, gdouble length_s, gboolean is_straight);
 gboolean wopr_play_has_faded (const WoprPlay *play, gdouble time_s);
 
 /* Keeps what wopr_play_revise () will need. `random` is as it was before planning. */

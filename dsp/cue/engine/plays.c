@@ -1,9 +1,13 @@
 #include "dsp/cue/engine/plays.h"
 
+#include "dsp/core/pages.h"
 #include "dsp/cue/engine/binding.h"
 
 #define STEAL_FADE_S 0.005
 #define STOP_FADE_S 0.015
+
+#define ALL_PLAYS (WOPR_N_QUOTAS * WOPR_ENGINE_PLAYS)
+#define ALL_VOICES (2 * WOPR_ENGINE_VOICES + WOPR_ENGINE_VIRTUAL_VOICES)
 
 /* Each play is limited, but a thousand music events can each ask for the costliest a hundred times
  * a second. This is counted in the stream's time, so the same plays are dropped on any machine. */
@@ -19,22 +23,25 @@ wopr_plays_init (
   *plays = (WoprPlays){
       .mixer = mixer,
       .notifier = notifier,
-      .pool = wopr_voice_pool_new (WOPR_ENGINE_VOICES, clock->rate, clock->block_frames),
+      .pool = wopr_voice_pool_new (ALL_VOICES, clock->rate, clock->block_frames),
       .planner = wopr_planner_new (),
       /* Slots are handed out from the front and reused, so most of this is never resident. */
-      .slots = g_new (WoprPlay, WOPR_ENGINE_VOICES),
+      .slots = wopr_pages_new (ALL_PLAYS * sizeof (WoprPlay)),
+      .places.mixer = mixer,
   };
-  wopr_samples_init (&plays->samples, WOPR_ENGINE_VOICES, wait);
+  wopr_parking_init (&plays->parking, mixer, ALL_PLAYS);
+  wopr_samples_init (&plays->samples, ALL_VOICES, wait);
 }
 
 void
 wopr_plays_clear (WoprPlays *plays)
 {
   wopr_plays_end (plays);
+  wopr_parking_clear (&plays->parking);
   wopr_samples_clear (&plays->samples);
   wopr_voice_pool_free (plays->pool);
   wopr_planner_free (plays->planner);
-  g_free (plays->slots);
+  wopr_pages_free (plays->slots, ALL_PLAYS * sizeof (WoprPlay));
 }
 
 gboolean
@@ -71,32 +78,144 @@ warn (WoprPlays *plays, const WoprPlay *play, const WoprPlanWarning *warnings, g
 }
 
 static void
-stop_counting (WoprPlays *plays, WoprPlay *play)
+wake (WoprPlays *plays, WoprPlay *play)
 {
-  plays->are_steady = FALSE;
-  if (play->is_stopped)
-    return;
-  play->is_stopped = TRUE;
-  play->record->n_sounding--;
-  plays->n_sounding_effects -= play->bus == WOPR_BUS_EFFECTS;
+  wopr_parking_wake (&plays->parking, play);
+  plays->are_up_to_date = FALSE;
+}
+
+static gboolean
+fits_quota (const WoprPlays *plays, WoprQuota quota, guint n_voices)
+{
+  return plays->quotas[quota].n_plays < WOPR_ENGINE_PLAYS &&
+      plays->quotas[quota].n_voices + n_voices <=
+      (quota == WOPR_QUOTA_VIRTUAL ? WOPR_ENGINE_VIRTUAL_VOICES : WOPR_ENGINE_VOICES);
+}
+
+static WoprQuota
+choose_quota (WoprAudibility audibility, gboolean is_music)
+{
+  if (audibility != WOPR_AUDIBLE)
+    return WOPR_QUOTA_VIRTUAL;
+  return is_music ? WOPR_QUOTA_MUSIC : WOPR_QUOTA_EFFECTS;
+}
+
+/* FALSE, with the play where it was, if that quota is full. */
+static gboolean
+move_to_quota (WoprPlays *plays, WoprPlay *play, WoprQuota quota)
+{
+  if (quota == play->quota)
+    return TRUE;
+  if (!fits_quota (plays, quota, wopr_voice_group_count (play->group)))
+    return FALSE;
+  plays->quotas[play->quota].n_plays--;
+  plays->quotas[quota].n_plays++;
+  play->quota = quota;
+  wopr_voice_group_set_tally (play->group, &plays->quotas[quota].n_voices);
+  return TRUE;
 }
 
 static void
-fade (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble length_s)
+set_audibility (WoprPlays *plays, WoprPlay *play, WoprAudibility audibility)
 {
-  wopr_play_fade (play, wopr_clock_seconds (plays->mixer->clock, frame), length_s);
+  if (!wopr_play_is_virtual (play))
+    play->virtual_since_s = wopr_clock_now_s (plays->mixer->clock);
+  plays->n_virtual += (audibility != WOPR_AUDIBLE) - wopr_play_is_virtual (play);
+  play->audibility = audibility;
+  move_to_quota (plays, play, choose_quota (audibility, play->is_music));
+  wopr_places_count (&plays->places, play);
+}
+
+/* A virtual play that could be heard again asks for a place. One that is dying away needs none,
+ * unless it was stopped as it waited. */
+static void
+place (WoprPlays *plays, WoprPlay *play)
+{
+  WoprAudibility audibility;
+
+  wopr_play_place (play, plays->mixer);
+  audibility = wopr_judge_audibility (play->cue, &play->placement, &plays->mixer->buses, play->bus);
+  if (audibility == WOPR_AUDIBLE && wopr_play_is_virtual (play) &&
+      (!play->is_stopped || play->audibility == WOPR_WITHOUT_PLACE))
+    audibility = WOPR_WITHOUT_PLACE;
+  if (audibility != play->audibility)
+    set_audibility (plays, play, audibility);
+}
+
+static void
+follow_pause (WoprPlays *plays, WoprPlay *play)
+{
+  gboolean is_paused =
+      play->is_asked_to_pause || wopr_bus_set_has (plays->mixer->buses.paused, play->bus);
+
+  if (is_paused != play->is_paused)
+    wake (plays, play);
+  plays->n_paused += is_paused - play->is_paused;
+  play->is_paused = is_paused;
+  wopr_places_count (&plays->places, play);
+}
+
+static void
+stop_counting (WoprPlays *plays, WoprPlay *play)
+{
+  plays->are_steady = FALSE;
+  play->record->n_sounding -= !play->is_stopped;
+  play->is_stopped = TRUE;
+  wopr_places_count (&plays->places, play);
+}
+
+/* A paused play has no tail to be heard. */
+static void
+begin_stop (WoprPlays *plays, WoprPlay *play)
+{
+  follow_pause (plays, play);
+  play->ends_with_pause |= play->is_paused;
+  if (play->is_parked)
+    wake (plays, play);
   stop_counting (plays, play);
 }
 
 static void
-stop (WoprPlays *plays, WoprPlay *play, guint64 frame)
+fade (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble length_s, gboolean is_straight)
 {
-  if (!play->cue->held) {
-    fade (plays, play, frame, STOP_FADE_S);
-  } else if (!play->is_stopped) {
-    wopr_voice_group_release (play->group, (guint) (frame - plays->mixer->clock->block_start));
-    stop_counting (plays, play);
+  begin_stop (plays, play);
+  wopr_play_fade_out (
+      play, wopr_play_time_s (play, plays->mixer->clock, frame), length_s, is_straight);
+}
+
+/* A fade of NAN is a plain stop. */
+static void
+stop (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s)
+{
+  if (!isnan (fade_s)) {
+    fade (plays, play, frame, MAX (fade_s, STEAL_FADE_S), fade_s > STOP_FADE_S);
+  } else if (!play->cue->held) {
+    fade (plays, play, frame, STOP_FADE_S, FALSE);
+  } else {
+    gboolean is_held_up = !play->is_stopped || play->fades_straight;
+
+    begin_stop (plays, play);
+    if (is_held_up)
+      wopr_voice_group_release (play->group, (guint) (frame - plays->mixer->clock->block_start));
   }
+}
+
+static gboolean
+is_placed_by_params (const WoprPlay *play)
+{
+  return play->cue->held && play->cue->position_varies;
+}
+
+/* Adds the play to every count but those of the sounding, or takes it away. */
+static void
+count (WoprPlays *plays, const WoprPlay *play, gint change)
+{
+  plays->quotas[play->quota].n_plays += change;
+  plays->n_virtual += change * wopr_play_is_virtual (play);
+  plays->n_paused += change * play->is_paused;
+  plays->n_placed_by_params += change * is_placed_by_params (play);
+  plays->mixer->buses.all[play->bus].n_plays += change;
+  play->instance->n_plays += change;
 }
 
 static void
@@ -104,71 +223,105 @@ end (WoprPlays *plays, WoprPlay *play, guint64 frame)
 {
   notify (plays, play, WOPR_NOTIFY_FINISHED, frame);
   stop_counting (plays, play);
+  count (plays, play, -1);
+  plays->places.has_changed = TRUE;
+  wopr_parking_remove (&plays->parking, play);
   wopr_voice_pool_close (plays->pool, play->group);
   wopr_samples_release (&plays->samples, play->instance, play->samples);
-  play->instance->n_plays--;
   wopr_index_remove (&plays->index, &play->entry);
   g_queue_push_head_link (&plays->spare, &play->entry.link);
 }
 
+/* There is one for any play that fits its quota. */
 static WoprPlay *
 take_spare (WoprPlays *plays)
 {
   GList *link = g_queue_pop_head_link (&plays->spare);
 
-  if (link != NULL)
-    return link->data;
-  return plays->n_touched_slots < WOPR_ENGINE_VOICES ? &plays->slots[plays->n_touched_slots++]
-                                                     : NULL;
+  return link != NULL ? link->data : &plays->slots[plays->n_touched_slots++];
+}
+
+static void
+describe (WoprPlays *plays, WoprPlay *play, const WoprPlannedPlay *planned)
+{
+  const WoprMixer *mixer = plays->mixer;
+  const WoprPause *bus_pause = &mixer->buses.all[planned->bus].pause;
+
+  memset (play, 0, offsetof (WoprPlay, args));
+  play->entry.id = planned->frame >= plays->notifier->announce_from ? planned->id : 0;
+  play->entry.tag = planned->tag;
+  play->entry.cue_name = planned->cue->name;
+  play->serial = plays->n_started++;
+  play->instance = mixer->instance;
+  play->cue = planned->cue;
+  play->record = planned->record;
+  play->bus = planned->bus;
+  play->is_music = planned->is_music;
+  play->samples = planned->samples;
+  play->values = planned->values;
+  play->parameters = planned->parameters;
+  play->placement = planned->placement;
+  play->audibility = planned->audibility;
+  play->virtual_since_s = planned->time_s;
+  play->quota = choose_quota (planned->audibility, planned->is_music);
+  play->fade_in =
+      (WoprTransition){0, 1, planned->time_s, planned->fade_s > 0 ? planned->fade_s : 0};
+
+  /* The music runs on through the fade of a pause, and what it plays then stays in step. */
+  play->is_paused = wopr_bus_set_has (mixer->buses.paused, play->bus);
+  if (planned->is_event && bus_pause->blocks_owed > 0)
+    play->pause = *bus_pause;
 }
 
 static WoprPlay *
 start_voices (WoprPlays *plays, const WoprPlannedPlay *planned)
 {
   const WoprMixer *mixer = plays->mixer;
-  WoprPlay *play = take_spare (plays);
   WoprVoiceGroupSetup setup;
+  WoprPlay *play;
 
-  if (play == NULL)
+  if (!fits_quota (
+          plays, choose_quota (planned->audibility, planned->is_music), planned->plan.n_voices))
     return NULL;
-  /* The rest is large, and only for held cues. */
-  memset (play, 0, offsetof (WoprPlay, args));
-  play->entry.link.data = play;
-  play->entry.id = planned->frame >= plays->notifier->announce_from ? planned->id : 0;
-  play->entry.tag = planned->tag;
-  play->entry.cue_name = planned->cue->name;
-  play->instance = mixer->instance;
-  play->cue = planned->cue;
-  play->record = planned->record;
-  play->bus = planned->bus;
-  play->samples = planned->samples;
-  play->values = planned->values;
-  play->parameters = planned->parameters;
+  play = take_spare (plays);
+  describe (plays, play, planned);
   wopr_play_set_targets (play, mixer);
 
   setup = wopr_play_snap (play, mixer);
   setup.start_frame = (guint) (planned->frame - mixer->clock->block_start);
   setup.noise_key = planned->noise_key;
+  setup.tally = &plays->quotas[play->quota].n_voices;
   play->group =
       wopr_voice_pool_start (plays->pool, &setup, planned->plan.voices, planned->plan.n_voices);
-  if (play->group != NULL)
-    return play;
-  g_queue_push_head_link (&plays->spare, &play->entry.link);
-  return NULL;
+  return play;
+}
+
+/* The new play is the last in the index, so if it is virtual, it goes when no other does. */
+static void
+keep_to_polyphony (WoprPlays *plays, const WoprPlay *newest, guint64 frame)
+{
+  guint polyphony = newest->cue->polyphony;
+
+  for (GList *link = plays->index.plays.head;
+       link != NULL && polyphony > 0 && newest->record->n_sounding > polyphony; link = link->next) {
+    WoprPlay *play = link->data;
+
+    if (!play->is_stopped && play->record == newest->record &&
+        (wopr_play_is_virtual (play) || !wopr_play_is_virtual (newest)))
+      fade (plays, play, frame, STEAL_FADE_S, FALSE);
+  }
 }
 
 static void
-make_room_in_polyphony (WoprPlays *plays, const WoprPlannedPlay *planned)
+announce (WoprPlays *plays, const WoprPlay *play, const WoprPlannedPlay *planned)
 {
-  guint polyphony = planned->cue->polyphony;
+  notify (plays, play, WOPR_NOTIFY_STARTED, planned->frame);
+  warn (plays, play, planned->plan.warnings, planned->plan.n_warnings);
+  for (const WoprHold *hold = play->samples; hold != NULL; hold = hold->next) {
+    const WoprSample *sample = hold->sample;
+    WoprPlanWarning warning = {sample->warning.line, sample->warning.column, sample->warning.text};
 
-  for (GList *link = plays->index.plays.head;
-       link != NULL && polyphony > 0 && planned->record->n_sounding >= polyphony;
-       link = link->next) {
-    WoprPlay *play = link->data;
-
-    if (!play->is_stopped && play->record == planned->record)
-      fade (plays, play, planned->frame, STEAL_FADE_S);
+    warn (plays, play, &warning, warning.text != NULL);
   }
 }
 
@@ -183,21 +336,18 @@ wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned)
     wopr_play_remember_origin (play, &planned->inputs, planned->random, &planned->plan);
     play->params_version = plays->mixer->params_version;
   }
-  make_room_in_polyphony (plays, planned);
   wopr_index_add (&plays->index, &play->entry, play);
-  plays->are_steady = FALSE;
-  plays->n_sounding_effects += play->bus == WOPR_BUS_EFFECTS;
-  play->instance->n_plays++;
+  wopr_parking_add (&plays->parking, play);
+  count (plays, play, 1);
   play->record->n_sounding++;
+  plays->are_steady = FALSE;
 
-  notify (plays, play, WOPR_NOTIFY_STARTED, planned->frame);
-  warn (plays, play, planned->plan.warnings, planned->plan.n_warnings);
-  for (const WoprHold *hold = play->samples; hold != NULL; hold = hold->next) {
-    const WoprSample *sample = hold->sample;
-    WoprPlanWarning warning = {sample->warning.line, sample->warning.column, sample->warning.text};
-
-    warn (plays, play, &warning, warning.text != NULL);
-  }
+  keep_to_polyphony (plays, play, planned->frame);
+  /* Its polyphony may have made the room already. */
+  if (planned->victim != NULL && !wopr_places_has_room (&plays->places, play->bus, play->is_music))
+    fade (plays, planned->victim, planned->frame, STEAL_FADE_S, FALSE);
+  wopr_places_count (&plays->places, play);
+  announce (plays, play, planned);
   return TRUE;
 }
 
@@ -207,11 +357,17 @@ wopr_plays_update (WoprPlays *plays, WoprCommand *update)
   GList *search = wopr_index_search (&plays->index, update);
 
   for (WoprPlay *play; (play = wopr_index_next (&search, update)) != NULL;) {
-    wopr_play_parameters_merge (&play->parameters, &update->parameters);
-    play->has_new_args |=
-        wopr_command_update_args (update, play->instance->design, play->cue, play->args);
-    play->is_updated = TRUE;
-    plays->are_steady = FALSE;
+    /* A fade starts from the play's own time, which a parked play has yet to catch up. */
+    if (play->is_parked && play->is_frozen)
+      wake (plays, play);
+    wopr_command_bind_update (update, play->instance->design, play->cue);
+    if (wopr_play_update (play, update, plays->mixer)) {
+      wake (plays, play);
+      follow_pause (plays, play);
+    } else {
+      wopr_parking_follow_play (&plays->parking, play);
+    }
+    plays->are_up_to_date &= play->is_parked;
   }
 }
 
@@ -221,20 +377,44 @@ wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame)
   GList *search = wopr_index_search (&plays->index, command);
 
   for (WoprPlay *play; (play = wopr_index_next (&search, command)) != NULL;)
-    stop (plays, play, frame);
+    stop (plays, play, frame, command->fade_s);
 }
 
 void
-wopr_plays_release_held (WoprPlays *plays)
+wopr_plays_stop_bus (WoprPlays *plays, guint bus, guint64 frame, gdouble fade_s)
 {
-  const WoprClock *clock = plays->mixer->clock;
-  gdouble time_s = wopr_clock_now_s (clock);
-
   for (GList *link = plays->index.plays.head; link != NULL; link = link->next) {
     WoprPlay *play = link->data;
 
-    if (play->cue->held && time_s > play->full_level_s)
-      stop (plays, play, clock->block_start);
+    if (wopr_buses_is_within (&plays->mixer->buses, play->bus, bus))
+      stop (plays, play, frame, fade_s);
+  }
+}
+
+void
+wopr_plays_wind_down (WoprPlays *plays)
+{
+  const WoprClock *clock = plays->mixer->clock;
+
+  wopr_plays_refresh (plays);
+  for (GList *link = plays->index.plays.head; link != NULL; link = link->next) {
+    WoprPlay *play = link->data;
+
+    if (play->is_paused ||
+        (play->cue->held && !play->is_stopped &&
+            wopr_play_time_s (play, clock, clock->block_start) > play->full_level_s))
+      stop (plays, play, clock->block_start, NAN);
+  }
+}
+
+void
+wopr_plays_follow_layout (WoprPlays *plays)
+{
+  for (GList *link = plays->index.plays.head; link != NULL; link = link->next) {
+    WoprPlay *play = link->data;
+
+    for (guint plane = WOPR_STEREO; plane < WOPR_MAX_CHANNELS; plane++)
+      play->gains[plane] = (WoprSmoother){0, 0};
   }
 }
 
@@ -245,7 +425,7 @@ wopr_plays_forget (WoprPlays *plays)
     WoprPlay *play = link->data;
 
     play->entry.id = 0;
-    stop (plays, play, plays->mixer->clock->block_start);
+    stop (plays, play, plays->mixer->clock->block_start, NAN);
   }
 }
 
@@ -263,67 +443,214 @@ needs_plan (const WoprPlay *play, const WoprMixer *mixer)
 }
 
 static void
-revise (WoprPlays *plays, WoprPlay *play)
+revise_if_needed (WoprPlays *plays, WoprPlay *play)
 {
-  WoprPlan plan = wopr_play_revise (play, plays->planner);
+  WoprPlan plan;
 
+  if (!needs_plan (play, plays->mixer))
+    return;
+  if (!wopr_plays_can_plan (plays)) {
+    plays->are_up_to_date = FALSE;
+    return;
+  }
+  plan = wopr_play_revise (play, plays->planner);
   wopr_plays_pay_for_plan (plays);
   warn (plays, play, plan.warnings, plan.n_warnings);
   play->params_version = plays->mixer->params_version;
-  play->has_new_args = FALSE;
   play->is_updated = TRUE;
 }
 
 static void
-step_all (WoprPlays *plays)
+follow_buses (WoprPlays *plays)
 {
-  const WoprMixer *mixer = plays->mixer;
-  gboolean all_have_moved = plays->placement_version != mixer->placement_version;
+  const WoprBuses *buses = &plays->mixer->buses;
 
-  plays->are_steady = TRUE;
-  plays->placement_version = mixer->placement_version;
-  plays->params_version = mixer->params_version;
   for (GList *link = plays->index.plays.head; link != NULL; link = link->next) {
     WoprPlay *play = link->data;
 
-    if (needs_plan (play, mixer) && wopr_plays_can_plan (plays))
-      revise (plays, play);
-    if (play->is_updated || all_have_moved)
-      wopr_play_set_targets (play, mixer);
-    if (!play->is_steady)
-      wopr_play_step (play, mixer);
-    plays->are_steady &= play->is_steady && !needs_plan (play, mixer);
+    follow_pause (plays, play);
+    if ((play->cue->held || play->cue->is_virtual) &&
+        wopr_bus_set_has (buses->muted, play->bus) != (play->audibility == WOPR_ON_MUTED_BUS))
+      wake (plays, play);
   }
 }
 
 static void
-end_finished (WoprPlays *plays)
+wake_placed_by_params (WoprPlays *plays)
+{
+  for (GList *link = plays->index.plays.head; link != NULL; link = link->next)
+    if (is_placed_by_params (link->data))
+      wake (plays, link->data);
+}
+
+static void
+refresh_active (WoprPlays *plays, gboolean all_have_moved)
+{
+  plays->are_up_to_date = TRUE;
+  for (GList *link = plays->parking.active.head; link != NULL; link = link->next) {
+    WoprPlay *play = link->data;
+
+    revise_if_needed (plays, play);
+    if (play->is_updated || all_have_moved) {
+      place (plays, play);
+      wopr_play_set_targets (play, plays->mixer);
+      plays->are_steady = FALSE;
+    }
+  }
+}
+
+static gboolean
+try_to_return (WoprPlays *plays, WoprPlay *play)
+{
+  if (!play->cue->priority && !wopr_places_has_room (&plays->places, play->bus, play->is_music))
+    return FALSE;
+  if (play->placement.gain == 0)
+    set_audibility (plays, play, WOPR_OUT_OF_EARSHOT);
+  else if (move_to_quota (plays, play, choose_quota (WOPR_AUDIBLE, play->is_music)))
+    set_audibility (plays, play, WOPR_AUDIBLE);
+  else
+    return FALSE;
+  wopr_parking_wake (&plays->parking, play);
+  return TRUE;
+}
+
+static void
+offer_places (WoprPlays *plays)
+{
+  gboolean any_has_returned = FALSE;
+
+  plays->places.has_changed = FALSE;
+  if (!wopr_places_rank_waiting (&plays->places))
+    return;
+  for (GList *link = plays->places.waiting.head, *next; link != NULL; link = next) {
+    next = link->next;
+    any_has_returned |= try_to_return (plays, link->data);
+  }
+  if (any_has_returned)
+    refresh_active (plays, FALSE);
+}
+
+static gboolean
+has_place_to_offer (const WoprPlays *plays)
+{
+  return plays->places.has_changed && plays->places.waiting.length > 0;
+}
+
+static gboolean
+is_stale (const WoprPlays *plays)
+{
+  const WoprMixer *mixer = plays->mixer;
+
+  return !plays->are_up_to_date || plays->placement_version != mixer->placement_version ||
+      plays->params_version != mixer->params_version ||
+      plays->buses_version != mixer->buses.version || has_place_to_offer (plays);
+}
+
+void
+wopr_plays_refresh (WoprPlays *plays)
+{
+  const WoprMixer *mixer = plays->mixer;
+  gboolean listener_moved = plays->placement_version != mixer->placement_version;
+  gboolean params_moved = plays->params_version != mixer->params_version;
+  gboolean buses_moved = plays->buses_version != mixer->buses.version;
+
+  if (!is_stale (plays))
+    return;
+  plays->placement_version = mixer->placement_version;
+  plays->params_version = mixer->params_version;
+  plays->buses_version = mixer->buses.version;
+  plays->places.has_changed |= params_moved || buses_moved;
+
+  if (buses_moved)
+    follow_buses (plays);
+  if (params_moved && plays->n_placed_by_params > 0)
+    wake_placed_by_params (plays);
+  if (listener_moved)
+    wopr_parking_follow_listener (&plays->parking);
+  refresh_active (plays, listener_moved);
+  if (has_place_to_offer (plays))
+    offer_places (plays);
+}
+
+static void
+follow_transitions (WoprPlays *plays, WoprPlay *play)
+{
+  wopr_play_step_transitions (play, plays->mixer);
+  revise_if_needed (plays, play);
+  place (plays, play);
+  wopr_play_move_targets (play, plays->mixer);
+}
+
+static void
+step_active (WoprPlays *plays)
+{
+  const WoprMixer *mixer = plays->mixer;
+
+  plays->are_steady = TRUE;
+  for (GList *link = plays->parking.active.head; link != NULL; link = link->next) {
+    WoprPlay *play = link->data;
+
+    if (play->moving != 0 && !wopr_pause_is_frozen (&play->pause, play->is_paused))
+      follow_transitions (plays, play);
+    if (!play->is_steady || wopr_bus_set_has (mixer->buses.repitched, play->bus))
+      wopr_play_step (play, mixer);
+    plays->are_steady &= play->is_steady && !wopr_play_is_virtual (play);
+  }
+}
+
+static gboolean
+has_ended (const WoprPlay *play, const WoprClock *clock, guint64 frame)
+{
+  return wopr_voice_group_is_done (play->group) ||
+      (play->fade_out.length_s > 0 &&
+          wopr_play_has_faded (play, wopr_play_time_s (play, clock, frame))) ||
+      (play->pause.depth == 1 && play->ends_with_pause);
+}
+
+static void
+end_or_park (WoprPlays *plays)
 {
   const WoprClock *clock = plays->mixer->clock;
   guint64 frame = clock->block_start + clock->block_frames;
-  gdouble time_s = wopr_clock_seconds (clock, frame);
 
-  for (GList *link = plays->index.plays.head, *next; link != NULL; link = next) {
+  for (GList *link = plays->parking.active.head, *next; link != NULL; link = next) {
     WoprPlay *play = link->data;
 
     next = link->next;
-    if (wopr_voice_group_is_done (play->group) || wopr_play_has_faded (play, time_s))
+    if (has_ended (play, clock, frame))
       end (plays, play, frame);
+    else if (play->is_paused || wopr_play_is_virtual (play))
+      wopr_parking_offer (&plays->parking, play);
   }
 }
 
 void
 wopr_plays_render (WoprPlays *plays)
 {
-  WoprMixer *mixer = plays->mixer;
-  guint n_voices = wopr_voice_pool_count (plays->pool);
-  gboolean move = !plays->are_steady || plays->placement_version != mixer->placement_version ||
-      plays->params_version != mixer->params_version;
+  WoprBuses *buses = &plays->mixer->buses;
+  guint n_active = plays->parking.active.length, n_voices;
+  gboolean move;
 
+  if (plays->parking.next_end_s < INFINITY) {
+    wopr_parking_wake_ending (&plays->parking);
+    plays->are_up_to_date &= plays->parking.active.length == n_active;
+  }
+  wopr_plays_refresh (plays);
+  n_voices = wopr_voice_pool_count (plays->pool);
+  move = !plays->are_steady || buses->repitched != 0;
   if (move)
-    step_all (plays);
-  mixer->buses.sounding =
-      wopr_voice_pool_render (plays->pool, mixer->buses.blocks, mixer->buses.heard);
+    step_active (plays);
+  buses->sounding = wopr_voice_pool_render (plays->pool, buses->blocks, buses->heard);
   if (move || wopr_voice_pool_count (plays->pool) != n_voices)
-    end_finished (plays);
+    end_or_park (plays);
+}
+
+guint64
+wopr_plays_next_due (const WoprPlays *plays)
+{
+  if (wopr_plays_count (plays) == 0)
+    return WOPR_FRAME_NEVER;
+  if (plays->parking.active.length > 0 || is_stale (plays))
+    return 0;
+  return wopr_parking_next_due (&plays->parking);
 }

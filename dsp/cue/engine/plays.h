@@ -1,12 +1,15 @@
-/* Every play that sounds, from its first voice to its last, and the voice pool that renders them.
- */
+/* Every play from its first voice to its last, and the voice pool that renders them. */
 #pragma once
 
 #include "dsp/cue/engine/index.h"
 #include "dsp/cue/engine/notifier.h"
-#include "dsp/cue/engine/play.h"
+#include "dsp/cue/engine/parking.h"
+#include "dsp/cue/engine/places.h"
 
+/* Of each quota. */
+#define WOPR_ENGINE_PLAYS 4096
 #define WOPR_ENGINE_VOICES 4096
+#define WOPR_ENGINE_VIRTUAL_VOICES 16384
 
 typedef struct {
   WoprMixer *mixer;
@@ -21,11 +24,18 @@ typedef struct {
   guint n_touched_slots;
   GQueue spare;
   WoprIndex index;
-  guint n_sounding_effects; /* against mix.voices */
+  WoprParking parking;
+  WoprPlaces places;
+  struct {
+    guint n_plays, n_voices;
+  } quotas[WOPR_N_QUOTAS];
+  guint n_virtual, n_paused;
+  guint n_placed_by_params; /* held plays whose position is an expression */
+  guint64 n_started;
 
-  /* While all three hold, a block need not walk the plays. */
-  gboolean are_steady;
-  guint64 placement_version, params_version; /* are the mixer's */
+  /* While all these hold, a block need not walk the plays. */
+  gboolean are_steady, are_up_to_date;
+  guint64 placement_version, params_version, buses_version; /* are the mixer's */
 } WoprPlays;
 
 /* A play that has been planned. */
@@ -34,13 +44,19 @@ typedef struct {
   guint64 tag;
   const WoprCue *cue; /* of the newest instance */
   WoprRecord *record;
-  WoprBus bus;
-  guint64 frame; /* within the block in hand */
+  guint bus; /* by the mixer's number */
+  gboolean is_music, is_event;
+  guint64 frame;  /* within the block in hand */
+  gdouble time_s; /* of that frame, as it was asked for */
   WoprPlayParameters parameters;
+  gdouble fade_s;
   WoprPlayInputs inputs;
   WoprRandom random; /* as it was before planning */
   guint64 noise_key;
   WoprCueValues values;
+  WoprPlacement placement;
+  WoprAudibility audibility;
+  WoprPlay *victim; /* whose place it takes, or NULL */
   WoprPlan plan;
   WoprHold *samples;
 } WoprPlannedPlay;
@@ -54,15 +70,27 @@ void wopr_plays_clear (WoprPlays *plays);
 gboolean wopr_plays_can_plan (const WoprPlays *plays);
 void wopr_plays_pay_for_plan (WoprPlays *plays);
 
-/* Takes its samples, and fades the oldest plays past its polyphony. FALSE if the pool is full. */
+/* Has the plays follow what has changed since the last call, so that the places are counted right.
+ * It uses the planner. */
+void wopr_plays_refresh (WoprPlays *plays);
+
+/* Takes its samples, and fades its victim and those past its polyphony. FALSE if its quota is full.
+ */
 gboolean wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned);
 
 /* Each acts on the plays that the command reaches. */
 void wopr_plays_update (WoprPlays *plays, WoprCommand *update);
 void wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame);
 
-/* Stops each held play once it has reached its level, or a script of one would be silent. */
-void wopr_plays_release_held (WoprPlays *plays);
+/* Stops the plays on a bus and below it. A fade of NAN is a plain stop. */
+void wopr_plays_stop_bus (WoprPlays *plays, guint bus, guint64 frame, gdouble fade_s);
+
+/* Stops the paused plays, and each held play once it has reached its level, or a script of one
+ * would be silent. */
+void wopr_plays_wind_down (WoprPlays *plays);
+
+/* After a change in the number or the order of the planes. */
+void wopr_plays_follow_layout (WoprPlays *plays);
 
 /* Stops every play, and tells nobody of its end. */
 void wopr_plays_forget (WoprPlays *plays);
@@ -72,6 +100,9 @@ void wopr_plays_end (WoprPlays *plays);
 
 /* Renders the block in hand into the mixer's buses. */
 void wopr_plays_render (WoprPlays *plays);
+
+/* The first frame at which that has anything to do. */
+guint64 wopr_plays_next_due (const WoprPlays *plays);
 
 static inline guint
 wopr_plays_count (const WoprPlays *plays)

@@ -125,6 +125,11 @@ check_complete (const WoprCommand *command, GError **error)
   if (command->kind == WOPR_COMMAND_DUCK &&
       (isnan (command->duck_to) || isnan (command->duck_hold_s)))
     return refuse (error, "duck needs a level and a time; write as in duck,to=0.5,hold=1");
+  if (wopr_command_is_for_bus (command) && command->bus_name == NULL)
+    return refuse (error, "this command does not say which bus; add bus=NAME");
+  if (command->kind == WOPR_COMMAND_SET_BUS_VOLUME && isnan (command->volume))
+    return refuse (
+        error, "set-bus-volume needs a volume; write as in set-bus-volume,bus=sfx,volume=0.5");
   return TRUE;
 }
 
@@ -211,19 +216,23 @@ count_before (const GArray *sorted_s, gdouble time_s)
 }
 
 /* Each stop and update visits every play that is waiting, which could grow as the square of the
- * script. A beat is taken at its longest. */
+ * script. So does each pause, resume and stop of a bus. A beat is taken at its longest, and in a
+ * script that pauses, a play as waiting for ever. */
 static gboolean
 check_visits (const GPtrArray *commands, GError **error)
 {
   g_autoptr (GArray) visits_s = g_array_new (FALSE, FALSE, sizeof (gdouble));
   guint64 n_visits = 0;
+  gboolean pauses = FALSE;
 
   for (guint i = 0; i < commands->len; i++) {
     const WoprCommand *command = g_ptr_array_index (commands, i);
     gdouble at_s = zero_if_unsaid (command->at_s);
 
-    if (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE)
+    if (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
+        command->kind >= WOPR_COMMAND_PAUSE_BUS)
       g_array_append_val (visits_s, at_s);
+    pauses |= command->kind == WOPR_COMMAND_PAUSE_BUS;
   }
   g_array_sort (visits_s, wopr_compare_doubles);
 
@@ -233,6 +242,8 @@ check_visits (const GPtrArray *commands, GError **error)
     gdouble wait_s =
         zero_if_unsaid (play->delay_s) + zero_if_unsaid (play->quantize_beats) * LONGEST_BEAT_S;
 
+    if (pauses && play->kind == WOPR_COMMAND_PLAY)
+      wait_s = INFINITY;
     n_visits += count_before (visits_s, at_s + wait_s) - count_before (visits_s, at_s);
     if (n_visits > MAX_VISITS) {
       refuse (error,

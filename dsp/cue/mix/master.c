@@ -107,25 +107,6 @@ ceiling (gfloat sample)
   return copysignf (CEILING_KNEE + (1 - CEILING_KNEE) * (1 - 1 / (1 + over + over * over)), sample);
 }
 
-/* Magnitudes order as their bits do, and a maximum of integers can be vectorised. */
-static gfloat
-find_peak (const WoprBlock *block, guint n_planes, guint frames)
-{
-  gint32 bits[WOPR_BLOCK_MAX_FRAMES], largest = 0;
-  gfloat peak;
-
-  for (guint plane = 0; plane < n_planes; plane++) {
-    memcpy (bits, block->planes[plane], sizeof bits);
-    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++) {
-      gint32 magnitude = bits[i] & (i < (gint) frames ? G_MAXINT32 : 0);
-
-      largest = MAX (largest, magnitude);
-    }
-  }
-  memcpy (&peak, &largest, sizeof peak);
-  return peak;
-}
-
 /* Inlined once with a constant for stereo, which is vectorised. */
 static inline __attribute__ ((always_inline)) void
 interleave (const WoprBlock *restrict block, gint n_planes, gfloat *restrict out)
@@ -151,7 +132,7 @@ wopr_master_render (WoprMaster *master, WoprBlock *block, guint n_planes, gfloat
     interleave (block, WOPR_FRONT_PAIR, out);
   else
     interleave (block, (gint) n_planes, out);
-  peak = find_peak (block, n_planes, frames);
+  peak = wopr_block_peak (block, n_planes, frames);
   if (peak > CEILING_KNEE)
     for (guint i = 0; i < n_planes * frames; i++)
       out[i] = ceiling (out[i]);

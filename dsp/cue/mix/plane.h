@@ -20,7 +20,7 @@ wopr_peak (const gfloat *samples, guint frames)
   return peak;
 }
 
-/* These two run over the whole array, scratch and all, which the compiler vectorises. */
+/* These three run over the whole array, scratch and all, which the compiler vectorises. */
 static inline void
 wopr_plane_scale (gfloat *plane, WoprRamp gain, guint frames)
 {
@@ -39,4 +39,37 @@ wopr_plane_add (gfloat *restrict out, const gfloat *restrict in, WoprRamp gain, 
 
   for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
     out[i] += in[i] * (gain.from + slope * (gfloat) i);
+}
+
+static inline void
+wopr_plane_copy (gfloat *restrict out, const gfloat *restrict in, WoprRamp gain, guint frames)
+{
+  gfloat slope = wopr_ramp_slope (gain, frames);
+
+  if (slope == 0)
+    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+      out[i] = in[i] * gain.from;
+  else
+    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+      out[i] = in[i] * (gain.from + slope * (gfloat) i);
+}
+
+/* Side by side across the planes, which the compiler vectorises, and then along the frames. */
+static inline gfloat
+wopr_block_peak (const WoprBlock *block, guint n_planes, guint frames)
+{
+  gfloat peaks[WOPR_BLOCK_MAX_FRAMES];
+
+  for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+    peaks[i] = MAX (fabsf (block->planes[0][i]), fabsf (block->planes[1][i]));
+  for (guint plane = WOPR_FRONT_PAIR; plane < n_planes; plane++)
+    for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+      peaks[i] = MAX (peaks[i], fabsf (block->planes[plane][i]));
+  for (guint i = frames; i < WOPR_BLOCK_MAX_FRAMES; i++)
+    peaks[i] = 0;
+#pragma GCC unroll 4
+  for (gint half = WOPR_BLOCK_MAX_FRAMES / 2; half >= 4; half /= 2)
+    for (gint i = 0; i < half; i++)
+      peaks[i] = MAX (peaks[i], peaks[half + i]);
+  return wopr_peak (peaks, 4);
 }

@@ -28,11 +28,16 @@ WoprRouting
 wopr_routing_make (const WoprLayout *layout)
 {
   guint left = find_front (layout, -1), right = find_front (layout, 1), plane = WOPR_FRONT_PAIR;
-  WoprRouting routing = {layout->n_channels, {left, right}, left == 0 && right == 1};
+  WoprRouting routing = {layout->n_channels, {left, right}, left == 0 && right == 1,
+      .planes.n_channels = layout->n_channels};
 
   for (guint c = 0; c < layout->n_channels && plane < layout->n_channels; c++)
     if (c != left && c != right)
       routing.channels[plane++] = c;
+  for (plane = 0; plane < layout->n_channels; plane++) {
+    routing.planes.speakers[plane] = layout->speakers[routing.channels[plane]];
+    routing.lfe_planes |= (guint32) routing.planes.speakers[plane].is_lfe << plane;
+  }
   return routing;
 }
 

@@ -8,6 +8,8 @@ typedef struct {
   guint n_channels;
   guint channels[WOPR_MAX_CHANNELS]; /* by plane; the front pair share a lone speaker */
   gboolean is_in_order;
+  WoprLayout planes;  /* the speakers, by plane */
+  guint32 lfe_planes; /* a bit for each */
 } WoprRouting;
 
 WoprRouting wopr_routing_make (const WoprLayout *layout);

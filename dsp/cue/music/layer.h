@@ -11,6 +11,7 @@ typedef struct {
   guint64 key;
   WoprSmoother gain, send;
   gdouble smooth_s;
+  guint64 delay_frames; /* by which pauses have put it behind the stream */
 } WoprLayer;
 
 void wopr_layer_init (

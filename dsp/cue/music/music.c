@@ -20,11 +20,12 @@ struct WoprMusic {
   WoprEvent *events;
   guint n_sounding;
 
-  guint64 frame; /* of the next block to render */
+  guint64 frame;        /* of the block being advanced, in the music's own time */
+  guint64 stream_frame; /* of the next block to render */
   guint64 next_due;
   guint64 next_tick; /* counted from the first frame of the stream */
   gboolean needs_tick;
-  gboolean has_begun, has_changed;
+  gboolean has_begun, has_changed, has_changed_while_held;
   gboolean is_live;
   gdouble next_run_up_s;
 };
@@ -71,17 +72,23 @@ wopr_music_set_live (WoprMusic *music)
 void
 wopr_music_set_rate (WoprMusic *music, guint rate, guint block_frames)
 {
-  music->frame = wopr_frame_at ((gdouble) music->frame / music->format.rate, rate);
+  gdouble old_rate = music->format.rate;
+
+  music->stream_frame = wopr_frame_at ((gdouble) music->stream_frame / old_rate, rate);
   music->format = (WoprBlockFormat){rate, block_frames};
-  for (guint i = 0; i < music->spec->n_layers; i++)
-    music->layers[i].kind->set_format (music->layers[i].source, music->format);
+  for (guint i = 0; i < music->spec->n_layers; i++) {
+    WoprLayer *layer = &music->layers[i];
+
+    layer->delay_frames = wopr_frame_at ((gdouble) layer->delay_frames / old_rate, rate);
+    layer->kind->set_format (layer->source, music->format);
+  }
   wopr_music_inputs_changed (music);
 }
 
 void
 wopr_music_inputs_changed (WoprMusic *music)
 {
-  music->has_changed = TRUE;
+  music->has_changed = music->has_changed_while_held = TRUE;
   music->next_due = 0;
 }
 
@@ -106,14 +113,23 @@ first_tick_from (const WoprMusic *self, guint64 frame)
 }
 
 static void
+tick_layer (
+    WoprMusic *self, WoprLayer *layer, const WoprMusicInputs *inputs, gdouble time_s, guint64 tick)
+{
+  if (wopr_layer_is_sounding (layer))
+    self->n_sounding--;
+  else
+    layer->delay_frames = inputs->delay_frames;
+  self->needs_tick |= wopr_layer_tick (layer, inputs, time_s, tick, self->frame);
+  self->n_sounding += wopr_layer_is_sounding (layer);
+}
+
+static void
 run_tick (WoprMusic *self, const WoprMusicInputs *inputs, gdouble time_s, guint64 tick)
 {
   self->needs_tick = FALSE;
-  self->n_sounding = 0;
-  for (guint i = 0; i < self->spec->n_layers; i++) {
-    self->needs_tick |= wopr_layer_tick (&self->layers[i], inputs, time_s, tick, self->frame);
-    self->n_sounding += wopr_layer_is_sounding (&self->layers[i]);
-  }
+  for (guint i = 0; i < self->spec->n_layers; i++)
+    tick_layer (self, &self->layers[i], inputs, time_s, tick);
   for (guint i = 0; i < self->spec->n_events; i++)
     self->needs_tick |= wopr_event_tick (&self->events[i], inputs, time_s, tick);
 }
@@ -142,7 +158,7 @@ catch_up (WoprMusic *self, const WoprMusicInputs *inputs)
   }
   self->needs_tick |= self->has_changed;
   self->has_begun = TRUE;
-  self->has_changed = FALSE;
+  self->has_changed = self->has_changed_while_held = FALSE;
 }
 
 /* The time of what comes next: `*event`, or the tick if that is NULL. Going by seconds keeps their
@@ -169,6 +185,7 @@ wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inpu
   guint64 end = frame + music->format.block_frames;
 
   music->frame = frame;
+  music->stream_frame = frame + inputs->delay_frames;
   if (music->next_due >= end)
     return;
 
@@ -190,6 +207,18 @@ wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inpu
   }
 }
 
+void
+wopr_music_hold (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs)
+{
+  music->frame = frame;
+  music->stream_frame = frame + inputs->delay_frames;
+  for (guint i = 0; music->has_changed_while_held && i < music->spec->n_layers; i++)
+    if (music->layers[i].spec->bus != WOPR_BUS_MUSIC)
+      tick_layer (
+          music, &music->layers[i], inputs, (gdouble) frame / music->format.rate, music->next_tick);
+  music->has_changed_while_held = FALSE;
+}
+
 guint64
 wopr_music_next_due (const WoprMusic *music)
 {
@@ -204,21 +233,38 @@ wopr_music_is_sounding (const WoprMusic *music)
 
 /* For a live stream. FALSE if it is not this layer's turn yet. */
 static gboolean
-try_to_join (WoprMusic *self, WoprLayer *layer)
+try_to_join (WoprMusic *self, WoprLayer *layer, guint64 frame)
 {
-  gdouble now_s = (gdouble) self->frame / self->format.rate;
+  gdouble now_s = (gdouble) self->stream_frame / self->format.rate;
 
   if (self->next_run_up_s > now_s + (RUN_UPS_AT_ONCE - 0.5) * RUN_UP_INTERVAL_S)
     return FALSE;
   self->next_run_up_s = MAX (self->next_run_up_s, now_s) + RUN_UP_INTERVAL_S;
-  layer->kind->join (layer->source, self->frame);
+  layer->kind->join (layer->source, frame);
   return TRUE;
 }
 
-guint
-wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out)
+/* Returns the operations that it took beyond any layer's. */
+static guint
+render_layer (WoprMusic *self, WoprLayer *layer, WoprLayerOutput output)
 {
-  gboolean is_heard = level.from != 0 || level.to != 0;
+  guint64 frame = self->stream_frame - MIN (layer->delay_frames, self->stream_frame);
+  guint run_up = output.block != NULL && layer->kind->count_run_up != NULL
+      ? layer->kind->count_run_up (layer->source, frame)
+      : 0;
+
+  if (run_up > 0 && self->is_live && !try_to_join (self, layer, frame))
+    layer->gain.value = 0; /* it rises from silence when its turn comes */
+  else
+    wopr_layer_render (layer, frame, self->format, output.level, output.block);
+  if (layer->kind->count_extra_work == NULL)
+    return run_up;
+  return run_up + self->format.block_frames * layer->kind->count_extra_work (layer->source);
+}
+
+guint
+wopr_music_render (WoprMusic *music, WoprLayerOutputFunc find_output, gpointer user_data)
+{
   guint work = music->n_sounding * music->format.block_frames * LAYER_OPERATIONS_PER_FRAME;
 
   for (guint i = 0, left = music->n_sounding; left > 0; i++) {
@@ -227,20 +273,15 @@ wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out)
     if (!wopr_layer_is_sounding (layer))
       continue;
 
-    guint run_up = is_heard && layer->kind->count_run_up != NULL
-        ? layer->kind->count_run_up (layer->source, music->frame)
-        : 0;
+    WoprLayerOutput output = find_output (layer->spec->bus, user_data);
 
-    if (run_up > 0 && music->is_live && !try_to_join (music, layer))
-      layer->gain.value = 0; /* it rises from silence when its turn comes */
+    if (output.is_frozen)
+      layer->delay_frames += music->format.block_frames;
     else
-      wopr_layer_render (layer, music->frame, music->format, level, is_heard ? out : NULL);
-    work += run_up;
-    if (layer->kind->count_extra_work != NULL)
-      work += music->format.block_frames * layer->kind->count_extra_work (layer->source);
+      work += render_layer (music, layer, output);
     music->n_sounding -= !wopr_layer_is_sounding (layer);
     left--;
   }
-  music->frame += music->format.block_frames;
+  music->stream_frame += music->format.block_frames;
   return work;
 }

@@ -17,8 +17,18 @@ typedef struct {
   const gdouble *params; /* as the design's */
   gdouble root_hz;
   const WoprTempo *tempo;
-  guint64 *work; /* the operations that it takes are added to this */
+  guint64 *work;        /* the operations that it takes are added to this */
+  guint64 delay_frames; /* by which pauses have put the music's frames behind the stream's */
 } WoprMusicInputs;
+
+/* Where a layer's block goes. */
+typedef struct {
+  WoprBlock *block; /* NULL if it cannot be heard: its values move on, but no sample is made */
+  WoprRamp level;
+  gboolean is_frozen; /* by a pause: it holds its place */
+} WoprLayerOutput;
+
+typedef WoprLayerOutput (*WoprLayerOutputFunc) (guint bus, gpointer user_data);
 
 /* Its layers start silent. The design must outlive it. */
 WoprMusic *wopr_music_new (const WoprDesign *design, guint64 seed, guint rate, guint block_frames);
@@ -39,6 +49,9 @@ void wopr_music_inputs_changed (WoprMusic *music);
 void wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs,
     WoprMusicEventFunc on_event, gpointer user_data);
 
+/* In place of that while the music is paused: layers on other buses still follow their inputs. */
+void wopr_music_hold (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs);
+
 /* The first frame at which advance has anything to do: WOPR_FRAME_NEVER while the music can only be
  * woken by its inputs. Leaving out the blocks before it changes no byte. */
 guint64 wopr_music_next_due (const WoprMusic *music);
@@ -46,6 +59,5 @@ guint64 wopr_music_next_due (const WoprMusic *music);
 /* A layer can be heard, or is on its way up. Otherwise render adds nothing, and may be left out. */
 gboolean wopr_music_is_sounding (const WoprMusic *music);
 
-/* Adds one block of the layers, at a level that moves along a straight line. When both ends are 0,
- * the layers' values move on but no sample is made. Returns the operations that it took. */
-guint wopr_music_render (WoprMusic *music, WoprRamp level, WoprBlock *out);
+/* Adds one block of each layer to the output of its bus. Returns the operations that it took. */
+guint wopr_music_render (WoprMusic *music, WoprLayerOutputFunc find_output, gpointer user_data);

@@ -55,7 +55,8 @@ wopr_cue_control_play (WoprCueControl *control, WoprCommand *play, GError **erro
 gboolean
 wopr_cue_control_send (WoprCueControl *control, WoprCommand *command, GError **error)
 {
-  gboolean is_good = command->n_assignments == 0 || check_names (control, command, error);
+  gboolean is_good =
+      wopr_command_needs_no_design (command) || check_names (control, command, error);
 
   if (is_good || command->kind == WOPR_COMMAND_UPDATE)
     wopr_cue_queue_merge (&control->queue, command);
@@ -92,4 +93,15 @@ wopr_cue_control_can_play (WoprCueControl *control, const gchar *name)
     if (bank == NULL || wopr_bank_count_ready (bank, cue->sounds[i]) == 0)
       return FALSE;
   return cue != NULL;
+}
+
+gboolean
+wopr_cue_control_get_level (WoprCueControl *control, const gchar *bus, gdouble *level_db)
+{
+  g_autoptr (WoprDesign) design = ref_design (control, NULL);
+  gint index = design != NULL ? wopr_design_find_bus (design, bus) : -1;
+  gfloat peak = index >= 0 ? wopr_cue_queue_get_level (&control->queue, index) : 0;
+
+  *level_db = peak > 0 ? 20 * log10 (peak) : -INFINITY;
+  return index >= 0;
 }

@@ -25,3 +25,6 @@ gboolean wopr_cue_control_run_script (WoprCueControl *control, const gchar *text
 
 /* The design has the cue, and the bank has a sample of each of its sounds. */
 gboolean wopr_cue_control_can_play (WoprCueControl *control, const gchar *name);
+
+/* The bus's peak over the last 50 ms that were rendered. FALSE if the design has no such bus. */
+gboolean wopr_cue_control_get_level (WoprCueControl *control, const gchar *bus, gdouble *level_db);

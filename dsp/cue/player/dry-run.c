@@ -29,7 +29,7 @@ wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget
     return UNKNOWN;
   wopr_cue_queue_get_controls (loader->queue, controls, FALSE);
   engine = wopr_engine_new (wopr_instance_new (bank), &setup);
-  wopr_engine_submit (engine, wopr_cue_queue_copy_settings (loader->queue));
+  wopr_cue_queue_submit_settings (loader->queue, engine);
   wopr_cue_loader_submit_script (loader, engine);
   wopr_engine_set_finite (engine, TRUE);
   wopr_engine_set_budget (engine, budget);

@@ -3,6 +3,11 @@
 /* Commands are freed so many at a time, since waking the worker costs more than freeing one. */
 #define FREE_BATCH 256
 
+/* A live stream has stalled if a play has waited this much longer than a buffer. Those that were
+ * sent within the second time of one another were then meant to sound together. */
+#define STALL_US 50000
+#define TOGETHER_US 2000
+
 /* What the live dry run should do. Anything but the first interrupts it. */
 enum {
   DRY_RUN_GO_ON,
@@ -16,7 +21,7 @@ struct WoprCuePlayer {
   WoprCueListener listener;
   gboolean is_live, has_script;
   WoprCueStream stream;
-  guint rate;
+  guint rate, buffer_frames;
   WoprLayout layout;
 
   WoprEngine *engine;
@@ -141,6 +146,9 @@ free_done_later (WoprCuePlayer *self)
 static void
 report (WoprCuePlayer *self)
 {
+  gfloat peaks[WOPR_MAX_BUSES];
+
+  wopr_cue_queue_report_levels (self->queue, peaks, wopr_engine_read_levels (self->engine, peaks));
   wopr_cue_queue_report (self->queue, wopr_engine_take_waiting_done (self->engine),
       wopr_engine_get_stats (self->engine));
   wopr_engine_flush (self->engine);
@@ -167,10 +175,33 @@ swap (WoprCuePlayer *self, WoprInstance *instance)
 }
 
 static void
+mark_stalled (const WoprCuePlayer *self, const GQueue *commands)
+{
+  gint64 occasion_us = 0;
+
+  for (const GList *link = commands->head; link != NULL; link = link->next) {
+    WoprCommand *command = link->data;
+
+    if (command->sent_us == 0 || command->was_kept_waiting)
+      continue;
+    if (occasion_us == 0 &&
+        g_get_monotonic_time () - command->sent_us <
+            STALL_US + (gint64) self->buffer_frames * G_USEC_PER_SEC / self->rate)
+      return;
+    if (command->sent_us > occasion_us + TOGETHER_US)
+      occasion_us = command->sent_us;
+    command->sent_us = occasion_us;
+    command->was_kept_waiting = TRUE;
+  }
+}
+
+static void
 take_changes (WoprCuePlayer *self)
 {
   WoprCueChanges changes = wopr_cue_queue_take (self->queue);
 
+  if (self->is_live)
+    mark_stalled (self, &changes.commands);
   if (changes.was_flushed)
     forget_plays (self);
   if (changes.instance != NULL)
@@ -333,11 +364,13 @@ wopr_cue_player_seek (WoprCuePlayer *self, guint64 frame, GError **error)
   result = make_engine (self, error) ? find_end_now (self, error) : WOPR_CUE_FAILED;
   if (result != WOPR_CUE_OK)
     return result;
-  wopr_engine_submit (self->engine, wopr_cue_queue_copy_settings (self->queue));
+  wopr_cue_queue_submit_settings (self->queue, self->engine);
   submit_script_once (self);
-  return wopr_engine_fast_forward (self->engine, frame)
-      ? WOPR_CUE_OK
-      : explain_stop (self, "skipping the sound before a negative timestamp-offset", error);
+  if (!wopr_engine_fast_forward (self->engine, frame))
+    result = explain_stop (self, "skipping the sound before a negative timestamp-offset", error);
+  /* Only now, or the script would have piled up behind them. */
+  wopr_cue_queue_submit_pauses (self->queue, self->engine);
+  return result;
 }
 
 void
@@ -349,7 +382,7 @@ wopr_cue_player_skip (WoprCuePlayer *self, guint64 frame)
 WoprCueResult
 wopr_cue_player_render (WoprCuePlayer *self, gfloat *out, guint *frames, GError **error)
 {
-  guint wanted = *frames;
+  guint wanted = self->buffer_frames = *frames;
 
   if (g_atomic_int_get (&self->queue->is_dirty))
     take_changes (self);

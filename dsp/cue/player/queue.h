@@ -14,16 +14,22 @@ typedef struct {
 } WoprCueChanges;
 
 typedef struct {
-  gint is_dirty;  /* atomic: there are changes */
-  gint cancelled; /* atomic: slow work should give up */
-  gint last_id;   /* atomic */
+  gint is_dirty;               /* atomic: there are changes */
+  gint cancelled;              /* atomic: slow work should give up */
+  gint last_id;                /* atomic */
+  gint levels[WOPR_MAX_BUSES]; /* atomic: the bits of each bus's peak, a float */
 
   GMutex lock; /* held briefly, for the rest */
   WoprCueChanges changes;
-  GHashTable *mergeable[WOPR_N_COMMAND_KINDS]; /* id → action; stale once `was_taken` */
+  GHashTable *mergeable[WOPR_N_COMMAND_KINDS]; /* id or bus → action; stale once `was_taken` */
   gboolean was_taken;
-  WoprCommand *settings; /* all that set-param has set, for after a seek */
-  guint n_waiting;       /* actions' plays and events' commands, here or in the engine */
+  WoprCommand *settings;             /* all that set-param has set, for after a seek */
+  GHashTable *volumes, *pauses;      /* likewise: a bus's name → its last such action */
+  gdouble controls[WOPR_N_CONTROLS]; /* as properties read them: with the volumes that are queued */
+  gboolean has_queued_volume;
+  gint64 last_sent_us; /* 0 until the first PLAYING */
+  gboolean is_paused;
+  guint n_waiting; /* actions' plays and events' commands, here or in the engine */
   gboolean is_closed;
   WoprEngineStats stats;
 } WoprCueQueue;
@@ -49,10 +55,20 @@ void wopr_cue_queue_set_control (WoprCueQueue *queue, WoprControl control, gdoub
 /* Copies them all. For an engine that starts with them, they no longer count as changed. */
 void wopr_cue_queue_get_controls (WoprCueQueue *queue, gdouble *controls, gboolean is_starting);
 
-WoprCommand *wopr_cue_queue_copy_settings (WoprCueQueue *queue);
+/* Gives a new engine the params and the buses' volumes that actions have set, or their pauses. */
+void wopr_cue_queue_submit_settings (WoprCueQueue *queue, WoprEngine *engine);
+void wopr_cue_queue_submit_pauses (WoprCueQueue *queue, WoprEngine *engine);
+
+/* Says that the pipeline has gone to PLAYING, or left it. */
+void wopr_cue_queue_set_playing (WoprCueQueue *queue, gboolean is_playing);
+
+/* The control that is the volume of this bus, or WOPR_N_CONTROLS. */
+WoprControl wopr_cue_find_volume_control (const gchar *bus);
+
+gfloat wopr_cue_queue_get_level (WoprCueQueue *queue, guint bus);
 WoprEngineStats wopr_cue_queue_get_stats (WoprCueQueue *queue);
 
-/* Forgets every command but those that set params. */
+/* Forgets every command but the actions that set params, volumes and pauses. */
 void wopr_cue_queue_flush (WoprCueQueue *queue);
 
 /* Forgets everything but the controls. */
@@ -65,6 +81,8 @@ gboolean wopr_cue_queue_take_flush (WoprCueQueue *queue);
 
 /* Publishes the stats, and makes room again for `n_done` commands that were waiting. */
 void wopr_cue_queue_report (WoprCueQueue *queue, guint n_done, WoprEngineStats stats);
+
+void wopr_cue_queue_report_levels (WoprCueQueue *queue, const gfloat *peaks, guint n_buses);
 
 /* At EOS. A flush or a reset opens it again. */
 void wopr_cue_queue_close (WoprCueQueue *queue);

@@ -62,6 +62,12 @@ wopr_batches_add (
   lanes->gains[0].to[lane] = voice->gains.send * to->send;
   if (fader->moves || voice->gains_move || lanes->gains[0].to[lane] != 0)
     lanes->is_plain = FALSE;
+  if (fader->pole != 0) {
+    lanes->is_dulled = TRUE;
+    lanes->is_plain = FALSE;
+    lanes->poles[lane] = fader->pole;
+    lanes->dulled[lane] = &voice->dulling[0].low;
+  }
   if (batches->layout->is_stereo) {
     lanes->gains[1].from[lane] = voice->last_gains.left * from->planes[0];
     lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];

@@ -18,6 +18,7 @@ typedef struct {
 /* A group's gains at the start and the end of a block. */
 typedef struct {
   gboolean moves, soft_clip;
+  gfloat pole; /* of a one-pole low-pass on each voice; 0 is none */
   WoprGains to, from;
 } WoprFader;
 

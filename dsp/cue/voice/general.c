@@ -131,6 +131,9 @@ flush (WoprGeneralPath *path)
     stage->n_filters = 0;
     stage->sweeps = FALSE;
   }
+  if (path->dulling.n_filters > 0)
+    path->kernels->filter (&path->dulling, path->frames);
+  path->dulling.n_filters = 0;
   for (guint i = 0; i < path->n_signals; i++)
     finish_signal (path, &path->finishes[i], path->signals[i]);
   path->n_signals = 0;
@@ -146,6 +149,19 @@ queue_filters (WoprGeneralPath *path, WoprVoice *voice, gfloat *samples)
     stage->signals[stage->n_filters++] =
         voice->is_stereo ? samples + i * WOPR_SIGNAL_FRAMES : samples;
     stage->sweeps |= voice->filters_sweep;
+  }
+}
+
+static void
+queue_dulling (WoprGeneralPath *path, WoprVoice *voice, gfloat pole, gfloat *samples)
+{
+  for (gint channel = 0; channel <= voice->is_stereo; channel++, samples += WOPR_SIGNAL_FRAMES) {
+    WoprSvf *svf = &voice->dulling[channel];
+
+    svf->factors[WOPR_SVF_PULL] = svf->factors[WOPR_SVF_RISE_OUT] = 1 - pole;
+    svf->factors[WOPR_SVF_LOW_OUT] = 1;
+    path->dulling.filters[path->dulling.n_filters] = svf;
+    path->dulling.signals[path->dulling.n_filters++] = samples;
   }
 }
 
@@ -187,7 +203,10 @@ wopr_general_path_add (WoprGeneralPath *path, WoprVoice *voice, const WoprPlayba
   voice->source.type->play (
       &voice->source, path->kernels, samples + first_frame, path->frames - first_frame);
   queue_filters (path, voice, samples);
-  if (path->stages[0].n_filters == WOPR_SVF_MAX_FILTERS || path->n_signals + 2 > WOPR_N_SIGNALS)
+  if (fader->pole != 0)
+    queue_dulling (path, voice, fader->pole, samples);
+  if (path->stages[0].n_filters == WOPR_SVF_MAX_FILTERS ||
+      path->dulling.n_filters + 2 > WOPR_SVF_MAX_FILTERS || path->n_signals + 2 > WOPR_N_SIGNALS)
     flush (path);
 }
 

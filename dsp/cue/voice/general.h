@@ -26,7 +26,7 @@ typedef struct {
   const WoprPlaneShares *layout;
   WoprBlock *out;
   guint frames, n_signals;
-  WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS];
+  WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS], dulling;
   WoprSignalFinish finishes[WOPR_N_SIGNALS];
 } WoprGeneralPath;
 

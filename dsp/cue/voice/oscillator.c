@@ -114,12 +114,35 @@ oversample (const WoprSource *source, const WoprVoiceKernels *kernels, WoprPhase
   wopr_source_blend (source, out, filtered, frames);
 }
 
+/* The sum that the kernel would come to, for a modulation that is steady. */
+static void
+skip_modulated (WoprSource *source, const WoprVoiceKernels *kernels, guint frames)
+{
+  const gdouble radians = WOPR_TAU / WOPR_PHASE_CYCLE;
+  const WoprModulation *modulation = &source->modulator.modulation;
+  WoprPhasor *phasor = &source->modulator.phasor;
+  gdouble depth = CLAMP (modulation->steady, -modulation->limit, modulation->limit);
+  gdouble half_step = sin (phasor->ramp.step * radians / 2);
+  gdouble first = cos (phasor->ramp.phase * radians);
+
+  play_carrier (source, kernels, NULL, NULL, frames);
+  phasor->ramp.phase += phasor->advance;
+  if (half_step != 0)
+    source->carrier.ramp.phase +=
+        (guint32) llrint (depth * (first - cos (phasor->ramp.phase * radians)) / (2 * half_step));
+  source->last_antialiased = source->antialiases;
+}
+
 static void
 play_modulated (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames)
 {
   WoprPhaseRamp *ramp = &source->modulator.phasor.ramp, carrier = source->carrier.ramp;
   guint32 offsets[WOPR_SIGNAL_FRAMES];
 
+  if (frames > WOPR_BLOCK_MAX_FRAMES) {
+    skip_modulated (source, kernels, frames);
+    return;
+  }
   /* Half a frame on: the step from one frame to the next takes the deviation between them. */
   source->modulator.modulation.ramp = (WoprPhaseRamp){
       ramp->phase + ramp->step / 2, ramp->step + (gint32) ramp->bend / 2, ramp->bend};

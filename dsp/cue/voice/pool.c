@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "dsp/core/pages.h"
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
 #include "dsp/cue/voice/batch.h"
@@ -14,13 +15,13 @@
 #define UNHEARD_COST_FRAMES 8
 
 struct WoprVoiceGroup {
-  GList link; /* in the open or the spare groups; first, so that a link is its group */
+  GList link; /* in the open, suspended or spare groups; first, so that a link is its group */
   WoprVoicePool *pool;
   WoprVoice *voices;
   WoprPlayback playback;
   gdouble speed;
-  guint bus;
-  gboolean has_new_gains, is_silent;
+  guint bus, n_voices, *tally;
+  gboolean has_new_gains, is_silent, is_suspended;
   WoprFader fader;
 };
 
@@ -37,7 +38,7 @@ struct WoprVoicePool {
   WoprVoice *voices, *spare_voices;
   WoprVoiceGroup *groups;
   WoprBusSet open_buses; /* that have a group */
-  GQueue spare_groups, open_groups[WOPR_MAX_BUSES];
+  GQueue spare_groups, suspended_groups, open_groups[WOPR_MAX_BUSES];
 };
 
 WoprVoicePool *
@@ -48,8 +49,8 @@ wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
   if (pool == NULL)
     g_error ("Out of memory for a pool of voices");
   *pool = (WoprVoicePool){.capacity = capacity, .rate = rate, .block_frames = block_frames};
-  pool->voices = g_new (WoprVoice, capacity);
-  pool->groups = g_new (WoprVoiceGroup, capacity);
+  pool->voices = wopr_pages_new (capacity * sizeof (WoprVoice));
+  pool->groups = wopr_pages_new (capacity * sizeof (WoprVoiceGroup));
   pool->kernels = wopr_voice_kernels_select ();
   wopr_general_path_init (&pool->general, &pool->kernels, &pool->layout);
   wopr_voice_pool_set_planes (pool, 2, (const gfloat[]){-1, 1});
@@ -62,8 +63,8 @@ wopr_voice_pool_free (WoprVoicePool *pool)
 {
   if (pool == NULL)
     return;
-  g_free (pool->voices);
-  g_free (pool->groups);
+  wopr_pages_free (pool->voices, pool->capacity * sizeof (WoprVoice));
+  wopr_pages_free (pool->groups, pool->capacity * sizeof (WoprVoiceGroup));
   free (pool);
 }
 
@@ -92,6 +93,8 @@ wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames)
   for (guint bus = 0; bus < WOPR_MAX_BUSES; bus++)
     for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
       change_playback (link->data);
+  for (GList *link = pool->suspended_groups.head; link != NULL; link = link->next)
+    change_playback (link->data);
 }
 
 void
@@ -106,12 +109,22 @@ wopr_voice_pool_set_planes (WoprVoicePool *pool, guint n_planes, const gfloat *s
   wopr_batches_init (&pool->batches, &pool->kernels, &pool->layout);
 }
 
-static WoprVoice *
-acquire_voice (WoprVoicePool *pool)
+static void
+count_voices (WoprVoiceGroup *group, gint change)
 {
+  group->n_voices += change;
+  group->pool->n_voices += change;
+  if (group->tally != NULL)
+    *group->tally += change;
+}
+
+static WoprVoice *
+acquire_voice (WoprVoiceGroup *group)
+{
+  WoprVoicePool *pool = group->pool;
   WoprVoice *voice = pool->spare_voices;
 
-  pool->n_voices++;
+  count_voices (group, 1);
   if (voice == NULL)
     return &pool->voices[pool->n_voices_touched++];
   pool->spare_voices = voice->next;
@@ -120,14 +133,35 @@ acquire_voice (WoprVoicePool *pool)
 
 /* `place` is what points to the voice, and then points to the next. */
 static void
-drop_voice (WoprVoicePool *pool, WoprVoice **place)
+drop_voice (WoprVoiceGroup *group, WoprVoice **place)
 {
+  WoprVoicePool *pool = group->pool;
   WoprVoice *voice = *place;
 
   *place = voice->next;
   voice->next = pool->spare_voices;
   pool->spare_voices = voice;
-  pool->n_voices--;
+  count_voices (group, -1);
+}
+
+static void
+link_group (WoprVoiceGroup *group)
+{
+  WoprVoicePool *pool = group->pool;
+
+  g_queue_push_tail_link (&pool->open_groups[group->bus], &group->link);
+  pool->open_buses |= WOPR_BUS_BIT (group->bus);
+}
+
+static void
+unlink_group (WoprVoiceGroup *group)
+{
+  WoprVoicePool *pool = group->pool;
+
+  g_queue_unlink (
+      group->is_suspended ? &pool->suspended_groups : &pool->open_groups[group->bus], &group->link);
+  if (pool->open_groups[group->bus].length == 0)
+    pool->open_buses &= ~WOPR_BUS_BIT (group->bus);
 }
 
 static WoprVoiceGroup *
@@ -142,11 +176,11 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
       .playback = playback_at_speed (pool, setup->speed),
       .speed = setup->speed,
       .bus = setup->bus,
+      .tally = setup->tally,
       .has_new_gains = TRUE,
       .fader = {.soft_clip = setup->soft_clip, .to = setup->gains, .from = setup->gains},
   };
-  g_queue_push_tail_link (&pool->open_groups[group->bus], &group->link);
-  pool->open_buses |= WOPR_BUS_BIT (group->bus);
+  link_group (group);
   pool->n_groups++;
   return group;
 }
@@ -164,10 +198,10 @@ wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
   group = open_group (pool, setup);
   place = &group->voices;
   for (guint i = 0; i < n_voices; i++) {
-    WoprVoice *voice = *place = acquire_voice (pool);
+    WoprVoice *voice = *place = acquire_voice (group);
 
     if (!wopr_voice_init (voice, &voices[i], wopr_hash (setup->noise_key, i))) {
-      drop_voice (pool, place);
+      drop_voice (group, place);
       continue;
     }
     pool->work += (guint64) voice->source.cost * START_COST_FRAMES;
@@ -182,10 +216,8 @@ void
 wopr_voice_pool_close (WoprVoicePool *pool, WoprVoiceGroup *group)
 {
   while (group->voices != NULL)
-    drop_voice (pool, &group->voices);
-  g_queue_unlink (&pool->open_groups[group->bus], &group->link);
-  if (pool->open_groups[group->bus].length == 0)
-    pool->open_buses &= ~WOPR_BUS_BIT (group->bus);
+    drop_voice (group, &group->voices);
+  unlink_group (group);
   pool->n_groups--;
   g_queue_push_head_link (&pool->spare_groups, &group->link);
 }
@@ -306,7 +338,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
     if (run_voice (pool, voice, &group->playback, fader, first_frame))
       place = &voice->next;
     else
-      drop_voice (pool, place);
+      drop_voice (group, place);
   }
   return has_run && fader != NULL;
 }
@@ -353,6 +385,102 @@ wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains)
 }
 
 void
+wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole)
+{
+  group->fader.pole = pole;
+}
+
+void
+wopr_voice_group_set_tally (WoprVoiceGroup *group, guint *tally)
+{
+  *group->tally -= group->n_voices;
+  group->tally = tally;
+  *group->tally += group->n_voices;
+}
+
+guint
+wopr_voice_group_count (const WoprVoiceGroup *group)
+{
+  return group->n_voices;
+}
+
+void
+wopr_voice_group_suspend (WoprVoiceGroup *group)
+{
+  if (group->is_suspended)
+    return;
+  unlink_group (group);
+  g_queue_push_tail_link (&group->pool->suspended_groups, &group->link);
+  group->is_suspended = TRUE;
+}
+
+void
+wopr_voice_group_resume (WoprVoiceGroup *group)
+{
+  if (!group->is_suspended)
+    return;
+  unlink_group (group);
+  link_group (group);
+  group->is_suspended = FALSE;
+  group->fader.from = group->fader.to = (WoprGains){0};
+  group->has_new_gains = TRUE;
+}
+
+/* FALSE if it has ended. */
+static gboolean
+skip_voice (WoprVoiceGroup *group, WoprVoice *voice, guint frames)
+{
+  if (!voice->has_started) {
+    if (voice->wait_frames + 0.5 >= frames) {
+      voice->wait_frames -= frames;
+      return TRUE;
+    }
+    frames -= (guint) MAX (voice->wait_frames + 0.5, 0);
+  }
+  if (voice->age_s + (frames - 1) * group->playback.step_s >= voice->envelope.end_s)
+    return FALSE;
+  wopr_voice_skip (voice, &group->playback, &group->pool->kernels, frames);
+  group->pool->work += (guint64) voice->source.cost * WOPR_BLOCK_MAX_FRAMES;
+  return TRUE;
+}
+
+void
+wopr_voice_group_skip (WoprVoiceGroup *group, guint64 frames)
+{
+  /* Hours at any rate. No listener could tell where a held voice is after more. */
+  frames = MIN (frames, (guint64) 256 * WOPR_MAX_SKIP_FRAMES);
+  for (guint part; (part = (guint) MIN (frames, WOPR_MAX_SKIP_FRAMES)) > 0; frames -= part) {
+    for (WoprVoice **place = &group->voices; *place != NULL;) {
+      if (skip_voice (group, *place, part))
+        place = &(*place)->next;
+      else
+        drop_voice (group, place);
+    }
+  }
+}
+
+gboolean
+wopr_voice_group_has_settled (const WoprVoiceGroup *group)
+{
+  for (const WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
+    if (voice->is_moving)
+      return FALSE;
+  return TRUE;
+}
+
+gdouble
+wopr_voice_group_count_frames_left (const WoprVoiceGroup *group)
+{
+  gdouble frames = 0;
+
+  for (const WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
+    frames = MAX (frames,
+        (voice->has_started ? 0 : voice->wait_frames) +
+            (voice->envelope.end_s - voice->age_s) / group->playback.step_s);
+  return frames;
+}
+
+void
 wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed)
 {
   if (speed == group->speed)
@@ -377,7 +505,7 @@ wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
     gdouble frames_on = voice->has_started ? frame : frame - round (voice->wait_frames);
 
     if (!voice->has_started && frames_on <= 0) {
-      drop_voice (group->pool, place);
+      drop_voice (group, place);
     } else {
       wopr_envelope_release (&voice->envelope, voice->age_s + frames_on * group->playback.step_s);
       place = &voice->next;

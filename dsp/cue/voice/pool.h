@@ -5,8 +5,6 @@
 #include "dsp/cue/voice/block.h"
 #include "dsp/cue/voice/spec.h"
 
-#define WOPR_MAX_BUSES 64
-
 /* A set of buses, with bit n for bus n. */
 typedef guint64 WoprBusSet;
 
@@ -23,6 +21,7 @@ typedef struct {
   WoprGains gains;    /* `send` multiplies each voice's own */
   guint64 noise_key;  /* each voice's noise is hashed from it */
   guint bus;
+  guint *tally; /* the group's voices count in this for as long as they last; or NULL */
 } WoprVoiceGroupSetup;
 
 /* Room for `capacity` voices, and as many groups. A stack is one voice. It starts in stereo. */
@@ -61,6 +60,25 @@ WoprBusSet wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *blocks, WoprB
 
 /* Reached along a straight line by the end of the next block. */
 void wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains);
+
+/* Of a one-pole low-pass on its voices, from the next block on. 0 is none. */
+void wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole);
+
+/* Moves the count of its voices to another tally. */
+void wopr_voice_group_set_tally (WoprVoiceGroup *group, guint *tally);
+guint wopr_voice_group_count (const WoprVoiceGroup *group);
+
+/* A suspended group holds its place, and costs nothing. It resumes with its gains at 0. */
+void wopr_voice_group_suspend (WoprVoiceGroup *group);
+void wopr_voice_group_resume (WoprVoiceGroup *group);
+
+/* Moves it on, unheard, at about the cost of one block. If it has settled, its voices come out as
+ * they would have. Otherwise their phases may differ. */
+void wopr_voice_group_skip (WoprVoiceGroup *group, guint64 frames);
+gboolean wopr_voice_group_has_settled (const WoprVoiceGroup *group);
+
+/* The frames until its last voice ends, at its present speed. Infinite while one is held. */
+gdouble wopr_voice_group_count_frames_left (const WoprVoiceGroup *group);
 
 /* From the next block on. The caller makes a glide of it, a step a block. */
 void wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed);

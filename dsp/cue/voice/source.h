@@ -9,6 +9,8 @@
 /* One channel of one voice, for a block. Kernels round up from wherever in it the voice starts. */
 #define WOPR_SIGNAL_FRAMES (WOPR_BLOCK_MAX_FRAMES + 8)
 
+#define WOPR_MAX_SKIP_FRAMES (1 << 24)
+
 /* The smoothed parameters: what can change while a voice is held. */
 typedef enum {
   WOPR_PARAM_FREQ_HZ, /* with any detune */
@@ -53,7 +55,8 @@ typedef struct WoprSource WoprSource;
 typedef struct {
   /* Called for a block in which something changes. TRUE asks to be called for the next too. */
   gboolean (*tune) (WoprSource *source, const WoprTuning *tuning);
-  /* Writes each channel, WOPR_SIGNAL_FRAMES apart. With `out` NULL it only moves on. */
+  /* Writes each channel, WOPR_SIGNAL_FRAMES apart. With `out` NULL it only moves on, and
+   * `frames`, which it was tuned for, may be up to WOPR_MAX_SKIP_FRAMES. */
   void (*play) (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames);
   gboolean can_batch; /* the lanes kernel can play it, from `carrier` and `table` */
 } WoprSourceType;

@@ -203,6 +203,18 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
 }
 
 void
+wopr_voice_skip (
+    WoprVoice *voice, const WoprPlayback *playback, const WoprVoiceKernels *kernels, guint frames)
+{
+  wopr_voice_tune (voice, playback, frames);
+  voice->source.type->play (&voice->source, kernels, NULL, frames);
+  voice->tremolo.ramp.phase += voice->tremolo.advance;
+  voice->age_s += frames * playback->step_s;
+  voice->envelope.smooth_until_s = 0;
+  voice->is_moving = TRUE;
+}
+
+void
 wopr_voice_change_playback (WoprVoice *voice, gdouble stretch, gboolean is_new_rate)
 {
   /* What suited the old rate would be out of tune at the new, so nothing fades from it. */

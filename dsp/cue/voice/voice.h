@@ -45,6 +45,7 @@ struct WoprVoice {
   gdouble smooth_s;
   gboolean is_smoothing;
   WoprSource source;
+  WoprSvf dulling[2]; /* the fader's low-pass, for each channel */
 };
 
 /* For a voice that has not started: its parameters take their targets at once. */
@@ -52,6 +53,10 @@ void wopr_voice_snap (WoprVoice *voice);
 
 /* Sets the source, filters and gains for the next `frames`. */
 void wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames);
+
+/* Moves it on by any number of frames, unheard, in a time that does not depend on that number. */
+void wopr_voice_skip (
+    WoprVoice *voice, const WoprPlayback *playback, const WoprVoiceKernels *kernels, guint frames);
 
 /* After a change of speed or rate that multiplied the length of a frame by `stretch`. */
 void wopr_voice_change_playback (WoprVoice *voice, gdouble stretch, gboolean is_new_rate);

@@ -98,9 +98,27 @@ add_planes_past_stereo (
   }
 }
 
+WOPR_INLINE WoprVec
+load_dulled (const WoprLanes *voices, guint first)
+{
+  gfloat states[WOPR_LANES];
+
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    states[lane] = voices->poles[first + lane] != 0 ? *voices->dulled[first + lane] : 0;
+  return wopr_vec_load (states);
+}
+
+WOPR_INLINE void
+store_dulled (const WoprLanes *voices, guint first, WoprVec states)
+{
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    if (voices->poles[first + lane] != 0)
+      *voices->dulled[first + lane] = states[lane];
+}
+
 WOPR_INLINE void
 run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_filtered,
-    gboolean is_plain, WoprLaneSums *sums, guint frames)
+    gboolean is_plain, gboolean is_dulled, WoprLaneSums *sums, guint frames)
 {
   guint first_output = is_plain ? 1 : 0;
   VecRamp ramp = {vec_load_bits (voices->phase + first), vec_load_bits (voices->step + first),
@@ -112,6 +130,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   Reader reader = {0};
   VecSvf svf = {0};
   gboolean is_lowpass = is_filtered && source != WOPR_LANES_NOISE;
+  gfloat scale = is_lowpass ? 2 : 1;
+  WoprVec pole = wopr_vec_load (voices->poles + first), dulled = {0};
 
 #pragma GCC unroll 3
   for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++)
@@ -124,6 +144,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
     svf = vec_svf_load (voices->filters + first);
   if (is_lowpass)
     level *= 0.5F;
+  if (is_dulled)
+    dulled = load_dulled (voices, first) * scale;
 
   for (gsize frame = 0; frame < frames; frame++, level *= fall) {
     WoprVec value;
@@ -136,6 +158,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
       value = vec_noise (vec_ramp_next (&ramp));
     if (is_filtered)
       value = is_lowpass ? vec_svf_step_lowpass_doubled (&svf, value) : vec_svf_step (&svf, value);
+    if (is_dulled)
+      value = dulled = value * (1 - pole) + dulled * pole;
     value *= level;
     if (!is_plain)
       readings[frame].value = value;
@@ -150,6 +174,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   }
   if (is_filtered)
     vec_svf_store_state (&svf, voices->filters + first);
+  if (is_dulled)
+    store_dulled (voices, first, dulled / scale);
   if (!is_plain && voices->n_outputs > WOPR_LANES_STEREO_OUTPUTS)
     add_planes_past_stereo (voices, first, readings, sums, frames);
 }
@@ -159,14 +185,18 @@ WOPR_INLINE void
 run_source (
     const WoprLanes *voices, guint first, WoprLanesSource source, WoprLaneSums *sums, guint frames)
 {
-  if (voices->is_filtered && voices->is_plain)
-    run (voices, first, source, TRUE, TRUE, sums, frames);
+  if (voices->is_dulled && voices->is_filtered)
+    run (voices, first, source, TRUE, FALSE, TRUE, sums, frames);
+  else if (voices->is_dulled)
+    run (voices, first, source, FALSE, FALSE, TRUE, sums, frames);
+  else if (voices->is_filtered && voices->is_plain)
+    run (voices, first, source, TRUE, TRUE, FALSE, sums, frames);
   else if (voices->is_filtered)
-    run (voices, first, source, TRUE, FALSE, sums, frames);
+    run (voices, first, source, TRUE, FALSE, FALSE, sums, frames);
   else if (voices->is_plain)
-    run (voices, first, source, FALSE, TRUE, sums, frames);
+    run (voices, first, source, FALSE, TRUE, FALSE, sums, frames);
   else
-    run (voices, first, source, FALSE, FALSE, sums, frames);
+    run (voices, first, source, FALSE, FALSE, FALSE, sums, frames);
 }
 
 void

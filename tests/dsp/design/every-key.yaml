@@ -1,7 +1,11 @@
 # Every key of the format, each with a value that is not its default.
 version: 1
 mix: {master: 0.5, sfx: 0.6, music: 0.4, space: 0.3, voices: 20, gap: 0.1, near: [10, 99],
-      pan_width: 70, pan_max: 0.9, root: 220, tempo: 2 * 45}
+      pan_width: 70, pan_max: 0.9, root: 220, tempo: 2 * 45, steal: oldest}
+world: {near: 2, far: 80, speed_of_sound: 340}
+buses:
+  cave: {to: music, gain: 0.5 * speed, lowpass: 900, highpass: 90, pitch: 0.5, voices: 3, smooth: 0.2,
+         reverb: {decay: 2, damping: 3000, wet: danger}, ducks: {sfx: 0.25}}
 space: {taps: [[0.1, -1], [1 / 4, 0.5]], lowpass: 3000, feedback: 0.2}
 chain: {highpass: 30, highpass_q: 0.7, lowpass: 12000, lowpass_q: 0.8, threshold: -6, knee: 3,
         ratio: 4, attack: 0.001, release: 0.1, makeup: 2}
@@ -22,6 +26,8 @@ instruments:
 
 cues:
   voices:
+    bus: cave
+    virtual: true
     steps:
       - layer: {wave: square, freq: 100, to: 200, duration: 0.3, gain: 0.4, attack: 0.01, curve: 2,
                 lowpass: 900, send: 0.1}
@@ -81,6 +87,7 @@ music:
       gain: "0.1 * presence(danger, 0.25)"
       send: 0.5
       smooth: 2
+      bus: cave
     wind: {band: {filter: lowpass, freq: 500, q: 0.8}}
     room: {hum: {machine: starship, speed: 0.5, level: -30, bursts: off, echo-level: -9, burst_rate: 40 * danger}}
   events:

@@ -131,8 +131,9 @@ test_a_cue_takes_its_keys (void)
 
   g_assert_cmpstr (cue->name, ==, "all-keys");
   g_assert_null (wopr_design_find_cue (fixture->design, "all"));
-  assert_numbers (LIST (cue->index, cue->soft_clip, cue->priority, cue->held, cue->music,
-                      cue->polyphony, cue->ladder_within_s, cue->ladder_max, cue->n_args),
+  assert_numbers (
+      LIST (cue->index, cue->soft_clip, cue->priority, cue->held, cue->bus == WOPR_BUS_MUSIC,
+          cue->polyphony, cue->ladder_within_s, cue->ladder_max, cue->n_args),
       LIST (1, 1, 1, 1, 1, 3, 0.5, 4, 2));
   assert_numbers (LIST (cue->args[0].takes_words, cue->args[0].initial, cue->args[1].takes_words,
                       cue->args[1].initial),

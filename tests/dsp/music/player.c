@@ -73,16 +73,23 @@ keep_event (const WoprCue *cue, const gdouble *args, guint64 frame, gpointer use
   g_array_append_val (self->events, played);
 }
 
+static WoprLayerOutput
+find_output (guint bus, gpointer output)
+{
+  return *(WoprLayerOutput *) output;
+}
+
 static void
 run_block (Player *self, gfloat *out)
 {
   guint64 work = 0;
-  WoprMusicInputs inputs = {self->params, self->root_hz, &self->tempo, &work};
+  WoprMusicInputs inputs = {self->params, self->root_hz, &self->tempo, &work, 0};
   WoprBlock block = {0};
 
   wopr_music_advance (self->music, self->frame, &inputs, keep_event, self);
   if (!self->skips || wopr_music_is_sounding (self->music))
-    wopr_music_render (self->music, (WoprRamp){self->level, self->level}, &block);
+    wopr_music_render (self->music, find_output,
+        &(WoprLayerOutput){self->level != 0 ? &block : NULL, {self->level, self->level}, FALSE});
   for (guint i = 0; out != NULL && i < self->block_frames; i++) {
     out[3 * i + LEFT] = block.planes[0][i];
     out[3 * i + RIGHT] = block.planes[1][i];

@@ -127,7 +127,7 @@ play_seed (guint seed, gboolean is_wild, const WoprSample *sample, guint n_block
   Dice dice = {rand, is_wild};
   WoprVoiceSpec voice = draw_voice (&dice, seed % (WOPR_VOICE_BANK + 1), sample);
   WoprVoiceGroupSetup setup = {
-      seed % 32, draw (&dice, 0.001, 0.5, 2, 1000), seed % 7 == 0, {1, {1, 1}}, seed, 0};
+      seed % 32, draw (&dice, 0.001, 0.5, 2, 1000), seed % 7 == 0, {1, {1, 1}}, seed, .bus = 0};
   Rig *rig = rig_new (rates[g_rand_int_range (rand, 0, G_N_ELEMENTS (rates))]);
 
   rig_start (rig, setup, &voice, 1);

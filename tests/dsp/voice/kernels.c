@@ -241,6 +241,8 @@ fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
   lanes->bend[lane] = is_noise ? 0 : ramp.bend;
   lanes->samples[lane] = table->samples;
   lanes->bits[lane] = table->bits;
+  lanes->poles[lane] = lanes->is_dulled && lane % 3 != 0 ? g_rand_double (rand) : 0;
+  lanes->dulled[lane] = &filter->svf.padding[0];
   lanes->level[lane] = lane < lanes->n_voices ? 0.3F : 0;
   lanes->fall[lane] = g_rand_double_range (rand, 0.9, 1);
   for (guint i = lanes->is_plain ? 1 : 0; i < lanes->n_outputs; i++) {
@@ -260,6 +262,7 @@ try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint
   WoprVoiceFilter filters[WOPR_N_LANES] = {0};
   WoprLaneSums sums = {0};
 
+  lanes.is_dulled = !lanes.is_plain && choice / 480 % 2;
   lanes.n_outputs = WOPR_LANES_STEREO_OUTPUTS + (lanes.is_plain ? 0 : choice / 96 % 5);
   for (guint lane = 0; lane < WOPR_N_LANES; lane++)
     fill_lane (&lanes, lane, &filters[lane], rand);

@@ -377,7 +377,8 @@ test_many_voices_are_the_sum_of_each (void)
   for (guint i = 0; i < 150; i++) {
     WoprVoiceSpec voice = i % 2 == 0 ? g_array_index (kinds, WoprVoiceSpec, i % kinds->len)
                                      : tone_voice (i / 2 % 4, 50 + 31 * i);
-    WoprVoiceGroupSetup setup = {i % 60, 1 + i / 100.0, i % 5 == 0, {0, {0.05F, 0.05F}}, i, 0};
+    WoprVoiceGroupSetup setup = {
+        i % 60, 1 + i / 100.0, i % 5 == 0, {0, {0.05F, 0.05F}}, i, .bus = 0};
     g_autoptr (Rig) alone = rig_new (48000);
 
     voice.decay_s = 0.002 + i * 0.0002;
@@ -398,7 +399,7 @@ test_many_voices_are_the_sum_of_each (void)
 static WoprVoiceGroup *
 start_in_scene (WoprVoicePool *pool, const GArray *kinds, guint i, WoprGains gains, guint bus)
 {
-  WoprVoiceGroupSetup setup = {i, 1, i % 5 == 4, gains, i, bus};
+  WoprVoiceGroupSetup setup = {i, 1, i % 5 == 4, gains, i, .bus = bus};
   WoprVoiceSpec voice = i % 2 == 0 ? g_array_index (kinds, WoprVoiceSpec, i / 2 % kinds->len)
                                    : tone_voice (i / 2 % 4, 50 + 31 * i);
 

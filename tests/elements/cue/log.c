@@ -21,7 +21,9 @@ static const gchar design[] =
     "  late: {steps: [{bank: slow}]}\n"
     "  swarm: {gap: 0, priority: true, args: {k: 1024}, steps: [{repeat: k, tone: {freq: 99}}]}\n"
     "  hail: {gap: 0, priority: true, steps: [{repeat: 1024, bank: thud}]}\n"
-    "  sums: {gap: 0, priority: true, steps: [{repeat: 60000, steps: []}]}\n";
+    "  sums: {gap: 0, priority: true, steps: [{repeat: 60000, steps: []}]}\n"
+    "  click: {gap: 0, bus: menu, " SHORT_TONE "}\n"
+    "buses: {menu: {voices: 1}}\n";
 
 #define TIMES_4(text) text text text text
 #define TIMES_64(text) TIMES_4 (TIMES_4 (TIMES_4 (text)))
@@ -33,7 +35,11 @@ static const gchar *const cases[][2] = {
     {"slow; slow", "as gap: the cue last played less than its own gap ago"},
     {"free; free; free", "as voices: as many effects as mix.voices allows"},
     {TIMES_4 ("swarm;") "swarm", "as voices: its voices do not fit in the pool of 4096"},
-    {TIMES_4 ("hail;") "hail", "as voices: the plays that sound hold 4096 bank samples"},
+    {TIMES_4 ("hail;") "hail", "as voices: its voices do not fit in the pool of 4096"},
+    {"set-bus-volume,bus=menu,volume=0; click",
+        "as muted: the gain or the volume of this bus is 0: menu"},
+    {"click; click",
+        "as voices: as many plays as its voices allows are sounding on this bus: menu"},
     {TIMES_64 ("sums;"), "as voices: the budget for planning is spent"},
     {"swarm,k=1025", "as invalid: it passes the limit of 1024 voices in one play"},
     {"blip,x=999", "as distance: its distance gain is under 0.03"},
