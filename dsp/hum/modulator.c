@@ -1,5 +1,6 @@
 #include "dsp/hum/modulator.h"
 
+#include "dsp/core/random.h"
 #include "dsp/hum/wander.h"
 
 /* A gain is worked out this often in each cycle of its bandwidth, and is straight between. */
@@ -114,7 +115,7 @@ gust_curve (
 
 WoprHumModulator *
 wopr_hum_modulator_new (const WoprHumProfile *profile, const WoprHumNoiseSpec *spec,
-    const WoprHumDomain *domain, guint frames, guint64 key)
+    const WoprHumDomain *domain, guint frames, guint64 key, guint64 shared_key)
 {
   WoprHumModulator *self = WOPR_HUM_NEW0 (domain, WoprHumModulator, 1);
 
@@ -125,10 +126,13 @@ wopr_hum_modulator_new (const WoprHumProfile *profile, const WoprHumNoiseSpec *s
     self->gains[self->n_gains++] = pulse_curve (self, profile, &spec->pulses[i], domain);
   /* Level and pitch follow one curve, as the wind's do. They read it at different times. */
   for (guint i = 0; i < spec->n_gusts; i++) {
-    if (spec->gusts[i].level_db > 0)
-      self->gains[self->n_gains++] = gust_curve (self, &spec->gusts[i], domain, key + i);
-    if (spec->gusts[i].pitch_octaves > 0)
-      self->shifts[self->n_shifts++] = gust_curve (self, &spec->gusts[i], domain, key + i);
+    const WoprHumGust *gust = &spec->gusts[i];
+    guint64 own = gust->is_shared ? wopr_hash (shared_key, llround (gust->time_s * 1e6)) : key + i;
+
+    if (gust->level_db > 0)
+      self->gains[self->n_gains++] = gust_curve (self, gust, domain, own);
+    if (gust->pitch_octaves > 0)
+      self->shifts[self->n_shifts++] = gust_curve (self, gust, domain, own);
   }
   return self;
 }

@@ -12,9 +12,11 @@ typedef struct WoprHumModulator WoprHumModulator;
 gdouble wopr_hum_modulator_bandwidth_hz (
     const WoprHumProfile *profile, const WoprHumNoiseSpec *spec);
 
-/* For periods of `frames`. Those of one key agree in every domain. Borrows `spec`. */
+/* For periods of `frames`. Those of one key agree in every domain, and `shared_key` is the same for
+ * every noise. Borrows `spec`. */
 WoprHumModulator *wopr_hum_modulator_new (const WoprHumProfile *profile,
-    const WoprHumNoiseSpec *spec, const WoprHumDomain *domain, guint frames, guint64 key);
+    const WoprHumNoiseSpec *spec, const WoprHumDomain *domain, guint frames, guint64 key,
+    guint64 shared_key);
 
 /* Writes a gain for each frame of a period. FALSE, with nothing written, if the level is steady. */
 gboolean wopr_hum_modulator_fill (

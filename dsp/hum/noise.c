@@ -83,8 +83,8 @@ crossover_above (const WoprHumDomain *domain)
 }
 
 static void
-add_parts (
-    WoprHumNoise *self, const WoprHumProfile *profile, const WoprHumNoiseSpec *spec, guint64 key)
+add_parts (WoprHumNoise *self, const WoprHumProfile *profile, const WoprHumNoiseSpec *spec,
+    guint64 key, guint64 shared_key)
 {
   const WoprHumDomains *domains = self->domains;
   gdouble top_hz = wopr_hum_noise_top_hz (profile, spec, domains->at[0].output_rate);
@@ -94,8 +94,8 @@ add_parts (
   for (guint d = slowest; top_hz > 0 && d <= fastest; d++) {
     const WoprHumDomain *domain = &domains->at[d];
     WoprHumCrossover none = {0};
-    WoprHumModulator *modulator = wopr_hum_modulator_new (
-        profile, spec, domain, wopr_hum_period_frames (domains, d), wopr_hash (key, STREAM_GUSTS));
+    WoprHumModulator *modulator = wopr_hum_modulator_new (profile, spec, domain,
+        wopr_hum_period_frames (domains, d), wopr_hash (key, STREAM_GUSTS), shared_key);
 
     self->parts[self->n_parts++] = (Part){spec, d,
         wopr_hum_noise_band_new (spec, domain, modulator,
@@ -120,8 +120,9 @@ wopr_hum_noise_new (const WoprHumProfile *profile, const WoprHumDomains *domains
   self->scratch = wopr_hum_noise_band_new_scratch (domain);
   /* Two machines with one seed must not filter the same noise, or they would add in phase. */
   for (guint i = 0; i < profile->n_noises; i++)
-    add_parts (
-        self, profile, &profile->noises[i], wopr_hash (key, profile->noises[i].spectrum->key + i));
+    add_parts (self, profile, &profile->noises[i],
+        wopr_hash (key, profile->noises[i].spectrum->key + i),
+        wopr_hash (key, WOPR_HUM_MAX_NOISES));
   return self;
 }
 

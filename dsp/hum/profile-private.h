@@ -54,6 +54,7 @@ typedef struct {
 
 typedef struct {
   gdouble time_s, level_db, pitch_octaves;
+  gboolean is_shared;
 } WoprHumGust;
 
 typedef struct {

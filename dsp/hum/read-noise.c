@@ -122,14 +122,15 @@ static gboolean
 read_gust (
     WoprHumProfile *profile, const WoprYamlNode *node, WoprHumNoiseSpec *noise, GError **error)
 {
-  static const gchar *const keys[] = {"time", "level", "pitch", NULL};
+  static const gchar *const keys[] = {"time", "level", "pitch", "shared", NULL};
   WoprHumGust *gust = &noise->gusts[noise->n_gusts++];
 
   gust->time_s = DEFAULT_GUST_S;
   return wopr_yaml_expect_keys (node, "a gust", keys, error) &&
       wopr_hum_read_key (node, "time", MIN_GUST_S, MAX_GUST_S, &gust->time_s, error) &&
       wopr_hum_read_key (node, "level", 0, MAX_GUST_DB, &gust->level_db, error) &&
-      wopr_hum_read_key (node, "pitch", 0, MAX_GUST_OCTAVES, &gust->pitch_octaves, error);
+      wopr_hum_read_key (node, "pitch", 0, MAX_GUST_OCTAVES, &gust->pitch_octaves, error) &&
+      wopr_yaml_read_boolean (wopr_yaml_get (node, "shared"), "shared", &gust->is_shared, error);
 }
 
 /* One, or a list of them. */

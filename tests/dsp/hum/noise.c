@@ -186,6 +186,26 @@ test_a_gust_of_pitch_has_its_depth_and_time (void)
   assert_near (level_db (recording, 0), -18, 0.1);
 }
 
+static gdouble
+deviation_of_two_gusts_db (const gchar *keys)
+{
+  g_autofree gchar *text = g_strdup_printf (
+      "{base: none, noise: [{spectrum: [[20, 0], [1900, 0]], gust: {time: 0.2, level: 4, %s}},"
+      " {spectrum: [[2000, 0], [3900, 0]], gust: {time: 0.2, level: 4, shared: true}}]}",
+      keys);
+  g_autoptr (Recording) recording = record ((Setup){text, .rate = 8000, .channels = 1}, 200);
+
+  return measure_wander (recording_channel (recording, 0), 0.02, 1, slice_db).deviation;
+}
+
+/* The level of a sum wanders less than its parts' do, unless they move as one. */
+static void
+test_shared_gusts_move_as_one (void)
+{
+  assert_near (deviation_of_two_gusts_db ("shared: true"), 4, 0.3);
+  assert_near (deviation_of_two_gusts_db ("shared: false"), 3.05, 0.3);
+}
+
 static void
 test_fast_gusts_multiply_and_add_no_power (void)
 {
@@ -266,6 +286,7 @@ main (int argc, char **argv)
       test_a_gust_of_level_has_its_depth_and_time);
   g_test_add_func ("/hum/noise/a-gust-of-pitch-has-its-depth-and-time",
       test_a_gust_of_pitch_has_its_depth_and_time);
+  g_test_add_func ("/hum/noise/shared-gusts-move-as-one", test_shared_gusts_move_as_one);
   g_test_add_func (
       "/hum/noise/fast-gusts-multiply-and-add-no-power", test_fast_gusts_multiply_and_add_no_power);
   g_test_add_func ("/hum/noise/impulses-come-at-random-at-their-density",
