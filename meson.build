@@ -40,6 +40,7 @@ embed = find_program('tools/embed.py')
 
 subdir('dsp')
 subdir('gst')
+subdir('cli')
 subdir('tools')
 
 install_subdir('data/schemas', install_dir: get_option('datadir') / 'gst-wopr')
@@ -49,7 +50,7 @@ example_programs = []
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif
-alias_target('runnable', plugin, example_programs)
+alias_target('runnable', plugin, cli, example_programs)
 
 if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tests')

@@ -27,9 +27,10 @@ build() {
   [[ $(ninja -C "$build_dir" -n "$@") == *"no work to do"* ]] || ninja -C "$build_dir" "$@" >&2
 }
 
-# with_plugin COMMAND... Replaces the shell, so that signals reach the command.
+# with_plugin COMMAND... With gst-wopr too. Replaces the shell, so that signals reach the command.
 with_plugin() {
   local others=${GST_PLUGIN_PATH_1_0:-${GST_PLUGIN_PATH:-}}
   export GST_PLUGIN_PATH_1_0=$build_dir/gst${others:+:$others}
+  export PATH=$build_dir/cli:$PATH
   exec "$@"
 }

@@ -11,7 +11,7 @@ packages_of() {
     speakers) echo gstreamer1.0-alsa ;;
     test) echo python3-pytest python3-numpy python3-gi gir1.2-gstreamer-1.0 ges1.0-tools \
       gstreamer1.0-plugins-base-apps locales sox tmux python3-jsonschema python3-yaml \
-      gir1.2-gst-plugins-base-1.0 ;;
+      gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-bad ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy ;;
     bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound ;;
     export) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-yaml ;;

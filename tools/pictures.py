@@ -1,6 +1,8 @@
 """Draws the manual's pictures from what the plugin renders."""
 
 import argparse
+import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -107,6 +109,17 @@ def save(figure: Figure, path: Path) -> None:
     print(path)
 
 
+def draw_fit(path: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for command in (
+                "gst-launch-1.0 woprhumsrc machine=fridge seed=1 duration=10"
+                " ! audio/x-raw,rate=48000 ! wavenc ! filesink location=fridge.wav",
+                "gst-wopr fit fridge.wav -o fridge.yaml --plot fridge.svg"):
+            subprocess.run(command.split(), cwd=folder, stdout=subprocess.DEVNULL, check=True)
+        path.write_bytes(Path(folder, "fridge.svg").read_bytes())
+    print(path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev pictures", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs" / "images",
@@ -115,6 +128,7 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     save(draw_hum(), folder / "hum.png")
     save(draw_cues(), folder / "cues.png")
+    draw_fit(folder / "fit.svg")
 
 
 if __name__ == "__main__":

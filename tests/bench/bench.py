@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bank
 import buffers
+import fit
 import growth
 import hum
 import latency
@@ -33,6 +34,7 @@ DEFAULT = {
     "bank": bank.time_to_ready,
     "bank-live": bank.live_buffers,
     "load": loading.by_cue_count,
+    "fit": fit.by_length,
     "growth": growth.at_ten_times,
     "latency": latency.trigger_to_monitor,
 }

@@ -5,4 +5,4 @@ foreach name : ['buffer-times', 'soak']
     dependencies: [gst_dep, math_dep],
   )
 endforeach
-alias_target('bench-programs', plugin, bench_programs)
+alias_target('bench-programs', plugin, cli, bench_programs)

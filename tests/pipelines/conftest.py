@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 from pulse_server import pulse_server  # noqa: E402
 
 # So that an assertion in a helper shows its values.
-pytest.register_assert_rewrite("launch", "sound", "terminal")
+pytest.register_assert_rewrite("fitting", "launch", "sound", "terminal")
 
 
 @pytest.fixture

@@ -61,3 +61,4 @@ def test_the_manuals_pictures_are_what_the_script_draws(tmp_path):
         drawn, shipped = thumbnail(tmp_path / name), thumbnail(ROOT / "docs/images" / name)
         assert drawn.shape == shipped.shape
         assert np.corrcoef(drawn.flat, shipped.flat)[0, 1] > 0.9
+    assert (tmp_path / "fit.svg").read_text().count("<polyline") == 2

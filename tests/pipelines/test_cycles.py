@@ -1,4 +1,4 @@
-"""No files of dsp/ and gst/ call each other in a circle, going by their objects' symbols."""
+"""No files of cli/, dsp/ and gst/ call each other in a circle, going by their objects' symbols."""
 
 import json
 import os
@@ -15,7 +15,7 @@ COMPILER = re.compile(r"dsp/cue/design/(?!planner).*")
 def product_objects():
     """Pairs of a source's name and an object. A vector kernel has an object for each CPU."""
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        if entry["output"].startswith(("dsp/", "gst/")):
+        if entry["output"].startswith(("cli/", "dsp/", "gst/")):
             source = os.path.relpath(BUILD / entry["file"], ROOT)
             yield COMPILER.sub("the compiler", source), BUILD / entry["output"]
 

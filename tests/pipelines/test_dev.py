@@ -106,6 +106,11 @@ def test_run_keeps_the_folder_and_shows_the_plugin(machine):
     assert said.splitlines()[-2:] == [str(machine.home), f"{machine.checkout}/build/gst"]
 
 
+def test_run_puts_gst_wopr_on_the_path(machine):
+    said = machine.dev("run", "printenv", "PATH")
+    assert said.splitlines()[-1] == f"{machine.checkout}/build/cli:{machine.bin}"
+
+
 def test_run_leaves_stdout_and_the_exit_status_to_the_command(machine):
     said = run("bash", "-c", '"$0" run bash -c "echo audio; exit 7" 2>/dev/null; echo $?',
                machine.checkout / "dev", env={"PATH": str(machine.bin), "HOME": str(machine.home)})
@@ -119,10 +124,14 @@ def test_an_unknown_command_shows_the_usage(machine):
 
 def test_install_and_uninstall_for_one_user(tmp_path):
     user = {name: value for name, value in os.environ.items() if not name.startswith("GST_")}
-    user.update(XDG_DATA_HOME=str(tmp_path / "data"), XDG_CACHE_HOME=str(tmp_path / "cache"))
-    run(ROOT / "dev", "install", env=user)
+    user.update(XDG_DATA_HOME=str(tmp_path / "data"), XDG_CACHE_HOME=str(tmp_path / "cache"),
+                HOME=str(tmp_path))
+    assert f"add {tmp_path}/.local/bin to your PATH" in run(ROOT / "dev", "install", env=user)
     assert str(tmp_path) in run("gst-inspect-1.0", "woprhumsrc", env=user)
     assert (tmp_path / "data/gst-wopr/schemas/design.schema.json").is_file()
+    assert "fit" in run(tmp_path / ".local/bin/gst-wopr", "--help", env=user)
+    assert (tmp_path / "data/man/man1/gst-wopr.1").is_file()
     run(ROOT / "dev", "uninstall", env=user)
+    assert not (tmp_path / ".local/bin/gst-wopr").exists()
     assert not (tmp_path / "data/gst-wopr").exists()
     assert not [path for path in (tmp_path / "data").rglob("*") if path.is_file()]

@@ -42,6 +42,18 @@ def assert_sounds(environment, launcher="gst-launch-1.0"):
     assert_coin(render("gamecuesrc is-live=false script=coin"))
 
 
+def assert_fits(prefix, environment):
+    """The command under `prefix` makes a profile that the plugin plays, and has a manual page."""
+    options = {"env": environment, "cwd": environment["HOME"]}
+    run("gst-launch-1.0", *"woprhumsrc bursts=false level=-30 duration=4 ! wavenc"
+        " ! filesink location=hum.wav".split(), **options)
+    run(prefix / "bin/gst-wopr", "fit", "hum.wav", "-o", "hum.yaml", **options)
+    run("gst-launch-1.0", *f"woprhumsrc profile=hum.yaml duration=4 ! {FLOATS}"
+        " ! filesink location=sound".split(), **options)
+    assert_hum(frames_of(Path(environment["HOME"], "sound").read_bytes()), level=-30)
+    assert [*prefix.glob("share/man/man1/gst-wopr.1*")]
+
+
 def assert_not_installed(environment):
     run("gst-inspect-1.0", "--exists", "woprhumsrc", env=environment, succeeds=False)
 
@@ -67,7 +79,9 @@ def test_dev_install_outlives_the_clone_until_uninstalled(clone, stranger):
     moved = clone.rename(clone.with_name("moved"))
     assert_sounds(stranger)
     assert_has_schemas(Path(stranger["HOME"], ".local/share"))
+    assert_fits(Path(stranger["HOME"], ".local"), stranger)
     run(moved / "dev", "uninstall", env=stranger)
+    assert files_in(Path(stranger["HOME"], ".local")) == {}
     assert_not_installed(stranger)
 
 
@@ -80,6 +94,7 @@ def test_the_deb_puts_the_plugin_where_gstreamer_looks(clone, stranger, tmp_path
     assert_has_schemas(tmp_path / "root/usr/share")
     scanned = run("pkg-config", "--variable=pluginsdir", "gstreamer-1.0").strip()
     assert_sounds({**stranger, "GST_PLUGIN_PATH": f"{tmp_path}/root{scanned}"})
+    assert_fits(tmp_path / "root/usr", {**stranger, "GST_PLUGIN_PATH": f"{tmp_path}/root{scanned}"})
 
 
 def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tmp_path):
@@ -90,6 +105,7 @@ def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tm
     assert_has_schemas(tmp_path / "prefix/share")
     plugins = tmp_path / "prefix/lib/gstreamer-1.0"
     assert_sounds({**stranger, "GST_PLUGIN_PATH": str(plugins)})
+    assert_fits(tmp_path / "prefix", {**stranger, "GST_PLUGIN_PATH": str(plugins)})
 
     (plugins / "libgstwopr.so").unlink()
     flags = run("pkg-config", "--cflags", "--libs", "gstwopr",

@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+from fitting import Fit, machine, write_wav
 from launch import frames_of, launch, output_of, quoted, run
 from sound import level_db
 
@@ -75,6 +76,16 @@ def test_a_profile(abroad, tmp_path):
     (tmp_path / "plain.yaml").write_text(PROFILE)
     assert_same_sound(f"woprhumsrc duration=1.5 profile={quoted(path)}", abroad,
                       f"woprhumsrc duration=1.5 profile={quoted(tmp_path / 'plain.yaml')}")
+
+
+def test_a_fit(abroad, tmp_path):
+    def fit(folder, environment):
+        folder.mkdir()
+        recording = write_wav(folder / "Kühlschrank-İ.wav", machine())
+        Fit(recording, "--start=0.5", "--plot", folder / "plot.svg", env=environment)
+        return [path.read_bytes() for path in sorted(folder.iterdir())]
+
+    assert fit(tmp_path / "abroad", abroad) == fit(tmp_path / "home", {**os.environ, "LC_ALL": "C"})
 
 
 def test_a_design(abroad, tmp_path):

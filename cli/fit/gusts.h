@@ -1,0 +1,8 @@
+/* Gives the noise the random fluctuation that a render of the model still lacks. */
+#pragma once
+
+#include "cli/fit/texture.h"
+
+/* One correction. `rendered` is of the model as it is. Returns whether any noise needs some. */
+gboolean wopr_fit_gusts (
+    WoprFitModel *model, const WoprTexture *recorded, const WoprTexture *rendered);

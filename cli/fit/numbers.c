@@ -1,0 +1,79 @@
+#include "cli/fit/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+gdouble
+wopr_sum (const gdouble *values, gsize from, gsize to)
+{
+  gdouble sum = 0;
+
+  for (gsize i = from; i < to; i++)
+    sum += values[i];
+  return sum;
+}
+
+static gint
+compare_doubles (gconstpointer a, gconstpointer b)
+{
+  gdouble first = *(const gdouble *) a, second = *(const gdouble *) b;
+
+  return (first > second) - (first < second);
+}
+
+gdouble
+wopr_quantile (const gdouble *values, gsize n, gdouble share)
+{
+  g_autofree gdouble *sorted = memcpy (g_new (gdouble, n), values, n * sizeof (gdouble));
+
+  qsort (sorted, n, sizeof (gdouble), compare_doubles);
+  return sorted[lround (share * (gdouble) (n - 1))];
+}
+
+static gdouble
+mirrored (const gdouble *values, gint n, gint index)
+{
+  return values[index < n ? ABS (index) : 2 * (n - 1) - index];
+}
+
+static void
+replace_sorted (gdouble *sorted, gint n, gdouble leaving, gdouble entering)
+{
+  gint at = 0;
+
+  while (at < n - 1 && sorted[at] < leaving)
+    at++;
+  for (; at > 0 && sorted[at - 1] > entering; at--)
+    sorted[at] = sorted[at - 1];
+  for (; at < n - 1 && sorted[at + 1] < entering; at++)
+    sorted[at] = sorted[at + 1];
+  sorted[at] = entering;
+}
+
+gdouble *
+wopr_running_median (const gdouble *values, gint n, gint reach)
+{
+  gint length = 2 * reach + 1;
+  g_autofree gdouble *sorted = g_new0 (gdouble, length);
+  gdouble *medians = g_new (gdouble, n);
+
+  for (gint i = 0; i < length; i++)
+    sorted[i] = mirrored (values, n, i - reach);
+  qsort (sorted, length, sizeof (gdouble), compare_doubles);
+  for (gint i = 0; i < n; i++) {
+    medians[i] = sorted[reach];
+    replace_sorted (
+        sorted, length, mirrored (values, n, i - reach), mirrored (values, n, i + reach + 1));
+  }
+  return medians;
+}
+
+/* Wilson and Hilferty's approximation to the quantiles of chi-squared. The 4.3 sigmas of one in
+ * 100,000 are rounded up, as the median is itself an estimate. */
+gdouble
+wopr_chance_height (gdouble n_averages)
+{
+  gdouble variance = 1 / (9 * n_averages);
+
+  return pow (1 + 4.8 * sqrt (variance) / (1 - variance), 3);
+}

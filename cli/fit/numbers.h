@@ -1,0 +1,42 @@
+/* Small pieces of arithmetic and statistics that the analysis shares. */
+#pragma once
+
+#include "dsp/core/units.h"
+
+/* Silence is -200 dB. */
+static inline gdouble
+wopr_power_to_db (gdouble power)
+{
+  return 10 * log10 (power + 1e-20);
+}
+
+static inline gdouble
+wopr_db_to_power (gdouble level_db)
+{
+  return exp (level_db * (G_LN10 / 10));
+}
+
+static inline gdouble
+wopr_square (gdouble value)
+{
+  return value * value;
+}
+
+static inline gdouble
+wopr_sinc (gdouble x)
+{
+  return fabs (x) < 1e-9 ? 1 : sin (G_PI * x) / (G_PI * x);
+}
+
+/* Of values[from] up to, but without, values[to]. */
+gdouble wopr_sum (const gdouble *values, gsize from, gsize to);
+
+/* The value that `share` of the values lie under. There must be at least one. */
+gdouble wopr_quantile (const gdouble *values, gsize n, gdouble share);
+
+/* The median of the values within `reach` of each, which are mirrored at the ends. */
+gdouble *wopr_running_median (const gdouble *values, gint n, gint reach);
+
+/* The ratio to its median that a bin of noise, averaged over so many spectra, passes about once in
+ * 100,000 bins. */
+gdouble wopr_chance_height (gdouble n_averages);

@@ -1,0 +1,9 @@
+/* Finds the rattle: noise whose level repeats with a cycle. */
+#pragma once
+
+#include "cli/fit/model.h"
+
+/* `noise` is the part of `spectrum` that is not tones. `tracks` has a WoprTrack for each cycle, and
+ * both grow if a pulse keeps time with no tones. */
+void wopr_fit_pulses (WoprFitModel *model, const WoprClip *clip, const WoprSpectrum *spectrum,
+    const gdouble *noise, GPtrArray *tracks);

@@ -1,0 +1,50 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+static gboolean
+fail (gint code, GError **error)
+{
+  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code), "%s%s",
+      code == EEXIST ? "already exists; use --force to replace it" : "cannot write it: ",
+      code == EEXIST ? "" : g_strerror (code));
+  return FALSE;
+}
+
+gboolean
+wopr_output_check (const gchar *path, gboolean may_replace, GError **error)
+{
+  g_autofree gchar *folder = g_path_get_dirname (path);
+  GStatBuf status;
+
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    return fail (EISDIR, error);
+  if (g_lstat (path, &status) == 0)
+    return may_replace || fail (EEXIST, error);
+  return g_access (folder, W_OK) == 0 || fail (errno, error);
+}
+
+gboolean
+wopr_output_write (const gchar *path, const gchar *text, gboolean may_replace, GError **error)
+{
+  FILE *file = g_fopen (path, may_replace ? "w" : "wx");
+  gboolean is_written;
+
+  if (file == NULL)
+    return fail (errno, error);
+  is_written = fputs (text, file) != EOF;
+  return (fclose (file) == 0 && is_written) || fail (errno, error);
+}
+
+gboolean
+wopr_is_same_file (const gchar *path, const gchar *other_path)
+{
+  g_autofree gchar *full = g_canonicalize_filename (path, NULL);
+  g_autofree gchar *other_full = g_canonicalize_filename (other_path, NULL);
+  GStatBuf status, other;
+
+  if (g_stat (path, &status) == 0 && g_stat (other_path, &other) == 0)
+    return status.st_dev == other.st_dev && status.st_ino == other.st_ino;
+  return g_str_equal (full, other_full);
+}
