@@ -12,8 +12,8 @@ packages_of() {
     test) echo python3-pytest python3-numpy python3-gi gir1.2-gstreamer-1.0 ges1.0-tools \
       gstreamer1.0-plugins-base-apps locales sox tmux python3-jsonschema python3-yaml \
       gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-bad ;;
-    lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy ;;
-    bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound ;;
+    lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy libopenal-dev ;;
+    bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound libopenal-dev ;;
     export) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-yaml ;;
     pictures) echo "$(packages_of export)" python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bank
 import buffers
+import crowd
 import fit
 import growth
 import hum
@@ -28,6 +29,7 @@ DEFAULT = {
     "csound": voices.beside_csound,
     "voices": voices.by_type,
     "scaling": voices.by_count,
+    "crowd": crowd.moving_and_virtual,
     "idle": voices.idle,
     "slowest": buffers.busy_scene,
     "tails": buffers.dying_tails,

@@ -23,5 +23,5 @@ def test_no_job_pulls_in_a_sound_server():
     listing = (ROOT / "tools/packages.sh").read_text().partition("esac")[0]
     jobs = " ".join(re.findall(r"^    ([\w |-]+)\) ", listing, re.M)).replace("|", "")
     packages = installed_by(f"for job in {jobs}; do packages_of $job; done")
-    assert {"csound", "gstreamer1.0-plugins-good", "libpulse0"} <= packages
+    assert {"csound", "gstreamer1.0-plugins-good", "libopenal1", "libpulse0"} <= packages
     assert [*filter(SOUND_SERVERS.fullmatch, packages)] == []
