@@ -1,4 +1,4 @@
-/* A minute of dodging traffic in a terminal. sound.c and road.c are the parts to read. */
+/* A minute of dodging traffic in a terminal. highway.yaml and sound.c are the parts to read. */
 #include <glib-unix.h>
 #include <stdlib.h>
 
@@ -9,23 +9,42 @@
 typedef struct {
   Sound sound;
   Road road;
+  Menu menu;
   gboolean is_over;
   GError *error;
 } Game;
 
 static void
-press (Game *game, gchar key)
+press_on_road (Road *road, gchar key)
 {
-  Road *road = &game->road;
-
-  if (key == 'q')
-    game->is_over = TRUE;
-  else if (key == ' ' && !road->is_racing)
+  if (key == ' ' && !road->is_racing)
     road_start (road);
   else if ((key == 'a' || key == 'd') && road->is_racing)
     road_steer (road, key == 'd' ? 1 : -1);
   else if ((key == 'w' || key == 's') && road->is_racing)
     road_shift (road, key == 'w' ? 1 : -1);
+}
+
+static void
+press_in_menu (Menu *menu, gchar key)
+{
+  if (key == 'a' || key == 'd')
+    menu_slide (menu, key == 'd' ? 1 : -1);
+  else if (key == 'w' || key == 's')
+    menu_choose (menu, key == 's' ? 1 : -1);
+}
+
+static void
+press (Game *game, gchar key)
+{
+  if (key == 'q')
+    game->is_over = TRUE;
+  else if (key == 'p')
+    menu_toggle (&game->menu);
+  else if (game->menu.is_open)
+    press_in_menu (&game->menu, key);
+  else
+    press_on_road (&game->road, key);
 }
 
 /* Keys are taken as they come, so that their sound does not wait for the next frame. */
@@ -45,10 +64,10 @@ on_frame (gpointer user_data)
 {
   Game *game = user_data;
 
-  if (game->road.is_racing)
+  if (game->road.is_racing && !game->menu.is_open)
     road_advance (&game->road, FRAME_MS / 1000.0);
   game->is_over |= !sound_poll (&game->sound, &game->error);
-  screen_draw (&game->road);
+  screen_draw (&game->road, &game->menu);
   return G_SOURCE_CONTINUE;
 }
 
@@ -81,6 +100,7 @@ main (int argc, char **argv)
   static Game game = {.road = {.sound = &game.sound, .lane = N_LANES / 2}};
 
   gst_init (&argc, &argv);
+  menu_init (&game.menu, &game.sound);
   /* The same word gives the same road. */
   game.road.dice = argc > 1 ? g_rand_new_with_seed (g_str_hash (argv[1])) : g_rand_new ();
 

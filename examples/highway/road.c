@@ -1,16 +1,45 @@
 #include "road.h"
 
-#include <math.h>
+#define LANE_M 3.5
+#define ROW_M 2.0
+#define TRAFFIC_M_PER_S 15.0
 
-/* The built-in design pans fully at 140 units to the side, and hears nothing beyond 230. */
-#define UNITS_PER_LANE 32.0
-#define UNITS_PER_ROW 11.0
-
-#define ROWS_BEHIND 12
+#define ROWS_BEHIND 17
+#define ROWS_BEFORE_TUNNEL 50
+#define TUNNEL_ROWS 50
+#define ROWS_BETWEEN_TUNNELS 170
 #define ROWS_BETWEEN_TRAFFIC 7
 #define MAX_COMBO 8
 #define NEAR_MISS_S 0.3
 #define SHIELD_S 1.5
+
+gboolean
+road_is_in_tunnel (const Road *road, gint rows_ahead)
+{
+  gint row = (gint) road->rows_driven + rows_ahead - ROWS_BEFORE_TUNNEL;
+
+  return road->is_racing && row >= 0 && row % ROWS_BETWEEN_TUNNELS < TUNNEL_ROWS;
+}
+
+/* Metres from the start. The rows move with the traffic. */
+static gdouble
+y_of_row (const Road *road, gdouble rows_ahead)
+{
+  return TRAFFIC_M_PER_S * road->time_s + ROW_M * (road->rows_driven + rows_ahead);
+}
+
+/* What it all sounds like is up to highway.yaml. */
+static void
+tell_sound (const Road *road)
+{
+  gdouble speed = TRAFFIC_M_PER_S + ROW_M * road->rows_per_s;
+
+  sound_move_listener (road->sound, road->lane * LANE_M, y_of_row (road, 0), speed);
+  sound_update (road->sound, road->engine, "speed", G_TYPE_DOUBLE, speed, NULL);
+  sound_set_param (road->sound, "gear", road->is_racing ? road->gear : 0);
+  sound_set_param (road->sound, "progress", road->is_racing ? road->time_s / RACE_S : 0);
+  sound_set_param (road->sound, "tunnel", road_is_in_tunnel (road, 0));
+}
 
 void
 road_start (Road *road)
@@ -21,9 +50,8 @@ road_start (Road *road)
   road->lane = road->lane_before = road->free_lane = middle;
   road->lives = 3;
   road->gear = 1;
-  road->engine = sound_play (road->sound, "engine", "gain", G_TYPE_DOUBLE, 0.4, NULL);
+  road->engine = sound_play (road->sound, "engine", NULL);
   sound_play (road->sound, "start", NULL);
-  sound_move_listener (road->sound, middle * UNITS_PER_LANE);
 }
 
 static void
@@ -31,8 +59,7 @@ finish (Road *road)
 {
   road->is_racing = FALSE;
   road->best = MAX (road->best, road->score);
-  sound_stop_all (road->sound);
-  sound_set_intensity (road->sound, 0);
+  sound_fade_out (road->sound, "road");
   sound_play (road->sound, road->lives > 0 ? "win" : "lose", NULL);
 }
 
@@ -44,8 +71,7 @@ road_steer (Road *road, gint lanes)
   road->lane_before = road->lane;
   road->lane += lanes;
   road->swerved_at_s = road->time_s;
-  sound_play (road->sound, "lane", "pan", G_TYPE_DOUBLE, 0.6 * lanes, NULL);
-  sound_move_listener (road->sound, road->lane * UNITS_PER_LANE);
+  sound_play (road->sound, "lane", "side", G_TYPE_INT, lanes, NULL);
 }
 
 void
@@ -69,7 +95,7 @@ add_traffic (Road *road)
 {
   gint free_lane = road->free_lane + g_rand_int_range (road->dice, -2, 3);
   gint first_lane = g_rand_int_range (road->dice, 0, N_LANES);
-  gboolean is_heard = FALSE;
+  gint rpm = 0;
 
   road->free_lane = CLAMP (free_lane, 0, N_LANES - 1);
   add_thing (road, THING_COIN, road->free_lane);
@@ -82,12 +108,11 @@ add_traffic (Road *road)
 
     Thing *car = add_thing (road, THING_CAR, lane);
 
-    /* One engine stands for the whole row. */
-    if (!is_heard)
-      car->engine = sound_play (road->sound, "engine", "rpm", G_TYPE_INT,
-          g_rand_int_range (road->dice, 2500, 5000), "gain", G_TYPE_DOUBLE, 1.0, "x", G_TYPE_DOUBLE,
-          lane * UNITS_PER_LANE, "y", G_TYPE_DOUBLE, ROWS_AHEAD * UNITS_PER_ROW, NULL);
-    is_heard = TRUE;
+    if (rpm == 0)
+      rpm = g_rand_int_range (road->dice, 2500, 5000);
+    car->engine = sound_play (road->sound, "car", "rpm", G_TYPE_INT, rpm, "x", G_TYPE_DOUBLE,
+        lane * LANE_M, "y", G_TYPE_DOUBLE, y_of_row (road, ROWS_AHEAD), "vy", G_TYPE_DOUBLE,
+        TRAFFIC_M_PER_S, NULL);
   }
 }
 
@@ -115,11 +140,9 @@ meet_car (Road *road, const Thing *car)
     road->gear = 1;
     road->shielded_until_s = road->time_s + SHIELD_S;
     sound_play (road->sound, "crash", NULL);
-    sound_duck_music (road->sound, SHIELD_S);
   } else if (car->lane == road->lane_before && road->time_s - road->swerved_at_s < NEAR_MISS_S) {
     road->score += 10 * road->gear;
-    sound_play (road->sound, "near_miss", "x", G_TYPE_DOUBLE, car->lane * UNITS_PER_LANE, "y",
-        G_TYPE_DOUBLE, 0.0, NULL);
+    sound_play (road->sound, "near_miss", "x", G_TYPE_DOUBLE, car->lane * LANE_M, NULL);
   }
 }
 
@@ -134,9 +157,9 @@ move_thing (Road *road, Thing *thing, gdouble rows)
   else if (meets)
     meet_car (road, thing);
 
-  /* The pitch falls as a car passes. Both actions do nothing for id 0. */
-  sound_update (road->sound, thing->engine, "y", G_TYPE_DOUBLE, thing->rows_ahead * UNITS_PER_ROW,
-      "pitch", G_TYPE_DOUBLE, 1 + 0.15 * tanh (thing->rows_ahead / 3), NULL);
+  /* Both actions do nothing for id 0. */
+  sound_update (
+      road->sound, thing->engine, "y", G_TYPE_DOUBLE, y_of_row (road, thing->rows_ahead), NULL);
   if (thing->rows_ahead < -ROWS_BEHIND) {
     sound_stop (road->sound, thing->engine);
     thing->kind = THING_NONE;
@@ -160,9 +183,7 @@ road_advance (Road *road, gdouble step_s)
     add_traffic (road);
   }
 
-  sound_update (
-      road->sound, road->engine, "rpm", G_TYPE_DOUBLE, 900 + 300 * road->rows_per_s, NULL);
-  sound_set_intensity (road->sound, 0.6 * road->gear / N_GEARS + 0.4 * road->time_s / RACE_S);
   if (road->lives == 0 || road->time_s >= RACE_S)
     finish (road);
+  tell_sound (road);
 }

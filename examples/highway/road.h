@@ -33,7 +33,7 @@ typedef struct {
   gboolean is_racing;
   gdouble time_s, swerved_at_s, shielded_until_s;
   gint lane, lane_before, gear, lives, combo, score, best;
-  gdouble rows_per_s;
+  gdouble rows_per_s; /* faster than the traffic */
   guint engine;
 } Road;
 
@@ -41,3 +41,4 @@ void road_start (Road *road);
 void road_steer (Road *road, gint lanes);
 void road_shift (Road *road, gint gears);
 void road_advance (Road *road, gdouble step_s);
+gboolean road_is_in_tunnel (const Road *road, gint rows_ahead);

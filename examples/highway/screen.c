@@ -72,15 +72,47 @@ static void
 draw_row (GString *frame, const Road *road, gint row)
 {
   const gchar *line = (row + (gint) road->rows_driven) % 4 < 2 ? COLOURED (90, ":") : " ";
+  const gchar *wall = road_is_in_tunnel (road, row) ? COLOURED (7, "###") : "   ";
 
-  g_string_append (frame, "   |");
+  g_string_append_printf (frame, "%s|", wall);
   for (gint lane = 0; lane < N_LANES; lane++)
     g_string_append_printf (
-        frame, " %s %s", sprite_at (road, row, lane), lane < N_LANES - 1 ? line : "|" END_LINE);
+        frame, " %s %s", sprite_at (road, row, lane), lane < N_LANES - 1 ? line : "|");
+  g_string_append_printf (frame, "%s" END_LINE, wall);
+}
+
+static void
+draw_road (GString *frame, const Road *road)
+{
+  for (gint row = ROWS_AHEAD; row >= -1; row--)
+    draw_row (frame, road, row);
+
+  g_string_append (
+      frame, " Left and right steer, up and down change gear, P pauses, Q quits." END_LINE);
+  if (road->is_racing)
+    g_string_append (frame, " Speed multiplies points. Swerve late for a bonus." END_LINE);
+  else
+    g_string_append (frame, COLOURED (1, " Press Space to race.") END_LINE);
+}
+
+static void
+draw_menu (GString *frame, const Menu *menu)
+{
+  g_string_append (frame, END_LINE COLOURED (1, " Paused") END_LINE END_LINE);
+  for (gint i = 0; i < N_SLIDERS; i++) {
+    const Slider *slider = &menu->sliders[i];
+
+    g_string_append_printf (frame, " %c %-8s [", i == menu->chosen ? '>' : ' ', slider->bus);
+    for (gint step = 0; step < SLIDER_STEPS; step++)
+      g_string_append (frame, step < slider->steps ? "==" : "  ");
+    g_string_append_printf (frame, "] %d%%" END_LINE, 100 * slider->steps / SLIDER_STEPS);
+  }
+  g_string_append (
+      frame, END_LINE " Up and down choose, left and right slide, P goes on, Q quits." END_LINE);
 }
 
 void
-screen_draw (const Road *road)
+screen_draw (const Road *road, const Menu *menu)
 {
   g_autoptr (GString) frame = g_string_new ("\033[H");
 
@@ -88,13 +120,9 @@ screen_draw (const Road *road)
       " Score %-5d Best %-5d Lives %d  Gear %d  Combo %d  Time %d" END_LINE, road->score,
       road->best, road->lives, road->gear, road->combo, (gint) ceil (RACE_S - road->time_s));
   g_string_append_printf (frame, COLOURED (90, " Heard: %s") END_LINE, road->sound->captions);
-  for (gint row = ROWS_AHEAD; row >= -1; row--)
-    draw_row (frame, road, row);
-
-  g_string_append (frame, " Left and right steer, up and down change gear, Q quits." END_LINE);
-  if (road->is_racing)
-    g_string_append (frame, " Speed multiplies points. Swerve late for a bonus." END_LINE);
+  if (menu->is_open)
+    draw_menu (frame, menu);
   else
-    g_string_append (frame, COLOURED (1, " Press Space to race.") END_LINE);
+    draw_road (frame, road);
   g_print ("%s\033[J", frame->str);
 }

@@ -1,9 +1,12 @@
 #include "sound.h"
 
-#define PIPELINE \
-  "gamecuesrc name=cues post-messages=true ! audiomixer name=mix " \
-  "! audio/x-raw,rate=48000,channels=2 ! autoaudiosink " \
-  "woprhumsrc is-live=true level=-34 bursts=false ! mix."
+#define PIPELINE "gamecuesrc name=cues post-messages=true ! autoaudiosink"
+
+#define SLIDER_FADE_S 0.05
+#define FADE_OUT_S 0.5
+
+/* highway.yaml, which the build turns into an array. */
+extern const unsigned char highway_design[];
 
 /* autoaudiosink makes the real sink as it starts. A few kinds of sink have no such properties. */
 static void
@@ -20,6 +23,7 @@ sound_open (Sound *sound, GError **error)
   if (sound->pipeline == NULL)
     return FALSE;
   sound->cues = gst_bin_get_by_name (GST_BIN (sound->pipeline), "cues");
+  g_object_set (sound->cues, "design-text", highway_design, NULL);
   g_signal_connect (sound->pipeline, "deep-element-added", G_CALLBACK (shorten_buffer), NULL);
   gst_element_set_state (sound->pipeline, GST_STATE_PLAYING);
   return TRUE;
@@ -36,10 +40,11 @@ sound_close (Sound *sound)
 static void
 add_caption (Sound *sound, const GstStructure *started)
 {
+  static const gchar *const unlisted[] = {"engine", "car", "click", NULL};
   const gchar *name = gst_structure_get_string (started, "name");
   g_autofree gchar *captions = g_strjoin (" ", name, sound->captions, NULL);
 
-  if (!g_str_equal (name, "engine"))
+  if (!g_strv_contains (unlisted, name))
     g_strlcpy (sound->captions, captions, sizeof sound->captions);
 }
 
@@ -97,27 +102,39 @@ sound_stop (Sound *sound, guint id)
 }
 
 void
-sound_stop_all (Sound *sound)
+sound_move_listener (Sound *sound, gdouble x, gdouble y, gdouble speed)
 {
-  g_signal_emit_by_name (sound->cues, "stop-all");
+  g_object_set (sound->cues, "listener-x", x, "listener-y", y, "listener-vy", speed, NULL);
 }
 
 void
-sound_move_listener (Sound *sound, gdouble x)
-{
-  g_object_set (sound->cues, "listener-x", x, NULL);
-}
-
-void
-sound_set_intensity (Sound *sound, gdouble intensity)
+sound_set_param (Sound *sound, const gchar *name, gdouble value)
 {
   gboolean known;
 
-  g_signal_emit_by_name (sound->cues, "set-param", "intensity", intensity, &known);
+  g_signal_emit_by_name (sound->cues, "set-param", name, value, &known);
 }
 
 void
-sound_duck_music (Sound *sound, gdouble hold_s)
+sound_set_volume (Sound *sound, const gchar *bus, gdouble volume)
 {
-  g_signal_emit_by_name (sound->cues, "duck", 0.2, hold_s);
+  gboolean known;
+
+  g_signal_emit_by_name (sound->cues, "set-bus-volume", bus, volume, SLIDER_FADE_S, &known);
+}
+
+void
+sound_set_paused (Sound *sound, const gchar *bus, gboolean is_paused)
+{
+  gboolean known;
+
+  g_signal_emit_by_name (sound->cues, is_paused ? "pause-bus" : "resume-bus", bus, &known);
+}
+
+void
+sound_fade_out (Sound *sound, const gchar *bus)
+{
+  gboolean known;
+
+  g_signal_emit_by_name (sound->cues, "stop-bus", bus, FADE_OUT_S, &known);
 }

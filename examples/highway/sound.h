@@ -6,7 +6,7 @@
 typedef struct {
   GstElement *pipeline;
   GstElement *cues;
-  gchar captions[64]; /* the cues that started, the latest first */
+  gchar captions[64]; /* the game's cues that started, the latest first */
 } Sound;
 
 gboolean sound_open (Sound *sound, GError **error);
@@ -19,8 +19,11 @@ gboolean sound_poll (Sound *sound, GError **error);
 guint sound_play (Sound *sound, const gchar *cue, const gchar *option, ...);
 void sound_update (Sound *sound, guint id, const gchar *option, ...);
 void sound_stop (Sound *sound, guint id);
-void sound_stop_all (Sound *sound);
 
-void sound_move_listener (Sound *sound, gdouble x);
-void sound_set_intensity (Sound *sound, gdouble intensity);
-void sound_duck_music (Sound *sound, gdouble hold_s);
+/* It faces along +y, and moves that way. */
+void sound_move_listener (Sound *sound, gdouble x, gdouble y, gdouble speed);
+void sound_set_param (Sound *sound, const gchar *name, gdouble value);
+
+void sound_set_volume (Sound *sound, const gchar *bus, gdouble volume);
+void sound_set_paused (Sound *sound, const gchar *bus, gboolean is_paused);
+void sound_fade_out (Sound *sound, const gchar *bus);

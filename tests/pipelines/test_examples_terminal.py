@@ -3,15 +3,22 @@
 import re
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 from launch import BUILD, ROOT, frames_of, run
 from pulse_server import RATE, recording, wait_until
 from real_time import repeated_if_late
-from sound import band_share, level_db, peak_hz, windows
+from sound import audible, band_share, level_db, peak_hz, windows
 from terminal import terminal
 
 HIGHWAY = BUILD / "examples/highway"
 BOARD = ROOT / "examples/soundboard.py"
+# The middle lane of this road has no car for 11 s in top gear. A tunnel lasts from 3.4 s to 6.2 s.
+CLEAR_ROAD = "896"
+TOP_GEAR = ["Space", *["Up"] * 4]
+IN_TUNNEL = r"###\|.*/A"
+ON_OPEN_ROAD = r"   \|.*/A"
+SLIDERS = ["master", "music", "effects", "traffic"]
 board_test = pytest.mark.system_gstreamer
 
 
@@ -30,6 +37,12 @@ class Room:
 
     def wait_for_silence(self):
         self.wait_to_hear(lambda sound: level_db(sound) < -80, "silence")
+
+    def wait_for_more(self, start, seconds):
+        """Returns that much sound from the frame `start`."""
+        end = start + round(seconds * RATE)
+        wait_until(lambda: len(self.heard()) >= end, "more sound")
+        return self.heard()[start:end]
 
     @contextmanager
     def playing(self, *command):
@@ -81,6 +94,86 @@ def test_the_game_sounds_as_it_is_played(room):
                    key=lambda sound: band_share(sound, top_hz - 3, top_hz + 3))
     assert peak_hz(at_speed, 170, 215) == pytest.approx(top_hz, abs=3)
     assert level_db(at_speed[:, 0]) > level_db(at_speed[:, 1]) + 0.7
+
+
+def slide(game, **percents):
+    """From full volume, with the menu closed before and after."""
+    game.press("p")
+    for name in SLIDERS:
+        percent = percents.get(name, 100)
+        game.press(*["Left"] * (10 - percent // 10), "Down")
+        game.wait_for(rf"{name} +\[[= ]+\] {percent}%")
+    game.press("p")
+    game.wait_for("Press Space")
+
+
+def test_the_menu_holds_the_race_and_its_clicks_go_on(room):
+    with room.playing(HIGHWAY, CLEAR_ROAD) as game:
+        game.wait_for("Press Space")
+        game.press(*TOP_GEAR)
+        game.wait_for("Time 59")
+        game.press("p")
+        status = game.wait_for(r"(Score.*)\n[\s\S]*Paused")[1]
+        room.wait_for_silence()
+
+        start = len(room.heard())
+        game.press("Down")
+        wait_until(lambda: len(audible(room.heard()[start:])), "a click")
+        room.wait_for_more(len(room.heard()), 1)
+        click = audible(room.heard()[start:])
+        assert len(click) < 0.1 * RATE
+        assert band_share(click, 1100, 1300) > 0.8
+        assert status in game.screen()
+
+        game.press("p")
+        room.wait_to_hear(lambda sound: level_db(sound) > -32, "the race")
+        game.wait_for("Time 5[0-7]")
+
+
+def test_a_slider_sets_the_level(room):
+    def hum_db(**percents):
+        with room.playing(HIGHWAY) as game:
+            game.wait_for("Press Space")
+            slide(game, **percents)
+            return level_db(room.wait_for_more(len(room.heard()) + RATE // 2, 2))
+
+    assert hum_db(master=50, music=20) - hum_db(effects=0) == pytest.approx(-20, abs=2)
+
+
+@repeated_if_late
+def test_traffic_passes_with_doppler_and_a_tunnel_muffles_it(room):
+    with room.playing(HIGHWAY, CLEAR_ROAD) as game:
+        game.wait_for("Press Space")
+        slide(game, music=0, effects=0)
+        room.wait_for_silence()
+        game.press(*TOP_GEAR)
+        game.wait_for(IN_TUNNEL)
+        inside = room.wait_for_more(len(room.heard()) + RATE, 1)
+        game.wait_for(ON_OPEN_ROAD)
+        outside = room.wait_for_more(len(room.heard()) + RATE, 2)
+
+    # The tyres sing at 700 Hz. The traffic does 15 m/s, and the player 50. A car is seldom
+    # straight ahead or behind, which lessens the shift, and beside the player it has none.
+    ahead_hz, behind_hz = 700 * (343 + 50) / (343 + 15), 700 * (343 - 50) / (343 - 15)
+    assert ahead_hz - 12 < peak_hz(outside, 735, 850) < ahead_hz + 1
+    assert behind_hz - 1 < peak_hz(outside, 580, 660) < behind_hz + 12
+    assert band_share(inside, 3000, 8000) < band_share(outside, 3000, 8000) / 30
+
+
+@repeated_if_late
+def test_a_tunnel_rings_on_through_a_pause(room):
+    with room.playing(HIGHWAY, CLEAR_ROAD) as game:
+        game.wait_for("Press Space")
+        game.press(*TOP_GEAR)
+        game.wait_for(IN_TUNNEL)
+        room.wait_for_more(len(room.heard()), 0.5)
+        game.press("p")
+        game.wait_for("Paused")
+        tail = room.wait_for_more(len(room.heard()) + RATE // 4, 1.5)
+
+    levels_db = [level_db(part) for part in np.split(tail, 6)]
+    assert levels_db[0] > -50
+    assert -60 / np.polyfit(np.arange(6) / 4, levels_db, 1)[0] == pytest.approx(2.2, rel=0.2)
 
 
 @pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
