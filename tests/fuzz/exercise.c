@@ -61,10 +61,14 @@ render_phase (WoprEngine *engine, gint64 deadline_us)
 static void
 submit_for_cue (WoprEngine *engine, WoprCommandKind kind, const WoprCue *cue, WoprRandom *dice)
 {
+  static const gchar *const options[] = {"x", "y", "z", "vx", "fade", "paused"};
   static const gdouble pitches[] = {1, 1, WOPR_MIN_PITCH, WOPR_MAX_PITCH};
   WoprCommand *command = wopr_command_new (kind, WOPR_ORIGIN_EVENT, cue->name);
 
   command->parameters.pitch = pitches[dice_roll (dice, G_N_ELEMENTS (pitches))];
+  for (guint i = 0; i < G_N_ELEMENTS (options); i++)
+    if (dice_roll (dice, 8) == 0)
+      wopr_command_set (command, options[i], NULL, dice_number (dice), NULL);
   for (guint i = 0; i < cue->n_args; i++)
     if (!cue->args[i].takes_words && dice_roll (dice, 2))
       wopr_command_set (command, cue->args[i].name, NULL, dice_number (dice), NULL);
@@ -82,6 +86,19 @@ move_params (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice)
 }
 
 static void
+use_bus (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice)
+{
+  WoprCommandKind kind =
+      WOPR_FIRST_BUS_COMMAND + dice_roll (dice, WOPR_N_COMMAND_KINDS - WOPR_FIRST_BUS_COMMAND);
+  WoprCommand *command = wopr_command_new (kind, WOPR_ORIGIN_EVENT, NULL);
+
+  command->bus_name = g_strdup (design->buses[dice_roll (dice, design->n_buses)].name);
+  command->volume = dice_roll (dice, 3) / 2.0;
+  command->fade_s = dice_roll (dice, 2) / 100.0;
+  wopr_engine_submit (engine, command);
+}
+
+static void
 play_and_update (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice, gint64 deadline_us)
 {
   guint first = dice_roll (dice, design->n_cues);
@@ -91,6 +108,7 @@ play_and_update (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice,
       submit_for_cue (engine, kind, &design->cues[(first + i) % design->n_cues], dice);
     move_params (engine, design, dice);
     render_phase (engine, deadline_us);
+    use_bus (engine, design, dice);
 
     /* On to the music's next tick, and to whatever a script has for later. */
     wopr_engine_skip (engine, wopr_engine_get_frame (engine) * 50);

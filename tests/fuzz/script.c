@@ -3,12 +3,15 @@
 
 static const gchar design_text[] =
     "params: {danger: 0}\n"
+    "world: {speed_of_sound: 343}\n"
+    "mix: {steal: quietest}\n"
+    "buses: {cave: {voices: 2, pitch: 1 + danger, lowpass: 900, reverb: {}, ducks: {music: 0}}}\n"
     "bank: {sounds: {thud: {duration: 0.01, steps: [{tone: {freq: 300}}]}}}\n"
     "cues:\n"
     "  coin: {polyphony: 2, soft_clip: true, gap: 0, args: {combo: 1}, pitch: 2 ^ combo,\n"
     "         steps: [{layer: {freq: 900, duration: 0.02, send: 1}}]}\n"
     "  thud: {duck: {to: 0.5, hold: 0.01}, steps: [{bank: thud}]}\n"
-    "  engine: {held: true, args: {rpm: 90, fuel: gas}, steps: [{switch: fuel,\n"
+    "  engine: {held: true, bus: cave, args: {rpm: 90, fuel: gas}, steps: [{switch: fuel,\n"
     "           cases: {gas: [{stack: {freq: rpm, gain: 1 + danger}}]}}]}\n"
     "music:\n"
     "  layers: {bed: {drone: {notes: [[0, 0]]}, gain: danger}}\n"

@@ -74,7 +74,7 @@ adopt_instance (WoprMixer *mixer, WoprInstance *instance)
   mixer->instance = instance;
   mixer->buses.format.rate = clock->rate;
   mixer->buses.format.frames = clock->block_frames;
-  wopr_buses_set_design (&mixer->buses, instance->design, instance->reverbs);
+  wopr_buses_set_design (&mixer->buses, instance->design, instance->reverbs, instance->params);
   memcpy (instance->buses, mixer->buses.numbers, sizeof instance->buses);
   /* So that every level is read again, as the new design numbers them. */
   mixer->buses.metered |= WOPR_BUS_BIT (WOPR_BUS_MASTER);

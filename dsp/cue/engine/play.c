@@ -375,15 +375,6 @@ wopr_play_remember_origin (
       play->fade_in.start_s + MAX (rise_s / exp2 (play->log_speed.value), play->fade_in.length_s);
 }
 
-/* What was put off while it was parked is not heard to glide, and a fade is a glide already. */
-static gdouble
-voice_smooth_s (const WoprPlay *play)
-{
-  if (play->was_parked)
-    return 0;
-  return play->has_fading_args ? MIN_SMOOTH_S : smooth_s (play);
-}
-
 WoprPlan
 wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
 {
@@ -395,7 +386,11 @@ wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
   now.world.root_hz = play->instance->mix.root_hz;
   wopr_planner_revise (
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, &play->values, &plan);
-  wopr_voice_group_retune (play->group, plan.voices, voice_smooth_s (play));
+  /* A fade is a glide already, and what was put off while it was parked is not heard to glide. */
+  wopr_voice_group_retune (
+      play->group, plan.voices, play->has_fading_args ? MIN_SMOOTH_S : smooth_s (play));
+  if (play->was_parked)
+    wopr_voice_group_snap (play->group);
   play->has_new_args = play->has_fading_args = FALSE;
   return plan;
 }

@@ -114,6 +114,7 @@ reuse_bus (WoprBuses *buses, guint64 key)
         (best == 0 || buses->all[i].n_plays < buses->all[best].n_plays))
       best = i;
   buses->all[best].key = key;
+  buses->all[best].was_used = buses->all[best].n_plays > 0;
   buses->all[best].volume = 1;
   buses->all[best].fade_left_s = 0;
   buses->asked_to_pause &= ~WOPR_BUS_BIT (best);
@@ -133,11 +134,12 @@ wopr_buses_find (WoprBuses *buses, const gchar *name)
   return bus;
 }
 
-/* Those that keep their names go first, so that none of them is taken over. */
-static void
+/* Those that keep their names go first, so that none of them is taken over. Returns the buses that
+ * no design has used yet. */
+static WoprBusSet
 number_buses (WoprBuses *buses, const WoprDesign *design)
 {
-  WoprBusSet unknown = 0;
+  WoprBusSet unknown = 0, unused = 0;
 
   for (guint i = 0; i < buses->n_buses; i++) {
     buses->all[i].spec = NULL;
@@ -160,6 +162,11 @@ number_buses (WoprBuses *buses, const WoprDesign *design)
         buses->n_buses < WOPR_MAX_BUSES ? append_bus (buses, key) : reuse_bus (buses, key);
     buses->all[buses->numbers[i]].spec = &design->buses[i];
   }
+  for (guint i = 0; i < design->n_buses; i++) {
+    unused |= buses->all[buses->numbers[i]].was_used ? 0 : WOPR_BUS_BIT (buses->numbers[i]);
+    buses->all[buses->numbers[i]].was_used = TRUE;
+  }
+  return unused;
 }
 
 static gdouble
@@ -174,14 +181,14 @@ get_present_gain (const WoprBuses *buses, guint bus)
 
 /* A bus that has a new parent starts from the loudness that it had, and glides. */
 static void
-keep_loudness (WoprBuses *buses, const gdouble *gains_before, guint n_before)
+keep_loudness (WoprBuses *buses, const gdouble *gains_before, WoprBusSet in_use)
 {
   for (guint i = 0; i < buses->n_buses; i++) {
     guint number = buses->order[i];
     WoprBus *bus = &buses->all[number];
     gdouble gain = get_present_gain (buses, number);
 
-    if (number < n_before && gain > 0 && gain != gains_before[number]) {
+    if (wopr_bus_set_has (in_use, number) && gain > 0 && gain != gains_before[number]) {
       gdouble factor = MIN (gains_before[number] / gain, WOPR_MAX_GAIN);
 
       bus->gain.value *= factor;
@@ -189,32 +196,6 @@ keep_loudness (WoprBuses *buses, const gdouble *gains_before, guint n_before)
       bus->ramp.to *= (gfloat) factor;
     }
   }
-}
-
-void
-wopr_buses_set_design (WoprBuses *buses, const WoprDesign *design, WoprBusReverb *reverbs)
-{
-  gdouble gains_before[WOPR_MAX_BUSES];
-  guint n_before = buses->n_buses;
-
-  for (guint i = 0; i < n_before; i++)
-    gains_before[i] = get_present_gain (buses, i);
-  number_buses (buses, design);
-  buses->duckers = 0;
-  for (guint i = 0; i < design->n_buses; i++) {
-    const WoprBusSpec *spec = &design->buses[i];
-    WoprBus *bus = &buses->all[buses->numbers[i]];
-
-    bus->parent = buses->numbers[spec->parent];
-    bus->smooth_s = MAX (spec->smooth_s, MIN_SMOOTH_S);
-    bus->voices = spec->voices;
-    if (reverbs[i].reverb != NULL)
-      wopr_bus_effects_set_reverb (&bus->effects, &reverbs[i]);
-    buses->duckers |= spec->n_ducks > 0 ? WOPR_BUS_BIT (buses->numbers[i]) : 0;
-  }
-  buses->ducking &= buses->duckers;
-  sort_tree (buses);
-  keep_loudness (buses, gains_before, n_before);
 }
 
 typedef struct {
@@ -287,22 +268,58 @@ follow_fade (WoprBus *bus)
       (bus->volume + (bus->fade_from - bus->volume) * bus->fade_left_s / bus->fade_s);
 }
 
+static void
+snap_bus (WoprBuses *buses, guint number)
+{
+  WoprBus *bus = &buses->all[number];
+
+  wopr_smoother_snap (&bus->gain);
+  wopr_smoother_snap (&bus->level);
+  wopr_smoother_snap (&bus->log_pitch);
+  wopr_bus_effects_snap (&bus->effects);
+  if (bus->fade_left_s > 0)
+    follow_fade (bus);
+  bus->ramp.to = (gfloat) bus->level.value;
+  bus->pause = (WoprPause){wopr_bus_set_has (buses->paused, number), 0};
+  set_speed (buses, number);
+}
+
 void
 wopr_buses_snap (WoprBuses *buses)
 {
-  for (guint i = 0; i < buses->n_buses; i++) {
-    WoprBus *bus = &buses->all[buses->order[i]];
+  for (guint i = 0; i < buses->n_buses; i++)
+    snap_bus (buses, buses->order[i]);
+}
 
-    wopr_smoother_snap (&bus->gain);
-    wopr_smoother_snap (&bus->level);
-    wopr_smoother_snap (&bus->log_pitch);
-    wopr_bus_effects_snap (&bus->effects);
-    if (bus->fade_left_s > 0)
-      follow_fade (bus);
-    bus->ramp.to = (gfloat) bus->level.value;
-    bus->pause = (WoprPause){wopr_bus_set_has (buses->paused, buses->order[i]), 0};
-    set_speed (buses, buses->order[i]);
+void
+wopr_buses_set_design (
+    WoprBuses *buses, const WoprDesign *design, WoprBusReverb *reverbs, const gdouble *params)
+{
+  gdouble gains_before[WOPR_MAX_BUSES] = {0};
+  WoprBusSet unused;
+
+  for (guint i = 0; i < buses->n_buses; i++)
+    gains_before[i] = get_present_gain (buses, i);
+  unused = number_buses (buses, design);
+  buses->duckers = 0;
+  for (guint i = 0; i < design->n_buses; i++) {
+    const WoprBusSpec *spec = &design->buses[i];
+    WoprBus *bus = &buses->all[buses->numbers[i]];
+
+    bus->parent = buses->numbers[spec->parent];
+    bus->smooth_s = MAX (spec->smooth_s, MIN_SMOOTH_S);
+    bus->voices = spec->voices;
+    if (reverbs[i].reverb != NULL)
+      wopr_bus_effects_set_reverb (&bus->effects, &reverbs[i]);
+    buses->duckers |= spec->n_ducks > 0 ? WOPR_BUS_BIT (buses->numbers[i]) : 0;
   }
+  buses->ducking &= buses->duckers;
+  sort_tree (buses);
+  wopr_buses_evaluate (buses, &design->mix, params);
+  for (guint i = 0; i < buses->n_buses; i++)
+    if (wopr_bus_set_has (unused, buses->order[i]))
+      snap_bus (buses, buses->order[i]);
+  keep_loudness (buses, gains_before, ~unused);
 }
 
 void

@@ -16,6 +16,7 @@
 typedef struct {
   guint64 key;             /* of its name */
   const WoprBusSpec *spec; /* in the newest design, or NULL */
+  gboolean was_used;       /* by any design, so that it may be heard to glide */
   guint parent;
   WoprBusSet path; /* it, and all above it */
   gdouble smooth_s;
@@ -63,8 +64,9 @@ typedef struct {
 void wopr_buses_init (WoprBuses *buses);
 void wopr_buses_clear (WoprBuses *buses);
 
-/* Takes the tree of a design, and borrows its `reverbs`, which are as its buses. Evaluate next. */
-void wopr_buses_set_design (WoprBuses *buses, const WoprDesign *design, WoprBusReverb *reverbs);
+/* Takes the tree of a design, and borrows its `reverbs`, which are as its buses. */
+void wopr_buses_set_design (
+    WoprBuses *buses, const WoprDesign *design, WoprBusReverb *reverbs, const gdouble *params);
 
 /* Sets the targets that the newest design's expressions give. Returns the operations that it took.
  */

@@ -498,6 +498,13 @@ wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdo
 }
 
 void
+wopr_voice_group_snap (WoprVoiceGroup *group)
+{
+  for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
+    wopr_voice_snap (voice);
+}
+
+void
 wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
 {
   for (WoprVoice **place = &group->voices; *place != NULL;) {

@@ -87,6 +87,9 @@ void wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed);
  * frequency, filter and gain, with time constant `smooth_s`. */
 void wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdouble smooth_s);
 
+/* For a group that is not being heard: its voices jump to what they were gliding to. */
+void wopr_voice_group_snap (WoprVoiceGroup *group);
+
 /* From `frame` of the next block, held voices decay, and no more voices start. */
 void wopr_voice_group_release (WoprVoiceGroup *group, guint frame);
 

@@ -69,7 +69,9 @@ void
 wopr_voice_snap (WoprVoice *voice)
 {
   move_params (voice, 1);
-  voice->freq_hz = glide_hz (voice, &voice->pitch_glide, WOPR_PARAM_FREQ_HZ, 0);
+  voice->freq_hz = glide_hz (voice, &voice->pitch_glide, WOPR_PARAM_FREQ_HZ, voice->age_s);
+  voice->is_tuned = FALSE;
+  voice->is_moving = TRUE;
 }
 
 static WoprPitch

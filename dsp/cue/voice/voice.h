@@ -48,7 +48,7 @@ struct WoprVoice {
   WoprSvf dulling[2]; /* the fader's low-pass, for each channel */
 };
 
-/* For a voice that has not started: its parameters take their targets at once. */
+/* For a voice that is not being heard: its parameters take their targets at once. */
 void wopr_voice_snap (WoprVoice *voice);
 
 /* Sets the source, filters and gains for the next `frames`. */

@@ -14,6 +14,7 @@ static const Count counts[] = {
     {"cues", "cues:\n", "  c#: {steps: [tone: {freq: 1}]}\n", "", 10000},
     {"args", "cues: {a: {args: {", "a#: 1, ", "}}}", 32},
     {"params", "params: {", "p#: 1, ", "}", 256},
+    {"buses", "buses: {master: , sfx: , music: , ", "b#: , ", "}", 61},
     {"taps", "space: {taps: [", "[4, 0], ", "]}", 16},
     {"waves", "waves: {", "w#: [1], ", "}", 128},
     {"harmonics", "waves: {w: [", "1, ", "]}", 1024},

@@ -11,6 +11,19 @@
 #define PLUCK "\ninstruments: {pluck: {args: {f: 1, w: ice}}}"
 
 static const Mistake keys[] = {
+    {"unknown-bus", CUE ("bus: @musik"), "unknown bus \"musik\"; did you mean \"music\"?"},
+    {"bus-of-a-layer", LAYER ("bus: @wind, band: {freq: 9}"), "unknown bus \"wind\""},
+    {"two-buses", CUE ("music: true, bus: @sfx"), "music: true means bus: music"},
+    {"parent-of-a-fixed-bus", "buses: {sfx: {to: @music}}", "are fixed; remove \"to\""},
+    {"loop-of-buses", "buses: {a: {to: b}, b: {to: c}, c: {to: @a}}",
+        "loop of buses: c -> a -> b -> c"},
+    {"bus-to-itself", "buses: {a: {to: @a}}", "a loop of buses: a -> a"},
+    {"buses-alike", "buses: {a-b: {}, @a_b: {}}", "cannot be told from"},
+    {"ducked-bus", "buses: {a: {ducks: {@b: 0}}}", "unknown bus \"b\""},
+    {"bus-by-time", "buses: {a: {gain: @time}}", "follows params, and not time or chance"},
+    {"reverb-key-in-a-bus", "buses: {a: {@damping: 900}}", "it belongs in"},
+    {"world-backwards", "world: @{near: 70}", "runs from 70 to 60"},
+    {"steal", "mix: {steal: @newest}", "quietest"},
     {"section", "@cuse: {}", "unknown key \"cuse\"; did you mean \"cues\"?"},
     {"of-a-cue", CUE ("@soft-clip: true"), "did you mean \"soft_clip\"?"},
     {"of-a-voice", TONE ("@dcay: 1"), "did you mean \"decay\"?"},

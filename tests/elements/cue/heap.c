@@ -8,10 +8,12 @@
 #define DESIGN(more_sounds) \
   "mix: {voices: 200, gap: 0}\n" \
   "params: {mood: 0.5}\n" \
+  "world: {speed_of_sound: 300}\n" \
+  "buses: {cars: {voices: 90, lowpass: 9000 * mood + 99, reverb: {decay: 0.1}, ducks: {music: 0.5}}}\n" \
   "bank: {sounds: {tap: {duration: 0.05, steps: [{noise: {freq: 900}}]}," \
   "  rare: {lazy: true, duration: 0.05, steps: [{noise: {freq: 300}}]}, " more_sounds "}}\n" \
   "cues:\n" \
-  "  motor: {held: true, args: {rpm: 3000}, gain: 0.01," \
+  "  motor: {held: true, bus: cars, args: {rpm: 3000}, gain: 0.01," \
   "    steps: [{stack: {freq: rpm / 30, lowpass: 900 + 900 * mood, decay: 0.005}}]}\n" \
   "  blip: {polyphony: 2, steps: [{fm: {freq: 800, decay: 0.005, send: 1}}, {bank: tap}]}\n" \
   "  rare: {steps: [{bank: rare}]}\n" \
@@ -82,6 +84,24 @@ GST_START_TEST (test_no_action_or_event_uses_the_heap)
   g_signal_emit_by_name (rig->src, "stop-all");
   g_assert_cmpuint (heap_watch_tick (rig, 10), ==, 0);
   g_assert_cmpuint (game_stat (rig, "cues"), <, 5);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_no_pause_fade_or_virtual_play_uses_the_heap)
+{
+  static const gchar *const scripts[] = {"pause-bus,bus=master; motor,fade=1; blip,delay=0.01",
+      "update,cue=motor,rpm=900,z=9,vx=5,fade=0.02", "resume-bus,bus=master", "set,listener-x=500",
+      "set-bus-volume,bus=cars,volume=0,fade=0.01", "set,listener-x=0", "update,cue=motor,paused=1",
+      "set-bus-volume,bus=cars,volume=1; update,cue=motor,paused=0", "stop-bus,bus=sfx,fade=0.01"};
+  g_autoptr (Rig) rig = watched_game (DESIGN (""), NULL);
+
+  for (guint i = 0; i < 160; i++)
+    game_play (rig, "motor", i % 2 ? "x=500" : "x=5");
+  for (guint i = 0; i < G_N_ELEMENTS (scripts); i++) {
+    fail_unless (game_ask (rig, "run-script", scripts[i]));
+    g_assert_cmpuint (heap_watch_tick (rig, 3), ==, 0);
+    g_assert_cmpuint (game_stat (rig, "virtual"), >=, i + 1 < G_N_ELEMENTS (scripts) ? 70 : 0);
+  }
 }
 GST_END_TEST;
 
@@ -193,6 +213,7 @@ cue_heap_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, test_no_property_change_uses_the_heap_or_waits_for_a_dry_run);
   tcase_add_test (tests, test_no_action_or_event_uses_the_heap);
+  tcase_add_test (tests, test_no_pause_fade_or_virtual_play_uses_the_heap);
   tcase_add_test (tests, test_no_swap_uses_the_heap_and_each_stops_the_old_bank);
   tcase_add_test (tests, test_a_load_that_hangs_holds_up_no_buffer_and_no_play);
   tcase_add_test (tests, test_a_dry_run_stops_when_its_answer_is_not_needed);

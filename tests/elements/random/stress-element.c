@@ -19,8 +19,8 @@ pick_number (GRand *dice)
 static GstStructure *
 pick_options (GRand *dice)
 {
-  static const gchar *const keys[] = {
-      "at", "delay", "quantize", "gain", "pitch", "pan", "x", "y", "tag", "rpm", "combo"};
+  static const gchar *const keys[] = {"at", "delay", "quantize", "gain", "pitch", "pan", "x", "y",
+      "tag", "rpm", "combo", "z", "vx", "vy", "vz", "fade", "paused"};
   GstStructure *options = gst_structure_new_empty ("options");
 
   while (g_rand_boolean (dice))
@@ -150,8 +150,28 @@ play_and_update (Trial *trial, GRand *dice)
     g_signal_emit_by_name (trial->src, "update", id, changes);
   if (one_in (dice, 4))
     g_signal_emit_by_name (trial->src, "stop", id);
+  if (one_in (dice, 8))
+    g_signal_emit_by_name (trial->src, "stop-with-fade", id, pick_number (dice));
   if (one_in (dice, 20))
     g_signal_emit_by_name (trial->src, "stop-all");
+}
+
+static void
+use_bus (Trial *trial, GRand *dice)
+{
+  static const gchar *const buses[] = {"master", "sfx", "music", "cave", "cars", "nothing", NULL};
+  const gchar *bus = PICK (dice, buses);
+  gdouble volume = pick_number (dice), fade_s = pick_number (dice), level_db;
+  gboolean known;
+
+  GST_INFO ("using bus %s, with %g and %g", GST_STR_NULL (bus), volume, fade_s);
+  g_signal_emit_by_name (trial->src, one_in (dice, 3) ? "pause-bus" : "resume-bus", bus, &known);
+  if (g_rand_boolean (dice))
+    g_signal_emit_by_name (trial->src, "set-bus-volume", bus, volume, fade_s, &known);
+  if (one_in (dice, 6))
+    g_signal_emit_by_name (trial->src, "stop-bus", bus, fade_s, &known);
+  g_signal_emit_by_name (trial->src, "get-bus-level", bus, &level_db);
+  fail_if (isnan (level_db));
 }
 
 static void
@@ -186,8 +206,17 @@ send_script (Trial *trial, GRand *dice)
 {
   static const gchar *const scripts[] = {"coin; explosion,at=0.05", "engine,tag=a; stop,at=1,tag=a",
       "update,cue=engine,pitch=2; stop,at=0.1,cue=engine", "duck,to=0,hold=9; coin,at=1e9",
-      "finish,at=0.5,seconds=0.3", "=", ""};
+      "finish,at=0.5,seconds=0.3", "=", "",
+      "pause-bus,bus=master; coin,quantize=1; resume-bus,at=0.05,bus=master",
+      "engine,x=900,fade=1; update,at=0.02,cue=engine,x=0,vx=-99,rpm=900,fade=0.1",
+      "set,listener-x=900; set,at=0.1,listener-x=0; stop-bus,at=0.2,bus=sfx,fade=0.1",
+      "set-bus-volume,bus=sfx,volume=0; engine; set-bus-volume,at=0.1,bus=sfx,volume=1,fade=0.1"};
+  gboolean has_run;
 
+  if (g_rand_boolean (dice)) {
+    g_signal_emit_by_name (trial->src, "run-script", PICK (dice, scripts), &has_run);
+    return;
+  }
   gst_pad_send_event (trial->pad,
       gst_event_new_custom (GST_EVENT_CUSTOM_UPSTREAM,
           gst_structure_new ("gamecue", "script", G_TYPE_STRING, PICK (dice, scripts), NULL)));
@@ -199,7 +228,7 @@ stress_element (Trial *trial, GRand *dice)
   static const Move shared_moves[] = {set_property, set_property, set_property, set_property,
       set_property, set_property, read_properties, change_caps, query, announce_latency, finish};
   static const Move cue_moves[] = {
-      play_and_update, play_and_update, play_and_update, set_param, use_bank, send_script};
+      play_and_update, play_and_update, play_and_update, set_param, use_bank, use_bus, send_script};
 
   if (trial->has_cues && !one_in (dice, 3))
     PICK (dice, cue_moves) (trial, dice);

@@ -1,0 +1,254 @@
+/* Pauses and fades. */
+#include "tests/elements/cue/game.h"
+
+#define SIMPLE \
+  PLAIN_MIX_WITH ("voices: 2") \
+  "chain: false\nspace: false\n" \
+  "buses: {ui: {to: master}, steps: {}}\n" \
+  "cues:\n" \
+  "  beam: {held: true, bus: steps, gain: 0.1, args: {f: 1000}," \
+  " steps: [{tone: {freq: f, attack: 0.001, decay: 0.01}}]}\n" \
+  "  click: {bus: ui, " SHORT_TONE "}\n" \
+  "  blip: {" SHORT_TONE "}\n"
+
+/* Voices of every kind, the bank, ducks, and music whose layers and events read the beat. */
+static const gchar busy_design[] = PLAIN
+    "buses: {talk: {ducks: {music: 0.5}}}\n"
+    "bank: {sounds: {thud: {duration: 0.5, steps: [{noise: {freq: 300, hold: 0.4}}]}}}\n"
+    "cues:\n"
+    "  zap: {steps: [{fm: {freq: 'rand(300, 900)', to: 200, glide: 0.5, index: 3, hold: 0.1}},\n"
+    "                {at: 0.25, noise: {freq: 2000}}]}\n"
+    "  thud: {bus: talk, duck: {to: 0.4, hold: 0.3}, steps: [{bank: thud}]}\n"
+    "  tick: {gain: 0.1, steps: [{tone: {freq: 500 + 100 * beat, decay: 0.02}}]}\n"
+    "  motor: {held: true, gain: 0.1, steps: [{stack: {freq: 90, wave: sawtooth}}]}\n"
+    "music:\n"
+    "  layers:\n"
+    "    bed: {drone: {notes: [floor(4 * beat)], tremolo: [3, 1]}, gain: 0.1, smooth: 0.02}\n"
+    "    room: {hum: {}, smooth: 0.02}\n"
+    "    late: {band: {freq: 900}, gain: 0.1 * (time > 0.55), smooth: 0.02}\n"
+    "  events: [{cue: tick, beats: 0.2}, {cue: tick, every: [0.05, 0.1]}]\n";
+#define BUSY_SCRIPT \
+  "motor,fade=0.6,tag=a; zap,at=0.1; thud,at=0.2; zap,at=0.2,delay=0.2503; tick,at=0.25,quantize=1;" \
+  "update,at=0.2,tag=a,pitch=2,fade=0.5; stop,at=0.25,cue=zap,tag=none;"
+
+static gdouble
+gain_at (Rig *rig, gdouble time_s)
+{
+  return game_amplitude (rig, 0, 1000, time_s) / 0.1;
+}
+
+static gdouble
+time_of (Rig *rig, const gchar *what, guint nth)
+{
+  return (gdouble) game_find (rig, what, nth)->time / GST_SECOND;
+}
+
+static const gdouble pause_lengths_s[] = {0.4, 0.01, 0.005};
+
+GST_START_TEST (test_a_pause_is_a_gap_in_the_unpaused_sound)
+{
+  gdouble length_s = pause_lengths_s[__i__];
+  g_autofree gchar *script = g_strdup_printf (
+      BUSY_SCRIPT "pause-bus,at=0.3,bus=master; resume-bus,at=%.3f,bus=master", 0.3 + length_s);
+  g_autoptr (Rig) straight = game_render (busy_design, BUSY_SCRIPT, 1.1);
+  g_autoptr (Rig) paused = game_render (busy_design, script, 1.5);
+  Signal whole = rig_signal (straight, 0), gapped = rig_signal (paused, 0);
+
+  g_assert_cmpfloat (signal_rms (signal_slice (whole, 0.3, 1)), >, 0.05);
+  g_assert_cmpfloat (
+      signal_max_difference (signal_slice (whole, 0, 0.3), signal_slice (gapped, 0, 0.3)), ==, 0);
+  g_assert_cmpfloat (signal_peak (signal_slice (gapped, 0.31, 0.31 + length_s)), ==, 0);
+  g_assert_cmpfloat (signal_max_difference (signal_slice (whole, 0.32, 1),
+                         signal_slice (gapped, 0.32 + length_s, 1 + length_s)),
+      <, 1e-5);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_pause_makes_no_click_and_leaves_other_buses_alone)
+{
+  g_autoptr (Rig) rig = game_render (SIMPLE,
+      "beam,f=103; beam,f=50; pause-bus,at=0.1,bus=sfx; click,at=0.2; resume-bus,at=0.4,bus=steps;"
+      "resume-bus,at=0.5,bus=sfx",
+      0.6);
+
+  g_assert_cmpstr (game_fates (rig), ==, "started started started");
+  assert_near (game_amplitude (rig, 0, 1000, 0.23), 0.3, 0.001);
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 0.33, 0.5)), ==, 0);
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 0.52, 0.6)), >, 0.1);
+  g_assert_cmpfloat (game_roughness (rig, 0.05, 0.19), <, 1e-3);
+  g_assert_cmpfloat (game_roughness (rig, 0.45, 0.6), <, 1e-3);
+}
+GST_END_TEST;
+
+static const struct {
+  const gchar *script;
+  gdouble start_s;
+} waits[] = {
+    {"pause-bus,bus=sfx; blip,at=0.1; resume-bus,at=0.3003,bus=sfx", 0.3003},
+    {"pause-bus,bus=sfx; blip,at=0.1,delay=0.1; resume-bus,at=0.3,bus=sfx", 0.4},
+    {"blip,delay=0.25; pause-bus,at=0.1,bus=sfx; resume-bus,at=0.3,bus=sfx", 0.45},
+    {"blip,at=0.4; pause-bus,at=0.1,bus=sfx; resume-bus,at=0.3,bus=sfx", 0.4},
+    {"blip,delay=0.2; update,at=0.1,cue=blip,paused=true; update,at=0.4,cue=blip,paused=false",
+        0.5},
+    /* The beat goes on without the effects, holds with the music, and is then not waited for. */
+    {"blip,at=0.1,quantize=1; pause-bus,at=0.2,bus=sfx; resume-bus,at=0.6,bus=sfx", 1},
+    {"pause-bus,at=0.1,bus=music; resume-bus,at=0.3,bus=music; blip,at=0.4,quantize=1", 0.7},
+    {"pause-bus,at=0.1,bus=music; blip,at=0.2,quantize=1", 0.2},
+};
+
+GST_START_TEST (test_a_play_that_waits_holds_its_place)
+{
+  g_autoptr (Rig) rig = game_render (SIMPLE, waits[__i__].script, 1.2);
+
+  assert_near (time_of (rig, "started", 0), waits[__i__].start_s, 1 / 48000.0);
+  assert_near (game_amplitude (rig, 0, 1000, waits[__i__].start_s + 0.012), 0.3, 0.001);
+}
+GST_END_TEST;
+
+static const gchar *const fates[][2] = {
+    {"beam; pause-bus,at=0.1,bus=sfx; blip,at=0.1", "started cancelled"},
+    {"blip; update,at=0.01,cue=blip,paused=1", "started"},
+    {"pause-bus,bus=sfx; blip; beam; stop,at=0.1,cue=blip; resume-bus,at=0.1,bus=sfx",
+        "cancelled started"},
+    {"beam; click; beam,delay=9; stop-bus,at=0.1,bus=sfx", "started started cancelled"},
+};
+
+GST_START_TEST (test_a_script_ends_whatever_it_leaves_paused)
+{
+  g_autoptr (Rig) rig = game_render (SIMPLE, fates[__i__][0], 0);
+
+  g_assert_cmpstr (game_fates (rig), ==, fates[__i__][1]);
+  g_assert_cmpuint (game_count (rig, "finished"), ==, game_count (rig, "started"));
+  g_assert_cmpuint (rig_frames (rig), <, 0.2 * 48000);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_one_play_pauses_and_a_stop_ends_it_at_once)
+{
+  g_autoptr (Rig) rig = game_new (SIMPLE, NULL, 0);
+  guint blip = game_play (rig, "blip", NULL), beam = game_play (rig, "beam", "f=3000");
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  rig_tick (rig, 2);
+  game_update (rig, blip, "paused=true");
+  fail_unless (game_ask (rig, "pause-bus", "steps"));
+  rig_tick (rig, 20);
+  g_assert_cmpuint (game_stat (rig, "paused"), ==, 2);
+  g_signal_emit_by_name (rig->src, "stop-with-fade", beam, 9.0);
+  game_update (rig, blip, "paused=false");
+  rig_tick (rig, 15);
+  assert_near (time_of (rig, "finished", 0), 0.22, 0.002);
+  assert_near (time_of (rig, "finished", 1), 0.32, 0.002);
+  g_assert_cmpuint (game_stat (rig, "paused"), ==, 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_seek_passes_over_a_long_pause_at_once)
+{
+  g_autoptr (Rig) rig = game_new (SIMPLE,
+      "blip; pause-bus,at=0.02,bus=master; resume-bus,at=1e8,bus=master; click,at=1e8,quantize=1",
+      0);
+
+  rig_preroll (rig);
+  g_array_set_size (game_notifications (rig), 0);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 100000000 * GST_SECOND, GST_CLOCK_TIME_NONE));
+  rig_run (rig);
+  assert_near (game_amplitude (rig, 0, 1000, 0.03), 0.3, 0.001);
+  assert_near (time_of (rig, "started", 0), 1e8 + 0.48, 1e-4);
+}
+GST_END_TEST;
+
+static const struct {
+  const gchar *script;
+  gdouble gains[3]; /* at 0.35, 0.6 and 1.12 s */
+} fades[] = {
+    {"beam,at=0.1,fade=1", {0.25, 0.5, 1}},
+    {"beam; stop,at=0.1,fade=1", {0.75, 0.5, 0}},
+    {"beam; stop-bus,at=0.1,bus=sfx,fade=1", {0.75, 0.5, 0}},
+    {"beam; stop-bus,at=0.1,bus=ui,fade=1", {1, 1, 1}},
+    {"beam; stop,at=0.1,fade=1; stop,at=0.35,fade=0.5", {0.75, 0.375, 0}},
+    {"beam; stop,at=0.1,fade=9; stop,at=0.4", {1 - 0.25 / 9, 0, 0}},
+    {"beam,tag=a; update,at=0.1,tag=a,gain=3,fade=1; update,at=0.2,tag=a,pitch=1", {1.5, 2, 3}},
+    {"beam,tag=a; update,at=0.1,tag=a,gain=3,fade=1; update,at=0.4,tag=a,gain=1", {1.5, 1, 1}},
+    {"beam,tag=a,y=50; update,at=0.1,tag=a,y=230,fade=1", {0.5625, 0.25, 0}},
+};
+
+GST_START_TEST (test_a_fade_is_a_straight_line)
+{
+  g_autoptr (Rig) rig = game_render (SIMPLE, fades[__i__].script, 1.2);
+  const gdouble times_s[] = {0.35, 0.6, 1.12};
+
+  for (guint i = 0; i < G_N_ELEMENTS (times_s); i++)
+    assert_near (gain_at (rig, times_s[i]), fades[__i__].gains[i], 0.003);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_pitch_and_arguments_fade_too_and_merged_updates_keep_their_own_fades)
+{
+  g_autoptr (Rig) rig = game_new (SIMPLE, NULL, 0);
+  guint id = game_play (rig, "beam", NULL);
+  Signal middle;
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  rig_tick (rig, 10);
+  game_update (rig, id, "f=2000,pitch=2,fade=0.6");
+  game_update (rig, id, "gain=2");
+  rig_tick (rig, 70);
+  middle = signal_slice (rig_signal (rig, 0), 0.39, 0.41);
+  assert_near (signal_crossing_hz (middle), 1500 * 1.5, 10);
+  assert_near (signal_peak (middle), 0.2, 0.001);
+  assert_near (signal_crossing_hz (signal_slice (rig_signal (rig, 0), 0.72, 0.8)), 4000, 1);
+}
+GST_END_TEST;
+
+static const gchar mixer_design[] =
+    "params: {cave: 0}\nworld: {speed_of_sound: 100, far: 20}\nmix: {voices: 3, steal: quietest}\n"
+    "buses: {world: {lowpass: 9000 - 8000 * cave, pitch: 1 - cave / 4, ducks: {music: 0.5},\n"
+    "  reverb: {decay: 0.2, wet: cave}}}\n"
+    "cues:\n"
+    "  motor: {held: true, bus: world, smooth: 0.002, steps: [{fm: {freq: 200, index_to: 1}}]}\n"
+    "  bell: {virtual: true, bus: world, steps: [{tone: {freq: 'rand(500, 900)', hold: 0.5}}]}\n"
+    "music: {events: [{cue: bell, beats: 1}]}";
+static const gchar mixer_script[] =
+    "motor,x=-30,tag=a,vx=40; bell,y=25; update,at=0.3003,tag=a,x=30,fade=0.3; set,at=0.45,cave=1;"
+    "pause-bus,at=0.5007,bus=master; bell,at=0.55,z=2; resume-bus,at=0.9,bus=master;"
+    "set,at=1,listener-y=20; set-bus-volume,at=1.1,bus=world,volume=0,fade=0.1;"
+    "set-bus-volume,at=1.3,bus=world,volume=1; stop-bus,at=1.5,bus=world,fade=0.1";
+
+GST_START_TEST (test_neither_the_buffer_size_nor_a_seek_changes_a_byte)
+{
+  g_autoptr (Rig) whole = game_render (mixer_design, mixer_script, 2);
+  g_autoptr (Rig) other = game_new (mixer_design, mixer_script, 2);
+
+  g_assert_cmpfloat (signal_rms (signal_slice (rig_signal (whole, 0), 0.9, 1.5)), >, 0.005);
+  g_object_set (other->src, "samplesperbuffer", __i__ == 0 ? 37 : 30000, NULL);
+  fail_unless (rig_same_bytes (rig_run (other), whole));
+  fail_unless (rig_seek (other, GST_SEEK_FLAG_FLUSH, 712500 * GST_USECOND, GST_CLOCK_TIME_NONE));
+  g_assert_cmpfloat (rig_slice_error (rig_run (other), whole, 34200), ==, 0);
+}
+GST_END_TEST;
+
+static Suite *
+cue_pause_suite (void)
+{
+  Suite *suite = suite_create ("cue_pause");
+  TCase *tests = tcase_create ("general");
+
+  suite_add_tcase (suite, tests);
+  tcase_add_loop_test (
+      tests, test_a_pause_is_a_gap_in_the_unpaused_sound, 0, G_N_ELEMENTS (pause_lengths_s));
+  tcase_add_test (tests, test_a_pause_makes_no_click_and_leaves_other_buses_alone);
+  tcase_add_loop_test (tests, test_a_play_that_waits_holds_its_place, 0, G_N_ELEMENTS (waits));
+  tcase_add_loop_test (
+      tests, test_a_script_ends_whatever_it_leaves_paused, 0, G_N_ELEMENTS (fates));
+  tcase_add_test (tests, test_one_play_pauses_and_a_stop_ends_it_at_once);
+  tcase_add_test (tests, test_a_seek_passes_over_a_long_pause_at_once);
+  tcase_add_loop_test (tests, test_a_fade_is_a_straight_line, 0, G_N_ELEMENTS (fades));
+  tcase_add_test (tests, test_pitch_and_arguments_fade_too_and_merged_updates_keep_their_own_fades);
+  tcase_add_loop_test (tests, test_neither_the_buffer_size_nor_a_seek_changes_a_byte, 0, 2);
+  return suite;
+}
+
+GST_CHECK_MAIN (cue_pause)
