@@ -1,6 +1,7 @@
 #include "dsp/cue/bank/renderer.h"
 
 #include "dsp/core/units.h"
+#include "dsp/cue/bank/bandwidth.h"
 #include "dsp/cue/bank/reverbs.h"
 #include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/saturator.h"
@@ -70,12 +71,19 @@ wopr_bank_renderer_free (WoprBankRenderer *renderer)
   g_free (renderer);
 }
 
+static guint64
+hash_variant (guint64 seed, const WoprBankSound *sound, guint variant)
+{
+  guint64 bank_key = wopr_hash (seed, wopr_hash_text ("bank"));
+
+  return wopr_hash (wopr_hash (bank_key, wopr_hash_text (sound->name)), variant);
+}
+
 guint64
 wopr_bank_plan_variant (WoprPlanner *planner, const WoprDesign *design, guint64 seed,
     const WoprBankSound *sound, guint variant, WoprPlan *plan)
 {
-  guint64 bank_key = wopr_hash (seed, wopr_hash_text ("bank"));
-  guint64 key = wopr_hash (wopr_hash (bank_key, wopr_hash_text (sound->name)), variant);
+  guint64 key = hash_variant (seed, sound, variant);
   WoprRandom random = wopr_random_from_seed (wopr_hash (key, 0));
 
   wopr_planner_expand_sound (planner, design, sound, variant, &random, plan);
@@ -205,8 +213,8 @@ render_chunks (const WoprBankRenderer *self, Job *job)
   return TRUE;
 }
 
-gboolean
-wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *sound, guint variant,
+static gboolean
+render_recipe (WoprBankRenderer *renderer, const WoprBankSound *sound, guint variant,
     const gint *cancelled, WoprSample *sample)
 {
   const WoprBankSpec *bank = &renderer->design->bank;
@@ -234,4 +242,33 @@ wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *soun
     sample->warning.text = plan.warnings->text;
   }
   return TRUE;
+}
+
+static gboolean
+render_import (const WoprImport *import, guint64 key, const gint *cancelled, WoprSample *sample)
+{
+  gfloat *channels[2] = {NULL, NULL};
+  const gchar *failure;
+
+  *sample = wopr_sample_allocate (import->rate, import->channels, import->frames, channels);
+  failure = import->render (import, key, cancelled, channels);
+  if (failure != NULL || g_atomic_int_get (cancelled)) {
+    wopr_sample_clear (sample);
+    sample->warning.line = import->line;
+    sample->warning.column = import->column;
+    sample->warning.text = failure;
+    return !g_atomic_int_get (cancelled);
+  }
+  wopr_sample_measure_bandwidth (sample);
+  return TRUE;
+}
+
+gboolean
+wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *sound, guint variant,
+    const gint *cancelled, WoprSample *sample)
+{
+  if (sound->imports == NULL)
+    return render_recipe (renderer, sound, variant, cancelled, sample);
+  return render_import (
+      &sound->imports[variant], hash_variant (renderer->seed, sound, variant), cancelled, sample);
 }

@@ -74,6 +74,16 @@ wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s)
   return sample;
 }
 
+WoprSample
+wopr_sample_allocate (guint rate, guint n_channels, guint frames, gfloat **channels)
+{
+  WoprSample sample = {.frames = frames, .rate = rate};
+
+  for (guint c = 0; c < n_channels; c++)
+    sample.samples[c] = channels[c] = g_new0 (gfloat, (gsize) frames + 2 * MARGIN) + MARGIN;
+  return sample;
+}
+
 void
 wopr_sample_clear (WoprSample *sample)
 {

@@ -14,6 +14,9 @@ typedef struct {
  * sample owns the channels from now on. Silence gives a sample of no frames. */
 WoprSample wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s);
 
+/* Silence, for the caller to write through `channels`. */
+WoprSample wopr_sample_allocate (guint rate, guint n_channels, guint frames, gfloat **channels);
+
 void wopr_sample_clear (WoprSample *sample);
 
 /* Of its sound, without the margins. */

@@ -27,6 +27,8 @@ count_sample_bytes (const WoprBankSpec *spec, guint rate)
   for (guint i = 0; i < spec->n_sounds; i++) {
     const WoprBankSound *sound = &spec->sounds[i];
 
+    for (guint v = 0; sound->imports != NULL && v < sound->variants; v++)
+      bytes += sizeof (gfloat) * sound->imports[v].channels * sound->imports[v].frames;
     bytes += wopr_seconds_to_frames (sound->duration_s, rate) * sound->channels * sound->variants *
         sizeof (gfloat);
   }
@@ -78,6 +80,25 @@ wopr_bank_check_size (const WoprBankSpec *spec, guint rate, GError **error)
           "shorter reverbs, fewer of them", error);
 }
 
+static gdouble
+estimate_recipe (WoprPlanner *planner, const WoprDesign *design, guint64 seed, guint rate,
+    const WoprBankSound *sound, guint variant)
+{
+  /* A convolution goes in chunks of up to a sixteenth of its reverb. */
+  gdouble wet_s = sound->reverb != NULL && sound->wet != 0
+      ? sound->duration_s + sound->reverb->length_s / 16
+      : 0;
+  gdouble work = (sound->duration_s * DRY_COST + wet_s * WET_COST) * rate * sound->channels;
+  WoprPlan plan = {0};
+
+  wopr_bank_plan_variant (planner, design, seed, sound, variant, &plan);
+  /* It is planned here, and again when it is rendered. */
+  work += 2.0 * wopr_planner_get_work (planner);
+  for (guint i = 0; i < plan.n_voices && work <= WOPR_URI_MAX_OPERATIONS; i++)
+    work += wopr_voice_estimate_work (&plan.voices[i], rate, sound->duration_s);
+  return work;
+}
+
 gboolean
 wopr_bank_spend (
     const WoprDesign *design, guint64 seed, guint rate, WoprBudget *budget, GError **error)
@@ -94,22 +115,12 @@ wopr_bank_spend (
     return FALSE;
   planner = wopr_planner_new ();
   for (const WoprBankSound *sound = spec->sounds; sound < spec->sounds + spec->n_sounds; sound++) {
-    /* A convolution goes in chunks of up to a sixteenth of its reverb. */
-    gdouble wet_s = sound->reverb != NULL && sound->wet != 0
-        ? sound->duration_s + sound->reverb->length_s / 16
-        : 0;
-
     for (guint variant = 0; variant < sound->variants; variant++) {
-      gdouble work =
-          VARIANT_COST + (sound->duration_s * DRY_COST + wet_s * WET_COST) * rate * sound->channels;
-      WoprPlan plan = {0};
+      gdouble work = sound->imports != NULL
+          ? sound->imports[variant].operations
+          : estimate_recipe (planner, design, seed, rate, sound, variant);
 
-      wopr_bank_plan_variant (planner, design, seed, sound, variant, &plan);
-      /* It is planned here, and again when it is rendered. */
-      work += 2.0 * wopr_planner_get_work (planner);
-      for (guint i = 0; i < plan.n_voices && work <= WOPR_URI_MAX_OPERATIONS; i++)
-        work += wopr_voice_estimate_work (&plan.voices[i], rate, sound->duration_s);
-      if (!wopr_budget_spend (budget, 0, work, "the bank", error))
+      if (!wopr_budget_spend (budget, 0, VARIANT_COST + work, "the bank", error))
         return FALSE;
     }
   }

@@ -91,8 +91,19 @@ compile_reverbs (WoprCompiler *compiler, const WoprYamlNode *node, Bank *bank)
 }
 
 static gboolean
-declare_sound (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *body,
-    const Bank *bank, WoprBankSound *sound)
+declare_imported_sound (
+    WoprCompiler *compiler, const WoprYamlNode *body, guint kind, WoprBankSound *sound)
+{
+  const gchar *const keys[] = {wopr_import_key (kind), "lazy", NULL};
+
+  return wopr_check_keys (compiler, body, "an imported bank sound", NULL, keys) &&
+      wopr_compile_flag (compiler, body, "lazy", &sound->lazy) &&
+      wopr_compile_imports (compiler, body, kind, sound);
+}
+
+static gboolean
+declare_synthesised_sound (WoprCompiler *compiler, const WoprYamlNode *key,
+    const WoprYamlNode *body, const Bank *bank, WoprBankSound *sound)
 {
   static const gchar *const keys[] = {
       "variants", "channels", "reverb", "lazy", "let", "steps", NULL};
@@ -127,6 +138,58 @@ declare_sound (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNo
   return TRUE;
 }
 
+static gboolean
+declare_sound (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNode *body,
+    const Bank *bank, WoprBankSound *sound)
+{
+  gint kind = wopr_find_import_kind (body);
+
+  return kind >= 0 ? declare_imported_sound (compiler, body, kind, sound)
+                   : declare_synthesised_sound (compiler, key, body, bank, sound);
+}
+
+static gboolean
+count_samples (WoprCompiler *compiler, const WoprYamlNode *node, const WoprBankSound *sound)
+{
+  compiler->n_samples += sound->variants;
+  return compiler->n_samples <= MAX_SAMPLES ||
+      wopr_yaml_fail (
+          node, compiler->error, "the bank's variants add up past the limit of 65,536; use fewer");
+}
+
+static void
+append_sounds (WoprDesignStore *store, const WoprBankSound *sounds, guint n_sounds)
+{
+  g_array_append_vals (store->bank_sounds, sounds, n_sounds);
+  store->design.bank.sounds = (const WoprBankSound *) store->bank_sounds->data;
+  store->design.bank.n_sounds = store->bank_sounds->len;
+}
+
+gboolean
+wopr_declare_step_sound (WoprCompiler *compiler, const WoprYamlNode *step, guint *index)
+{
+  guint kind = wopr_find_import_kind (step);
+  const WoprYamlNode *value = wopr_yaml_get (step, wopr_import_key (kind));
+  gboolean is_shared = value->kind == WOPR_YAML_SCALAR;
+  g_autofree gchar *name = g_strconcat (wopr_import_key (kind), is_shared ? ": " : " in ",
+      is_shared ? value->text : compiler->current->recipe->name, NULL);
+  guint found = GPOINTER_TO_UINT (g_tree_lookup (compiler->step_sounds, name));
+  WoprBankSound sound = {.name = wopr_compiler_keep (compiler, wopr_make_printable (name))};
+
+  *index = found != 0 ? found - 1 : compiler->store->bank_sounds->len;
+  if (found != 0)
+    return TRUE;
+  if (!wopr_compile_imports (compiler, step, kind, &sound) ||
+      !count_samples (compiler, value, &sound))
+    return FALSE;
+  if (is_shared) {
+    g_tree_insert (compiler->step_sounds, g_string_chunk_insert (compiler->store->names, name),
+        GUINT_TO_POINTER (*index + 1));
+  }
+  append_sounds (compiler->store, &sound, 1);
+  return TRUE;
+}
+
 /* Gives each sound, by its place in the file, its place in the order of rendering + 1. */
 static gboolean
 rank_sounds (WoprCompiler *compiler, const WoprYamlNode *order, guint *ranks, guint n_sounds)
@@ -158,10 +221,10 @@ declare_sounds (
     WoprCompiler *compiler, const WoprYamlNode *node, const WoprYamlNode *order, Bank *bank)
 {
   GTree *indexes = compiler->store->sounds;
-  guint n_sounds = wopr_count_items (node), n_samples = 0;
+  guint n_sounds = wopr_count_items (node);
   g_autofree const gchar **names = g_new0 (const gchar *, n_sounds + 1);
   g_autofree guint *ranks = g_new0 (guint, n_sounds + 1);
-  WoprBankSound *sounds = wopr_compiler_new (compiler, WoprBankSound, n_sounds);
+  g_autofree WoprBankSound *sounds = g_new0 (WoprBankSound, n_sounds + 1);
 
   if (!wopr_yaml_expect_map (node, "sounds", compiler->error))
     return FALSE;
@@ -180,16 +243,12 @@ declare_sounds (
 
     sound->name = names[i];
     g_tree_insert (indexes, (gpointer) names[i], GUINT_TO_POINTER (ranks[i]));
-    if (!declare_sound (compiler, node->keys[i], node->items[i], bank, sound))
+    if (!declare_sound (compiler, node->keys[i], node->items[i], bank, sound) ||
+        !count_samples (compiler, node->keys[i], sound))
       return FALSE;
-    n_samples += sound->variants;
-    if (n_samples > MAX_SAMPLES) {
-      return wopr_yaml_fail (node->keys[i], compiler->error,
-          "the bank's variants add up past the limit of 65,536; use fewer");
-    }
   }
-  bank->spec.sounds = sounds;
-  bank->spec.n_sounds = n_sounds;
+  compiler->store->design.bank = bank->spec;
+  append_sounds (compiler->store, sounds, n_sounds);
   return TRUE;
 }
 
@@ -201,15 +260,12 @@ wopr_declare_bank (WoprCompiler *compiler, const WoprYamlNode *node)
   g_autoptr (GTree) reverbs = g_tree_new (wopr_compare_words);
   Bank bank = {.reverbs = reverbs};
 
-  if (!wopr_yaml_expect_keys (node, "bank", keys, compiler->error) ||
-      !wopr_check_keys (compiler, chain, "chain", chain_fields, NULL) ||
-      !wopr_compile_fields (compiler, chain, chain_fields, &bank, NULL) ||
-      !wopr_check_keys (compiler, trim, "trim", trim_fields, NULL) ||
-      !wopr_compile_fields (compiler, trim, trim_fields, &bank, NULL) ||
-      !compile_reverbs (compiler, wopr_yaml_get (node, "reverbs"), &bank) ||
-      !declare_sounds (
-          compiler, wopr_yaml_get (node, "sounds"), wopr_yaml_get (node, "order"), &bank))
-    return FALSE;
-  compiler->store->design.bank = bank.spec;
-  return TRUE;
+  return wopr_yaml_expect_keys (node, "bank", keys, compiler->error) &&
+      wopr_check_keys (compiler, chain, "chain", chain_fields, NULL) &&
+      wopr_compile_fields (compiler, chain, chain_fields, &bank, NULL) &&
+      wopr_check_keys (compiler, trim, "trim", trim_fields, NULL) &&
+      wopr_compile_fields (compiler, trim, trim_fields, &bank, NULL) &&
+      compile_reverbs (compiler, wopr_yaml_get (node, "reverbs"), &bank) &&
+      declare_sounds (
+          compiler, wopr_yaml_get (node, "sounds"), wopr_yaml_get (node, "order"), &bank);
 }

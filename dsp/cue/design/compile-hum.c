@@ -5,22 +5,14 @@
 static WoprHumProfile *
 read_profile (WoprCompiler *compiler, const WoprYamlNode *node)
 {
-  if (!wopr_yaml_expect_scalar (node, "profile", compiler->error))
-    return NULL;
-  if (compiler->folder == NULL) {
-    wopr_yaml_fail (node, compiler->error,
-        "a design in a URI cannot read a profile; use machine, or set the design in the app");
-    return NULL;
-  }
+  const gchar *path = wopr_compiler_resolve_path (compiler, node, "profile", ".");
+  WoprHumProfile *profile;
 
-  g_autofree gchar *path = g_path_is_absolute (node->text)
-      ? g_strdup (node->text)
-      : g_build_filename (compiler->folder, node->text, NULL);
-  g_autofree gchar *file = wopr_make_printable (node->file);
-  WoprHumProfile *profile = wopr_hum_profile_load_file (path, compiler->error);
-
+  if (path == NULL)
+    return NULL;
+  profile = wopr_hum_profile_load_file (path, compiler->error);
   if (profile == NULL)
-    g_prefix_error (compiler->error, "%s:%u:%u: in its profile, ", file, node->line, node->column);
+    wopr_compiler_blame (compiler, node, "profile");
   return profile;
 }
 

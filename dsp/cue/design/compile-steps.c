@@ -3,20 +3,25 @@
 
 #include <math.h>
 
-/* A voice's form is FORM_VOICE + its WoprVoiceKind. */
+/* A voice's form is FORM_VOICE + its WoprVoiceKind, and an import's is FORM_IMPORT + its kind. */
 enum {
   FORM_USE,
   FORM_STEPS,
   FORM_SWITCH,
   FORM_VOICE,
-  FORM_BANK = FORM_VOICE + WOPR_VOICE_BANK /* its keys are the step's own */
+  FORM_BANK = FORM_VOICE + WOPR_VOICE_BANK, /* its keys are the step's own */
+  FORM_IMPORT,                              /* a bank part, with a sound of its own */
 };
 
 #define COMMON_KEYS "at", "if", "let", "repeat", "each", "held"
 
 static const gchar *const common_keys[] = {COMMON_KEYS, NULL};
-static const gchar *const companions[][2] = {
-    [FORM_USE] = {"with"}, [FORM_SWITCH] = {"cases", "else"}, [FORM_BANK] = {"gain", "send"}};
+static const gchar *const companions[][4] = {
+    [FORM_USE] = {"with"},
+    [FORM_SWITCH] = {"cases", "else"},
+    [FORM_BANK] = {"gain", "send"},
+    [FORM_IMPORT] = {"gain", "send"},
+};
 
 /* NULL past the last. */
 static const gchar *
@@ -24,6 +29,8 @@ key_of (guint form)
 {
   static const gchar *const keys[FORM_VOICE] = {"use", "steps", "switch"};
 
+  if (form >= FORM_IMPORT)
+    return wopr_import_key (form - FORM_IMPORT);
   return form < FORM_VOICE ? keys[form] : wopr_voice_step_key (form - FORM_VOICE);
 }
 
@@ -244,7 +251,8 @@ compile_form (WoprCompiler *compiler, const WoprYamlNode *node, guint form, Wopr
     return wopr_compile_steps (compiler, value, &step->group);
   }
   step->kind = WOPR_STEP_VOICE;
-  step->voice = wopr_compile_voice (compiler, form == FORM_BANK ? node : value, form - FORM_VOICE);
+  step->voice = form >= FORM_BANK ? wopr_compile_voice (compiler, node, WOPR_VOICE_BANK)
+                                  : wopr_compile_voice (compiler, value, form - FORM_VOICE);
   return step->voice != NULL;
 }
 
@@ -309,11 +317,10 @@ check_sides (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kin
 static gboolean
 check_keys (WoprCompiler *compiler, const WoprYamlNode *node, guint form)
 {
-  /* A form past the table has none, as a list of steps has none. */
-  const gchar *const *own = companions[form < G_N_ELEMENTS (companions) ? form : FORM_STEPS];
-  const gchar *keys[] = {key_of (form), COMMON_KEYS, own[0], own[1], NULL};
+  const gchar *const *own = companions[MIN (form, FORM_IMPORT)];
+  const gchar *keys[] = {key_of (form), COMMON_KEYS, own[0], own[1], own[2], own[3], NULL};
 
-  return (form < FORM_VOICE || form == FORM_BANK ||
+  return (form < FORM_VOICE || form >= FORM_BANK ||
              check_sides (compiler, node, form - FORM_VOICE)) &&
       wopr_yaml_expect_keys (node, "a step", keys, compiler->error);
 }

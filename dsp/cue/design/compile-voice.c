@@ -173,11 +173,14 @@ compile_source (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceSpec 
 static gboolean
 compile_bank_part (WoprCompiler *compiler, const WoprYamlNode *step, WoprVoiceSpec *spec)
 {
+  spec->bank.speed = 1;
+  if (wopr_find_import_kind (step) >= 0)
+    return wopr_declare_step_sound (compiler, step, &spec->bank.sound);
+
   gpointer found = wopr_compiler_find (
       compiler, compiler->store->sounds, wopr_yaml_get (step, "bank"), "bank sound");
 
   spec->bank.sound = GPOINTER_TO_UINT (found) - 1;
-  spec->bank.speed = 1;
   return found != NULL;
 }
 

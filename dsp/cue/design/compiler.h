@@ -10,6 +10,7 @@
 typedef struct {
   WoprDesign design;
   GPtrArray *blocks, *waves, *profiles;
+  GArray *bank_sounds; /* WoprBankSound; steps add to it */
   GStringChunk *names;
   GTree *cues, *params, *sounds, *words;
   GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
@@ -32,10 +33,12 @@ typedef struct {
 typedef struct {
   WoprDesignStore *store;
   WoprBudget *budget;
-  const gchar *folder; /* what a file's path is relative to; NULL if none may be read */
+  const gchar *folder; /* what a file's path is relative to; NULL for a text with none */
   GError **error;
   GTree *tables, *waves; /* by name */
   GTree *usable;         /* the WoprRecipe of each instrument and cue, by name */
+  GTree *step_sounds;    /* the sound that steps such as {file: a.wav} share, + 1 */
+  guint n_samples;       /* the variants of the bank's sounds so far */
   GArray *declarations;  /* WoprDeclaration, by the recipe's index */
 
   const WoprDeclaration *current; /* whose steps are being read, if any */
@@ -91,6 +94,28 @@ wopr_count_items (const WoprYamlNode *node)
 {
   return node != NULL ? node->n_items : 0;
 }
+
+/* paths.c */
+
+/* The design's own copy of the path of the file that `node` names. It refuses where no file may be
+ * read, and does not look at the file. `what` is a noun: "sound file". A text with no folder of its
+ * own starts from `default_folder`, or if that is NULL is refused. */
+const gchar *wopr_compiler_resolve_path (WoprCompiler *compiler, const WoprYamlNode *node,
+    const gchar *what, const gchar *default_folder);
+
+/* Puts the place of `node` before an error from the file that it names. Returns FALSE. */
+gboolean wopr_compiler_blame (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what);
+
+/* compile-imports.c */
+
+const gchar *wopr_import_key (guint kind); /* NULL past the last */
+
+/* Of a bank sound or a step; -1 if it has none's key. */
+gint wopr_find_import_kind (const WoprYamlNode *map);
+
+/* Sets the sound's variants and imports. */
+gboolean wopr_compile_imports (
+    WoprCompiler *compiler, const WoprYamlNode *map, guint kind, WoprBankSound *sound);
 
 /* scope.c */
 
@@ -173,6 +198,9 @@ gboolean wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, Wo
 gboolean wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node,
     const WoprRecipe *recipe, const WoprExpr *const **args);
 gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSteps *steps);
+
+/* Adds the bank sound that a step such as {file: a.wav} stands for, and gives its index. */
+gboolean wopr_declare_step_sound (WoprCompiler *compiler, const WoprYamlNode *step, guint *index);
 
 gboolean wopr_compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer);
 

@@ -35,6 +35,7 @@ wopr_design_store_new (void)
   store->blocks = g_ptr_array_new_with_free_func (g_free);
   store->waves = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_wave_free);
   store->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_hum_profile_unref);
+  store->bank_sounds = g_array_new (FALSE, FALSE, sizeof (WoprBankSound));
   store->names = g_string_chunk_new (1024);
   store->cues = g_tree_new (wopr_compare_labels);
   store->sounds = g_tree_new (wopr_compare_labels);
@@ -57,6 +58,7 @@ store_clear (gpointer data)
   g_tree_unref (store->sounds);
   g_tree_unref (store->cues);
   g_string_chunk_free (store->names);
+  g_array_unref (store->bank_sounds);
   g_ptr_array_unref (store->profiles);
   g_ptr_array_unref (store->waves);
   g_ptr_array_unref (store->blocks);

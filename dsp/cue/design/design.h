@@ -4,6 +4,7 @@
 #include "dsp/core/budget.h"
 #include "dsp/core/option.h"
 #include "dsp/core/random.h"
+#include "dsp/cue/bank/import.h"
 #include "dsp/cue/voice/spec.h"
 #include "dsp/hum/profile.h"
 
@@ -77,7 +78,8 @@ typedef struct {
   const WoprReverbSpec *reverb; /* NULL is dry */
   gdouble drive, wet;           /* its own, or the bank chain's */
   gboolean lazy;
-  const WoprRecipe *recipe;
+  const WoprRecipe *recipe;  /* it has either this, */
+  const WoprImport *imports; /* or one of these for each variant */
 } WoprBankSound;
 
 typedef struct {
@@ -139,6 +141,7 @@ typedef struct {
 
 typedef struct {
   const gchar *name; /* as errors give it: its path, or what stands for one */
+  gboolean names_files;
   WoprMix mix;
   WoprSpaceSpec space;
   WoprChainSpec chain;
@@ -158,11 +161,13 @@ typedef struct {
 
 /* These return a reference. `name` stands for the file in errors. `budget`, which may be NULL, pays
  * for the design itself: not for its bank, nor for playing it. A text with a budget is a URI's, and
- * may name no file. */
+ * may name no file. Any other needs a folder in which to find its sounds. */
 WoprDesign *wopr_design_builtin (void);
 WoprDesign *wopr_design_load_file (const gchar *path, GError **error);
 WoprDesign *wopr_design_load_text (
     const gchar *name, const gchar *text, gsize length, WoprBudget *budget, GError **error);
+WoprDesign *wopr_design_load_text_in (
+    const gchar *folder, const gchar *name, const gchar *text, gsize length, GError **error);
 
 WoprDesign *wopr_design_ref (WoprDesign *design);
 void wopr_design_unref (WoprDesign *design);

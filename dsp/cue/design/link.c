@@ -222,6 +222,21 @@ list_sounds (Linker *linker, const WoprRecipe *owner, WoprSteps steps)
   return is_listed;
 }
 
+/* Imported sounds are played as they are, unless the cue asks for a spread. */
+static void
+set_default_spread (const Linker *linker, const WoprDeclaration *declaration)
+{
+  const WoprBankSound *sounds = linker->compiler->store->design.bank.sounds;
+  const WoprCue *cue = declaration->cue;
+
+  for (guint i = 0; i < cue->n_sounds; i++) {
+    if (sounds[cue->sounds[i]].imports == NULL)
+      return;
+  }
+  if (cue->n_sounds > 0 && wopr_yaml_get (declaration->body, "spread") == NULL)
+    declaration->recipe->keys->constants.spread = 0;
+}
+
 static gboolean
 link_recipe (Linker *linker, const WoprRecipe *recipe, guint depth)
 {
@@ -249,6 +264,7 @@ link_recipe (Linker *linker, const WoprRecipe *recipe, guint depth)
   if (declaration->cue != NULL) {
     declaration->cue->sounds = link->sounds;
     declaration->cue->n_sounds = link->n_sounds;
+    set_default_spread (linker, declaration);
   }
   return TRUE;
 }

@@ -86,6 +86,7 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
   g_autoptr (GTree) tables = g_tree_new (wopr_compare_texts);
   g_autoptr (GTree) waves = g_tree_new (wopr_compare_words);
   g_autoptr (GTree) usable = g_tree_new (wopr_compare_labels);
+  g_autoptr (GTree) step_sounds = g_tree_new (wopr_compare_texts);
   g_autoptr (GArray) declarations = g_array_new (FALSE, FALSE, sizeof (WoprDeclaration));
   WoprCompiler compiler = {.store = store,
       .budget = budget,
@@ -94,6 +95,7 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
       .tables = tables,
       .waves = waves,
       .usable = usable,
+      .step_sounds = step_sounds,
       .declarations = declarations};
 
   design->name = g_string_chunk_insert (store->names, wopr_yaml_root (yaml)->file);
@@ -120,7 +122,16 @@ wopr_design_load_text (
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
 
-  return yaml != NULL ? compile (yaml, budget == NULL ? "." : NULL, budget, error) : NULL;
+  return yaml != NULL ? compile (yaml, NULL, budget, error) : NULL;
+}
+
+WoprDesign *
+wopr_design_load_text_in (
+    const gchar *folder, const gchar *name, const gchar *text, gsize length, GError **error)
+{
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
+
+  return yaml != NULL ? compile (yaml, folder, NULL, error) : NULL;
 }
 
 static gpointer

@@ -120,5 +120,5 @@ struct WoprRecipe {
   guint n_slots; /* without those of what it uses */
   WoprLets lets;
   WoprSteps steps;
-  const WoprCueKeys *keys; /* a cue's */
+  WoprCueKeys *keys; /* a cue's */
 };

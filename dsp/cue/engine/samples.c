@@ -64,6 +64,16 @@ take_spare_hold (WoprSamples *samples)
   return hold;
 }
 
+/* Only a sound that has a randomness of its own draws. */
+static gdouble
+draw_own_speed (const WoprInstance *instance, guint sound, WoprRandom *random)
+{
+  const WoprImport *imports = instance->design->bank.sounds[sound].imports;
+  gdouble randomness = imports != NULL ? imports[instance->last_variants[sound]].randomness : 0;
+
+  return randomness != 0 ? wopr_random_between (random, 1 - randomness, 1 + randomness) : 1;
+}
+
 WoprSamplesResult
 wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueValues *values,
     WoprRandom *random, WoprPlan *plan, WoprHold **held, const gchar **missing)
@@ -99,7 +109,7 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
     *held = take_spare_hold (samples);
     **held = hold;
     voice->bank.sample = hold.sample;
-    voice->bank.speed = speed;
+    voice->bank.speed = speed * draw_own_speed (instance, hold.sound, random);
     voice->lowpass_hz = lowpass_hz;
   }
   return result;
