@@ -6,7 +6,8 @@
 
 typedef struct {
   const gchar *name;
-  gsize offset; /* of a gdouble */
+  const gchar *c_name; /* of the member, whose last word gives the unit: see wopr_option_unit () */
+  gsize offset;        /* of a gdouble */
   gdouble min, max, initial;
   const gchar *pair_form;    /* on the first of two rows that are one key: "[low, high]" */
   gboolean is_switch;        /* 0 or 1 */
@@ -14,7 +15,7 @@ typedef struct {
 } WoprOption;
 
 /* The second entry of a row. As it is designated, the row may leave out what it does not need. */
-#define WOPR_MEMBER(type, member) .offset = offsetof (type, member)
+#define WOPR_MEMBER(type, member) .c_name = #member, .offset = offsetof (type, member)
 
 static inline gdouble *
 wopr_option_value (const WoprOption *option, gconstpointer values)

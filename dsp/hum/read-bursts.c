@@ -17,14 +17,17 @@
 static gboolean
 read_burst_shape (const WoprYamlNode *node, WoprHumBurstKind *kind, GError **error)
 {
-  return wopr_hum_read_key (
-             node, "level", MIN_BURST_LEVEL_DB, MAX_BURST_LEVEL_DB, &kind->level_db, error) &&
-      wopr_hum_read_key (node, "attack", 0, MAX_BURST_STAGE_S, &kind->attack_s, error) &&
-      wopr_hum_read_key (node, "hold", 0, MAX_BURST_STAGE_S, &kind->hold_s, error) &&
-      wopr_hum_read_key (node, "release", 0, MAX_BURST_STAGE_S, &kind->release_s, error) &&
-      wopr_hum_read_key (node, "spread", 0, 1, &kind->spread, error) &&
-      wopr_hum_read_positive (
-          wopr_yaml_get (node, "weight"), "weight", WOPR_HUM_MAX_RELATIVE, &kind->weight, error);
+  return wopr_hum_read_key (node, "level", WOPR_UNIT_DB, MIN_BURST_LEVEL_DB, MAX_BURST_LEVEL_DB,
+             &kind->level_db, error) &&
+      wopr_hum_read_key (
+          node, "attack", WOPR_UNIT_SECONDS, 0, MAX_BURST_STAGE_S, &kind->attack_s, error) &&
+      wopr_hum_read_key (
+          node, "hold", WOPR_UNIT_SECONDS, 0, MAX_BURST_STAGE_S, &kind->hold_s, error) &&
+      wopr_hum_read_key (
+          node, "release", WOPR_UNIT_SECONDS, 0, MAX_BURST_STAGE_S, &kind->release_s, error) &&
+      wopr_hum_read_key (node, "spread", WOPR_UNIT_NONE, 0, 1, &kind->spread, error) &&
+      wopr_hum_read_positive (wopr_yaml_get (node, "weight"), "weight", WOPR_UNIT_NONE,
+          WOPR_HUM_MAX_RELATIVE, &kind->weight, error);
 }
 
 static gboolean
@@ -114,8 +117,10 @@ read_span (const WoprYamlNode *timing, const gchar *key, WoprHumSpan *span, GErr
   if (node == NULL)
     return TRUE;
   if (!wopr_yaml_expect_pair (node, key, "[shortest, longest]", error) ||
-      !wopr_yaml_read_number (node->items[0], key, MIN_WAIT_S, MAX_WAIT_S, &span->min_s, error) ||
-      !wopr_yaml_read_number (node->items[1], key, MIN_WAIT_S, MAX_WAIT_S, &span->max_s, error))
+      !wopr_yaml_read_quantity (
+          node->items[0], key, WOPR_UNIT_SECONDS, MIN_WAIT_S, MAX_WAIT_S, &span->min_s, error) ||
+      !wopr_yaml_read_quantity (
+          node->items[1], key, WOPR_UNIT_SECONDS, MIN_WAIT_S, MAX_WAIT_S, &span->max_s, error))
     return FALSE;
   if (span->min_s > span->max_s)
     return wopr_yaml_fail (node, error, "%s runs from %.64s down to %.64s; put the shortest first",

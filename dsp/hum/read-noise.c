@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "dsp/hum/read.h"
+#include "dsp/text/number.h"
 
 #define MIN_SPECTRUM_HZ 0.001
 #define MAX_DENSITY_DB 300.0
@@ -18,10 +19,10 @@ static gboolean
 read_point (const WoprYamlNode *node, WoprHumSpectrumPoint *point, GError **error)
 {
   return wopr_yaml_expect_pair (node, "a point of a spectrum", "[Hz, dB]", error) &&
-      wopr_yaml_read_number (node->items[0], "a point's frequency", MIN_SPECTRUM_HZ,
+      wopr_yaml_read_quantity (node->items[0], "a point's frequency", WOPR_UNIT_HZ, MIN_SPECTRUM_HZ,
           WOPR_HUM_MAX_HZ, &point->freq_hz, error) &&
-      wopr_yaml_read_number (node->items[1], "a point's density in dB", -MAX_DENSITY_DB,
-          MAX_DENSITY_DB, &point->density_db, error);
+      wopr_yaml_read_quantity (node->items[1], "a point's density in dB", WOPR_UNIT_DB,
+          -MAX_DENSITY_DB, MAX_DENSITY_DB, &point->density_db, error);
 }
 
 static gboolean
@@ -39,8 +40,9 @@ read_spectrum (
       return FALSE;
     if (i > 0 && points[i].freq_hz < points[i - 1].freq_hz)
       return wopr_yaml_fail (node->items[i]->items[0], error,
-          "%.64s Hz comes after %.64s Hz; list the points from low to high",
-          node->items[i]->items[0]->text, node->items[i - 1]->items[0]->text);
+          "%s Hz comes after %s Hz; list the points from low to high",
+          wopr_format_number (points[i].freq_hz).text,
+          wopr_format_number (points[i - 1].freq_hz).text);
   }
   if (n < 2 || points[n - 1].freq_hz < MIN_SPECTRUM_SPAN * points[0].freq_hz)
     return wopr_yaml_fail (
@@ -80,8 +82,8 @@ read_pulse_gains (
   pulse->n_gains = node->n_items;
   pulse->gains = WOPR_HUM_NEW0 (profile, gdouble, pulse->n_gains);
   for (guint i = 0; i < pulse->n_gains; i++) {
-    if (!wopr_yaml_read_number (
-            node->items[i], "a gain", 0, WOPR_HUM_MAX_RELATIVE, &pulse->gains[i], error))
+    if (!wopr_yaml_read_quantity (node->items[i], "a gain", WOPR_UNIT_FACTOR, 0,
+            WOPR_HUM_MAX_RELATIVE, &pulse->gains[i], error))
       return FALSE;
     largest = fmax (largest, pulse->gains[i]);
   }
@@ -121,9 +123,11 @@ read_gust (
 
   gust->time_s = DEFAULT_GUST_S;
   return wopr_yaml_expect_keys (node, "a gust", keys, error) &&
-      wopr_hum_read_key (node, "time", MIN_GUST_S, MAX_GUST_S, &gust->time_s, error) &&
-      wopr_hum_read_key (node, "level", 0, MAX_GUST_DB, &gust->level_db, error) &&
-      wopr_hum_read_key (node, "pitch", 0, MAX_GUST_OCTAVES, &gust->pitch_octaves, error);
+      wopr_hum_read_key (
+          node, "time", WOPR_UNIT_SECONDS, MIN_GUST_S, MAX_GUST_S, &gust->time_s, error) &&
+      wopr_hum_read_key (node, "level", WOPR_UNIT_DB, 0, MAX_GUST_DB, &gust->level_db, error) &&
+      wopr_hum_read_key (
+          node, "pitch", WOPR_UNIT_NONE, 0, MAX_GUST_OCTAVES, &gust->pitch_octaves, error);
 }
 
 /* One, or a list of them. */
@@ -158,11 +162,11 @@ read_noise (
     return wopr_yaml_fail (
         node, error, "the noise has no spectrum; add `spectrum: [[100, 0], [4000, -12]]`");
   return read_spectrum (profile, spectrum, noise, error) &&
-      wopr_hum_read_key (node, "level", WOPR_HUM_MIN_PART_LEVEL_DB, WOPR_HUM_MAX_PART_LEVEL_DB,
-          &noise->level_db, error) &&
-      wopr_hum_read_key (node, "width", 0, 1, &noise->width, error) &&
-      wopr_hum_read_key (
-          node, "density", MIN_IMPULSES_PER_S, MAX_IMPULSES_PER_S, &noise->density, error) &&
+      wopr_hum_read_key (node, "level", WOPR_UNIT_DB, WOPR_HUM_MIN_PART_LEVEL_DB,
+          WOPR_HUM_MAX_PART_LEVEL_DB, &noise->level_db, error) &&
+      wopr_hum_read_key (node, "width", WOPR_UNIT_NONE, 0, 1, &noise->width, error) &&
+      wopr_hum_read_key (node, "density", WOPR_UNIT_HZ, MIN_IMPULSES_PER_S, MAX_IMPULSES_PER_S,
+          &noise->density, error) &&
       read_modulators (
           profile, wopr_yaml_get (node, "pulse"), "pulses", read_pulse, noise, error) &&
       read_modulators (profile, wopr_yaml_get (node, "gust"), "gusts", read_gust, noise, error);
@@ -209,8 +213,8 @@ read_band (const WoprYamlNode *root, const gchar *key, WoprHumBand *band, GError
   if (!wopr_yaml_expect_keys (node, key, keys, error))
     return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (values); i++)
-    if (!wopr_hum_read_positive (
-            wopr_yaml_get (node, keys[i]), keys[i], WOPR_HUM_MAX_HZ, values[i], error))
+    if (!wopr_hum_read_positive (wopr_yaml_get (node, keys[i]), keys[i], WOPR_UNIT_HZ,
+            WOPR_HUM_MAX_HZ, values[i], error))
       return FALSE;
   return TRUE;
 }

@@ -8,12 +8,12 @@
 #define MAX_PHASE_TURNS 1.0
 
 gboolean
-wopr_hum_read_positive (
-    const WoprYamlNode *node, const gchar *what, gdouble max, gdouble *value, GError **error)
+wopr_hum_read_positive (const WoprYamlNode *node, const gchar *what, WoprUnit unit, gdouble max,
+    gdouble *value, GError **error)
 {
   if (node == NULL)
     return TRUE;
-  if (!wopr_yaml_read_number (node, what, -G_MAXDOUBLE, G_MAXDOUBLE, value, error))
+  if (!wopr_yaml_read_quantity (node, what, unit, -G_MAXDOUBLE, G_MAXDOUBLE, value, error))
     return FALSE;
   if (*value <= 0)
     return wopr_yaml_fail (node, error, "%s is %.64s; make it more than 0", what, node->text);
@@ -33,10 +33,10 @@ static gboolean
 read_partial (const WoprYamlNode *node, WoprHumPartial *partial, GError **error)
 {
   return wopr_yaml_expect_pair (node, "a partial", "[Hz, amplitude]", error) &&
-      wopr_hum_read_positive (
-          node->items[0], "a partial's frequency", WOPR_HUM_MAX_HZ, &partial->freq_hz, error) &&
-      wopr_yaml_read_number (node->items[1], "a partial's amplitude", 0, WOPR_HUM_MAX_RELATIVE,
-          &partial->amplitude, error);
+      wopr_hum_read_positive (node->items[0], "a partial's frequency", WOPR_UNIT_HZ,
+          WOPR_HUM_MAX_HZ, &partial->freq_hz, error) &&
+      wopr_yaml_read_quantity (node->items[1], "a partial's amplitude", WOPR_UNIT_FACTOR, 0,
+          WOPR_HUM_MAX_RELATIVE, &partial->amplitude, error);
 }
 
 gboolean
@@ -63,8 +63,8 @@ read_harmonic (const WoprYamlNode *node, WoprHumHarmonic *harmonic, GError **err
 
   if (has_phase && !wopr_yaml_expect_pair (node, "a harmonic", "[amplitude, phase]", error))
     return FALSE;
-  return wopr_yaml_read_number (has_phase ? node->items[0] : node, "a harmonic's amplitude", 0,
-             WOPR_HUM_MAX_RELATIVE, &harmonic->amplitude, error) &&
+  return wopr_yaml_read_quantity (has_phase ? node->items[0] : node, "a harmonic's amplitude",
+             WOPR_UNIT_FACTOR, 0, WOPR_HUM_MAX_RELATIVE, &harmonic->amplitude, error) &&
       wopr_yaml_read_number (has_phase ? node->items[1] : NULL, "a harmonic's phase in turns",
           -MAX_PHASE_TURNS, MAX_PHASE_TURNS, &harmonic->phase_turns, error);
 }
@@ -83,7 +83,8 @@ read_cycle (WoprHumProfile *profile, const WoprYamlNode *name, const WoprYamlNod
   if (freq == NULL)
     return wopr_yaml_fail (
         name, error, "cycle \"%.64s\" has no freq; add `freq: 50`, in Hz", name->text);
-  if (!wopr_hum_read_positive (freq, "freq", WOPR_HUM_MAX_HZ, &cycle->freq_hz, error) ||
+  if (!wopr_hum_read_positive (
+          freq, "freq", WOPR_UNIT_HZ, WOPR_HUM_MAX_HZ, &cycle->freq_hz, error) ||
       !wopr_yaml_expect_list (harmonics, "harmonics", error))
     return FALSE;
   if (harmonics != NULL && harmonics->n_items > room)
@@ -164,7 +165,7 @@ wopr_hum_read_tones (WoprHumProfile *profile, const WoprYamlNode *root, GError *
   if (!wopr_hum_read_partials (
           profile, partials, WOPR_HUM_MAX_PARTIALS, &profile->partials, error) ||
       !read_cycles (profile, wopr_yaml_get (root, "cycles"), error) ||
-      !wopr_hum_read_key (root, "tone_level", WOPR_HUM_MIN_PART_LEVEL_DB,
+      !wopr_hum_read_key (root, "tone_level", WOPR_UNIT_DB, WOPR_HUM_MIN_PART_LEVEL_DB,
           WOPR_HUM_MAX_PART_LEVEL_DB, &profile->tone_level_db, error))
     return FALSE;
   list_tones (profile);

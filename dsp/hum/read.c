@@ -48,8 +48,8 @@ read_property (
   if (option == NULL)
     return wopr_yaml_fail_key (key, "properties", names, error);
   if (!option->is_switch)
-    return wopr_yaml_read_number (
-        node, name, option->min, option->max, wopr_option_value (option, settings), error);
+    return wopr_yaml_read_quantity (node, name, wopr_option_unit (option), option->min, option->max,
+        wopr_option_value (option, settings), error);
   if (!wopr_yaml_read_boolean (node, name, &is_on, error))
     return FALSE;
   *wopr_option_value (option, settings) = is_on;

@@ -12,14 +12,14 @@
 #define WOPR_HUM_MAX_PART_LEVEL_DB 24.0
 
 static inline gboolean
-wopr_hum_read_key (const WoprYamlNode *map, const gchar *key, gdouble min, gdouble max,
-    gdouble *value, GError **error)
+wopr_hum_read_key (const WoprYamlNode *map, const gchar *key, WoprUnit unit, gdouble min,
+    gdouble max, gdouble *value, GError **error)
 {
-  return wopr_yaml_read_number (wopr_yaml_get (map, key), key, min, max, value, error);
+  return wopr_yaml_read_quantity (wopr_yaml_get (map, key), key, unit, min, max, value, error);
 }
 
-gboolean wopr_hum_read_positive (
-    const WoprYamlNode *node, const gchar *what, gdouble max, gdouble *value, GError **error);
+gboolean wopr_hum_read_positive (const WoprYamlNode *node, const gchar *what, WoprUnit unit,
+    gdouble max, gdouble *value, GError **error);
 
 /* `items` names them: "partials". Passes for NULL. */
 gboolean wopr_hum_check_count (

@@ -20,6 +20,13 @@ typedef enum {
   WOPR_OP_ABS,
   WOPR_OP_FLOOR,
   WOPR_OP_SQRT,
+  WOPR_OP_ROUND,
+  WOPR_OP_SIN,
+  WOPR_OP_COS,
+  WOPR_OP_EXP,
+  WOPR_OP_LOG,
+  WOPR_OP_WORD_TO_HZ,
+  WOPR_OP_HZ_TO_WORD,
   /* Two */
   WOPR_OP_ADD,
   WOPR_OP_SUBTRACT,
@@ -43,10 +50,12 @@ typedef enum {
   WOPR_OP_IF,
   WOPR_OP_CLAMP,
   WOPR_OP_PRESENCE,
+  WOPR_OP_LERP,
 } WoprOpCode;
 
 typedef struct {
   WoprOpCode code;
+  WoprUnit unit; /* of a number, a variable or a table */
   union {
     gdouble number;
     const WoprTable *table;
@@ -59,8 +68,13 @@ typedef struct {
 
 struct WoprExpr {
   guint needs, n_ops;
+  WoprUnit unit;
   WoprOp ops[];
 };
 
 /* Copies the operations, or keeps only their result if that is a constant. */
 WoprExpr *wopr_expr_new (const WoprOp *ops, guint n_ops);
+
+/* Works out the unit of the result. Refuses units that do not go together, or with the key. */
+gboolean wopr_expr_check_units (const WoprOp *ops, guint n_ops, const WoprYamlNode *node,
+    const gchar *what, WoprUnit wanted, WoprUnit *unit, GError **error);

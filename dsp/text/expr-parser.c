@@ -1,7 +1,7 @@
 /* Recursive descent, from the loosest operator to the tightest. */
 #include "dsp/text/expr-code.h"
 #include "dsp/text/fields.h"
-#include "dsp/text/number.h"
+#include "dsp/text/note.h"
 
 #include <string.h>
 
@@ -13,6 +13,7 @@ typedef struct {
   GError **error;
   const gchar *at; /* never on a space */
   guint depth, n_ops;
+  gboolean wants_db; /* on a key in dB and inside db(), where -6dB is -6 and not a factor */
   gchar name[WOPR_EXPR_MAX_LENGTH + 1];
   WoprOp ops[WOPR_EXPR_MAX_LENGTH]; /* each takes at least a character */
 } Parser;
@@ -28,6 +29,9 @@ typedef struct {
   guint min_args, max_args;
 } Function;
 
+/* No variable can be named as one of the first, up to presence. That list is closed. */
+#define N_RESERVED_FUNCTIONS 13
+
 static const Function functions[] = {
     {"if", "if(condition, a, b)", WOPR_OP_IF, 3, 3},
     {"rand", "rand(low, high)", WOPR_OP_RAND, 2, 2},
@@ -42,6 +46,13 @@ static const Function functions[] = {
     {"floor", "floor(x)", WOPR_OP_FLOOR, 1, 1},
     {"sqrt", "sqrt(x)", WOPR_OP_SQRT, 1, 1},
     {"presence", "presence(state, at) or presence(state, at, width)", WOPR_OP_PRESENCE, 2, 3},
+    {"round", "round(x)", WOPR_OP_ROUND, 1, 1},
+    {"sin", "sin(radians)", WOPR_OP_SIN, 1, 1},
+    {"cos", "cos(radians)", WOPR_OP_COS, 1, 1},
+    {"exp", "exp(x)", WOPR_OP_EXP, 1, 1},
+    {"log", "log(x)", WOPR_OP_LOG, 1, 1},
+    {"lerp", "lerp(a, b, t)", WOPR_OP_LERP, 3, 3},
+    {"len", "len(table)", WOPR_OP_NUMBER, 1, 1},
 };
 
 static const Operator ors[] = {{"or", WOPR_OP_OR}, {0}};
@@ -76,7 +87,10 @@ wopr_expr_is_keyword (const gchar *name)
     if (g_ascii_strcasecmp (name, words[i]) == 0)
       return TRUE;
   }
-  return find_function (name) != NULL;
+
+  const Function *function = find_function (name);
+
+  return function != NULL && function < functions + N_RESERVED_FUNCTIONS;
 }
 
 static gboolean
@@ -118,16 +132,18 @@ take_operator (Parser *parser, const Operator *operators)
   return NULL;
 }
 
-/* Into parser->name. Only a word may have a hyphen. */
+/* Into parser->name. Only a word may have a hyphen, and only a note a sharp. */
 static gboolean
 take_name (Parser *parser, gboolean is_word)
 {
-  gsize length = 0;
+  gsize length;
 
   if (!g_ascii_isalpha (*parser->at))
     return FALSE;
-  for (; is_name_char (parser->at[length]) || (is_word && parser->at[length] == '-'); length++)
-    parser->name[length] = parser->at[length];
+  length = wopr_note_length (parser->at);
+  while (is_name_char (parser->at[length]) || (is_word && parser->at[length] == '-'))
+    length++;
+  memcpy (parser->name, parser->at, length);
   parser->name[length] = '\0';
   skip (parser, length);
   return TRUE;
@@ -147,9 +163,18 @@ emit_number (Parser *parser, gdouble number)
 }
 
 static gboolean
+emit_quantity (Parser *parser, WoprQuantity quantity)
+{
+  gdouble number = wopr_quantity_value (quantity, parser->wants_db ? WOPR_UNIT_DB : WOPR_UNIT_ANY);
+
+  return emit (parser, (WoprOp){WOPR_OP_NUMBER, quantity.unit, .number = number});
+}
+
+static gboolean
 emit_load (Parser *parser, WoprBinding binding)
 {
-  return emit (parser, (WoprOp){WOPR_OP_LOAD, .load = {binding.source, binding.index}});
+  return emit (
+      parser, (WoprOp){WOPR_OP_LOAD, binding.unit, .load = {binding.source, binding.index}});
 }
 
 static gboolean
@@ -216,6 +241,17 @@ descend (Parser *parser, gboolean (*parse) (Parser *))
   return is_parsed;
 }
 
+/* What was defined as -6dB holds 0.5, which is not what a key in dB would be meant to get. */
+static gboolean
+check_not_factor (const Parser *parser, WoprUnit unit)
+{
+  return unit != WOPR_UNIT_DB || !parser->wants_db ||
+      wopr_yaml_fail (parser->node, parser->error,
+          "decibels are needed here, but the dB in its definition makes %.64s a factor; remove that "
+          "unit",
+          parser->name);
+}
+
 static gboolean
 parse_table (Parser *parser, WoprOpCode code)
 {
@@ -223,23 +259,29 @@ parse_table (Parser *parser, WoprOpCode code)
 
   if (table == NULL)
     return fail_unknown (parser, TRUE);
+  if (code == WOPR_OP_NUMBER)
+    return emit_number (parser, table->n_values);
+  if (!check_not_factor (parser, table->unit))
+    return FALSE;
   if (code == WOPR_OP_INDEX && !(descend (parser, parse_or) && expect (parser, "]")))
     return FALSE;
-  return emit (parser, (WoprOp){code, .table = table});
+  return emit (parser, (WoprOp){code, table->unit, .table = table});
 }
 
 static gboolean
 parse_arguments (Parser *parser, const Function *function)
 {
-  gboolean has_decimal_comma = FALSE;
+  gboolean has_decimal_comma = FALSE, wanted_db = parser->wants_db;
   guint n_args = 0;
 
+  parser->wants_db |= function->code == WOPR_OP_DB;
   while (n_args > 0 ? take (parser, ",") : *parser->at != ')') {
     if (!descend (parser, parse_or))
       return FALSE;
     has_decimal_comma |= is_decimal_comma (parser);
     n_args++;
   }
+  parser->wants_db = wanted_db;
   if (!expect (parser, ")"))
     return FALSE;
   if (n_args < function->min_args || n_args > function->max_args) {
@@ -264,11 +306,22 @@ parse_call (Parser *parser)
       known[i] = functions[i].name;
     return wopr_yaml_fail_unknown (parser->node, "function", parser->name, known, parser->error);
   }
-  if (function->code != WOPR_OP_PICK)
+  if (function->code != WOPR_OP_PICK && function->code != WOPR_OP_NUMBER)
     return parse_arguments (parser, function);
   if (!take_name (parser, FALSE))
     return fail_expecting (parser, "the name of a table");
-  return parse_table (parser, WOPR_OP_PICK) && expect (parser, ")");
+  return parse_table (parser, function->code) && expect (parser, ")");
+}
+
+/* For a name that the design does not define. A small letter is more likely a slip than a note. */
+static gboolean
+parse_constant (Parser *parser)
+{
+  if (g_ascii_strcasecmp (parser->name, "pi") == 0)
+    return emit_number (parser, G_PI);
+  if (g_ascii_isupper (parser->name[0]) && wopr_is_note (parser->name))
+    return emit_quantity (parser, (WoprQuantity){wopr_note_hz (parser->name), WOPR_UNIT_HZ});
+  return fail_unknown (parser, FALSE);
 }
 
 static gboolean
@@ -277,26 +330,27 @@ parse_variable (Parser *parser)
   WoprBinding binding;
 
   if (!find_variable (parser, &binding))
-    return fail_unknown (parser, FALSE);
+    return parse_constant (parser);
+  if (binding.is_word && binding.unit == WOPR_UNIT_HZ)
+    return emit_load (parser, binding) && emit (parser, (WoprOp){.code = WOPR_OP_WORD_TO_HZ});
   if (binding.is_word) {
     return wopr_yaml_fail (parser->node, parser->error,
         "%.64s is a word and not a number, because its default is; use it in switch, or before == "
         "or !=",
         parser->name);
   }
-  return emit_load (parser, binding);
+  return check_not_factor (parser, binding.unit) && emit_load (parser, binding);
 }
 
 static gboolean
 parse_operand (Parser *parser)
 {
-  gsize length = wopr_number_length (parser->at);
+  WoprQuantity quantity;
+  gsize length = wopr_scan_quantity (parser->at, &quantity);
 
   if (length > 0) {
-    gdouble number = g_ascii_strtod (parser->at, NULL);
-
     skip (parser, length);
-    return emit_number (parser, number);
+    return emit_quantity (parser, quantity);
   }
   if (take (parser, "("))
     return descend (parser, parse_or) && expect (parser, ")");
@@ -311,17 +365,37 @@ parse_operand (Parser *parser)
   return take (parser, "[") ? parse_table (parser, WOPR_OP_INDEX) : parse_variable (parser);
 }
 
+/* After a minus. In -6dB it belongs to the number: that is a half, and not minus two. */
+static gboolean
+take_negative_level (Parser *parser)
+{
+  WoprQuantity quantity;
+  gsize length = wopr_scan_quantity (parser->at, &quantity);
+
+  if (length == 0 || quantity.unit != WOPR_UNIT_DB)
+    return FALSE;
+  skip (parser, length);
+  return emit_quantity (parser, (WoprQuantity){-quantity.number, WOPR_UNIT_DB});
+}
+
+static gboolean
+parse_exponent (Parser *parser)
+{
+  return !take (parser, "^") ||
+      (descend (parser, parse_signed) && emit (parser, (WoprOp){.code = WOPR_OP_POWER}));
+}
+
 static gboolean
 parse_signed (Parser *parser)
 {
-  if (take (parser, "-"))
+  if (take (parser, "-")) {
+    if (take_negative_level (parser))
+      return parse_exponent (parser);
     return descend (parser, parse_signed) && emit (parser, (WoprOp){.code = WOPR_OP_NEGATE});
+  }
   if (take (parser, "+"))
     return descend (parser, parse_signed);
-  if (!parse_operand (parser))
-    return FALSE;
-  return !take (parser, "^") ||
-      (descend (parser, parse_signed) && emit (parser, (WoprOp){.code = WOPR_OP_POWER}));
+  return parse_operand (parser) && parse_exponent (parser);
 }
 
 static gboolean
@@ -413,7 +487,8 @@ parse_or (Parser *parser)
 }
 
 WoprExpr *
-wopr_expr_compile (const WoprYamlNode *node, const WoprExprScope *scope, GError **error)
+wopr_expr_compile (const WoprYamlNode *node, const gchar *what, WoprUnit unit,
+    const WoprExprScope *scope, GError **error)
 {
   Parser parser; /* its arrays are too big to clear for each value */
 
@@ -422,6 +497,7 @@ wopr_expr_compile (const WoprYamlNode *node, const WoprExprScope *scope, GError 
   parser.error = error;
   parser.at = node->text;
   parser.depth = parser.n_ops = 0;
+  parser.wants_db = unit == WOPR_UNIT_DB;
 
   if (strlen (node->text) > WOPR_EXPR_MAX_LENGTH) {
     fail (&parser, "goes on past the limit of 1,024 characters", "name its parts with let");
@@ -434,5 +510,11 @@ wopr_expr_compile (const WoprYamlNode *node, const WoprExprScope *scope, GError 
     fail_expecting (&parser, "an operator (+ - * / % ^ < <= > >= == != and or) or nothing");
     return NULL;
   }
-  return wopr_expr_new (parser.ops, parser.n_ops);
+  if (!wopr_expr_check_units (parser.ops, parser.n_ops, node, what, unit, &unit, error))
+    return NULL;
+
+  WoprExpr *expr = wopr_expr_new (parser.ops, parser.n_ops);
+
+  expr->unit = unit;
+  return expr;
 }

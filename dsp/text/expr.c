@@ -1,5 +1,6 @@
 #include "dsp/core/units.h"
 #include "dsp/text/expr-code.h"
+#include "dsp/text/note.h"
 
 #include <string.h>
 
@@ -20,6 +21,7 @@ copy_ops (const WoprOp *ops, guint n_ops)
 
   expr->needs = 0;
   expr->n_ops = n_ops;
+  expr->unit = WOPR_UNIT_NONE;
   memcpy (expr->ops, ops, n_ops * sizeof (WoprOp));
   for (guint i = 0; i < n_ops; i++)
     expr->needs |= needs_of (&ops[i]);
@@ -45,7 +47,26 @@ wopr_expr_new_number (gdouble number)
 WoprExpr *
 wopr_expr_new_variable (WoprBinding binding)
 {
-  return copy_ops (&(WoprOp){WOPR_OP_LOAD, .load = {binding.source, binding.index}}, 1);
+  WoprExpr *expr = copy_ops (&(WoprOp){WOPR_OP_LOAD, .load = {binding.source, binding.index}}, 1);
+
+  expr->unit = binding.unit;
+  return expr;
+}
+
+WoprExpr *
+wopr_expr_new_note_word (const WoprExpr *freq_hz)
+{
+  g_autofree WoprOp *ops = g_new (WoprOp, freq_hz->n_ops + 1);
+
+  memcpy (ops, freq_hz->ops, freq_hz->n_ops * sizeof (WoprOp));
+  ops[freq_hz->n_ops] = (WoprOp){.code = WOPR_OP_HZ_TO_WORD};
+  return wopr_expr_new (ops, freq_hz->n_ops + 1);
+}
+
+WoprUnit
+wopr_expr_get_unit (const WoprExpr *expr)
+{
+  return expr->unit;
 }
 
 guint
@@ -75,7 +96,7 @@ ops_equal (const WoprOp *a, const WoprOp *b)
 gboolean
 wopr_expr_equal (const WoprExpr *a, const WoprExpr *b)
 {
-  gboolean is_equal = a->n_ops == b->n_ops;
+  gboolean is_equal = a->n_ops == b->n_ops && a->unit == b->unit;
 
   for (guint i = 0; is_equal && i < a->n_ops; i++)
     is_equal = ops_equal (&a->ops[i], &b->ops[i]);
@@ -158,6 +179,20 @@ apply_to_one (const WoprOp *op, gdouble x, const WoprExprInputs *inputs)
       return fabs (x);
     case WOPR_OP_FLOOR:
       return floor (x);
+    case WOPR_OP_ROUND:
+      return round (x);
+    case WOPR_OP_SIN:
+      return sin (x);
+    case WOPR_OP_COS:
+      return cos (x);
+    case WOPR_OP_EXP:
+      return exp (x);
+    case WOPR_OP_LOG:
+      return log (x);
+    case WOPR_OP_WORD_TO_HZ:
+      return wopr_word_to_hz (x);
+    case WOPR_OP_HZ_TO_WORD:
+      return wopr_hz_to_word (x);
     default:
       return sqrt (x);
   }
@@ -211,6 +246,8 @@ apply_to_three (WoprOpCode code, gdouble a, gdouble b, gdouble c)
 {
   if (code == WOPR_OP_IF)
     return wopr_is_true (a) ? b : c;
+  if (code == WOPR_OP_LERP)
+    return a + (b - a) * c;
   return code == WOPR_OP_CLAMP ? smaller (larger (a, b), c) : presence (a, b, c);
 }
 

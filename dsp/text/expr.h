@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dsp/core/random.h"
+#include "dsp/text/quantity.h"
 #include "dsp/text/yaml.h"
 
 #define WOPR_EXPR_MAX_LENGTH 1024
@@ -24,12 +25,14 @@ typedef enum {
 typedef struct {
   const gdouble *values;
   guint n_values; /* at least 1 */
+  WoprUnit unit;  /* that every entry was written in, if there is one */
 } WoprTable;
 
 typedef struct {
   WoprExprSource source;
   guint index;
-  gboolean is_word; /* it can only be compared, with == and != */
+  gboolean is_word; /* it can only be compared, with == and !=, unless its unit makes it a note */
+  WoprUnit unit;    /* that its default was written in */
 } WoprBinding;
 
 /* What names mean. Tables must outlive the expression. */
@@ -50,10 +53,13 @@ typedef struct {
 
 typedef struct WoprExpr WoprExpr;
 
-/* Each returns one block, for g_free (). `node` is a scalar. */
-WoprExpr *wopr_expr_compile (const WoprYamlNode *node, const WoprExprScope *scope, GError **error);
+/* Each returns one block, for g_free (). `node` is a scalar, the value of the key `what`, which
+ * takes `unit`. */
+WoprExpr *wopr_expr_compile (const WoprYamlNode *node, const gchar *what, WoprUnit unit,
+    const WoprExprScope *scope, GError **error);
 WoprExpr *wopr_expr_new_number (gdouble number);
 WoprExpr *wopr_expr_new_variable (WoprBinding binding);
+WoprExpr *wopr_expr_new_note_word (const WoprExpr *freq_hz); /* see note.h */
 
 /* The result may be any double. What the expression does not need may be NULL. */
 gdouble wopr_expr_evaluate (const WoprExpr *expr, const WoprExprInputs *inputs, WoprRandom *random);
@@ -70,10 +76,11 @@ WoprExprResult wopr_expr_trace (
 
 /* 0 for a constant. */
 guint wopr_expr_needs (const WoprExpr *expr);
+WoprUnit wopr_expr_get_unit (const WoprExpr *expr); /* as far as its text tells */
 guint wopr_expr_count_operations (const WoprExpr *expr);
 gboolean wopr_expr_equal (const WoprExpr *a, const WoprExpr *b);
 
-/* A function, or one of and, or, not, true and false, in any letter case. */
+/* A reserved function, or one of and, or, not, true and false, in any letter case. */
 gboolean wopr_expr_is_keyword (const gchar *name);
 
 /* Neither 0 nor NaN. */

@@ -124,9 +124,20 @@ wopr_yaml_check_range (const WoprYamlNode *node, const gchar *what, gdouble min,
 }
 
 gboolean
-wopr_yaml_read_number (const WoprYamlNode *node, const gchar *what, gdouble min, gdouble max,
-    gdouble *value, GError **error)
+wopr_yaml_check_unit (
+    const WoprYamlNode *node, const gchar *what, WoprUnit written, WoprUnit wanted, GError **error)
 {
+  return wopr_unit_suits (written, wanted) ||
+      wopr_yaml_fail (node, error, "%s cannot be \"%.64s\", which is %s; write %s", what,
+          node->text, wopr_unit_describe (written), wopr_unit_advise (wanted));
+}
+
+gboolean
+wopr_yaml_read_quantity (const WoprYamlNode *node, const gchar *what, WoprUnit unit, gdouble min,
+    gdouble max, gdouble *value, GError **error)
+{
+  WoprQuantity quantity;
+
   if (node == NULL)
     return TRUE;
   if (wopr_number_has_decimal_comma (node->text)) {
@@ -135,9 +146,19 @@ wopr_yaml_read_number (const WoprYamlNode *node, const gchar *what, gdouble min,
     return wopr_yaml_fail (
         node, error, "\"%.64s\" has a decimal comma; write %.64s", node->text, mended);
   }
-  if (!wopr_parse_number (node->text, value))
+  if (!wopr_parse_quantity (node->text, &quantity))
     return fail_kind (node, what, "a number", error);
+  if (!wopr_yaml_check_unit (node, what, quantity.unit, unit, error))
+    return FALSE;
+  *value = wopr_quantity_value (quantity, unit);
   return wopr_yaml_check_range (node, what, min, max, *value, error);
+}
+
+gboolean
+wopr_yaml_read_number (const WoprYamlNode *node, const gchar *what, gdouble min, gdouble max,
+    gdouble *value, GError **error)
+{
+  return wopr_yaml_read_quantity (node, what, WOPR_UNIT_NONE, min, max, value, error);
 }
 
 static gint

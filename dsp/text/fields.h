@@ -3,6 +3,7 @@
  * result keeps its default. */
 #pragma once
 
+#include "dsp/text/quantity.h"
 #include "dsp/text/yaml.h"
 
 /* `key:` with nothing after it passes as an empty map or list. */
@@ -18,11 +19,16 @@ gboolean wopr_yaml_expect_pair (
 gboolean wopr_yaml_expect_keys (
     const WoprYamlNode *node, const gchar *what, const gchar *const *keys, GError **error);
 
-/* Both ends are in the range. */
+/* Both ends are in the range. A number is a quantity with no unit. */
+gboolean wopr_yaml_read_quantity (const WoprYamlNode *node, const gchar *what, WoprUnit unit,
+    gdouble min, gdouble max, gdouble *value, GError **error);
 gboolean wopr_yaml_read_number (const WoprYamlNode *node, const gchar *what, gdouble min,
     gdouble max, gdouble *value, GError **error);
 gboolean wopr_yaml_check_range (const WoprYamlNode *node, const gchar *what, gdouble min,
     gdouble max, gdouble value, GError **error);
+
+gboolean wopr_yaml_check_unit (
+    const WoprYamlNode *node, const gchar *what, WoprUnit written, WoprUnit wanted, GError **error);
 
 /* true, yes or on; false, no or off. */
 gboolean wopr_yaml_read_boolean (

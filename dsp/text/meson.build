@@ -1,10 +1,13 @@
 dsp_sources += files(
   'expr-parser.c',
+  'expr-units.c',
   'expr.c',
   'fields.c',
   'json.c',
   'lookup.c',
+  'note.c',
   'number.c',
+  'quantity.c',
   'schema.c',
   'suggest.c',
   'yaml-map.c',

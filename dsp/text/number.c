@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "dsp/core/error.h"
-
 static gsize
 count_digits (const gchar *text)
 {
@@ -80,23 +78,4 @@ wopr_format_number (gdouble value)
 
   g_ascii_formatd (number.text, sizeof number.text, "%.10g", value);
   return number;
-}
-
-gboolean
-wopr_read_number (const gchar *key, const gchar *text, gdouble number, gdouble min, gdouble max,
-    gdouble *value, GError **error)
-{
-  if (text != NULL && !wopr_parse_number (text, &number)) {
-    g_set_error (
-        error, WOPR_ERROR, WOPR_ERROR_INVALID, "\"%s\" is \"%s\"; give it a number", key, text);
-    return FALSE;
-  }
-  if (!(number >= min && number <= max)) {
-    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
-        "\"%s\" is %s; give it a number from %s to %s", key, wopr_format_number (number).text,
-        wopr_format_number (min).text, wopr_format_number (max).text);
-    return FALSE;
-  }
-  *value = number;
-  return TRUE;
 }

@@ -19,8 +19,3 @@ typedef struct {
 
 /* For messages, as an argument: wopr_format_number (value).text. */
 WoprNumberText wopr_format_number (gdouble value);
-
-/* Reads an option that must be a number from `min` to `max`: `text`, or `number` if that is NULL.
- */
-gboolean wopr_read_number (const gchar *key, const gchar *text, gdouble number, gdouble min,
-    gdouble max, gdouble *value, GError **error);

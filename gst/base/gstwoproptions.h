@@ -3,7 +3,21 @@
 
 #include <glib-object.h>
 
-#include "dsp/core/option.h"
+#include "dsp/text/quantity.h"
+
+/* A property's unit is what a URI may write its value in. Returns `pspec`. */
+static inline GParamSpec *
+gst_wopr_param_with_unit (GParamSpec *pspec, WoprUnit unit)
+{
+  g_param_spec_set_qdata (pspec, g_quark_from_static_string ("wopr-unit"), GUINT_TO_POINTER (unit));
+  return pspec;
+}
+
+static inline WoprUnit
+gst_wopr_param_get_unit (GParamSpec *pspec)
+{
+  return GPOINTER_TO_UINT (g_param_spec_get_qdata (pspec, g_quark_try_string ("wopr-unit")));
+}
 
 /* Row i gets the id `first_id` + i. Each is readable and writable, and has `flags` too. */
 static inline void
@@ -15,8 +29,9 @@ gst_wopr_options_install (
     g_object_class_install_property (klass, first_id++,
         row->is_switch
             ? g_param_spec_boolean (row->name, row->nick, row->blurb, row->initial != 0, flags)
-            : g_param_spec_double (
-                  row->name, row->nick, row->blurb, row->min, row->max, row->initial, flags));
+            : gst_wopr_param_with_unit (g_param_spec_double (row->name, row->nick, row->blurb,
+                                            row->min, row->max, row->initial, flags),
+                  wopr_option_unit (row)));
 }
 
 static inline gdouble

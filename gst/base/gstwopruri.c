@@ -3,6 +3,7 @@
 #include "dsp/core/error.h"
 #include "dsp/text/number.h"
 #include "gst/base/gstwoprbasesrc.h"
+#include "gst/base/gstwoproptions.h"
 #include "gst/base/gstwoprpreset.h"
 
 /* The element's data, under its object lock: the URI, and the properties that it set. */
@@ -59,11 +60,14 @@ read_boolean (const gchar *text, GValue *value)
 }
 
 static gchar *
-read_double (gdouble min, gdouble max, const gchar *text, GValue *value)
+read_double (WoprUnit unit, gdouble min, gdouble max, const gchar *text, GValue *value)
 {
+  WoprQuantity quantity;
   gdouble number;
 
-  if (!wopr_parse_number (text, &number) || number < min || number > max)
+  if (wopr_parse_quantity (text, &quantity) && !wopr_unit_suits (quantity.unit, unit))
+    return g_strdup (wopr_unit_advise (unit));
+  if (!wopr_read_quantity ("", text, 0, unit, min, max, &number, NULL))
     return g_strdup_printf (
         "a number from %s to %s", wopr_format_number (min).text, wopr_format_number (max).text);
   g_value_set_double (value, number);
@@ -121,7 +125,7 @@ read_seed (const gchar *text, GValue *value)
 #define RANGE(type) ((GParamSpec##type *) pspec)->minimum, ((GParamSpec##type *) pspec)->maximum
 
 static gchar *
-read_value (const GParamSpec *pspec, const gchar *text, GValue *value)
+read_value (GParamSpec *pspec, const gchar *text, GValue *value)
 {
   if (g_str_equal (pspec->name, "seed"))
     return read_seed (text, value);
@@ -131,7 +135,7 @@ read_value (const GParamSpec *pspec, const gchar *text, GValue *value)
     case G_TYPE_BOOLEAN:
       return read_boolean (text, value);
     case G_TYPE_DOUBLE:
-      return read_double (RANGE (Double), text, value);
+      return read_double (gst_wopr_param_get_unit (pspec), RANGE (Double), text, value);
     case G_TYPE_INT:
       return read_integer (RANGE (Int), text, value);
     case G_TYPE_UINT:

@@ -1,7 +1,7 @@
 #include "gst/hum/gstwoprhumburst.h"
 
 #include "dsp/core/error.h"
-#include "dsp/text/number.h"
+#include "dsp/text/quantity.h"
 
 #define BURST(member) WOPR_MEMBER (WoprHumBurstCommand, member)
 
@@ -35,7 +35,8 @@ read_option (WoprHumBurstCommand *burst, const gchar *key, const GValue *value, 
   /* An app that works out `at` may land before the first frame, and past is now. */
   if (field == &burst->at_s && number < 0)
     number = 0;
-  return wopr_read_number (key, text, number, option->min, option->max, field, error);
+  return wopr_read_quantity (
+      key, text, number, wopr_option_unit (option), option->min, option->max, field, error);
 }
 
 gboolean

@@ -388,10 +388,12 @@ install_properties (GObjectClass *object_class)
           "A profile's YAML itself, which wins over the file and the built-in machine", NULL,
           plain | GST_PARAM_MUTABLE_PLAYING));
   g_object_class_install_property (object_class, PROP_LOOP_CROSSFADE,
-      g_param_spec_double ("loop-crossfade", "Loop crossfade",
-          "With a duration, seconds of what would follow the end to blend into the start, in place "
-          "of the fades, so that the sound loops without a click (0 = no loop)",
-          0, MAX_LOOP_CROSSFADE_S, 0, plain | GST_PARAM_MUTABLE_READY));
+      gst_wopr_param_with_unit (
+          g_param_spec_double ("loop-crossfade", "Loop crossfade",
+              "With a duration, seconds of what would follow the end to blend into the start, in place "
+              "of the fades, so that the sound loops without a click (0 = no loop)",
+              0, MAX_LOOP_CROSSFADE_S, 0, plain | GST_PARAM_MUTABLE_READY),
+          WOPR_UNIT_SECONDS));
   gst_wopr_options_install (object_class, PROP_FIRST_OPTION, wopr_hum_options,
       GST_PARAM_MUTABLE_PLAYING | GST_PARAM_CONTROLLABLE);
 }

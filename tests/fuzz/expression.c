@@ -14,13 +14,14 @@ static const gchar template[] =
     "    smooth: @\n"
     "    steps:\n"
     "      - {repeat: @, at: $, tone: {freq: @, to: @, glide: @, vibrato: [@, @], lowpass: @, q: @}}\n"
+    "      - tone: {wave: square, freq: @, duty: 0.2, highpass: @, tremolo: [@, $]}\n"
     "      - fm: {freq: @, ratio: @, index: @, index_decay: @, tremolo: [@, @], send: @}\n"
     "      - stack: {freq: @, count: @, spread: @, wave: sawtooth, attack: $, decay: @, gain: @}\n"
     "      - {if: @, noise: {freq: @, q: @}}\n"
     "      - layer: {freq: @, duration: @, curve: @, lowpass: @}\n"
     "music:\n"
     "  tick: 0.01\n"
-    "  layers: {bed: {drone: {notes: [[@, @]], lowpass: @, lfo: [@, @]}, gain: @, smooth: $}}\n"
+    "  layers: {bed: {drone: {notes: [[@, @]], lowpass: @, lfo: [@, @]}, gain: @, smooth: $, pan: $, width: @}}\n"
     "  events: [{cue: all, every: [@, @]}]\n";
 
 int

@@ -52,6 +52,7 @@ def test_a_block_of_the_manual_is_valid(block):
     ("profile", "partials: [[50, 1]]", ("50", "-50")),
     ("profile", "partials: [[50, 1]]", ("[[50, 1]]", "[50, 1]")),
     ("profile", "{version: 1, partials: [[50, 1]]}", ("version: 1", "version: 2")),
+    ("profile", "{partials: [[A1, -6dB], [0.1 kHz, 1]], tone_level: -3dB}", ("-6dB", "loud")),
     ("profile", "base: fan", ("fan", "fun")),
     ("profile", "properties: {speed: 4}", ("4", "5")),
     ("profile", "cycles: {a: {freq: 50, harmonics: [1, [1, 0.5]]}}", ("0.5", "90")),

@@ -43,7 +43,8 @@ compile_modes (WoprCompiler *compiler, const WoprYamlNode *node, WoprReverbSpec 
   if (node == NULL)
     return TRUE;
   if ((node->kind != WOPR_YAML_LIST || node->n_items > 0) &&
-      !wopr_compile_constants (compiler, node, "modes", MAX_MODES, WOPR_RANGE_FILTER, &modes))
+      !wopr_compile_constants (
+          compiler, node, "modes", MAX_MODES, WOPR_UNIT_HZ, WOPR_RANGE_FILTER, &modes))
     return FALSE;
   reverb->modes_hz = modes.values;
   reverb->n_modes = modes.n_values;
@@ -71,8 +72,8 @@ compile_reverb (
     return FALSE;
   }
   return wopr_compiler_define (compiler, bank->reverbs, key, name, reverb) &&
-      wopr_compile_constant (
-          compiler, wopr_yaml_get (node, "length"), "length", 0.01, 20, &reverb->length_s) &&
+      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "length"), "length",
+          WOPR_UNIT_SECONDS, 0.01, 20, &reverb->length_s) &&
       compile_modes (compiler, wopr_yaml_get (node, "modes"), reverb);
 }
 

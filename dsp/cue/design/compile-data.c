@@ -1,5 +1,6 @@
 /* The sections `tables`, `params` and `waves`. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/note.h"
 
 #include <math.h>
 
@@ -30,7 +31,7 @@ wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node)
 
     if (name == NULL ||
         !wopr_compile_constants (
-            compiler, node->items[i], name, G_MAXUINT, WOPR_RANGE_ANY, &tables[i]))
+            compiler, node->items[i], name, G_MAXUINT, WOPR_UNIT_ANY, WOPR_RANGE_ANY, &tables[i]))
       return FALSE;
     g_tree_insert (compiler->tables, (gpointer) name, &tables[i]);
   }
@@ -56,13 +57,14 @@ wopr_compile_params (WoprCompiler *compiler, const WoprYamlNode *node)
 
     if (name == NULL)
       return FALSE;
-    if (wopr_is_word (value->text) && !wopr_expr_is_keyword (value->text)) {
+    if (wopr_is_word (value->text) && !wopr_expr_is_keyword (value->text) &&
+        !wopr_is_note (value->text) && g_ascii_strcasecmp (value->text, "pi") != 0) {
       return wopr_yaml_fail (value, compiler->error,
           "a param cannot be the word \"%.64s\"; write a number", value->text);
     }
-    if (!wopr_compile_constant (compiler, value, name, WOPR_RANGE_ANY, &params[i].initial))
-      return FALSE;
     params[i].name = name;
+    if (!wopr_compile_default (compiler, value, &params[i]))
+      return FALSE;
     g_tree_insert (store->params, (gpointer) name, GUINT_TO_POINTER (i + 1));
   }
   return TRUE;
@@ -72,9 +74,9 @@ static gboolean
 evaluate_harmonics (
     WoprCompiler *compiler, const WoprYamlNode *node, gdouble *amplitudes, guint n_harmonics)
 {
-  wopr_scope_add (compiler, "k", FALSE);
+  wopr_scope_add (compiler, "k", FALSE, WOPR_UNIT_NONE);
 
-  const WoprExpr *expr = wopr_compile_expr (compiler, node, "amplitude");
+  const WoprExpr *expr = wopr_compile_expr (compiler, node, "amplitude", WOPR_UNIT_FACTOR);
 
   wopr_scope_cut (compiler, 0);
   if (expr == NULL)
@@ -107,8 +109,8 @@ compile_harmonics (WoprCompiler *compiler, const WoprYamlNode *node, WoprTable *
   static const gchar *const keys[] = {"harmonics", "amplitude", NULL};
 
   if (node->kind != WOPR_YAML_MAP) {
-    return wopr_compile_constants (
-        compiler, node, "a wave", WOPR_WAVE_MAX_HARMONICS, WOPR_RANGE_ANY, harmonics);
+    return wopr_compile_constants (compiler, node, "a wave", WOPR_WAVE_MAX_HARMONICS,
+        WOPR_UNIT_FACTOR, WOPR_RANGE_ANY, harmonics);
   }
   if (!wopr_yaml_expect_keys (node, "a wave", keys, compiler->error) ||
       wopr_compiler_require (compiler, node, "the wave", "harmonics") == NULL ||
@@ -164,6 +166,14 @@ wopr_compile_waves (WoprCompiler *compiler, const WoprYamlNode *node)
   return TRUE;
 }
 
+const WoprWave *
+wopr_compiler_get_wave (const WoprCompiler *compiler, guint index)
+{
+  if (index < NOISE)
+    return wopr_wave_standard (index);
+  return index == NOISE ? NULL : compiler->store->waves->pdata[index - NOISE - 1];
+}
+
 gboolean
 wopr_compile_wave_name (
     WoprCompiler *compiler, const WoprYamlNode *node, gboolean may_be_noise, const WoprWave **wave)
@@ -181,9 +191,6 @@ wopr_compile_wave_name (
     return wopr_yaml_fail (node, compiler->error,
         "only a layer's wave can be noise; use a noise voice, or in the music a band");
   }
-  if (index < NOISE)
-    *wave = wopr_wave_standard (index);
-  else
-    *wave = index == NOISE ? NULL : compiler->store->waves->pdata[index - NOISE - 1];
+  *wave = wopr_compiler_get_wave (compiler, index);
   return TRUE;
 }

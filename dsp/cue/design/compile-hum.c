@@ -47,7 +47,8 @@ compile_option (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlN
     *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (is_on));
     return TRUE;
   }
-  return wopr_compile_value (compiler, node, option->name, option->min, option->max, expr);
+  return wopr_compile_value_in (
+      compiler, node, option->name, wopr_option_unit (option), option->min, option->max, expr);
 }
 
 /* To each key's option, or to NULL for one that chooses the profile. */

@@ -17,6 +17,8 @@ static const WoprOption layer_fields[] = {
     {"gain", LAYER (gain), 0, WOPR_MAX_GAIN, 1},
     {"send", LAYER (send), WOPR_RANGE_SEND, 0},
     {"smooth", LAYER (smooth_s), WOPR_RANGE_TIME, 1.2},
+    {"pan", LAYER (pan), WOPR_RANGE_PAN, NAN},
+    {"width", LAYER (width), WOPR_RANGE_WIDTH, NAN},
     {0},
 };
 
@@ -44,7 +46,22 @@ static const WoprOption event_fields[] = {
     {0},
 };
 
-/* [semitones, cents], or just the semitones. */
+/* Semitones from the root, unless it is written as a note or in Hz. */
+static gboolean
+compile_pitch (WoprCompiler *compiler, const WoprYamlNode *node, WoprDroneNote *note)
+{
+  const WoprExpr *pitch = wopr_compile_expr (compiler, node, "the note", WOPR_UNIT_ANY);
+
+  if (pitch == NULL)
+    return FALSE;
+  if (wopr_expr_get_unit (pitch) == WOPR_UNIT_HZ)
+    return wopr_compile_value_in (
+        compiler, node, "the note", WOPR_UNIT_HZ, WOPR_RANGE_FILTER, &note->freq_hz);
+  return wopr_compile_value_in (
+      compiler, node, "the note", WOPR_UNIT_NONE, -240, 240, &note->semitones);
+}
+
+/* [pitch, cents], or just the pitch. */
 static gboolean
 compile_note (WoprCompiler *compiler, const WoprYamlNode *node, WoprDroneNote *note)
 {
@@ -58,8 +75,9 @@ compile_note (WoprCompiler *compiler, const WoprYamlNode *node, WoprDroneNote *n
   } else {
     note->cents = wopr_compiler_keep (compiler, wopr_expr_new_number (0));
   }
-  return wopr_compile_value (compiler, semitones, "the note", -240, 240, &note->semitones) &&
-      wopr_compile_value (compiler, cents, "the note's detune", WOPR_RANGE_CENTS, &note->cents);
+  return compile_pitch (compiler, semitones, note) &&
+      wopr_compile_value_in (
+          compiler, cents, "the note's detune", WOPR_UNIT_NONE, WOPR_RANGE_CENTS, &note->cents);
 }
 
 static gboolean
@@ -197,8 +215,8 @@ wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node)
 
   music->tick_s = 0.1;
   return wopr_yaml_expect_keys (node, "music", keys, compiler->error) &&
-      wopr_compile_constant (
-          compiler, wopr_yaml_get (node, "tick"), "tick", 0.01, 60, &music->tick_s) &&
+      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "tick"), "tick", WOPR_UNIT_SECONDS,
+          0.01, 60, &music->tick_s) &&
       compile_layers (compiler, wopr_yaml_get (node, "layers"), music) &&
       compile_events (compiler, wopr_yaml_get (node, "events"), music);
 }

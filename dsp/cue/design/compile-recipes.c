@@ -1,13 +1,16 @@
 /* What instruments, cues and bank sounds have in common: arguments, `let` and steps. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/note.h"
 
 static gboolean
 compile_default (WoprCompiler *compiler, const WoprYamlNode *node, WoprVariable *arg)
 {
-  arg->takes_words = node->kind == WOPR_YAML_SCALAR && wopr_is_word (node->text) &&
+  arg->takes_words = node->kind == WOPR_YAML_SCALAR &&
+      (wopr_is_word (node->text) || wopr_is_note (node->text)) &&
       g_ascii_strcasecmp (node->text, "true") != 0 && g_ascii_strcasecmp (node->text, "false") != 0;
   if (!arg->takes_words)
-    return wopr_compile_constant (compiler, node, arg->name, WOPR_RANGE_ANY, &arg->initial);
+    return wopr_compile_default (compiler, node, arg);
+  arg->unit = wopr_is_note (node->text) ? WOPR_UNIT_HZ : WOPR_UNIT_NONE;
   arg->initial = wopr_compiler_number_word (compiler, node->text);
   return TRUE;
 }

@@ -1,5 +1,6 @@
 /* Steps: their forms, and the keys that any of them takes. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/note.h"
 
 #include <math.h>
 
@@ -38,7 +39,8 @@ static gboolean
 compile_any (
     WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, const WoprExpr **expr)
 {
-  return wopr_compile_value (compiler, node, what, -G_MAXDOUBLE, G_MAXDOUBLE, expr);
+  return wopr_compile_value_in (
+      compiler, node, what, WOPR_UNIT_ANY, -G_MAXDOUBLE, G_MAXDOUBLE, expr);
 }
 
 /* A number, or a word that is passed on. */
@@ -56,7 +58,7 @@ compile_word (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *wha
 {
   if (!wopr_yaml_expect_scalar (node, what, compiler->error))
     return FALSE;
-  if (!wopr_is_word (node->text)) {
+  if (!wopr_is_word (node->text) && !wopr_is_note (node->text)) {
     return wopr_yaml_fail (node, compiler->error,
         "%.64s takes words, because its default is one; write a word in place of \"%.64s\"", what,
         node->text);
@@ -83,9 +85,29 @@ wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *l
 
     if (name == NULL || !compile_either (compiler, node->items[i], name, &values[i], &is_word))
       return FALSE;
-    wopr_scope_add (compiler, name, is_word);
+    wopr_scope_add (compiler, name, is_word, wopr_expr_get_unit (values[i]));
   }
   compiler->defining = NULL;
+  return TRUE;
+}
+
+/* An argument whose default is a note also takes a frequency. */
+static gboolean
+is_frequency_for_note (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVariable *arg)
+{
+  return arg->unit == WOPR_UNIT_HZ && !wopr_is_note (node->text) &&
+      (!wopr_is_word (node->text) || wopr_scope_has (compiler, node->text));
+}
+
+static gboolean
+compile_number_for (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVariable *arg,
+    const WoprExpr **expr)
+{
+  if (!wopr_compile_value_in (
+          compiler, node, arg->name, wopr_variable_unit (arg), -G_MAXDOUBLE, G_MAXDOUBLE, expr))
+    return FALSE;
+  if (node != NULL && arg->takes_words)
+    *expr = wopr_compiler_keep (compiler, wopr_expr_new_note_word (*expr));
   return TRUE;
 }
 
@@ -96,10 +118,12 @@ compile_argument (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVa
   gdouble word = 0;
 
   if (node == NULL || !arg->takes_words)
-    return compile_any (compiler, node, arg->name, expr);
+    return compile_number_for (compiler, node, arg, expr);
   *expr = wopr_compile_word_variable (compiler, node);
   if (*expr != NULL)
     return TRUE;
+  if (is_frequency_for_note (compiler, node, arg))
+    return compile_number_for (compiler, node, arg, expr);
   if (!compile_word (compiler, node, arg->name, &word))
     return FALSE;
   *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (word));
@@ -172,15 +196,15 @@ compile_loop (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
 
   WoprLoop *loop = wopr_compiler_new (compiler, WoprLoop, 1);
 
-  if (each != NULL
-          ? !compile_each (compiler, each, loop)
-          : !wopr_compile_value (compiler, repeat, "repeat", 0, WOPR_MAX_PLAY_STEPS, &loop->count))
+  if (each != NULL ? !compile_each (compiler, each, loop)
+                   : !wopr_compile_value_in (compiler, repeat, "repeat", WOPR_UNIT_NONE, 0,
+                         WOPR_MAX_PLAY_STEPS, &loop->count))
     return FALSE;
   step->loop = loop;
   loop->first_slot = compiler->locals->len;
-  wopr_scope_add (compiler, "i", FALSE);
-  wopr_scope_add (compiler, "n", FALSE);
-  wopr_scope_add (compiler, "it", FALSE);
+  wopr_scope_add (compiler, "i", FALSE, WOPR_UNIT_NONE);
+  wopr_scope_add (compiler, "n", FALSE, WOPR_UNIT_NONE);
+  wopr_scope_add (compiler, "it", FALSE, WOPR_UNIT_NONE);
   return TRUE;
 }
 
@@ -199,9 +223,9 @@ compile_cases (
 
     if (g_str_equal (key->text, "else"))
       return wopr_yaml_fail (key, compiler->error, "else is not a case; put it beside cases");
-    if (word_subject != NULL
-            ? !compile_word (compiler, key, word_subject, value)
-            : !wopr_compile_constant (compiler, key, "this case", WOPR_RANGE_ANY, value))
+    if (word_subject != NULL ? !compile_word (compiler, key, word_subject, value)
+                             : !wopr_compile_constant_in (compiler, key, "this case", WOPR_UNIT_ANY,
+                                   WOPR_RANGE_ANY, value))
       return FALSE;
     if (g_tree_lookup (seen, value) != NULL)
       return wopr_yaml_fail (key, compiler->error, "this case is repeated; remove one");
@@ -336,8 +360,8 @@ compile_step (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
       !compile_loop (compiler, node, step) ||
       !wopr_compile_lets (compiler, wopr_yaml_get (node, "let"), &step->lets) ||
       !compile_any (compiler, wopr_yaml_get (node, "if"), "if", &step->condition) ||
-      !wopr_compile_value (
-          compiler, wopr_yaml_get (node, "at"), "at", WOPR_RANGE_TIME, &step->at_s) ||
+      !wopr_compile_value_in (compiler, wopr_yaml_get (node, "at"), "at", WOPR_UNIT_SECONDS,
+          WOPR_RANGE_TIME, &step->at_s) ||
       !compile_form (compiler, node, form, step))
     return FALSE;
   wopr_scope_cut (compiler, n_slots);

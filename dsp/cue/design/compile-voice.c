@@ -1,9 +1,12 @@
 /* The keys of each kind of voice. The tables' order is the order of their random draws. */
 #include "dsp/cue/design/compiler.h"
 
+#include <stdlib.h>
+
 #define RANGE_FREQ 0.01, WOPR_MAX_HZ
 #define RANGE_DECAY 0.0001, WOPR_MAX_TIME_S
 #define RANGE_INDEX -1000, 1000
+#define RANGE_DUTY 0.01, 0.99
 
 #define AT(member) WOPR_MEMBER (WoprVoiceDraft, spec.member)
 #define FIELD(key, member, range, initial) \
@@ -21,6 +24,11 @@
 #define LEVELS(initial) \
   FIELD ("gain", gain, WOPR_RANGE_GAIN, initial), FIELD ("send", send, WOPR_RANGE_SEND, 0)
 #define PAN FIELD ("pan", pan, WOPR_RANGE_PAN, 0)
+#define TREMOLO \
+  {"tremolo", AT (tremolo_rate_hz), WOPR_RANGE_RATE, 0, "[rate, depth]"}, \
+      FIELD ("tremolo", tremolo_depth, WOPR_RANGE_DEPTH, 0)
+#define HIGHPASS FIELD ("highpass", highpass_hz, WOPR_RANGE_FILTER, 0)
+#define DUTY FIELD ("duty", duty, RANGE_DUTY, 0), FIELD ("duty_to", to_duty, RANGE_DUTY, 0)
 
 static const WoprOption layer_fields[] = {
     PITCH,
@@ -41,6 +49,9 @@ static const WoprOption tone_fields[] = {
     FIELD ("vibrato", tone.vibrato_depth_hz, WOPR_RANGE_SWING, 0),
     LOWPASS,
     FIELD ("q", q, WOPR_RANGE_Q, 1.08),
+    HIGHPASS,
+    DUTY,
+    TREMOLO,
     ENVELOPE (0.005, 0.1),
     LEVELS (1),
     PAN,
@@ -66,8 +77,7 @@ static const WoprOption fm_fields[] = {
     FIELD ("index_to", fm.index_to, RANGE_INDEX, 0),
     FIELD ("index_decay", fm.index_decay_s, RANGE_DECAY, 0.05),
     LOWPASS,
-    {"tremolo", AT (fm.tremolo_rate_hz), WOPR_RANGE_RATE, 0, "[rate, depth]"},
-    FIELD ("tremolo", fm.tremolo_depth, WOPR_RANGE_DEPTH, 0),
+    TREMOLO,
     ENVELOPE (0.002, 0.1),
     LEVELS (1),
     PAN,
@@ -83,6 +93,9 @@ static const WoprOption stack_fields[] = {
     FIELD ("lowpass_to", stack.lowpass_to_hz, WOPR_RANGE_FILTER, 0),
     FIELD ("sweep", stack.sweep_s, WOPR_RANGE_TIME, 0.2),
     FIELD ("q", q, WOPR_RANGE_Q, 1.11),
+    HIGHPASS,
+    DUTY,
+    TREMOLO,
     ENVELOPE (0.01, 0.2),
     LEVELS (1),
     PAN,
@@ -152,9 +165,64 @@ check_keys (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind
       wopr_compiler_require (compiler, node, kinds[kind].name, "duration") != NULL;
 }
 
-static gboolean
-compile_source (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceSpec *spec)
+/* `names` is the tree of waves or of bank sounds. */
+static const WoprChoices *
+list_choices (WoprCompiler *compiler, GTree *names)
 {
+  g_autoptr (GPtrArray) listed = wopr_list_names (names, NULL);
+  WoprChoices *choices = wopr_compiler_new (compiler, WoprChoices, 1);
+  WoprChoice *items = wopr_compiler_new (compiler, WoprChoice, listed->len - 1);
+
+  *choices = (WoprChoices){items, listed->len - 1};
+  for (guint i = 0; i < choices->n_items; i++) {
+    guint index = GPOINTER_TO_UINT (g_tree_lookup (names, listed->pdata[i])) - 1;
+
+    items[i] = (WoprChoice){wopr_compiler_number_word (compiler, listed->pdata[i]), index,
+        names == compiler->waves ? wopr_compiler_get_wave (compiler, index) : NULL};
+  }
+  qsort (items, choices->n_items, sizeof *items, wopr_compare_doubles);
+  return choices;
+}
+
+/* TRUE if the node names a word variable, and nothing in `names`. It sets no error. */
+static gboolean
+compile_choice (WoprCompiler *compiler, const WoprYamlNode *node, GTree *names,
+    const WoprChoices **choices, WoprVoiceRecipe *voice)
+{
+  if (node == NULL || g_tree_lookup (names, node->text) != NULL)
+    return FALSE;
+  voice->word = wopr_compile_word_variable (compiler, node);
+  if (voice->word == NULL)
+    return FALSE;
+  if (*choices == NULL)
+    *choices = list_choices (compiler, names);
+  voice->choices = *choices;
+  return TRUE;
+}
+
+static gboolean
+compile_wave (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceRecipe *voice)
+{
+  WoprVoiceSpec *spec = &voice->constants.spec;
+  const WoprYamlNode *name = wopr_yaml_get (node, "wave"), *duty = wopr_yaml_get (node, "duty");
+
+  if (compile_choice (compiler, name, compiler->waves, &compiler->wave_choices, voice))
+    return TRUE;
+  if (!wopr_compile_wave_name (compiler, name, spec->kind == WOPR_VOICE_LAYER, &spec->wave))
+    return FALSE;
+  if (duty == NULL && (duty = wopr_yaml_get (node, "duty_to")) == NULL)
+    return TRUE;
+  if (!wopr_wave_is_square (spec->wave))
+    return wopr_yaml_fail (duty, compiler->error, "only a square has a duty; write wave: square");
+  /* A pulse is made of these, and the streaming thread must not be the one to build them. */
+  wopr_wave_standard (WOPR_WAVE_SAWTOOTH);
+  return TRUE;
+}
+
+static gboolean
+compile_source (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceRecipe *voice)
+{
+  WoprVoiceSpec *spec = &voice->constants.spec;
   gboolean is_layer = spec->kind == WOPR_VOICE_LAYER;
 
   if (spec->kind == WOPR_VOICE_NOISE &&
@@ -163,24 +231,27 @@ compile_source (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceSpec 
   if (!wopr_yaml_read_boolean (
           wopr_yaml_get (node, "in_phase"), "in_phase", &spec->stack.in_phase, compiler->error))
     return FALSE;
-  if (wopr_voice_has_key (spec->kind, "wave") &&
-      !wopr_compile_wave_name (compiler, wopr_yaml_get (node, "wave"), is_layer, &spec->wave))
+  if (wopr_voice_has_key (spec->kind, "wave") && !compile_wave (compiler, node, voice))
     return FALSE;
-  return (is_layer && spec->wave == NULL) ||
+  return (is_layer && spec->wave == NULL && voice->word == NULL) ||
       wopr_compiler_require (compiler, node, kinds[spec->kind].name, "freq") != NULL;
 }
 
 static gboolean
-compile_bank_part (WoprCompiler *compiler, const WoprYamlNode *step, WoprVoiceSpec *spec)
+compile_bank_part (WoprCompiler *compiler, const WoprYamlNode *step, WoprVoiceRecipe *voice)
 {
-  spec->bank.speed = 1;
+  const WoprYamlNode *name = wopr_yaml_get (step, "bank");
+  GTree *sounds = compiler->store->sounds;
+
+  voice->constants.spec.bank.speed = 1;
   if (wopr_find_import_kind (step) >= 0)
-    return wopr_declare_step_sound (compiler, step, &spec->bank.sound);
+    return wopr_declare_step_sound (compiler, step, &voice->constants.spec.bank.sound);
+  if (compile_choice (compiler, name, sounds, &compiler->sound_choices, voice))
+    return TRUE;
 
-  gpointer found = wopr_compiler_find (
-      compiler, compiler->store->sounds, wopr_yaml_get (step, "bank"), "bank sound");
+  gpointer found = wopr_compiler_find (compiler, sounds, name, "bank sound");
 
-  spec->bank.sound = GPOINTER_TO_UINT (found) - 1;
+  voice->constants.spec.bank.sound = GPOINTER_TO_UINT (found) - 1;
   return found != NULL;
 }
 
@@ -196,8 +267,8 @@ wopr_compile_voice (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceK
   spec->q = kind == WOPR_VOICE_BANK ? 1.06 : 1.08;
 
   gboolean has_source = kind == WOPR_VOICE_BANK
-      ? compile_bank_part (compiler, node, spec)
-      : check_keys (compiler, node, kind) && compile_source (compiler, node, spec);
+      ? compile_bank_part (compiler, node, voice)
+      : check_keys (compiler, node, kind) && compile_source (compiler, node, voice);
 
   if (!has_source ||
       !wopr_compile_fields (compiler, node, kinds[kind].fields, &voice->constants, formulas))

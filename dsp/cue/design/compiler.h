@@ -46,6 +46,7 @@ typedef struct {
   GTree *slots;                   /* the innermost local of each name, + 1 */
   const WoprYamlNode *defining;   /* the `let` or `tables` whose names are being defined in order */
   GHashTable *expressions;        /* what each node last compiled to */
+  const WoprChoices *wave_choices, *sound_choices; /* NULL until a step needs them */
 } WoprCompiler;
 
 /* design.c: memory that lives as long as the design. */
@@ -123,19 +124,25 @@ void wopr_scope_init (WoprCompiler *compiler);
 void wopr_scope_clear (WoprCompiler *compiler);
 
 /* A local takes the next slot, and hides any other of its name until the scope is cut back. */
-void wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word);
+void wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word, WoprUnit unit);
 void wopr_scope_cut (WoprCompiler *compiler, guint n_slots);
 gboolean wopr_scope_is_builtin (const gchar *name);
 
 const WoprExpr *wopr_compile_expr (
-    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what);
+    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, WoprUnit unit);
 
 /* If the node just names a variable that takes words, an expression that reads it. No error. */
 const WoprExpr *wopr_compile_word_variable (WoprCompiler *compiler, const WoprYamlNode *node);
 
+gboolean wopr_scope_has (WoprCompiler *compiler, const gchar *name);
+
 /* values.c */
 
-/* An expression that, if it is a constant, is in range. */
+/* An expression that, if it is a constant, is in range. Without `_in`, the unit is a factor. */
+gboolean wopr_compile_value_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    WoprUnit unit, gdouble min, gdouble max, const WoprExpr **expr);
+gboolean wopr_compile_constant_in (WoprCompiler *compiler, const WoprYamlNode *node,
+    const gchar *what, WoprUnit unit, gdouble min, gdouble max, gdouble *value);
 gboolean wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     gdouble min, gdouble max, const WoprExpr **expr);
 gboolean wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
@@ -143,9 +150,13 @@ gboolean wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node
 gboolean wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     guint min, guint max, guint *count);
 
+/* The default of an argument or a param that is a number. */
+gboolean wopr_compile_default (
+    WoprCompiler *compiler, const WoprYamlNode *node, WoprVariable *variable);
+
 /* A list of 1 to `limit` constants. */
 gboolean wopr_compile_constants (WoprCompiler *compiler, const WoprYamlNode *node,
-    const gchar *what, guint limit, gdouble min, gdouble max, WoprTable *table);
+    const gchar *what, guint limit, WoprUnit unit, gdouble min, gdouble max, WoprTable *table);
 
 /* FALSE, with no error, if the expression is NULL or can vary. */
 gboolean wopr_get_constant (const WoprExpr *expr, gdouble *value);
@@ -209,6 +220,9 @@ const WoprVoiceRecipe *wopr_compile_voice (
     WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind);
 const gchar *wopr_voice_step_key (guint kind); /* NULL past the last WoprVoiceKind */
 gboolean wopr_voice_has_key (WoprVoiceKind kind, const gchar *key);
+
+/* NULL is noise. */
+const WoprWave *wopr_compiler_get_wave (const WoprCompiler *compiler, guint index);
 
 /* Sine if it is left out, and NULL for `noise`. */
 gboolean wopr_compile_wave_name (

@@ -1,5 +1,6 @@
 /* A compiled design: what it owns, and how it is looked up. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/note.h"
 
 gpointer
 wopr_compiler_keep (WoprCompiler *compiler, gpointer block)
@@ -119,6 +120,8 @@ wopr_design_find_sound (const WoprDesign *design, const gchar *name)
 gint
 wopr_design_find_word (const WoprDesign *design, const gchar *word)
 {
+  if (word != NULL && wopr_is_note (word))
+    return wopr_note_to_word (word);
   return find_index (store_of (design)->words, word);
 }
 

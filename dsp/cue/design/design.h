@@ -7,6 +7,7 @@
 #include "dsp/cue/bank/import.h"
 #include "dsp/cue/voice/spec.h"
 #include "dsp/hum/profile.h"
+#include "dsp/text/quantity.h"
 
 #define WOPR_MAX_ARGS 32    /* of one cue or instrument */
 #define WOPR_MAX_PARAMS 256 /* of one design */
@@ -49,7 +50,17 @@ typedef struct {
   const gchar *name;
   gboolean takes_words;
   gdouble initial;
+  WoprUnit unit; /* that its default was written in; a word is in Hz if it is a note */
 } WoprVariable;
+
+/* What its values may be written in. */
+static inline WoprUnit
+wopr_variable_unit (const WoprVariable *variable)
+{
+  if (variable->unit == WOPR_UNIT_DB)
+    return WOPR_UNIT_FACTOR;
+  return variable->unit != WOPR_UNIT_NONE ? variable->unit : WOPR_UNIT_ANY;
+}
 
 typedef struct {
   const gchar *name; /* as the file spells it */
@@ -97,6 +108,7 @@ typedef enum {
 
 typedef struct {
   const WoprExpr *semitones, *cents;
+  const WoprExpr *freq_hz; /* in place of the semitones */
 } WoprDroneNote;
 
 /* An expression is NULL only where leaving the key out leaves that effect out. */
@@ -104,6 +116,7 @@ typedef struct {
   const gchar *name;
   WoprLayerKind kind;
   const WoprExpr *gain, *send, *smooth_s;
+  const WoprExpr *pan, *width;
   union {
     struct {
       const WoprWave *wave;
@@ -184,7 +197,7 @@ gint wopr_design_find_sound (const WoprDesign *design, const gchar *name);
 const gchar *wopr_explain_param_name (const gchar *name);
 
 /* A word that the design never mentions is -1, which is a fair value: it takes a switch's `else`.
- */
+ * A note is as note.h has it. */
 gint wopr_design_find_word (const WoprDesign *design, const gchar *word);
 
 /* For the music's expressions. The result may be any double, NaN included. Sets

@@ -200,6 +200,20 @@ add_used_sounds (Linker *linker, const WoprRecipe *owner, const WoprStep *step)
 }
 
 static gboolean
+add_played_sounds (Linker *linker, const WoprRecipe *owner, const WoprStep *step)
+{
+  const WoprChoices *choices = step->voice->choices;
+
+  if (choices == NULL)
+    return add_sounds (linker, owner, step, &step->voice->constants.spec.bank.sound, 1);
+  for (guint i = 0; i < choices->n_items; i++) {
+    if (!add_sounds (linker, owner, step, &choices->items[i].sound, 1))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 list_sounds (Linker *linker, const WoprRecipe *owner, WoprSteps steps)
 {
   gboolean is_listed = TRUE;
@@ -216,7 +230,7 @@ list_sounds (Linker *linker, const WoprRecipe *owner, WoprSteps steps)
         is_listed = list_sounds (linker, owner, step->choice.cases[j].steps);
       is_listed = is_listed && list_sounds (linker, owner, step->choice.otherwise);
     } else if (step->voice->constants.spec.kind == WOPR_VOICE_BANK) {
-      is_listed = add_sounds (linker, owner, step, &step->voice->constants.spec.bank.sound, 1);
+      is_listed = add_played_sounds (linker, owner, step);
     }
   }
   return is_listed;

@@ -40,7 +40,8 @@ compile_body (WoprCompiler *compiler, const WoprDeclaration *declaration)
   compiler->current = declaration;
   wopr_scope_cut (compiler, 0);
   for (guint i = 0; i < recipe->n_args; i++)
-    wopr_scope_add (compiler, recipe->args[i].name, recipe->args[i].takes_words);
+    wopr_scope_add (
+        compiler, recipe->args[i].name, recipe->args[i].takes_words, recipe->args[i].unit);
 
   return wopr_compile_lets (compiler, wopr_yaml_get (body, "let"), &recipe->lets) &&
       (declaration->kind != WOPR_RECIPE_CUE || wopr_compile_cue_keys (compiler, body, recipe)) &&

@@ -2,8 +2,10 @@
  * numbers, so the steps are walked again in two views that make the same draws: `first` takes every
  * decision, as it did before, and `now` gives the numbers. */
 #include "dsp/cue/design/recipe.h"
+#include "dsp/text/lookup.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* About what a step costs, beside one operation of arithmetic. */
 #define OPERATIONS_PER_STEP 16
@@ -172,6 +174,29 @@ revise_voice (WoprPlanner *planner, const WoprStep *step, WoprRandom random, Wop
   *spec = revised;
 }
 
+/* FALSE if the word names nothing that the voice can play. */
+static gboolean
+choose_source (WoprPlanner *planner, const WoprStep *step, WoprVoiceSpec *spec)
+{
+  const WoprChoices *choices = step->voice->choices;
+  gdouble word = decide (planner, step->voice->word);
+  const WoprChoice *choice =
+      bsearch (&word, choices->items, choices->n_items, sizeof *choice, wopr_compare_doubles);
+
+  if (spec->kind == WOPR_VOICE_BANK && choice != NULL) {
+    spec->bank.sound = choice->sound;
+  } else if (choice != NULL && (choice->wave != NULL || spec->kind == WOPR_VOICE_LAYER)) {
+    spec->wave = choice->wave;
+  } else {
+    warn (planner, step,
+        spec->kind == WOPR_VOICE_BANK
+            ? "this bank part is left out, because its word names no bank sound"
+            : "this voice is left out, because its word names no wave that it can play");
+    return FALSE;
+  }
+  return TRUE;
+}
+
 static void
 count_formulas (WoprPlanner *planner, WoprFormulas formulas)
 {
@@ -197,6 +222,8 @@ run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
     return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_VOICES, "voices"));
   if (planner->is_revising)
     revise_voice (planner, step, before, &spec);
+  if (recipe->word != NULL && !choose_source (planner, step, &spec))
+    return TRUE;
 
   spec.at_s = CLAMP (parent.at_s, 0, WOPR_MAX_TIME_S);
   spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER && spec.kind != WOPR_VOICE_BANK;

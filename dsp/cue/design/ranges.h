@@ -23,6 +23,7 @@
 #define WOPR_RANGE_CENTS -12000, 12000
 #define WOPR_RANGE_DISTANCE 0, 1e9
 #define WOPR_RANGE_DEPTH 0, 1
+#define WOPR_RANGE_WIDTH 0, 1
 
 /* Of the music. */
 #define WOPR_RANGE_LFO_RATE 0, 100 /* it is read once a block */

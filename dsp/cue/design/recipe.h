@@ -45,9 +45,23 @@ typedef struct {
   gdouble count;
 } WoprVoiceDraft;
 
+/* What a word stands for, as a voice's wave or a bank part's sound. */
+typedef struct {
+  gdouble word; /* first, for wopr_compare_doubles () */
+  guint sound;
+  const WoprWave *wave;
+} WoprChoice;
+
+typedef struct {
+  const WoprChoice *items; /* by word */
+  guint n_items;
+} WoprChoices;
+
 typedef struct {
   WoprVoiceDraft constants;
   WoprFormulas formulas;
+  const WoprExpr *word; /* picks one of the choices; NULL if the step names its wave or sound */
+  const WoprChoices *choices;
 } WoprVoiceRecipe;
 
 /* Arguments, `let` values and loop counters live in slots, counted from their recipe's first. */

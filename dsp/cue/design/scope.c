@@ -4,6 +4,7 @@
 typedef struct {
   const gchar *name;
   gboolean is_word;
+  WoprUnit unit;
   gpointer hidden; /* what `slots` held for the name before */
 } Local;
 
@@ -44,9 +45,9 @@ wopr_scope_clear (WoprCompiler *compiler)
 }
 
 void
-wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word)
+wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word, WoprUnit unit)
 {
-  Local local = {name, is_word, g_tree_lookup (compiler->slots, name)};
+  Local local = {name, is_word, unit, g_tree_lookup (compiler->slots, name)};
 
   g_array_append_val (compiler->locals, local);
   g_tree_insert (compiler->slots, (gpointer) name, GUINT_TO_POINTER (compiler->locals->len));
@@ -105,8 +106,9 @@ find_variable (gpointer user_data, const gchar *name, WoprBinding *binding)
   guint slot = GPOINTER_TO_UINT (g_tree_lookup (compiler->slots, name));
 
   if (slot > 0) {
-    *binding = (WoprBinding){
-        WOPR_SOURCE_LOCALS, slot - 1, g_array_index (compiler->locals, Local, slot - 1).is_word};
+    const Local *local = &g_array_index (compiler->locals, Local, slot - 1);
+
+    *binding = (WoprBinding){WOPR_SOURCE_LOCALS, slot - 1, local->is_word, local->unit};
     return TRUE;
   }
 
@@ -114,12 +116,19 @@ find_variable (gpointer user_data, const gchar *name, WoprBinding *binding)
   const Builtin *builtin = find_builtin (name);
 
   if (param >= 0)
-    *binding = (WoprBinding){WOPR_SOURCE_PARAMS, param, FALSE};
+    *binding =
+        (WoprBinding){WOPR_SOURCE_PARAMS, param, FALSE, compiler->store->design.params[param].unit};
   else if (builtin != NULL && is_at_home (compiler, builtin))
-    *binding = (WoprBinding){builtin->source, builtin->index, FALSE};
+    *binding = (WoprBinding){builtin->source, builtin->index, FALSE, WOPR_UNIT_NONE};
   else
     return FALSE;
   return TRUE;
+}
+
+gboolean
+wopr_scope_has (WoprCompiler *compiler, const gchar *name)
+{
+  return find_variable (compiler, name, &(WoprBinding){0});
 }
 
 static const WoprTable *
@@ -179,14 +188,15 @@ fail_unknown (gpointer user_data, const WoprYamlNode *node, const gchar *name, g
 }
 
 const WoprExpr *
-wopr_compile_expr (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what)
+wopr_compile_expr (
+    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, WoprUnit unit)
 {
   WoprExprScope scope = {find_variable, find_table, number_word, fail_unknown, compiler};
 
   if (!wopr_yaml_expect_scalar (node, what, compiler->error))
     return NULL;
 
-  g_autofree WoprExpr *expr = wopr_expr_compile (node, &scope, compiler->error);
+  g_autofree WoprExpr *expr = wopr_expr_compile (node, what, unit, &scope, compiler->error);
   const WoprExpr *earlier = g_hash_table_lookup (compiler->expressions, node);
 
   /* An alias gives the same node again, but its names may mean something else here. */

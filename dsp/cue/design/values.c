@@ -28,14 +28,14 @@ check_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *w
 }
 
 gboolean
-wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    gdouble min, gdouble max, const WoprExpr **expr)
+wopr_compile_value_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    WoprUnit unit, gdouble min, gdouble max, const WoprExpr **expr)
 {
   gdouble value;
 
   if (node == NULL)
     return TRUE;
-  *expr = wopr_compile_expr (compiler, node, what);
+  *expr = wopr_compile_expr (compiler, node, what, unit);
   if (*expr == NULL)
     return FALSE;
   return !wopr_get_constant (*expr, &value) ||
@@ -43,13 +43,19 @@ wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gcha
 }
 
 gboolean
-wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    gdouble min, gdouble max, gdouble *value)
+wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble min, gdouble max, const WoprExpr **expr)
 {
-  if (node == NULL)
-    return TRUE;
+  return wopr_compile_value_in (compiler, node, what, WOPR_UNIT_FACTOR, min, max, expr);
+}
+
+static gboolean
+compile_quantity (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    WoprUnit unit, gdouble min, gdouble max, gdouble *value, WoprUnit *written)
+{
+  *written = WOPR_UNIT_NONE;
   if (!wopr_parse_number (node->text, value)) {
-    const WoprExpr *expr = wopr_compile_expr (compiler, node, what);
+    const WoprExpr *expr = wopr_compile_expr (compiler, node, what, unit);
     WoprExprInputs inputs = {.root_hz = compiler->store->design.mix.root_hz};
 
     if (expr == NULL)
@@ -60,8 +66,32 @@ wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const g
           node->text);
     }
     *value = wopr_expr_evaluate (expr, &inputs, NULL);
+    *written = wopr_expr_get_unit (expr);
   }
   return check_constant (compiler, node, what, min, max, *value);
+}
+
+gboolean
+wopr_compile_constant_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    WoprUnit unit, gdouble min, gdouble max, gdouble *value)
+{
+  WoprUnit written;
+
+  return node == NULL || compile_quantity (compiler, node, what, unit, min, max, value, &written);
+}
+
+gboolean
+wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    gdouble min, gdouble max, gdouble *value)
+{
+  return wopr_compile_constant_in (compiler, node, what, WOPR_UNIT_FACTOR, min, max, value);
+}
+
+gboolean
+wopr_compile_default (WoprCompiler *compiler, const WoprYamlNode *node, WoprVariable *variable)
+{
+  return compile_quantity (compiler, node, variable->name, WOPR_UNIT_ANY, WOPR_RANGE_ANY,
+      &variable->initial, &variable->unit);
 }
 
 gboolean
@@ -70,7 +100,7 @@ wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gcha
 {
   gdouble value = *count;
 
-  if (!wopr_compile_constant (compiler, node, what, min, max, &value))
+  if (!wopr_compile_constant_in (compiler, node, what, WOPR_UNIT_NONE, min, max, &value))
     return FALSE;
   if (value != floor (value)) {
     return wopr_yaml_fail (node, compiler->error, "%s is %s; write a whole number", what,
@@ -82,7 +112,7 @@ wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gcha
 
 gboolean
 wopr_compile_constants (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    guint limit, gdouble min, gdouble max, WoprTable *table)
+    guint limit, WoprUnit unit, gdouble min, gdouble max, WoprTable *table)
 {
   if (node == NULL)
     return TRUE;
@@ -90,12 +120,15 @@ wopr_compile_constants (WoprCompiler *compiler, const WoprYamlNode *node, const 
     return FALSE;
 
   gdouble *values = wopr_compiler_new (compiler, gdouble, node->n_items);
+  WoprUnit shared = WOPR_UNIT_NONE, written;
 
   for (guint i = 0; i < node->n_items; i++) {
-    if (!wopr_compile_constant (compiler, node->items[i], "this entry", min, max, &values[i]))
+    if (!compile_quantity (
+            compiler, node->items[i], "this entry", unit, min, max, &values[i], &written))
       return FALSE;
+    shared = i == 0 || written == shared ? written : WOPR_UNIT_NONE;
   }
-  *table = (WoprTable){values, node->n_items};
+  *table = (WoprTable){values, node->n_items, shared};
   return TRUE;
 }
 
@@ -149,9 +182,16 @@ compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprOptio
   *value = field->initial;
   if (node == NULL)
     return TRUE;
-  if (formulas == NULL || wopr_parse_number (node->text, value))
-    return wopr_compile_constant (compiler, node, field->name, field->min, field->max, value);
-  if (!wopr_compile_value (compiler, node, field->name, field->min, field->max, &formula.expr))
+  if (wopr_parse_number (node->text, value))
+    return check_constant (compiler, node, field->name, field->min, field->max, *value);
+
+  WoprUnit unit = wopr_option_unit (field);
+
+  if (formulas == NULL)
+    return wopr_compile_constant_in (
+        compiler, node, field->name, unit, field->min, field->max, value);
+  if (!wopr_compile_value_in (
+          compiler, node, field->name, unit, field->min, field->max, &formula.expr))
     return FALSE;
   if (!wopr_get_constant (formula.expr, value))
     g_array_append_val (formulas, formula);
@@ -192,7 +232,8 @@ wopr_compile_expr_fields (
     const WoprYamlNode *node;
 
     if (!find_field (compiler, map, fields, row, &node) ||
-        !wopr_compile_value (compiler, node, field->name, field->min, field->max, expr))
+        !wopr_compile_value_in (
+            compiler, node, field->name, wopr_option_unit (field), field->min, field->max, expr))
       return FALSE;
     if (node == NULL && !isnan (field->initial))
       *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (field->initial));

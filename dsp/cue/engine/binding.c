@@ -3,7 +3,7 @@
 #include "dsp/core/error.h"
 #include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
-#include "dsp/text/number.h"
+#include "dsp/text/note.h"
 
 #define MIX_PREFIX "mix."
 #define ONLY_FOR_PLAYS "only a play takes it, so time this command with at"
@@ -70,14 +70,43 @@ find_arg (const WoprCue *cue, const gchar *name)
 }
 
 static gboolean
-bind_number (WoprAssignment *assignment, WoprTarget target, guint index, gdouble min, gdouble max,
-    GError **error)
+bind_number (WoprAssignment *assignment, WoprTarget target, guint index, WoprUnit unit, gdouble min,
+    gdouble max, GError **error)
 {
-  if (!wopr_read_number (assignment->name, assignment->text, assignment->number, min, max,
+  if (!wopr_read_quantity (assignment->name, assignment->text, assignment->number, unit, min, max,
           &assignment->value, error))
     return FALSE;
   assignment->target = target;
   assignment->index = index;
+  return TRUE;
+}
+
+static gboolean
+read_word (WoprAssignment *assignment, const WoprDesign *design, const WoprVariable *variable,
+    GError **error)
+{
+  const gchar *name = assignment->name, *text = assignment->text;
+  gboolean is_boolean = text == NULL && (assignment->number == 0 || assignment->number == 1);
+  WoprQuantity given = {assignment->number, WOPR_UNIT_NONE};
+
+  /* An argument whose default is a note also takes a frequency. */
+  if (variable->unit == WOPR_UNIT_HZ && !is_boolean &&
+      (text == NULL || (!wopr_is_note (text) && wopr_parse_quantity (text, &given))) &&
+      wopr_unit_suits (given.unit, WOPR_UNIT_HZ)) {
+    assignment->value = wopr_hz_to_word (given.number);
+  } else if (text != NULL) {
+    assignment->value = wopr_design_find_word (design, text);
+  } else if (is_boolean) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+        "\"%s\" takes a word; give it a string. GStreamer reads t, f, yes and no as booleans, so "
+        "write as in %s=(string)f",
+        name, name);
+    return FALSE;
+  } else {
+    g_set_error (
+        error, WOPR_ERROR, WOPR_ERROR_INVALID, "\"%s\" takes a word; give it a string", name);
+    return FALSE;
+  }
   return TRUE;
 }
 
@@ -87,19 +116,17 @@ bind_variable (WoprAssignment *assignment, const WoprDesign *design, const WoprV
 {
   const gchar *text = assignment->text;
 
-  if (variable->takes_words && text == NULL) {
-    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "\"%s\" takes a word; give it a string",
-        assignment->name);
-    return FALSE;
-  }
-  if (variable->takes_words)
-    assignment->value = wopr_design_find_word (design, text);
-  else if (text != NULL && g_ascii_strcasecmp (text, "true") == 0)
+  if (variable->takes_words) {
+    if (!read_word (assignment, design, variable, error))
+      return FALSE;
+  } else if (text != NULL && g_ascii_strcasecmp (text, "true") == 0) {
     assignment->value = 1;
-  else if (text != NULL && g_ascii_strcasecmp (text, "false") == 0)
+  } else if (text != NULL && g_ascii_strcasecmp (text, "false") == 0) {
     assignment->value = 0;
-  else
-    return bind_number (assignment, target, index, -G_MAXDOUBLE, G_MAXDOUBLE, error);
+  } else {
+    return bind_number (
+        assignment, target, index, wopr_variable_unit (variable), -G_MAXDOUBLE, G_MAXDOUBLE, error);
+  }
   assignment->target = target;
   assignment->index = index;
   return TRUE;
@@ -257,7 +284,8 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
     const WoprOption *number = &wopr_mix_numbers[i];
 
     if (wopr_names_equal (name + strlen (MIX_PREFIX), number->name))
-      return bind_number (assignment, WOPR_TARGET_MIX, i, number->min, number->max, error);
+      return bind_number (assignment, WOPR_TARGET_MIX, i, wopr_option_unit (number), number->min,
+          number->max, error);
   }
 
   /* An app has properties for these. */
@@ -266,7 +294,8 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
     const WoprOption *control = &wopr_controls[i];
 
     if (wopr_names_equal (name, control->name))
-      return bind_number (assignment, WOPR_TARGET_CONTROL, i, control->min, control->max, error);
+      return bind_number (assignment, WOPR_TARGET_CONTROL, i, wopr_option_unit (control),
+          control->min, control->max, error);
   }
   if (error != NULL)
     return refuse_setting (name, command, design, error);

@@ -5,7 +5,7 @@
 #include "dsp/cue/design/ranges.h"
 #include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
-#include "dsp/text/number.h"
+#include "dsp/text/quantity.h"
 
 /* As many as `set` could name. It keeps the search for a repeated key short. */
 #define MAX_ASSIGNMENTS (WOPR_MAX_PARAMS + 32)
@@ -167,8 +167,8 @@ set_number_option (WoprCommand *command, const WoprOption *option, const gchar *
 
   if (!isnan (*field))
     return refuse_repeat (option->name, error);
-  return wopr_read_number (
-      option->name, text, is_past ? 0 : number, option->min, option->max, field, error);
+  return wopr_read_quantity (option->name, text, is_past ? 0 : number, wopr_option_unit (option),
+      option->min, option->max, field, error);
 }
 
 gboolean

@@ -5,7 +5,7 @@
 #define CONTROL(name) (WOPR_CONTROL_##name * sizeof (gdouble))
 
 const WoprOption wopr_controls[WOPR_N_CONTROLS + 1] = {
-    {"level", .offset = CONTROL (LEVEL), -120, 24, 0, .nick = "Level",
+    {"level", "level_db", .offset = CONTROL (LEVEL), -120, 24, 0, .nick = "Level",
         "Trim in dB on everything, after the limiter and before the ceiling"},
     {"width", .offset = CONTROL (WIDTH), 0, 2, 1, .nick = "Width",
         "Factor on the stereo image: 0 gives identical channels, 1 is as designed"},

@@ -1,7 +1,5 @@
-/* A band of noise is one `noise` voice, held. */
+/* A band of noise is one `noise` voice, held; or with a width, one on each side. */
 #include "dsp/cue/music/held.h"
-
-#include <string.h>
 
 typedef struct {
   const WoprLayerSpec *spec;
@@ -16,7 +14,11 @@ band_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
       .kind = WOPR_VOICE_NOISE, .freq_hz = 1000, .q = 1, .noise.filter = spec->band.filter};
 
   self->spec = spec;
-  wopr_held_voices_init (&self->held, model, 1, key, format);
+  wopr_held_voices_init (&self->held, model, spec->width != NULL ? 2 : 1, key, format);
+  if (spec->width != NULL) {
+    self->held.voices[0].pan = -1;
+    self->held.voices[1].pan = 1;
+  }
   return self;
 }
 
@@ -46,7 +48,10 @@ band_set_targets (gpointer source, WoprEvalContext *context, gdouble smooth_s)
 
   wopr_eval_into (context, self->spec->band.freq_hz, WOPR_RANGE_FILTER, &voice->freq_hz);
   wopr_eval_into (context, self->spec->band.q, WOPR_RANGE_Q, &voice->q);
-  voice->to_hz = voice->freq_hz;
+  for (WoprVoiceSpec *each = voice; each < voice + self->held.n_voices; each++) {
+    each->freq_hz = each->to_hz = voice->freq_hz;
+    each->q = voice->q;
+  }
   wopr_held_voices_set_targets (
       &self->held, voice->freq_hz != old_hz || voice->q != old_q, smooth_s);
 }
@@ -66,7 +71,7 @@ band_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 
   wopr_held_voices_render (&self->held, out);
   if (out != NULL)
-    memcpy (out->send, out->planes[0], sizeof out->send);
+    wopr_send_mid (out);
 }
 
 const WoprLayerSource wopr_band_source = {band_make, band_free, band_set_format, band_set_targets,

@@ -25,9 +25,19 @@ typedef struct {
   WoprBlockFormat format;
   WoprHeldVoices held;
   WoprSmoother values[N_VALUES];
-  WoprSweep bandpass, lowpass;
+  WoprSweep bandpass[WOPR_STEREO], lowpass[WOPR_STEREO];
   gdouble lfo_turns, tremolo_turns;
 } Drone;
+
+/* Left and right in turn, with an odd one first, in the centre. The mid keeps each at gain 1. */
+static void
+spread_notes (WoprHeldVoices *held)
+{
+  for (guint i = held->n_voices % 2; i < held->n_voices; i++) {
+    held->voices[i].pan = (held->n_voices - i) % 2 == 0 ? -1 : 1;
+    held->voices[i].gain = G_SQRT2;
+  }
+}
 
 static gpointer
 drone_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
@@ -40,6 +50,8 @@ drone_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
   self->format = format;
   self->values[BANDPASS_HZ].target = self->values[LOWPASS_HZ].target = 1000;
   wopr_held_voices_init (&self->held, model, spec->drone.n_notes, key, format);
+  if (spec->width != NULL)
+    spread_notes (&self->held);
   return self;
 }
 
@@ -58,7 +70,8 @@ drone_set_format (gpointer source, WoprBlockFormat format)
   Drone *self = source;
 
   self->format = format;
-  self->bandpass.warped = self->lowpass.warped = 0;
+  for (guint plane = 0; plane < WOPR_STEREO; plane++)
+    self->bandpass[plane].warped = self->lowpass[plane].warped = 0;
   wopr_voice_pool_set_rate (self->held.pool, format.rate, format.block_frames);
 }
 
@@ -66,9 +79,11 @@ drone_set_format (gpointer source, WoprBlockFormat format)
 static gboolean
 tune_note (WoprVoiceSpec *voice, const WoprDroneNote *note, WoprEvalContext *context)
 {
-  gdouble semitones = wopr_eval (context, note->semitones);
+  gdouble base_hz =
+      note->freq_hz != NULL ? wopr_eval (context, note->freq_hz) : context->world.root_hz;
+  gdouble semitones = note->freq_hz != NULL ? 0 : wopr_eval (context, note->semitones);
   gdouble cents = wopr_eval (context, note->cents);
-  gdouble freq_hz = context->world.root_hz * exp2 ((semitones + cents / 100.0) / 12.0);
+  gdouble freq_hz = base_hz * exp2 ((semitones + cents / 100.0) / 12.0);
   gdouble old_hz = voice->freq_hz;
 
   if (!isnan (freq_hz))
@@ -111,27 +126,28 @@ drone_restart (gpointer source, guint64 frame)
 
   for (guint i = 0; i < N_VALUES; i++)
     self->values[i].value = self->values[i].target;
-  self->bandpass = self->lowpass = (WoprSweep){0};
+  for (guint plane = 0; plane < WOPR_STEREO; plane++)
+    self->bandpass[plane] = self->lowpass[plane] = (WoprSweep){0};
   self->lfo_turns = self->values[LFO_RATE_HZ].value * time_s;
   self->tremolo_turns = self->values[TREMOLO_RATE_HZ].value * time_s;
   wopr_held_voices_restart (&self->held, frame);
 }
 
 static void
-filter (Drone *self, gfloat *samples)
+filter (Drone *self, guint plane, gfloat *samples)
 {
   const WoprSmoother *values = self->values;
   WoprBlockFormat format = self->format;
 
   if (self->spec->drone.bandpass_hz != NULL)
-    wopr_sweep_filter (&self->bandpass, WOPR_FILTER_BANDPASS, values[BANDPASS_HZ].value, BANDPASS_Q,
-        format.rate, samples, format.block_frames);
+    wopr_sweep_filter (&self->bandpass[plane], WOPR_FILTER_BANDPASS, values[BANDPASS_HZ].value,
+        BANDPASS_Q, format.rate, samples, format.block_frames);
   if (self->spec->drone.lowpass_hz != NULL) {
     gdouble freq_hz =
         values[LOWPASS_HZ].value + values[LFO_DEPTH_HZ].value * sin (WOPR_TAU * self->lfo_turns);
 
-    wopr_sweep_filter (&self->lowpass, WOPR_FILTER_LOWPASS, MAX (freq_hz, WOPR_MIN_FILTER_HZ),
-        LOWPASS_Q, format.rate, samples, format.block_frames);
+    wopr_sweep_filter (&self->lowpass[plane], WOPR_FILTER_LOWPASS,
+        MAX (freq_hz, WOPR_MIN_FILTER_HZ), LOWPASS_Q, format.rate, samples, format.block_frames);
   }
 }
 
@@ -158,6 +174,7 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
 {
   Drone *self = source;
   gdouble block_s = wopr_block_seconds (self->format), tremolo_turns = self->tremolo_turns;
+  guint n_planes = self->spec->width != NULL ? WOPR_STEREO : 1;
   WoprRamp ramps[N_VALUES];
 
   for (guint i = 0; i < N_VALUES; i++)
@@ -170,11 +187,14 @@ drone_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out)
   wopr_held_voices_render (&self->held, out);
   if (out == NULL)
     return;
-  filter (self, out->planes[0]);
-  if (self->spec->drone.tremolo_depth != NULL)
-    add_tremolo (self, tremolo_turns, ramps[TREMOLO_DEPTH], out->planes[0]);
-  memcpy (out->planes[1], out->planes[0], sizeof out->planes[1]);
-  memcpy (out->send, out->planes[0], sizeof out->send);
+  for (guint plane = 0; plane < n_planes; plane++) {
+    filter (self, plane, out->planes[plane]);
+    if (self->spec->drone.tremolo_depth != NULL)
+      add_tremolo (self, tremolo_turns, ramps[TREMOLO_DEPTH], out->planes[plane]);
+  }
+  if (n_planes == 1)
+    memcpy (out->planes[1], out->planes[0], sizeof out->planes[1]);
+  wopr_send_mid (out);
 }
 
 const WoprLayerSource wopr_drone_source = {drone_make, drone_free, drone_set_format,

@@ -53,3 +53,10 @@ wopr_held_voices_render (WoprHeldVoices *held, WoprBlock *out)
 {
   wopr_voice_pool_render (held->pool, out, out != NULL ? WOPR_ALL_BUSES : 0);
 }
+
+void
+wopr_send_mid (WoprBlock *block)
+{
+  for (guint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+    block->send[i] = 0.5F * (block->planes[0][i] + block->planes[1][i]);
+}

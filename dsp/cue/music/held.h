@@ -23,5 +23,8 @@ void wopr_held_voices_set_targets (WoprHeldVoices *held, gboolean moved, gdouble
 
 void wopr_held_voices_restart (WoprHeldVoices *held, guint64 frame);
 
+/* Puts the send's block half way between the two planes. */
+void wopr_send_mid (WoprBlock *block);
+
 /* Adds a block to `out`, or lets one pass if there is none. */
 void wopr_held_voices_render (WoprHeldVoices *held, WoprBlock *out);

@@ -48,9 +48,13 @@ wopr_layer_tick (
 
   wopr_eval_into (&context, layer->spec->send, WOPR_RANGE_SEND, &layer->send.target);
   wopr_eval_into (&context, layer->spec->smooth_s, WOPR_RANGE_TIME, &layer->smooth_s);
+  wopr_eval_into (&context, layer->spec->pan, WOPR_RANGE_PAN, &layer->pan.target);
+  wopr_eval_into (&context, layer->spec->width, WOPR_RANGE_WIDTH, &layer->width.target);
   layer->kind->set_targets (layer->source, &context, layer->smooth_s);
   if (!was_sounding) {
     layer->send.value = layer->send.target;
+    layer->pan.value = layer->pan.target;
+    layer->width.value = layer->width.target;
     layer->kind->restart (layer->source, frame);
   }
   return context.is_time_varying;
@@ -62,6 +66,47 @@ multiply (WoprRamp a, WoprRamp b)
   return (WoprRamp){a.from * b.from, a.to * b.to};
 }
 
+/* The power of the side, beside that of the mid, that a source adds when it is given a width. */
+static gdouble
+side_power (const WoprLayerSpec *spec)
+{
+  if (spec->kind == WOPR_LAYER_DRONE)
+    return 1 - (gdouble) (spec->drone.n_notes % 2) / spec->drone.n_notes;
+  return spec->kind == WOPR_LAYER_BAND;
+}
+
+/* Scales the side of a source that is at its widest. A drone or a band keeps its loudness. */
+static void
+narrow (const WoprLayerSpec *spec, WoprRamp width, WoprBlock *sound, guint frames)
+{
+  gdouble power = side_power (spec);
+  WoprRamp mid_gain = {0.5 / sqrt (1 + power * width.from * width.from),
+      0.5 / sqrt (1 + power * width.to * width.to)};
+  WoprRamp side_gain = multiply (mid_gain, width);
+  gfloat mid_slope = wopr_ramp_slope (mid_gain, frames);
+  gfloat side_slope = wopr_ramp_slope (side_gain, frames);
+  gfloat *left = sound->planes[0], *right = sound->planes[1];
+
+  for (guint i = 0; i < frames; i++) {
+    gfloat mid = (left[i] + right[i]) * (mid_gain.from + mid_slope * (gfloat) i);
+    gfloat side = (left[i] - right[i]) * (side_gain.from + side_slope * (gfloat) i);
+
+    left[i] = mid + side;
+    right[i] = mid - side;
+  }
+}
+
+static void
+apply_pan (WoprRamp pan, WoprBlock *sound, guint frames)
+{
+  gdouble from[WOPR_FRONT_PAIR], to[WOPR_FRONT_PAIR];
+
+  wopr_pan_gains (pan.from, &from[0], &from[1]);
+  wopr_pan_gains (pan.to, &to[0], &to[1]);
+  for (guint plane = 0; plane < WOPR_FRONT_PAIR; plane++)
+    wopr_plane_scale (sound->planes[plane], (WoprRamp){from[plane], to[plane]}, frames);
+}
+
 void
 wopr_layer_render (
     WoprLayer *layer, guint64 frame, WoprBlockFormat format, WoprRamp level, WoprBlock *out)
@@ -69,6 +114,8 @@ wopr_layer_render (
   gdouble block_s = wopr_block_seconds (format);
   WoprRamp gain = multiply (level, wopr_smoother_step (&layer->gain, block_s, layer->smooth_s));
   WoprRamp send = multiply (gain, wopr_smoother_step (&layer->send, block_s, layer->smooth_s));
+  WoprRamp pan = wopr_smoother_step (&layer->pan, block_s, layer->smooth_s);
+  WoprRamp width = wopr_smoother_step (&layer->width, block_s, layer->smooth_s);
 
   if (out == NULL) {
     layer->kind->render (layer->source, frame, layer->smooth_s, NULL);
@@ -77,6 +124,10 @@ wopr_layer_render (
 
     wopr_block_clear (&sound, WOPR_FRONT_PAIR);
     layer->kind->render (layer->source, frame, layer->smooth_s, &sound);
+    if (layer->spec->width != NULL)
+      narrow (layer->spec, width, &sound, format.block_frames);
+    if (pan.from != 0 || pan.to != 0)
+      apply_pan (pan, &sound, format.block_frames);
     for (guint plane = 0; plane < WOPR_FRONT_PAIR; plane++)
       wopr_plane_add (out->planes[plane], sound.planes[plane], gain, format.block_frames);
     wopr_plane_add (out->send, sound.send, send, format.block_frames);

@@ -9,7 +9,7 @@ typedef struct {
   const WoprLayerSource *kind;
   gpointer source;
   guint64 key;
-  WoprSmoother gain, send;
+  WoprSmoother gain, send, pan, width;
   gdouble smooth_s;
 } WoprLayer;
 

@@ -19,7 +19,8 @@ typedef struct {
   void (*restart) (gpointer source, guint64 frame);
 
   /* Fills `out`, which is all zeros, with the block at `frame`; its send takes the sound in mono.
-   * With no `out`, only the values move on. */
+   * For a layer with a `width`, it is as wide as it can be. With no `out`, only the values move on.
+   */
   void (*render) (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *out);
 
   /* Optional, together. The operations of the run-up that the block at `frame` needs, or 0; and,

@@ -27,7 +27,7 @@ wopr_batches_lanes_for (WoprBatches *batches, const WoprVoice *voice)
 {
   const WoprSource *source = &voice->source;
 
-  if (!source->type->can_batch || voice->n_filters > 1 || voice->filters_sweep)
+  if (!voice->can_batch)
     return NULL;
   if (source->noise_rate > 0)
     return &batches->waiting[WOPR_LANES_NOISE][voice->n_filters];

@@ -28,11 +28,39 @@ start_layer (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
   return length_s > 0;
 }
 
+/* What a tone and a stack have in common. */
+static gboolean
+start_oscillators (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
+{
+  gboolean is_even = spec->duty == 0.5 && spec->to_duty == 0 && !spec->held;
+
+  voice->has_highpass = spec->highpass_hz > 0;
+  if ((spec->duty > 0 || spec->to_duty > 0) && !is_even && wopr_wave_is_square (spec->wave)) {
+    voice->source.is_pulse = TRUE;
+    voice->source.wave = wopr_wave_standard (WOPR_WAVE_SAWTOOTH);
+    voice->source.cost *= 2;
+  }
+  /* These two keep it out of the batches. */
+  voice->source.cost += voice->has_highpass + (spec->tremolo_depth > 0);
+  return TRUE;
+}
+
+static void
+set_oscillator_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
+{
+  gdouble duty = spec->duty > 0 ? spec->duty : 0.5;
+
+  params[WOPR_PARAM_HIGHPASS_HZ].target = spec->highpass_hz;
+  params[WOPR_PARAM_DUTY].target = duty;
+  params[WOPR_PARAM_TO_DUTY].target = spec->to_duty > 0 ? spec->to_duty : duty;
+}
+
 static void
 set_tone_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 {
   gdouble detune = exp2 (spec->tone.detune_cents / 1200);
 
+  set_oscillator_targets (params, spec);
   params[WOPR_PARAM_FREQ_HZ].target *= detune;
   params[WOPR_PARAM_TO_HZ].target *= detune;
   params[WOPR_PARAM_VIBRATO_RATE_HZ].target = spec->tone.vibrato_rate_hz;
@@ -66,8 +94,6 @@ start_fm (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 static void
 set_fm_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 {
-  params[WOPR_PARAM_TREMOLO_RATE_HZ].target = spec->fm.tremolo_rate_hz;
-  params[WOPR_PARAM_TREMOLO_DEPTH].target = spec->fm.tremolo_depth;
   params[WOPR_PARAM_RATIO].target = spec->fm.ratio;
   params[WOPR_PARAM_INDEX].target = spec->fm.index;
   params[WOPR_PARAM_INDEX_TO].target = spec->fm.index_to;
@@ -76,6 +102,7 @@ set_fm_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 static gboolean
 start_stack (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 {
+  start_oscillators (voice, spec, key);
   if (spec->stack.count > 1)
     wopr_source_init_stack (&voice->source, spec);
   voice->source.cost *= spec->stack.count;
@@ -86,6 +113,7 @@ start_stack (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 static void
 set_stack_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 {
+  set_oscillator_targets (params, spec);
   params[WOPR_PARAM_SPREAD_CENTS].target = spec->stack.spread_cents;
   if (spec->stack.lowpass_to_hz > 0)
     params[WOPR_PARAM_FILTER_TO_HZ].target = spec->stack.lowpass_to_hz;
@@ -113,7 +141,7 @@ static const struct {
   guint cost;
 } kinds[] = {
     [WOPR_VOICE_LAYER] = {start_layer, NULL, 3},
-    [WOPR_VOICE_TONE] = {NULL, set_tone_targets, 2},
+    [WOPR_VOICE_TONE] = {start_oscillators, set_tone_targets, 2},
     [WOPR_VOICE_NOISE] = {start_noise, set_noise_targets, 2},
     [WOPR_VOICE_FM] = {start_fm, set_fm_targets, 4},
     [WOPR_VOICE_STACK] = {start_stack, set_stack_targets, 2},
@@ -132,6 +160,8 @@ wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s
   params[WOPR_PARAM_Q].target = spec->q > 0 ? MAX (spec->q, MIN_Q) : 1 / G_SQRT2;
   params[WOPR_PARAM_GAIN].target = spec->gain;
   params[WOPR_PARAM_SEND].target = spec->send;
+  params[WOPR_PARAM_TREMOLO_RATE_HZ].target = spec->tremolo_rate_hz;
+  params[WOPR_PARAM_TREMOLO_DEPTH].target = spec->tremolo_depth;
   if (kinds[spec->kind].set_targets != NULL)
     kinds[spec->kind].set_targets (params, spec);
 

@@ -22,11 +22,12 @@ play_carrier (WoprSource *source, const WoprVoiceKernels *kernels, const guint32
 {
   WoprOscillation oscillation = {source->carrier.ramp, source->table, offsets, .gain = 1};
 
-  if (out != NULL && source->table != NULL && source->table == source->last_table) {
+  if (out != NULL && source->table != NULL && source->table == source->last_table &&
+      !source->is_pulse) {
     kernels->oscillate (&oscillation, out, frames);
   } else if (out != NULL) {
     wopr_signal_clear (out, frames);
-    wopr_add_wave (kernels, &oscillation, source->last_table, out, frames);
+    wopr_source_add_wave (source, kernels, &oscillation, source->last_table, out, frames);
   }
   source->last_table = source->table;
   source->carrier.ramp.phase += source->carrier.advance;

@@ -24,8 +24,8 @@ wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio)
   phasor->advance = wopr_to_phase (mean * pitch->frames);
 }
 
-void
-wopr_add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
+static void
+add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
     const WoprWaveTable *last_table, gfloat *out, guint frames)
 {
   gfloat gain = oscillation->gain;
@@ -43,6 +43,42 @@ wopr_add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
   }
   if (oscillation->table != NULL)
     kernels->oscillate (oscillation, out, frames);
+}
+
+void
+wopr_source_add_wave (const WoprSource *source, const WoprVoiceKernels *kernels,
+    WoprOscillation *oscillation, const WoprWaveTable *last_table, gfloat *out, guint frames)
+{
+  if (source->is_pulse) {
+    WoprOscillation delayed;
+
+    /* A sawtooth falls half way through its cycle, and a square rises at the start of its own. */
+    oscillation->ramp.phase += 2 * WOPR_PHASE_QUARTER;
+    delayed = *oscillation;
+    delayed.ramp.phase -= wopr_to_phase (source->last_duty);
+    delayed.ramp.step -= wopr_to_phase ((gdouble) (source->duty - source->last_duty) / frames);
+    add_wave (kernels, &delayed, last_table, out, frames);
+    oscillation->gain = -oscillation->gain;
+  }
+  add_wave (kernels, oscillation, last_table, out, frames);
+}
+
+static gfloat
+duty_at (const WoprSmoother *params, gdouble age_s, gdouble glide_s)
+{
+  gdouble from = params[WOPR_PARAM_DUTY].value, to = params[WOPR_PARAM_TO_DUTY].value;
+
+  return age_s < glide_s ? from + (to - from) * age_s / glide_s : to;
+}
+
+gboolean
+wopr_source_tune_duty (WoprSource *source, const WoprTuning *tuning, gdouble glide_s)
+{
+  const WoprSmoother *params = tuning->params;
+
+  source->last_duty = tuning->is_first ? duty_at (params, tuning->age_s, glide_s) : source->duty;
+  source->duty = duty_at (params, tuning->age_s + tuning->pitch.frames * tuning->step_s, glide_s);
+  return source->duty != source->last_duty || source->duty != duty_at (params, glide_s, glide_s);
 }
 
 static gboolean

@@ -27,6 +27,10 @@ typedef enum {
   WOPR_PARAM_INDEX_TO,
   WOPR_PARAM_SPREAD_CENTS,
   WOPR_N_VOICE_PARAMS,
+  /* Every voice pays for each parameter, so a tone and a stack use the places of the FM's. */
+  WOPR_PARAM_HIGHPASS_HZ = WOPR_PARAM_RATIO,
+  WOPR_PARAM_DUTY = WOPR_PARAM_INDEX,
+  WOPR_PARAM_TO_DUTY = WOPR_PARAM_INDEX_TO,
 } WoprVoiceParam;
 
 /* The pitch over a block, in cycles a frame. */
@@ -67,6 +71,9 @@ struct WoprSource {
   const WoprWave *wave;
   /* Whether it takes a slower way that does not alias. A block fades from the last to this. */
   gboolean antialiases, last_antialiased;
+  /* A pulse is a sawtooth less the same one, delayed by the duty. A block goes from the last. */
+  gboolean is_pulse;
+  gfloat duty, last_duty;
 
   union {
     struct {
@@ -113,9 +120,13 @@ wopr_signal_clear (gfloat *signal, guint frames)
 void wopr_source_blend (
     const WoprSource *source, gfloat *out, const gfloat *antialiased, guint frames);
 
+/* For a pulse, whose duty glides for `glide_s`. TRUE if the next block needs it too. */
+gboolean wopr_source_tune_duty (WoprSource *source, const WoprTuning *tuning, gdouble glide_s);
+
 /* Sets the step and the bend, and keeps the phase. */
 void wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio);
 
-/* Adds a wave to `out`. Harmonics that come or go do it over the block, which makes no click. */
-void wopr_add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
-    const WoprWaveTable *last_table, gfloat *out, guint frames);
+/* Adds one oscillator of the source to `out`. Harmonics that come or go do it over the block, which
+ * makes no click. */
+void wopr_source_add_wave (const WoprSource *source, const WoprVoiceKernels *kernels,
+    WoprOscillation *oscillation, const WoprWaveTable *last_table, gfloat *out, guint frames);

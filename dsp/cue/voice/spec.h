@@ -33,7 +33,7 @@ typedef struct {
 #define WOPR_SAMPLE_MARGIN_FRAMES 24
 
 /* Every number is finite and within the range that the manual gives. Defaults are filled in: a
- * voice that does not glide has to_hz equal to freq_hz. A low-pass of 0 Hz is none. */
+ * voice that does not glide has to_hz equal to freq_hz. A filter of 0 Hz is none. */
 typedef struct {
   WoprVoiceKind kind;
   gboolean held; /* stays at full level until released; never a layer or a bank part */
@@ -45,6 +45,9 @@ typedef struct {
   gdouble freq_hz, to_hz, glide_s;
   gdouble attack_s, hold_s, decay_s;
   gdouble lowpass_hz, q;
+  gdouble highpass_hz;   /* tone, stack */
+  gdouble duty, to_duty; /* tone, stack; of a square, over the glide. 0 was left out */
+  gdouble tremolo_rate_hz, tremolo_depth; /* tone, fm, stack */
 
   union {
     struct {
@@ -57,7 +60,7 @@ typedef struct {
       WoprFilterKind filter;
     } noise;
     struct {
-      gdouble ratio, index, index_to, index_decay_s, tremolo_rate_hz, tremolo_depth;
+      gdouble ratio, index, index_to, index_decay_s;
     } fm;
     struct {
       guint count;

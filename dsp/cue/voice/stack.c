@@ -46,11 +46,20 @@ typedef struct {
   double complex overlap;
 } Meeting;
 
+/* What the pulse and the high-pass make of a harmonic, in proportion to the others. */
+static gdouble
+shape_harmonic (const WoprSource *source, const WoprVoiceSpec *spec, guint number, gdouble freq_hz)
+{
+  gdouble x = spec->highpass_hz / (number * freq_hz), duty = spec->duty > 0 ? spec->duty : 0.5;
+
+  return (source->is_pulse ? sin (G_PI * number * duty) : 1) / sqrt (1 + x * x * x * x);
+}
+
 /* Returns how many harmonics there are. */
 static guint
-find_meetings (Meeting meetings[][N_HARMONICS], const WoprVoiceSpec *spec)
+find_meetings (Meeting meetings[][N_HARMONICS], const WoprSource *source, const WoprVoiceSpec *spec)
 {
-  const WoprHarmonic *harmonics = wopr_wave_strongest (spec->wave);
+  const WoprHarmonic *harmonics = wopr_wave_strongest (source->wave);
   gdouble hold_s = spec->held ? HELD_S : spec->hold_s;
   gdouble middle_s = 0.75 * spec->attack_s + (hold_s + spec->decay_s) / 2;
   gdouble freq_hz = mean_hz (spec->freq_hz, spec->to_hz, spec->glide_s, middle_s);
@@ -64,7 +73,8 @@ find_meetings (Meeting meetings[][N_HARMONICS], const WoprVoiceSpec *spec)
   for (; n < N_HARMONICS && harmonics[n].amplitude != 0; n++) {
     gdouble x = harmonics[n].number * heard_hz / cutoff_hz;
 
-    amplitudes[n] = harmonics[n].amplitude / hypot (1 - x * x, x / spec->q);
+    amplitudes[n] = harmonics[n].amplitude / hypot (1 - x * x, x / spec->q) *
+        shape_harmonic (source, spec, harmonics[n].number, heard_hz);
   }
   for (guint apart = 1; apart < spec->stack.count; apart++) {
     gdouble up = exp2 (spec->stack.spread_cents / 2400 * apart / (spec->stack.count - 1));
@@ -92,17 +102,17 @@ find_meetings (Meeting meetings[][N_HARMONICS], const WoprVoiceSpec *spec)
  * set of phases suits every stack. Each in turn takes the phase that leaves the energy so far, of
  * the whole and of each strong harmonic, nearest to that of unrelated oscillators. */
 static void
-choose_phases (guint32 *phases, const WoprVoiceSpec *spec)
+choose_phases (WoprSource *source, const WoprVoiceSpec *spec)
 {
   Meeting meetings[WOPR_STACK_MAX_COUNT][N_HARMONICS];
-  guint n_harmonics = find_meetings (meetings, spec);
+  guint n_harmonics = find_meetings (meetings, source, spec);
   double complex chosen[WOPR_STACK_MAX_COUNT][N_HARMONICS], candidate[N_HARMONICS],
       step[N_HARMONICS];
   gdouble excess[N_HARMONICS] = {0};
   guint32 phase = 0;
 
   for (guint h = 0; h < n_harmonics; h++) {
-    guint32 own_step = wopr_wave_strongest (spec->wave)[h].number * GOLDEN_STEP;
+    guint32 own_step = wopr_wave_strongest (source->wave)[h].number * GOLDEN_STEP;
 
     step[h] = cexp (I * WOPR_TAU * own_step / WOPR_PHASE_CYCLE);
     chosen[0][h] = candidate[h] = 1;
@@ -128,7 +138,7 @@ choose_phases (guint32 *phases, const WoprVoiceSpec *spec)
       }
       if (i == 0 || 4 * whole * whole + each < least) {
         least = 4 * whole * whole + each;
-        phases[n] = phase;
+        source->stack.phases[n] = phase;
         memcpy (chosen[n], candidate, n_harmonics * sizeof *candidate);
       }
     }
@@ -173,7 +183,7 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
 
     wopr_phasor_tune (&phasor, &source->stack.lowest, ratio);
     if (out != NULL)
-      wopr_add_wave (kernels,
+      wopr_source_add_wave (source, kernels,
           &(WoprOscillation){phasor.ramp, wopr_wave_table (source->wave, level), .gain = gain},
           wopr_wave_table (source->wave, source->stack.mip_levels[i]), out, frames);
     source->stack.phases[i] += phasor.advance;
@@ -189,5 +199,5 @@ wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec)
   source->type = &stack;
   source->stack.count = spec->stack.count;
   if (!spec->stack.in_phase)
-    choose_phases (source->stack.phases, spec);
+    choose_phases (source, spec);
 }

@@ -142,6 +142,21 @@ tune_noise_band (WoprVoice *voice, gdouble step_s)
 }
 
 static void
+tune_highpass (WoprVoice *voice, gdouble step_s)
+{
+  WoprVoiceFilter *filter = &voice->filters[voice->n_filters++];
+  gdouble cycles = voice->params[WOPR_PARAM_HIGHPASS_HZ].value * step_s;
+  WoprSvfTuning tuning = cycles == voice->highpass_cycles
+      ? filter->reached
+      : wopr_svf_tuning (WOPR_FILTER_HIGHPASS, cycles, 1 / G_SQRT2);
+
+  voice->highpass_cycles = cycles;
+  if (!voice->is_tuned)
+    wopr_voice_filter_jump (filter, tuning);
+  voice->filters_sweep |= wopr_voice_filter_sweep (filter, tuning);
+}
+
+static void
 tune_tremolo (WoprVoice *voice, gdouble step_s, guint frames)
 {
   gdouble rate = voice->params[WOPR_PARAM_TREMOLO_RATE_HZ].value * step_s;
@@ -182,6 +197,9 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
       (WoprTuning){voice->params, next_pitch (voice, step_s, frames_to_fit (voice, step_s, frames)),
           voice->age_s, step_s, !voice->is_tuned};
   voice->is_moving = voice->source.type->tune (&voice->source, &tuning);
+  if (voice->source.is_pulse)
+    voice->is_moving |=
+        wopr_source_tune_duty (&voice->source, &tuning, voice->pitch_glide.duration_s);
   if (tuning.is_first) {
     voice->source.last_table = voice->source.table;
     voice->source.last_antialiased = voice->source.antialiases;
@@ -194,6 +212,11 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
     tune_own_filter (voice, step_s, frames, swept);
   if (voice->source.noise_rate > 0)
     tune_noise_band (voice, step_s);
+  if (voice->has_highpass)
+    tune_highpass (voice, step_s);
+  voice->can_batch = voice->source.type->can_batch && !voice->source.is_pulse &&
+      !voice->has_highpass && voice->n_filters <= 1 && !voice->filters_sweep &&
+      voice->tremolo_depth == 0 && voice->last_tremolo_depth == 0;
 
   /* What moved in this block is brought to rest in the next. */
   voice->is_moving |= was_smoothing || voice->gains_move || voice->filters_sweep ||

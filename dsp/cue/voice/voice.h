@@ -7,8 +7,8 @@
 #include "dsp/cue/voice/filter.h"
 #include "dsp/cue/voice/source.h"
 
-/* The voice's own filter, then two that end the band of noise. In a stereo sample, the second is
- * the right channel's own. */
+/* The voice's own filter, then a high-pass or two that end the band of noise. In a stereo sample,
+ * the second is the right channel's own. */
 #define WOPR_VOICE_MAX_FILTERS 3
 
 /* A frequency that glides from one parameter to the next. */
@@ -24,7 +24,8 @@ struct WoprVoice {
   gdouble age_s;
   gboolean has_started;
   gboolean is_moving; /* the next block needs wopr_voice_tune () */
-  gboolean is_held, is_stereo, has_own_filter;
+  gboolean is_held, is_stereo;
+  gboolean can_batch;                 /* in this block, if its envelope is smooth */
   gboolean filters_sweep, gains_move; /* in this block */
   guint n_filters;
   WoprStereoGains last_gains, gains;        /* at the start and the end of the block */
@@ -35,12 +36,13 @@ struct WoprVoice {
 
   guint index;       /* in the list that its group started with */
   gboolean is_tuned; /* for this rate */
-  gboolean is_one_pole;
+  gboolean has_own_filter, has_highpass, is_one_pole;
   WoprFilterKind filter_kind;
   gdouble freq_hz; /* at age_s */
   gdouble pan_left, pan_right;
   WoprFreqGlide pitch_glide, filter_glide;
-  gdouble filter_cycles, filter_q, band_cycles; /* that the filters were last tuned to */
+  gdouble filter_cycles, filter_q, band_cycles,
+      highpass_cycles; /* that the filters were last tuned to */
   WoprSmoother params[WOPR_N_VOICE_PARAMS];
   gdouble smooth_s;
   gboolean is_smoothing;

@@ -18,7 +18,7 @@
 
 struct WoprWave {
   guint n_harmonics;
-  gboolean is_triangle;
+  gboolean is_triangle, is_square;
   WoprHarmonic strongest[WOPR_WAVE_N_STRONGEST + 1]; /* the last is scratch */
   const WoprWaveTable *levels[N_MIP_LEVELS]; /* neighbours with the same harmonics share one */
   WoprWaveTable tables[N_MIP_LEVELS];
@@ -183,6 +183,7 @@ wopr_wave_standard (WoprWaveShape shape)
       amplitudes[k - 1] = standard_amplitude (shape, k);
     wave = wave_new_unscaled (amplitudes, WOPR_WAVE_MAX_HARMONICS);
     wave->is_triangle = shape == WOPR_WAVE_TRIANGLE;
+    wave->is_square = shape == WOPR_WAVE_SQUARE;
     g_once_init_leave (&waves[shape], wave);
   }
   return waves[shape];
@@ -212,4 +213,10 @@ gboolean
 wopr_wave_is_triangle (const WoprWave *wave)
 {
   return wave->is_triangle;
+}
+
+gboolean
+wopr_wave_is_square (const WoprWave *wave)
+{
+  return wave->is_square;
 }

@@ -39,3 +39,4 @@ const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint level);
 const WoprHarmonic *wopr_wave_strongest (const WoprWave *wave);
 
 gboolean wopr_wave_is_triangle (const WoprWave *wave);
+gboolean wopr_wave_is_square (const WoprWave *wave);

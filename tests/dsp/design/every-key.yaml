@@ -25,13 +25,13 @@ cues:
     steps:
       - layer: {wave: square, freq: 100, to: 200, duration: 0.3, gain: 0.4, attack: 0.01, curve: 2,
                 lowpass: 900, send: 0.1}
-      - tone: {wave: warm, freq: 101, to: 201, glide: 0.3, detune: -7, vibrato: [5, 6], lowpass: 901,
+      - tone: {wave: warm, highpass: 61, tremolo: [4, 0.3], freq: 101, to: 201, glide: 0.3, detune: -7, vibrato: [5, 6], lowpass: 901,
                q: 2, attack: 0.02, hold: 0.03, decay: 0.04, gain: -0.5, send: 0.2}
       - noise: {filter: highpass, freq: 102, to: 202, glide: 0.4, q: 3, attack: 0.03, hold: 0.04,
                 decay: 0.06, gain: 0.6, send: 0.3}
       - fm: {freq: 103, to: 203, glide: 0.5, ratio: 1.5, index: 4, index_to: 0.5, index_decay: 0.2,
              lowpass: 903, tremolo: [7, 0.8], attack: 0.04, hold: 0.05, decay: 0.07, gain: 0.7, send: 0.4}
-      - stack: {wave: sawtooth, freq: 104, to: 204, glide: 0.6, count: 5, spread: 25, lowpass: 904, in_phase: true,
+      - stack: {wave: sawtooth, highpass: 64, tremolo: [2, 0.4], freq: 104, to: 204, glide: 0.6, count: 5, spread: 25, lowpass: 904, in_phase: true,
                 lowpass_to: 304, sweep: 0.7, q: 4, attack: 0.05, hold: 0.06, decay: 0.08, gain: 0.8, send: 0.5}
       - {bank: thud, gain: 0.9, send: 0.6}
   all-keys:
@@ -61,6 +61,10 @@ cues:
         cases:
           jars: [{repeat: 3, if: i != 1, let: {f: p * n}, held: false, tone: {freq: f}}]
         else: [{steps: [{bank: door}]}]
+  pulses:
+    steps:
+      - tone: {wave: square, freq: 105, duty: 0.2, duty_to: 0.3}
+      - stack: {wave: square, freq: 106, duty: 0.4, duty_to: 0.6}
 
 bank:
   reverbs: {room: {length: 0.3}, cave: {length: 2, modes: [80, 130]}}
@@ -81,6 +85,8 @@ music:
       gain: "0.1 * presence(danger, 0.25)"
       send: 0.5
       smooth: 2
+      pan: -0.4
+      width: 0.7
     wind: {band: {filter: lowpass, freq: 500, q: 0.8}}
     room: {hum: {machine: starship, speed: 0.5, level: -30, bursts: off, echo-level: -9, burst_rate: 40 * danger}}
   events:

@@ -39,7 +39,7 @@ extern const unsigned char every_key_design[];
 #define NOISE(v) LIST (VOICE (v), (v).q, (v).noise.filter)
 #define FM(v) \
   LIST (VOICE (v), (v).fm.ratio, (v).fm.index, (v).fm.index_to, (v).fm.index_decay_s, \
-      (v).fm.tremolo_rate_hz, (v).fm.tremolo_depth)
+      (v).tremolo_rate_hz, (v).tremolo_depth)
 #define STACK(v) \
   LIST (VOICE (v), (v).q, (v).stack.count, (v).stack.spread_cents, (v).stack.lowpass_to_hz, \
       (v).stack.sweep_s, (v).stack.in_phase)

@@ -1,4 +1,8 @@
-dsp_tests += {'engine-parts': files('parts.c')}
+dsp_tests += {
+  'engine-parts': files('parts.c'),
+  'engine-shaping': files('shaping.c', 'render.c'),
+  'engine-words': files('words.c', 'render.c') + mistake_source,
+}
 
 if not heap_dep.found()
   subdir_done()

@@ -6,7 +6,7 @@
 
 /* The scope: x is 3, the word w is the one that starts with g, and t is a table. */
 static const gdouble locals[] = {3, 'g'};
-static const WoprTable table = {(const gdouble[]){10, 20, 30}, 3};
+static const WoprTable table = {(const gdouble[]){10, 20, 30}, 3, WOPR_UNIT_NONE};
 static const WoprExprInputs inputs = {{[WOPR_SOURCE_LOCALS] = locals}, 440};
 
 static gboolean
@@ -14,7 +14,7 @@ find_variable (gpointer user_data, const gchar *name, WoprBinding *binding)
 {
   gboolean is_word = g_str_equal (name, "w");
 
-  *binding = (WoprBinding){WOPR_SOURCE_LOCALS, is_word, is_word};
+  *binding = (WoprBinding){WOPR_SOURCE_LOCALS, is_word, is_word, WOPR_UNIT_NONE};
   return is_word || g_str_equal (name, "x");
 }
 
@@ -43,7 +43,7 @@ compile (const gchar *text, GError **error)
   static const WoprExprScope scope = {find_variable, find_table, number_word, fail_unknown, NULL};
   WoprYamlNode node = {.kind = WOPR_YAML_SCALAR, .file = "t.yaml", .text = text};
 
-  return wopr_expr_compile (&node, &scope, error);
+  return wopr_expr_compile (&node, "it", WOPR_UNIT_ANY, &scope, error);
 }
 
 static void
@@ -76,7 +76,13 @@ static const struct {
     {"clamp(x, 0, 1)", 1}, {"abs(-x)", 3}, {"floor(-0.5)", -1}, {"sqrt(x * x)", 3},
     {"presence(0.3, 0.3)", 0.5}, {"presence(0.2, 0.3)", 0}, {"presence(0.35, 0.3)", 0.84375},
     {"presence(0.25, 0.5, 1)", 0.15625}, {"presence(1, 1, 0)", 1}, {"w == grass", 1},
-    {"w != dry-sand and w == w", 1}, {"x\n+ 1\n", 4}};
+    {"w != dry-sand and w == w", 1}, {"x\n+ 1\n", 4}, {"sin(pi / 6)", 0.5}, {"cos(PI)", -1},
+    {"exp(log(x) * 2)", 9}, {"log(10)", G_LN10}, {"round(2.5)", 3}, {"round(-x / 2)", -2},
+    {"round(0.49)", 0}, {"lerp(10, 20, x)", 40}, {"len(t)", 3}, {"2 kHz + x * 10hz", 2030},
+    {"x * 50ms + 1e3MS + .5s", 1.65}, {"-20dB", 0.1}, {"x * -20 dB", 0.3}, {"1 - 20dB", -9},
+    {"-(20dB)", -10}, {"-20dB ^ 2", 0.01}, {"db(-20dB)", 0.1}, {"db(-14dB - 6dB) * 20dB", 1},
+    {"A4", 440}, {"A0 * 2", 55}, {"C#4 - Db4", 0}, {"B#3 / C4", 1}, {"(A#4 / A4) ^ 12", 2},
+    {"1 / 5ms", 200}};
 
 static void
 test_operators_and_functions_follow_their_laws (void)
@@ -208,7 +214,11 @@ static const Mistake mistakes[] = {
     {"none", "abs()", "cannot take 0 values"},
     {"comma", "x * 1,5", "decimal comma"},
     {"comma-in-call", "rand(0,5, 1)", "decimal comma"},
-    {"unit", "440Hz", "from \"Hz\" on; put an operator"},
+    {"unit", "440Hertz", "from \"Hertz\" on; put an operator"},
+    {"mixed-units", "rand(50ms, 2 * C4)", "mixes a time with a frequency"},
+    {"note-as-semitones", "hz(C4)", "hz() takes semitones"},
+    {"small-note", "c4", "no name c4"},
+    {"length-of-a-number", "len(x)", "no table x"},
     {"hexadecimal", "0x10", "from \"x10\" on"},
     {"unfinished", "x +", "ends too soon"},
     {"unclosed", "(x", "add )"},

@@ -41,6 +41,16 @@ draw_s (Dice *dice)
 }
 
 static void
+draw_oscillator_keys (Dice *dice, WoprVoiceSpec *voice)
+{
+  voice->highpass_hz = maybe (dice, 0, draw (dice, 1, 20, 9000, 100000));
+  voice->duty = maybe (dice, 0, draw (dice, 0.01, 0.1, 0.9, 0.99));
+  voice->to_duty = maybe (dice, 0, draw (dice, 0.01, 0.1, 0.9, 0.99));
+  voice->tremolo_rate_hz = draw (dice, 0, 1, 40, 20000);
+  voice->tremolo_depth = maybe (dice, 0, g_rand_double (dice->rand));
+}
+
+static void
 draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprSample *sample)
 {
   switch (voice->kind) {
@@ -50,6 +60,7 @@ draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprSample *sample)
       voice->wave = g_rand_boolean (dice->rand) ? voice->wave : NULL;
       break;
     case WOPR_VOICE_TONE:
+      draw_oscillator_keys (dice, voice);
       voice->tone.detune_cents = maybe (dice, 1, -1) * draw (dice, 0, 1, 100, 12000);
       voice->tone.vibrato_rate_hz = maybe (dice, 0, draw (dice, 0, 0.1, 50, 20000));
       voice->tone.vibrato_depth_hz = maybe (dice, 1, -1) * draw_hz (dice);
@@ -62,10 +73,11 @@ draw_own_keys (Dice *dice, WoprVoiceSpec *voice, const WoprSample *sample)
       voice->fm.index = maybe (dice, 1, -1) * draw (dice, 0, 0.1, 100, 1000);
       voice->fm.index_to = draw (dice, 0, 0.1, 10, 1000);
       voice->fm.index_decay_s = draw_s (dice);
-      voice->fm.tremolo_rate_hz = draw (dice, 0, 1, 40, 20000);
-      voice->fm.tremolo_depth = maybe (dice, 0, g_rand_double (dice->rand));
+      voice->tremolo_rate_hz = draw (dice, 0, 1, 40, 20000);
+      voice->tremolo_depth = maybe (dice, 0, g_rand_double (dice->rand));
       break;
     case WOPR_VOICE_STACK:
+      draw_oscillator_keys (dice, voice);
       voice->stack.count = lround (draw (dice, 1, 1, 8, WOPR_STACK_MAX_COUNT));
       voice->stack.spread_cents = draw (dice, 0, 1, 100, 12000);
       voice->stack.lowpass_to_hz = voice->lowpass_hz > 0 ? draw (dice, 1, 200, 9000, 100000) : 0;

@@ -211,11 +211,11 @@ damped_sine_integral (gdouble fall, gdouble turn, gdouble time_s)
 static gdouble
 fm_law (const WoprVoiceSpec *voice, gdouble time_s)
 {
-  gdouble turn = WOPR_TAU * voice->freq_hz * voice->fm.ratio, depth = voice->fm.tremolo_depth;
+  gdouble turn = WOPR_TAU * voice->freq_hz * voice->fm.ratio, depth = voice->tremolo_depth;
   gdouble deviation_s = voice->fm.index_to * damped_sine_integral (0, turn, time_s) +
       (voice->fm.index - voice->fm.index_to) *
           damped_sine_integral (1 / voice->fm.index_decay_s, turn, time_s);
-  gdouble tremolo = 1 - depth / 2 + depth / 2 * sin (WOPR_TAU * voice->fm.tremolo_rate_hz * time_s);
+  gdouble tremolo = 1 - depth / 2 + depth / 2 * sin (WOPR_TAU * voice->tremolo_rate_hz * time_s);
 
   return decaying_level (voice, time_s) * tremolo *
       sin (WOPR_TAU * voice->freq_hz * (time_s + deviation_s));
@@ -227,8 +227,8 @@ test_fm_index_decays_under_tremolo (void)
   WoprVoiceSpec voice = fm_voice (440, 1.4, 5);
 
   voice.fm.index_to = 1;
-  voice.fm.tremolo_rate_hz = 23;
-  voice.fm.tremolo_depth = 0.6;
+  voice.tremolo_rate_hz = 23;
+  voice.tremolo_depth = 0.6;
   assert_follows (fm_law, voice, 5e-4);
 }
 

@@ -45,8 +45,8 @@ one_of_each_kind (const WoprSample *sample)
   voices[0].lowpass_hz = voices[3].lowpass_hz = voices[5].lowpass_hz = 1400;
   voices[0].tone.vibrato_rate_hz = 7;
   voices[0].tone.vibrato_depth_hz = 20;
-  voices[2].fm.tremolo_rate_hz = 11;
-  voices[2].fm.tremolo_depth = 0.5;
+  voices[2].tremolo_rate_hz = 11;
+  voices[2].tremolo_depth = 0.5;
   return g_array_append_vals (
       g_array_new (FALSE, FALSE, sizeof *voices), voices, G_N_ELEMENTS (voices));
 }
@@ -227,11 +227,11 @@ test_retune_starts_and_ends_a_tremolo (void)
   g_autoptr (Rig) rig = rig_holding (voice);
   gdouble start_s = rig_time_s (rig);
 
-  voice.fm.tremolo_rate_hz = 1;
-  voice.fm.tremolo_depth = 0.6;
+  voice.tremolo_rate_hz = 1;
+  voice.tremolo_depth = 0.6;
   wopr_voice_group_retune (rig->group, &voice, 0);
   rig_render_to (rig, start_s + 0.8);
-  voice.fm.tremolo_depth = 0;
+  voice.tremolo_depth = 0;
   wopr_voice_group_retune (rig->group, &voice, 0);
   rig_render_to (rig, start_s + 1);
   assert_near (signal_peak (around (rig, start_s + 0.75, 0.005)), 0.4, 0.005);

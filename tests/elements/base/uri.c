@@ -44,6 +44,21 @@ GST_START_TEST (keys_set_properties_and_the_source_is_not_live)
 }
 GST_END_TEST
 
+GST_START_TEST (a_number_takes_its_own_unit_and_no_other)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", SUBJECT->factory);
+
+  g_assert_null (set_uri (rig, SUBJECT->uri, "?level=-24dB&fade-out=50ms&duration=2%20s"));
+  g_assert_cmpfloat (get_number (rig, "level"), ==, -24);
+  g_assert_cmpfloat (get_number (rig, "fade-out"), ==, 0.05);
+  g_assert_cmpfloat (get_number (rig, "duration"), ==, 2);
+
+  g_autofree gchar *error = set_uri (rig, SUBJECT->uri, "?duration=2Hz");
+
+  fail_unless (error != NULL && strstr (error, "duration must be a time") != NULL);
+}
+GST_END_TEST
+
 GST_START_TEST (a_second_uri_inherits_nothing_from_the_first)
 {
   g_autoptr (Rig) rig = rig_new ("%s duration=4", SUBJECT->factory);
@@ -238,6 +253,7 @@ uri_suite (void)
   setlocale (LC_ALL, "");
   suite_add_tcase (suite, tcase);
   add_for_each_subject (tcase, keys_set_properties_and_the_source_is_not_live);
+  add_for_each_subject (tcase, a_number_takes_its_own_unit_and_no_other);
   add_for_each_subject (tcase, a_second_uri_inherits_nothing_from_the_first);
   add_for_each_subject (tcase, a_bad_uri_names_its_fault_and_changes_nothing);
   add_for_each_subject (tcase, an_unknown_name_or_a_file_is_an_error_that_names_it);
