@@ -16,6 +16,16 @@ from gi.repository import GLib, Gst  # noqa: E402
 HELP = ["Letter plays, Shift+letter stops, Space stops all, arrows page, Ctrl-C quits.",
         "A colon starts a script, as in :engine,rpm=5000; set,danger=0.8"]
 CUES_PER_COLUMN = 13
+WHY_DROPPED = {
+    "gap": "it last played less than its gap ago; see gap and mix.gap",
+    "voices": "too many cues are sounding; see mix.voices and priority",
+    "distance": "it is too far from the listener to be heard; see near",
+    "muted": "its bus is at volume 0",
+    "not-ready": "one of its bank sounds is still being made; try again",
+    "invalid": "its steps pass a limit, or the new design has no such cue or argument",
+    "cancelled": "it was stopped before it started",
+    "late": "a stall piled it onto the same play",
+}
 
 
 class Board:
@@ -25,11 +35,24 @@ class Board:
         self.pipeline.connect("deep-element-added", shorten_buffer)
         self.source = self.pipeline.get_by_name("cues")
         self.source.set_property("design", path)
-        self.cues: list[str] = self.source.get_property("cues")
+        self.slots: list[str | None] = []  # the cue on each key, page after page
+        self.arguments: dict[str, str] = {}  # by cue
+        self.read_cues()
         self.sounding: dict[int, str] = {}
         self.page = 0
         self.file_status = self.status = ""
         self.script: str | None = None
+
+    def read_cues(self) -> None:
+        """A cue keeps its key for as long as it exists, and a new one takes the first free key."""
+        cues = self.source.get_property("cues")
+        self.arguments = {cue: describe(self.source.emit("get-cue-args", cue)) for cue in cues}
+        placed = set(self.slots)
+        new = (cue for cue in cues if cue not in placed)
+        self.slots = [cue if cue in self.arguments else next(new, None) for cue in self.slots]
+        self.slots.extend(new)
+        while self.slots and self.slots[-1] is None:
+            self.slots.pop()
 
     def reload_if_saved(self) -> None:
         version = version_of(self.path)
@@ -39,7 +62,7 @@ class Board:
             self.source.set_property("design", self.path)
             self.read_bus()
             self.file_status, self.status = self.status, ""
-            self.cues = self.source.get_property("cues")
+            self.read_cues()
             self.turn_page(0)
 
     def read_bus(self) -> None:
@@ -56,16 +79,18 @@ class Board:
             elif message.has_name("cue-finished"):
                 del self.sounding[fields.get_value("id")]
             elif message.has_name("cue-dropped"):
-                self.status = f"Dropped {fields.get_value('name')}: {fields.get_value('reason')}"
+                name, reason = fields.get_value("name"), fields.get_value("reason")
+                self.status = f"Dropped {name} ({reason}): {WHY_DROPPED[reason]}."
 
     def count_pages(self) -> int:
-        return max(1, -(-len(self.cues) // len(ascii_lowercase)))
+        return max(1, -(-len(self.slots) // len(ascii_lowercase)))
 
     def turn_page(self, pages: int) -> None:
         self.page = (self.page + pages) % self.count_pages()
 
     def cues_by_key(self) -> dict[str, str]:
-        return dict(zip(ascii_lowercase, self.cues[self.page * len(ascii_lowercase):]))
+        page = self.slots[self.page * len(ascii_lowercase):]
+        return {key: cue for key, cue in zip(ascii_lowercase, page) if cue}
 
     def run_script(self, script: str) -> None:
         request = Gst.Structure.new_empty("gamecue")
@@ -86,6 +111,7 @@ class Board:
         if self.script is not None:
             self.script = self.edit_script(self.script, key)
         elif cue and key.islower():
+            self.status = f"{cue} takes {self.arguments[cue]}" if self.arguments[cue] else ""
             self.source.emit("play", cue)
         elif cue:
             self.run_script(f"stop,cue={cue}")
@@ -104,12 +130,13 @@ class Board:
                 screen.insstr(row, column, text)
 
         screen.erase()
-        put(0, 0, f"{len(self.cues)} cues, page {self.page + 1} of {self.count_pages()}: "
+        put(0, 0, f"{len(self.arguments)} cues, page {self.page + 1} of {self.count_pages()}: "
                   f"{GLib.filename_display_basename(self.path or 'built-in')}")
-        for index, (key, cue) in enumerate(self.cues_by_key().items()):
-            column, row = divmod(index, CUES_PER_COLUMN)
+        for key, cue in self.cues_by_key().items():
+            column, row = divmod(ascii_lowercase.index(key), CUES_PER_COLUMN)
             mark = "*" if cue in self.sounding.values() else " "
-            put(2 + row, column * width // 2, f" {key} {mark} {cue}")
+            put(2 + row, column * width // 2,
+                shorten(f" {key} {mark} {cue}  {self.arguments[cue]}".rstrip(), width // 2))
         typing = "" if self.script is None else f":{self.script}_"
         statuses = textwrap.wrap(self.file_status, width) + textwrap.wrap(self.status, width)
         for row, line in enumerate([*HELP, typing, *statuses]):
@@ -124,6 +151,18 @@ class Board:
             self.draw(screen)
             if (key := screen.getch()) != curses.ERR:
                 self.press(curses.keyname(key).decode())
+
+
+def describe(args: Gst.Structure) -> str:
+    """As a script would give them."""
+    names = map(args.nth_field_name, range(args.n_fields()))
+    values = {name: args.get_value(name) for name in names}
+    return ",".join(f"{name}={value if isinstance(value, str) else format(value, 'g')}"
+                    for name, value in values.items())
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[:width - 1] + ">"
 
 
 def version_of(path: str | None) -> tuple[int, int, int] | None:

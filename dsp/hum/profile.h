@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/hum/settings.h"
+#include "dsp/text/yaml.h"
 
 /* The built-in machines, as X (identifier, name, description). Each is machines/NAME.yaml. A
  * machine's number is its place here, and is public, so add new ones at the end. */
@@ -27,6 +28,7 @@ typedef struct WoprHumProfile WoprHumProfile;
 /* These return a reference. A built-in machine is read once, and is always the same pointer. */
 WoprHumProfile *wopr_hum_profile_machine (guint machine);
 WoprHumProfile *wopr_hum_profile_load_file (const gchar *path, GError **error);
+WoprHumProfile *wopr_hum_profile_load_yaml (const WoprYaml *yaml, GError **error);
 WoprHumProfile *wopr_hum_profile_load_text (
     const gchar *name, const gchar *text, gsize length, GError **error);
 

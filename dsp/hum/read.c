@@ -112,18 +112,16 @@ profile_new (const WoprYamlNode *root, const WoprHumProfile *base, const WoprHum
   return g_steal_pointer (&profile);
 }
 
-/* Takes `yaml`, which is NULL if it did not load. */
-static WoprHumProfile *
-read_profile (WoprYaml *yaml, GError **error)
+WoprHumProfile *
+wopr_hum_profile_load_yaml (const WoprYaml *yaml, GError **error)
 {
   /* Editors read $schema in a JSON file. */
   static const gchar *const keys[] = {"version", "name", "base", "properties", "partials", "cycles",
       "tone_level", "noise", "bursts", "timing", "hiss", "rumble", "$schema", NULL};
-  g_autoptr (WoprYaml) owned = yaml;
-  const WoprYamlNode *root = owned != NULL ? wopr_yaml_root (owned) : NULL;
+  const WoprYamlNode *root = wopr_yaml_root (yaml);
   WoprHumProfile base;
 
-  if (root == NULL || !wopr_yaml_check_version (root, NEWEST_VERSION, error) ||
+  if (!wopr_yaml_check_version (root, NEWEST_VERSION, error) ||
       !wopr_yaml_expect_keys (root, "a profile", keys, error) ||
       !read_base (wopr_yaml_get (root, "base"), &base, error))
     return NULL;
@@ -131,6 +129,15 @@ read_profile (WoprYaml *yaml, GError **error)
   g_autoptr (WoprHumProfile) wopr = wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
 
   return profile_new (root, &base, wopr, error);
+}
+
+/* Takes `yaml`, which is NULL if it did not load. */
+static WoprHumProfile *
+read_profile (WoprYaml *yaml, GError **error)
+{
+  g_autoptr (WoprYaml) owned = yaml;
+
+  return owned != NULL ? wopr_hum_profile_load_yaml (owned, error) : NULL;
 }
 
 static gpointer

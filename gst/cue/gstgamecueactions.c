@@ -119,6 +119,25 @@ gst_game_cue_src_can_play (GstGameCueSrc *self, const gchar *name)
   return name != NULL && wopr_cue_control_can_play (&self->control, name);
 }
 
+static GstStructure *
+gst_game_cue_src_get_cue_args (GstGameCueSrc *self, const gchar *name)
+{
+  g_autoptr (WoprDesign) design = wopr_cue_loader_ref_design (&self->control.loader);
+  const WoprCue *cue = design != NULL ? wopr_design_find_cue (design, name) : NULL;
+  GstStructure *args;
+
+  if (cue == NULL)
+    return NULL;
+  args = gst_structure_new_empty ("args");
+  for (const WoprVariable *arg = cue->args; arg < cue->args + cue->n_args; arg++) {
+    if (arg->takes_words)
+      gst_structure_set (args, arg->name, G_TYPE_STRING, arg->initial_word, NULL);
+    else
+      gst_structure_set (args, arg->name, G_TYPE_DOUBLE, arg->initial, NULL);
+  }
+  return args;
+}
+
 static gboolean
 request_sound (GstGameCueSrc *self, const gchar *key, gboolean wanted)
 {
@@ -178,6 +197,7 @@ gst_game_cue_actions_install (GstGameCueSrcClass *klass)
       "set-param", gst_game_cue_src_set_param, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, G_TYPE_DOUBLE);
   ADD_ACTION ("duck", gst_game_cue_src_duck, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);
   ADD_ACTION ("can-play", gst_game_cue_src_can_play, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
+  ADD_ACTION ("get-cue-args", gst_game_cue_src_get_cue_args, GST_TYPE_STRUCTURE, 1, G_TYPE_STRING);
   ADD_ACTION ("bank-want", gst_game_cue_src_bank_want, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
   ADD_ACTION ("bank-drop", gst_game_cue_src_bank_drop, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
 }

@@ -153,6 +153,33 @@ def test_the_board_follows_saves_and_outlives_a_bad_one(room, tmp_path):
 
 
 @board_test
+def test_the_board_keeps_each_cue_on_its_key(room, tmp_path):
+    path = tmp_path / "keys.yaml"
+    path.write_text(tones(400, 500, 600))
+    with room.playing(BOARD, path) as board:
+        board.wait_for("c   hz600")
+        path.write_text(tones(300, 400, 500, 600))
+        board.wait_for(r"a   hz400\s+b   hz500\s+c   hz600\s+d   hz300")
+        path.write_text(tones(300, 400, 600))
+        board.wait_for(r"3 cues[\s\S]*a   hz400\s+c   hz600\s+d   hz300")
+        board.press("b", "c")
+        room.wait_for_tone(600)
+
+
+@board_test
+def test_the_board_shows_arguments_and_why_a_play_was_dropped(room, tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "cues: {step: {args: {ground: wood, weight: 1.5}, gap: 600, steps: [tone: {freq: 400}]},"
+        " far: {x: 9000, steps: [tone: {freq: 400}]}}")
+    with room.playing(BOARD, tmp_path / "a.yaml") as board:
+        board.wait_for("a   step  ground=wood,weight=1.5")
+        board.press("a", "a")
+        board.wait_for(r"Dropped step \(gap\): it last played")
+        board.press("b")
+        board.wait_for(r"Dropped far \(distance\): it is too far")
+
+
+@board_test
 def test_the_board_names_the_mistake_in_a_file_that_never_loaded(room, tmp_path):
     (tmp_path / "bad.yaml").write_text("cuse: {}\n")
     with room.playing(BOARD, tmp_path / "bad.yaml") as board:

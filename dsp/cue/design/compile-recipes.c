@@ -12,6 +12,7 @@ compile_default (WoprCompiler *compiler, const WoprYamlNode *node, WoprVariable 
     return wopr_compile_default (compiler, node, arg);
   arg->unit = wopr_is_note (node->text) ? WOPR_UNIT_HZ : WOPR_UNIT_NONE;
   arg->initial = wopr_compiler_number_word (compiler, node->text);
+  arg->initial_word = g_string_chunk_insert_const (compiler->store->names, node->text);
   return TRUE;
 }
 

@@ -8,6 +8,7 @@
 #include "dsp/cue/voice/spec.h"
 #include "dsp/hum/profile.h"
 #include "dsp/text/quantity.h"
+#include "dsp/text/yaml.h"
 
 #define WOPR_MAX_ARGS 32    /* of one cue or instrument */
 #define WOPR_MAX_PARAMS 256 /* of one design */
@@ -50,7 +51,8 @@ typedef struct {
   const gchar *name;
   gboolean takes_words;
   gdouble initial;
-  WoprUnit unit; /* that its default was written in; a word is in Hz if it is a note */
+  const gchar *initial_word; /* as the file spells it */
+  WoprUnit unit;             /* that its default was written in; a word is in Hz if it is a note */
 } WoprVariable;
 
 /* What its values may be written in. */
@@ -177,6 +179,7 @@ typedef struct {
  * may name no file. Any other needs a folder in which to find its sounds. */
 WoprDesign *wopr_design_builtin (void);
 WoprDesign *wopr_design_load_file (const gchar *path, GError **error);
+WoprDesign *wopr_design_load_yaml (const WoprYaml *file, GError **error);
 WoprDesign *wopr_design_load_text (
     const gchar *name, const gchar *text, gsize length, WoprBudget *budget, GError **error);
 WoprDesign *wopr_design_load_text_in (

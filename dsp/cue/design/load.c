@@ -109,12 +109,19 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
 }
 
 WoprDesign *
+wopr_design_load_yaml (const WoprYaml *file, GError **error)
+{
+  g_autofree gchar *folder = g_path_get_dirname (wopr_yaml_root (file)->file);
+
+  return compile (file, folder, NULL, error);
+}
+
+WoprDesign *
 wopr_design_load_file (const gchar *path, GError **error)
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, WOPR_DESIGN_SCHEMA, error);
-  g_autofree gchar *folder = g_path_get_dirname (path);
 
-  return yaml != NULL ? compile (yaml, folder, NULL, error) : NULL;
+  return yaml != NULL ? wopr_design_load_yaml (yaml, error) : NULL;
 }
 
 WoprDesign *

@@ -22,7 +22,7 @@ typedef struct {
 
 struct WoprPlanner {
   const WoprRecipe *recipe;
-  gboolean is_held, is_stereo, is_revising;
+  gboolean is_held, is_stereo, is_revising, keys_are_finite;
   WoprRandom random;
   guint base; /* the first slot of the recipe being run */
   guint n_steps, n_operations, n_voices, n_warnings;
@@ -31,6 +31,7 @@ struct WoprPlanner {
   View first, now;
   gdouble default_params[WOPR_MAX_PARAMS];
   WoprVoiceSpec voices[WOPR_MAX_PLAY_VOICES];
+  WoprStepPlace places[WOPR_MAX_PLAY_VOICES];
 };
 
 /* What a step inherits from those around it. */
@@ -229,6 +230,7 @@ run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
   spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER && spec.kind != WOPR_VOICE_BANK;
   if (!planner->is_stereo)
     spec.pan = 0;
+  planner->places[planner->n_voices] = (WoprStepPlace){step->line, step->column};
   planner->voices[planner->n_voices++] = spec;
   return TRUE;
 }
@@ -367,6 +369,7 @@ start (WoprPlanner *planner, const WoprRecipe *recipe, const WoprPlayInputs *fir
   planner->is_held = planner->is_stereo = FALSE;
   planner->n_steps = planner->n_operations = planner->n_voices = planner->n_warnings = 0;
   planner->failure = NULL;
+  planner->keys_are_finite = TRUE;
   open_view (&planner->first, recipe, first, variant);
   if (now != NULL)
     open_view (&planner->now, recipe, now, variant);
@@ -390,7 +393,8 @@ evaluate_keys (WoprPlanner *planner, const WoprCue *cue, const View *view, WoprC
   planner->is_held = cue->held;
   *values = cue->recipe->keys->constants;
   count_formulas (planner, cue->recipe->keys->formulas);
-  apply_formulas (cue->recipe->keys->formulas, view, &planner->random, values);
+  planner->keys_are_finite =
+      apply_formulas (cue->recipe->keys->formulas, view, &planner->random, values);
   order_pair (&values->near, &values->far, 0.001);
   order_pair (&values->lowpass_min_hz, &values->lowpass_max_hz, 0);
 }
@@ -402,7 +406,7 @@ finish (WoprPlanner *planner, WoprPlan *plan)
       run_steps (planner, planner->recipe->steps, (Parent){0, planner->is_held});
 
   *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0, planner->warnings,
-      planner->n_warnings, planner->failure};
+      planner->n_warnings, planner->failure, planner->places, planner->keys_are_finite};
   return is_within_limits;
 }
 

@@ -29,13 +29,19 @@ typedef struct {
   const gchar *text; /* static */
 } WoprPlanWarning;
 
+typedef struct {
+  guint line, column;
+} WoprStepPlace;
+
 /* The planner's, until its next call. A voice whose numbers are not finite is left out. */
 typedef struct {
   WoprVoiceSpec *voices;
   guint n_voices;
   const WoprPlanWarning *warnings; /* one for each such step, up to WOPR_MAX_PLAN_WARNINGS */
   guint n_warnings;
-  const gchar *failure; /* static: the limit that the play passed, or NULL */
+  const gchar *failure;        /* static: the limit that the play passed, or NULL */
+  const WoprStepPlace *places; /* of each voice's step */
+  gboolean keys_are_finite;    /* the cue's own, before they were clamped */
 } WoprPlan;
 
 WoprPlanner *wopr_planner_new (void);
