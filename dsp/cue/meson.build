@@ -1,6 +1,7 @@
 subdir('design')
 subdir('voice')
 subdir('bank')
+subdir('retro')
 subdir('music')
 subdir('mix')
 subdir('engine')

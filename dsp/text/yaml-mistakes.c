@@ -63,6 +63,9 @@ check_lines (const gchar *text, gsize length, const WoprYamlNode *failure, GErro
     line[strcspn (line, "\r\n")] = '\0';
     blank_quoted (line);
     line[strcspn (line, "#")] = '\0';
+    /* A line of ZzFX may end in a comment of JavaScript's. */
+    if (strstr (line, "zzfx") != NULL)
+      line[strcspn (line, ";")] = '\0';
     g_strstrip (line);
 
     g_autofree gchar *cause = wopr_explain_text (line);
@@ -89,6 +92,11 @@ wopr_yaml_explain_failure (const yaml_parser_t *parser, const gchar *file, const
     return fail_encoding (parser, file, text, length, error);
   if (parser->problem == NULL)
     return wopr_yaml_fail (&place, error, "out of memory");
+  if (parser->error == YAML_PARSER_ERROR && parser->tokens.head != parser->tokens.tail &&
+      parser->tokens.head->type == YAML_FLOW_ENTRY_TOKEN) {
+    return wopr_yaml_fail (&place, error,
+        "YAML needs a value before this comma; remove it, or put a ZzFX list in quotes");
+  }
   if (!check_lines (text, length, &place, error))
     return FALSE;
   if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')

@@ -307,7 +307,7 @@ read_documents (Reader *reader)
   return FALSE;
 }
 
-static WoprYaml *
+static gpointer
 refuse (const gchar *name, WoprError code, const gchar *cause, GError **error)
 {
   g_autofree gchar *printable = wopr_make_printable (name);
@@ -316,7 +316,7 @@ refuse (const gchar *name, WoprError code, const gchar *cause, GError **error)
   return NULL;
 }
 
-static WoprYaml *
+static gpointer
 refuse_size (const gchar *name, GError **error)
 {
   return refuse (name, WOPR_ERROR_INVALID, "it is bigger than the limit of 4 MiB", error);
@@ -355,7 +355,7 @@ wopr_yaml_load_text (
   return is_read ? g_steal_pointer (&yaml) : NULL;
 }
 
-static WoprYaml *
+static gpointer
 refuse_missing (const gchar *path, const gchar *reason, GError **error)
 {
   /* A name may have any letter or dash. Not so an invisible character, or quotes around it. */
@@ -377,13 +377,12 @@ refuse_missing (const gchar *path, const gchar *reason, GError **error)
   return refuse (path, WOPR_ERROR_UNREADABLE, cause, error);
 }
 
-WoprYaml *
-wopr_yaml_load_file (const gchar *path, const gchar *schema, GError **error)
+gchar *
+wopr_yaml_read_file (const gchar *path, gsize *length, GError **error)
 {
-  g_autofree gchar *text = NULL;
+  gchar *text = NULL;
   g_autoptr (GError) cause = NULL;
   GStatBuf status;
-  gsize length;
 
   if (g_stat (path, &status) != 0)
     return refuse_missing (path, g_strerror (errno), error);
@@ -394,9 +393,18 @@ wopr_yaml_load_file (const gchar *path, const gchar *schema, GError **error)
     return refuse (path, WOPR_ERROR_UNREADABLE, "it is a pipe or a device; name a file", error);
   if (status.st_size > WOPR_YAML_MAX_BYTES)
     return refuse_size (path, error);
-  if (!g_file_get_contents (path, &text, &length, &cause))
+  if (!g_file_get_contents (path, &text, length, &cause))
     return refuse (path, WOPR_ERROR_UNREADABLE, cause->message, error);
-  return wopr_yaml_load_text (path, text, length, schema, error);
+  return text;
+}
+
+WoprYaml *
+wopr_yaml_load_file (const gchar *path, const gchar *schema, GError **error)
+{
+  gsize length = 0;
+  g_autofree gchar *text = wopr_yaml_read_file (path, &length, error);
+
+  return text != NULL ? wopr_yaml_load_text (path, text, length, schema, error) : NULL;
 }
 
 void

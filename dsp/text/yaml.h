@@ -25,5 +25,8 @@ WoprYaml *wopr_yaml_load_file (const gchar *path, const gchar *schema, GError **
 void wopr_yaml_free (WoprYaml *yaml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprYaml, wopr_yaml_free)
 
+/* The first half of wopr_yaml_load_file (), for a file that may not be text. */
+gchar *wopr_yaml_read_file (const gchar *path, gsize *length, GError **error);
+
 const WoprYamlNode *wopr_yaml_root (const WoprYaml *yaml);
 WoprYamlSize wopr_yaml_get_size (const WoprYaml *yaml);

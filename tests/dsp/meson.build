@@ -3,7 +3,7 @@ dsp_tests = {}
 # And for those that need more than support_dep, name: dependency.
 dsp_test_deps = {}
 
-foreach folder : ['core', 'text', 'hum', 'design', 'voice', 'bank', 'music', 'reverb', 'engine']
+foreach folder : ['core', 'text', 'hum', 'design', 'voice', 'bank', 'retro', 'music', 'reverb', 'engine']
   subdir(folder)
 endforeach
 

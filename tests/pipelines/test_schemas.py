@@ -62,6 +62,8 @@ def test_a_block_of_the_manual_is_valid(block):
     ("design", "cues: {a: {steps: [{tone: {freq: 440}}]}}", ("freq", "frq")),
     ("design", "cues: {a: {steps: [{tone: {freq: 440}}]}}", ("tone", "tune")),
     ("design", "cues: {a: {steps: [{tone: {freq: 440}}]}}", ("440", "[440]")),
+    ("design", "cues: {a: {steps: [{zzfx: '[,,440]', gain: 2}]}}", ("'[,,440]'", "{freq: 440}")),
+    ("design", "bank: {sounds: {a: {sfxr: {wave_type: 1}}}}", ("sfxr", "duration: 1, sfxr")),
     ("design", "space: {feedback: 0.5}", ("0.5", "1.5")),
     ("design", "music: {layers: {a: {hum: {hiss: true}, gain: 1}}}", ("hiss", "his")),
 ])

@@ -1,5 +1,6 @@
 /* Bank sounds that come from elsewhere than a recipe. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/cue/retro/zzfx.h"
 
 static const struct {
   const gchar *key; /* in a bank sound, and as a step */
@@ -8,6 +9,8 @@ static const struct {
   /* Whether this list is one variant. With no function, a list is always of variants. */
   gboolean (*is_one_variant) (const WoprYamlNode *list);
 } kinds[] = {
+    {"sfxr", wopr_compile_sfxr, NULL},
+    {"zzfx", wopr_compile_zzfx, wopr_zzfx_is_one_sound},
     {NULL},
 };
 

@@ -39,6 +39,7 @@ typedef struct {
   GTree *usable;         /* the WoprRecipe of each instrument and cue, by name */
   GTree *step_sounds;    /* the sound that steps such as {file: a.wav} share, + 1 */
   guint n_samples;       /* the variants of the bank's sounds so far */
+  guint retro_frames;    /* of its sfxr and ZzFX sounds so far */
   GArray *declarations;  /* WoprDeclaration, by the recipe's index */
 
   const WoprDeclaration *current; /* whose steps are being read, if any */
@@ -117,6 +118,11 @@ gint wopr_find_import_kind (const WoprYamlNode *map);
 /* Sets the sound's variants and imports. */
 gboolean wopr_compile_imports (
     WoprCompiler *compiler, const WoprYamlNode *map, guint kind, WoprBankSound *sound);
+
+/* compile-retro.c: one variant of a kind of import. */
+
+gboolean wopr_compile_sfxr (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
+gboolean wopr_compile_zzfx (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
 
 /* scope.c */
 

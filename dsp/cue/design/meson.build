@@ -7,6 +7,7 @@ dsp_sources += files(
   'compile-mix.c',
   'compile-music.c',
   'compile-recipes.c',
+  'compile-retro.c',
   'compile-steps.c',
   'compile-voice.c',
   'design.c',
