@@ -30,6 +30,7 @@ static const SignalText signal_texts[] = {
         "Sets one of the design's params, or a number of the mix. False if it is refused"},
     {"duck", "to hold", "Dips the music to the linear gain `to`, for `hold` seconds"},
     {"can-play", "name", "Whether the cue exists and its bank sounds are ready"},
+    {"get-cue-args", "name", "The cue's arguments with their defaults, or NULL for an unknown cue"},
     {"bank-want", "key", "Renders a bank sound next. False if there is no such sound"},
     {"bank-drop", "key", "Frees a bank sound. False if there is no such sound"},
     {"cue-started", "id name time running-time", "A play begins"},
