@@ -123,8 +123,8 @@ wopr_option_unit (const WoprOption *option)
 {
   /* What is neither measured in a unit that can be written, nor an amplitude. */
   static const gchar *const plain[] = {"beats", "bpm", "cents", "count", "curve", "deg", "duty",
-      "far", "minute", "near", "pan", "pitch", "ratio", "speed", "voices", "vx", "vy", "vz", "x",
-      "y", "z", NULL};
+      "far", "minute", "near", "pan", "paused", "pitch", "ratio", "sound", "speed", "voices", "vx",
+      "vy", "vz", "x", "y", "z", NULL};
   const gchar *word = option->c_name != NULL ? option->c_name : option->name;
 
   for (const gchar *at = word; *at != '\0'; at++) {

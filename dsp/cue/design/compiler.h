@@ -12,7 +12,7 @@ typedef struct {
   GPtrArray *blocks, *waves, *profiles;
   GArray *bank_sounds; /* WoprBankSound; steps add to it */
   GStringChunk *names;
-  GTree *cues, *params, *sounds, *words;
+  GTree *buses, *cues, *params, *sounds, *words;
   GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
 } WoprDesignStore;
 
@@ -195,6 +195,8 @@ gboolean wopr_check_order (WoprCompiler *compiler, const WoprYamlNode *node, con
 gboolean wopr_compile_mix (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_tables (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_params (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_world (WoprCompiler *compiler, const WoprYamlNode *node);
+gboolean wopr_compile_buses (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_space (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_chain (WoprCompiler *compiler, const WoprYamlNode *node);
 gboolean wopr_compile_waves (WoprCompiler *compiler, const WoprYamlNode *node);
@@ -229,6 +231,9 @@ gboolean wopr_voice_has_key (WoprVoiceKind kind, const gchar *key);
 
 /* NULL is noise. */
 const WoprWave *wopr_compiler_get_wave (const WoprCompiler *compiler, guint index);
+
+/* `*bus` stays as it is if the key is left out. */
+gboolean wopr_compile_bus_name (WoprCompiler *compiler, const WoprYamlNode *node, guint *bus);
 
 /* Sine if it is left out, and NULL for `noise`. */
 gboolean wopr_compile_wave_name (

@@ -38,6 +38,7 @@ wopr_design_store_new (void)
   store->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_hum_profile_unref);
   store->bank_sounds = g_array_new (FALSE, FALSE, sizeof (WoprBankSound));
   store->names = g_string_chunk_new (1024);
+  store->buses = g_tree_new (wopr_compare_labels);
   store->cues = g_tree_new (wopr_compare_labels);
   store->sounds = g_tree_new (wopr_compare_labels);
   store->held_args[FALSE] = g_tree_new (wopr_compare_labels);
@@ -58,6 +59,7 @@ store_clear (gpointer data)
   g_tree_unref (store->held_args[FALSE]);
   g_tree_unref (store->sounds);
   g_tree_unref (store->cues);
+  g_tree_unref (store->buses);
   g_string_chunk_free (store->names);
   g_array_unref (store->bank_sounds);
   g_ptr_array_unref (store->profiles);
@@ -103,6 +105,12 @@ wopr_design_find_held_cue_with (const WoprDesign *design, const gchar *arg, gboo
   gint index = find_index (store_of (design)->held_args[takes_words], arg);
 
   return index >= 0 ? &design->cues[index] : NULL;
+}
+
+gint
+wopr_design_find_bus (const WoprDesign *design, const gchar *name)
+{
+  return find_index (store_of (design)->buses, name);
 }
 
 gint

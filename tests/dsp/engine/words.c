@@ -35,6 +35,13 @@ static const Pair pairs[] = {
         "mix: {master: 0.1, root: 220}\nspace: {taps: [[0.05, 0]], lowpass: 1000}\n" CUE (
             "gain: 1, ", "{repeat: 3, at: i * 0.02, tone: {freq: hz(i), send: 1}}"),
         "a"},
+    {"buses",
+        "buses: {b: {gain: -20dB, lowpass: 2kHz, smooth: 20ms, reverb: {decay: 500ms, damping: 3kHz, wet: -20dB}}}\n" CUE (
+            "bus: b, gain: 2, ", "{tone: {freq: 440, hold: 1}}"),
+        "a,fade=30ms; set-bus-volume,at=0.1,bus=b,volume=-20dB,fade=50ms; stop,at=0.3,fade=0.1s",
+        "buses: {b: {gain: 0.1, lowpass: 2000, smooth: 0.02, reverb: {decay: 0.5, damping: 3000, wet: 0.1}}}\n" CUE (
+            "bus: b, gain: 2, ", "{tone: {freq: 440, hold: 1}}"),
+        "a,fade=0.03; set-bus-volume,at=0.1,bus=b,volume=0.1,fade=0.05; stop,at=0.3,fade=0.1"},
     {"hum", "music: {layers: {a: {hum: {level: -12dB, echo_delay_left: 90ms}, smooth: 10ms}}}", "",
         "music: {layers: {a: {hum: {level: -12, echo_delay_left: 0.09}, smooth: 0.01}}}", ""},
     {"script", BY_HZ,
