@@ -10,6 +10,7 @@ gst_required = '>= 1.20'
 
 glib_dep = dependency('glib-2.0', version: '>= 2.66')
 yaml_dep = dependency('yaml-0.1')
+sndfile_dep = dependency('sndfile', version: '>= 1.0.31', required: get_option('sndfile'))
 math_dep = cc.find_library('m', required: false)
 gst_dep = dependency('gstreamer-1.0', version: gst_required)
 gst_base_dep = dependency('gstreamer-base-1.0', version: gst_required)

@@ -8,7 +8,7 @@ subdir('text')
 subdir('hum')
 subdir('cue')
 
-dsp_deps = [glib_dep, yaml_dep, gst_fft_dep, math_dep]
+dsp_deps = [glib_dep, yaml_dep, sndfile_dep, gst_fft_dep, math_dep]
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'

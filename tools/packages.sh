@@ -5,8 +5,8 @@
 # packages_of JOB What is installed for it. No sound server belongs here.
 packages_of() {
   case $1 in
-    build) echo gcc libc6-dev meson ninja-build pkg-config libyaml-dev libgstreamer1.0-dev \
-      libgstreamer-plugins-base1.0-dev ;;
+    build) echo gcc libc6-dev meson ninja-build pkg-config libyaml-dev libsndfile1-dev \
+      libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev ;;
     run) echo gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good ;;
     speakers) echo gstreamer1.0-alsa ;;
     test) echo python3-pytest python3-numpy python3-gi gir1.2-gstreamer-1.0 ges1.0-tools \

@@ -1,4 +1,5 @@
 subdir('design')
+subdir('file')
 subdir('voice')
 subdir('bank')
 subdir('retro')

@@ -1,4 +1,5 @@
 /* Turns what the player reports into signals, messages and log lines. */
+#include "dsp/core/error.h"
 #include "gst/cue/gstgamecuesrc-private.h"
 
 static guint cue_signals[WOPR_NOTIFY_DROPPED + 1];
@@ -46,12 +47,25 @@ gst_game_cue_notifications_install (GstGameCueSrcClass *klass)
 }
 
 static void
+warn_of_file (GstElement *src, const WoprNotification *event)
+{
+  g_autofree gchar *design = wopr_make_printable (event->where);
+
+  GST_ELEMENT_WARNING (src, RESOURCE, READ,
+      ("%s:%u:%u: in its sound file, %s: %s", design, event->line, event->column, event->name,
+          event->cause),
+      (NULL));
+}
+
+static void
 notify (const WoprNotification *event, gpointer src)
 {
   GstClockTime time, running_time;
 
   if (event->kind == WOPR_NOTIFY_FINISH) {
     gst_wopr_base_src_finish_at (src, event->frame, event->finish_s);
+  } else if (event->kind == WOPR_NOTIFY_FILE) {
+    warn_of_file (src, event);
   } else if (event->kind == WOPR_NOTIFY_WARNING) {
     GST_INFO_OBJECT (src, "%s (%u): %s:%u:%u: %s", event->name, event->id, event->where,
         event->line, event->column, event->cause);

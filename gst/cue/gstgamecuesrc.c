@@ -2,7 +2,7 @@
  * SECTION:element-gamecuesrc
  * @title: gamecuesrc
  *
- * A game's whole sound engine, with no sound files: cues, a mixer, a bank of sounds rendered ahead
+ * A game's whole sound engine: cues, a mixer, a bank of sounds rendered ahead or read from files,
  * and music that follows the game. One YAML file describes the sounds. An app plays them with
  * action signals, and a pipeline with a script. Idle, the element streams silence.
  *
@@ -22,6 +22,7 @@ GST_DEBUG_CATEGORY (gst_game_cue_src_debug);
 
 enum {
   PROP_DESIGN = 1,
+  PROP_DESIGN_DIR, /* before the text, since presets load in this order */
   PROP_DESIGN_TEXT,
   PROP_SCRIPT,
   PROP_CUES,
@@ -42,9 +43,17 @@ is_control (guint prop_id)
   return prop_id >= PROP_FIRST_CONTROL && prop_id < PROP_FIRST_CONTROL + WOPR_N_CONTROLS;
 }
 
+static gboolean
+is_source (guint prop_id)
+{
+  return prop_id == PROP_DESIGN || prop_id == PROP_DESIGN_TEXT || prop_id == PROP_DESIGN_DIR;
+}
+
 static WoprDesignSource
 source_of (guint prop_id)
 {
+  if (prop_id == PROP_DESIGN_DIR)
+    return WOPR_DESIGN_FOLDER;
   return prop_id == PROP_DESIGN ? WOPR_DESIGN_PATH : WOPR_DESIGN_TEXT;
 }
 
@@ -76,7 +85,7 @@ gst_game_cue_src_set_property (
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
 
-  if (prop_id == PROP_DESIGN || prop_id == PROP_DESIGN_TEXT) {
+  if (is_source (prop_id)) {
     set_design (self, source_of (prop_id), g_value_get_string (value));
   } else if (prop_id == PROP_SCRIPT) {
     GST_OBJECT_LOCK (self);
@@ -121,7 +130,7 @@ gst_game_cue_src_get_property (GObject *object, guint prop_id, GValue *value, GP
 {
   GstGameCueSrc *self = GST_GAME_CUE_SRC (object);
 
-  if (prop_id == PROP_DESIGN || prop_id == PROP_DESIGN_TEXT) {
+  if (is_source (prop_id)) {
     g_value_take_string (
         value, wopr_cue_loader_dup_source (&self->control.loader, source_of (prop_id)));
   } else if (prop_id == PROP_SCRIPT) {
@@ -364,6 +373,10 @@ install_properties (GObjectClass *object_class)
       g_param_spec_string ("design-text", "Design text",
           "A sound design as YAML text, which is played in place of the file in design", NULL,
           playing));
+  g_object_class_install_property (object_class, PROP_DESIGN_DIR,
+      g_param_spec_string ("design-dir", "Design folder",
+          "The folder from which the paths in design-text start; with none, it can play no file",
+          NULL, playing));
   g_object_class_install_property (object_class, PROP_SCRIPT,
       g_param_spec_string ("script", "Script",
           "Timed commands, with times in seconds, as in \"start; coin,at=0.5\"; with no duration, "

@@ -2,7 +2,7 @@
  * known when the design loads, and it keeps its own rate and level. */
 #pragma once
 
-#include <glib.h>
+#include "dsp/cue/file/sound-file.h"
 
 typedef struct WoprImport WoprImport;
 
@@ -14,10 +14,11 @@ typedef const gchar *WoprImportFunc (
 
 struct WoprImport {
   WoprImportFunc *render;
-  gconstpointer data; /* for `render`; the design owns it */
+  gconstpointer data;        /* for `render`; the design owns it */
+  const WoprSoundFile *file; /* if it is one, and so can be streamed */
   guint rate, channels, frames;
   gdouble operations; /* that `render` takes from a URI's budget */
   gdouble randomness; /* each play's speed is drawn evenly from 1 ± this, which is under 1 */
-  guint loop_start, loop_end; /* its own loop points in frames, or both 0 */
+  guint loop_start, loop_end; /* in frames, or both 0 */
   guint line, column;         /* in the design */
 };

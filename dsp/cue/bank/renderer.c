@@ -1,7 +1,6 @@
 #include "dsp/cue/bank/renderer.h"
 
 #include "dsp/core/units.h"
-#include "dsp/cue/bank/bandwidth.h"
 #include "dsp/cue/bank/reverbs.h"
 #include "dsp/cue/bank/sample.h"
 #include "dsp/cue/bank/saturator.h"
@@ -12,6 +11,13 @@
 #define BLOCK_FRAMES WOPR_BLOCK_MAX_FRAMES
 #define DRY_CHUNK_FRAMES 1024 /* with a reverb, its response sets the length */
 #define LEAD_FRAMES WOPR_SATURATOR_DELAY_FRAMES
+/* Where an import with no chain is cut: -100 dB. */
+#define SILENCE_FLOOR 1e-5
+
+/* The start of a streamed file is kept, so that a play need not wait for the disk. That is a third
+ * of a second, or less if there are so many that they would pass 32 MiB in stereo. */
+#define HEAD_FRAMES 16384
+#define ALL_HEADS_FRAMES (4 * 1024 * 1024)
 
 G_STATIC_ASSERT (LEAD_FRAMES >= WOPR_SAMPLE_MARGIN_FRAMES);
 
@@ -187,6 +193,18 @@ add_dry (const WoprBankRenderer *self, Channel *channel, guint frames, gfloat *o
   channel->lowpass = lowpass;
 }
 
+/* With no chain there are no filters, and with no drive only the saturator's delay. */
+static void
+add_unfiltered (Channel *channel, gboolean saturates, guint frames, gfloat *out)
+{
+  if (saturates)
+    wopr_saturator_process (channel->saturator, channel->dry, frames);
+  else
+    out += LEAD_FRAMES;
+  for (guint i = 0; i < frames; i++)
+    out[i] += channel->dry[i];
+}
+
 static gboolean
 render_chunks (const WoprBankRenderer *self, Job *job)
 {
@@ -204,7 +222,10 @@ render_chunks (const WoprBankRenderer *self, Job *job)
 
       /* The saturator delays the dry path by the lead, so the wet one is written that much later.
        */
-      add_dry (self, channel, frames, out);
+      if (job->sound->has_chain)
+        add_dry (self, channel, frames, out);
+      else
+        add_unfiltered (channel, job->sound->drive != 0, frames, out);
       if (channel->convolver != NULL)
         wopr_convolver_add (channel->convolver, voices_ended ? NULL : channel->wet, job->sound->wet,
             out + LEAD_FRAMES);
@@ -213,28 +234,53 @@ render_chunks (const WoprBankRenderer *self, Job *job)
   return TRUE;
 }
 
+/* Voices, and the loop that their sample is to have. */
+typedef struct {
+  const WoprVoiceSpec *voices;
+  guint n_voices;
+  guint64 noise_key;
+  gdouble loop_start_s, loop_end_s;
+} Input;
+
 static gboolean
-render_recipe (WoprBankRenderer *renderer, const WoprBankSound *sound, guint variant,
+render_input (WoprBankRenderer *self, const WoprBankSound *sound, Input input,
     const gint *cancelled, WoprSample *sample)
 {
-  const WoprBankSpec *bank = &renderer->design->bank;
+  const WoprBankSpec *bank = &self->design->bank;
   g_auto (Job) job = {.sound = sound, .cancelled = cancelled};
-  WoprVoiceGroupSetup setup = {.speed = 1, .gains = {1, {1, 1}}};
-  WoprPlan plan = {0};
+  WoprVoiceGroupSetup setup = {.speed = 1, .gains = {1, {1, 1}}, .noise_key = input.noise_key};
 
   job.raw = (WoprRawSample){
       .lead_frames = LEAD_FRAMES,
-      .frames = wopr_seconds_to_frames (sound->duration_s, renderer->rate),
-      .rate = renderer->rate,
+      .frames = wopr_seconds_to_frames (sound->duration_s, self->rate),
+      .rate = self->rate,
+      .keeps_level = !sound->has_chain,
   };
-  setup.noise_key = wopr_bank_plan_variant (
-      renderer->planner, renderer->design, renderer->seed, sound, variant, &plan);
+  if (input.loop_end_s > 0)
+    job.raw.min_frames = wopr_seconds_to_frames (
+        input.loop_end_s + WOPR_LOOP_FADE_S + bank->trim_fade_s, self->rate);
   /* A pool of its own, since the lanes that voices land in decide how their sum is rounded. */
-  job.pool = wopr_voice_pool_new (MAX (plan.n_voices, 1), renderer->rate, BLOCK_FRAMES);
-  job.voices = wopr_voice_pool_start (job.pool, &setup, plan.voices, plan.n_voices);
-  if (!open_channels (renderer, &job) || !render_chunks (renderer, &job))
+  job.pool = wopr_voice_pool_new (MAX (input.n_voices, 1), self->rate, BLOCK_FRAMES);
+  job.voices = wopr_voice_pool_start (job.pool, &setup, input.voices, input.n_voices);
+  if (!open_channels (self, &job) || !render_chunks (self, &job))
     return FALSE;
-  *sample = wopr_sample_finish (&job.raw, bank->trim_floor, bank->trim_fade_s);
+  *sample = sound->has_chain ? wopr_sample_finish (&job.raw, bank->trim_floor, bank->trim_fade_s)
+                             : wopr_sample_finish (&job.raw, SILENCE_FLOOR, 0);
+  wopr_sample_set_loop (sample, input.loop_start_s, input.loop_end_s);
+  return TRUE;
+}
+
+static gboolean
+render_recipe (WoprBankRenderer *self, const WoprBankSound *sound, guint variant,
+    const gint *cancelled, WoprSample *sample)
+{
+  WoprPlan plan = {0};
+  guint64 key =
+      wopr_bank_plan_variant (self->planner, self->design, self->seed, sound, variant, &plan);
+  Input input = {plan.voices, plan.n_voices, key, sound->loop_start_s, sound->loop_end_s};
+
+  if (!render_input (self, sound, input, cancelled, sample))
+    return FALSE;
   sample->warning.text = plan.failure;
   if (plan.failure == NULL && plan.n_warnings > 0) {
     sample->warning.line = plan.warnings->line;
@@ -244,31 +290,62 @@ render_recipe (WoprBankRenderer *renderer, const WoprBankSound *sound, guint var
   return TRUE;
 }
 
-static gboolean
-render_import (const WoprImport *import, guint64 key, const gint *cancelled, WoprSample *sample)
+/* One that fails has no frames. */
+static WoprSample
+load_import (
+    const WoprBankRenderer *self, const WoprBankSound *sound, guint variant, const gint *cancelled)
 {
+  const WoprImport *whole = &sound->imports[variant];
+  WoprImport part = *whole;
   gfloat *channels[2] = {NULL, NULL};
+  WoprSample sample;
   const gchar *failure;
 
-  *sample = wopr_sample_allocate (import->rate, import->channels, import->frames, channels);
-  failure = import->render (import, key, cancelled, channels);
-  if (failure != NULL || g_atomic_int_get (cancelled)) {
-    wopr_sample_clear (sample);
-    sample->warning.line = import->line;
-    sample->warning.column = import->column;
-    sample->warning.text = failure;
-    return !g_atomic_int_get (cancelled);
+  if (sound->streams)
+    part.frames =
+        MIN (part.frames, MIN (HEAD_FRAMES, ALL_HEADS_FRAMES / self->design->bank.n_streamed));
+  sample = wopr_sample_allocate (part.rate, part.channels, part.frames, channels);
+  failure = part.render (&part, hash_variant (self->seed, sound, variant), cancelled, channels);
+  if (failure != NULL) {
+    wopr_sample_clear (&sample);
+    return (WoprSample){.warning = {part.line, part.column, failure}};
   }
-  wopr_sample_measure_bandwidth (sample);
-  return TRUE;
+  /* A stream cannot be measured, and must sound the same as its file in memory. */
+  sample.min_step = sample.max_step = 1;
+  sample.frames = whole->frames;
+  sample.head_frames = part.frames;
+  sample.stream_from = sound->streams ? whole->file : NULL;
+  sample.loop = (WoprSampleLoop){.start = whole->loop_start, .end = whole->loop_end};
+  return sample;
+}
+
+static gboolean
+render_import (WoprBankRenderer *self, const WoprBankSound *sound, guint variant,
+    const gint *cancelled, WoprSample *sample)
+{
+  WoprSample loaded = load_import (self, sound, variant, cancelled);
+  WoprVoiceSpec voice = {WOPR_VOICE_BANK, .gain = 1, .bank = {.sample = &loaded, .speed = 1}};
+  gboolean is_done = !g_atomic_int_get (cancelled);
+
+  loaded.is_imported = TRUE;
+  if (is_done && (sound->duration_s == 0 || loaded.frames == 0)) {
+    *sample = loaded;
+    return TRUE;
+  }
+  is_done = is_done &&
+      render_input (self, sound,
+          (Input){&voice, 1, 0, (gdouble) loaded.loop.start / loaded.rate,
+              (gdouble) loaded.loop.end / loaded.rate},
+          cancelled, sample);
+  sample->is_imported = TRUE;
+  wopr_sample_clear (&loaded);
+  return is_done;
 }
 
 gboolean
 wopr_bank_renderer_render (WoprBankRenderer *renderer, const WoprBankSound *sound, guint variant,
     const gint *cancelled, WoprSample *sample)
 {
-  if (sound->imports == NULL)
-    return render_recipe (renderer, sound, variant, cancelled, sample);
-  return render_import (
-      &sound->imports[variant], hash_variant (renderer->seed, sound, variant), cancelled, sample);
+  return sound->imports != NULL ? render_import (renderer, sound, variant, cancelled, sample)
+                                : render_recipe (renderer, sound, variant, cancelled, sample);
 }

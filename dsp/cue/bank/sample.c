@@ -62,9 +62,11 @@ wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s)
   for (guint c = 0; c < n_channels && peak > LEAST_PEAK; c++) {
     guint end = find_end (raw->channels[c] + raw->lead_frames, raw->frames, floor * peak);
 
-    sample.frames = MAX (sample.frames, end);
+    sample.frames = MAX (sample.frames, MAX (end, MIN (raw->min_frames, raw->frames)));
   }
 
+  if (raw->keeps_level)
+    peak = 1;
   /* A click shorter than the fade would otherwise lose its attack. */
   fade_frames = MIN (wopr_seconds_to_frames (fade_s, raw->rate), sample.frames / 2);
   for (guint c = 0; c < n_channels; c++)
@@ -72,6 +74,36 @@ wopr_sample_finish (WoprRawSample *raw, gdouble floor, gdouble fade_s)
         g_steal_pointer (&raw->channels[c]), raw->lead_frames, sample.frames, peak, fade_frames);
   wopr_sample_measure_bandwidth (&sample);
   return sample;
+}
+
+static gdouble
+sum_squares (const WoprSample *sample, guint first, guint frames)
+{
+  gdouble sum = 0;
+
+  for (guint c = 0; c < 2 && sample->samples[c] != NULL; c++)
+    for (guint i = first; i < first + frames; i++)
+      sum += (gdouble) sample->samples[c][i] * sample->samples[c][i];
+  return sum;
+}
+
+void
+wopr_sample_set_loop (WoprSample *sample, gdouble start_s, gdouble end_s)
+{
+  WoprSampleLoop loop = {wopr_seconds_to_frames (start_s, sample->rate),
+      wopr_seconds_to_frames (end_s, sample->rate), .fade_depth = 1};
+  gdouble head, tail;
+
+  if (loop.start >= loop.end || loop.end > sample->frames)
+    return;
+  loop.fade_frames = MIN (wopr_seconds_to_frames (WOPR_LOOP_FADE_S, sample->rate),
+      MIN (loop.end - loop.start, sample->frames - loop.end));
+  /* The start gives way only as far as the end makes up for it, so a beat keeps its attack. */
+  head = sum_squares (sample, loop.start, loop.fade_frames);
+  tail = sum_squares (sample, loop.end, loop.fade_frames);
+  if (tail < head)
+    loop.fade_depth = (gfloat) sqrt (tail / head);
+  sample->loop = loop;
 }
 
 WoprSample
@@ -96,5 +128,7 @@ wopr_sample_clear (WoprSample *sample)
 gsize
 wopr_sample_get_bytes (const WoprSample *sample)
 {
+  if (sample->stream_from != NULL)
+    return 0;
   return sample->frames * sizeof (gfloat) * (sample->samples[1] != NULL ? 2 : 1);
 }

@@ -13,6 +13,7 @@
 /* In a budget's operations, for a frame of one channel. An impulse is made at 48 kHz. */
 #define DRY_COST 15
 #define WET_COST 45
+#define RESAMPLE_COST 16
 #define IMPULSE_COST 150
 #define MODE_COST 4
 #define IMPULSE_RATE 48000
@@ -27,7 +28,7 @@ count_sample_bytes (const WoprBankSpec *spec, guint rate)
   for (guint i = 0; i < spec->n_sounds; i++) {
     const WoprBankSound *sound = &spec->sounds[i];
 
-    for (guint v = 0; sound->imports != NULL && v < sound->variants; v++)
+    for (guint v = 0; sound->imports != NULL && !sound->streams && v < sound->variants; v++)
       bytes += sizeof (gfloat) * sound->imports[v].channels * sound->imports[v].frames;
     bytes += wopr_seconds_to_frames (sound->duration_s, rate) * sound->channels * sound->variants *
         sizeof (gfloat);
@@ -81,16 +82,19 @@ wopr_bank_check_size (const WoprBankSpec *spec, guint rate, GError **error)
 }
 
 static gdouble
-estimate_recipe (WoprPlanner *planner, const WoprDesign *design, guint64 seed, guint rate,
+estimate_variant (WoprPlanner *planner, const WoprDesign *design, guint64 seed, guint rate,
     const WoprBankSound *sound, guint variant)
 {
   /* A convolution goes in chunks of up to a sixteenth of its reverb. */
   gdouble wet_s = sound->reverb != NULL && sound->wet != 0
       ? sound->duration_s + sound->reverb->length_s / 16
       : 0;
-  gdouble work = (sound->duration_s * DRY_COST + wet_s * WET_COST) * rate * sound->channels;
+  gdouble work =
+      VARIANT_COST + (sound->duration_s * DRY_COST + wet_s * WET_COST) * rate * sound->channels;
   WoprPlan plan = {0};
 
+  if (sound->imports != NULL)
+    return work + sound->imports[variant].operations + sound->duration_s * rate * RESAMPLE_COST;
   wopr_bank_plan_variant (planner, design, seed, sound, variant, &plan);
   /* It is planned here, and again when it is rendered. */
   work += 2.0 * wopr_planner_get_work (planner);
@@ -116,11 +120,9 @@ wopr_bank_spend (
   planner = wopr_planner_new ();
   for (const WoprBankSound *sound = spec->sounds; sound < spec->sounds + spec->n_sounds; sound++) {
     for (guint variant = 0; variant < sound->variants; variant++) {
-      gdouble work = sound->imports != NULL
-          ? sound->imports[variant].operations
-          : estimate_recipe (planner, design, seed, rate, sound, variant);
+      gdouble work = estimate_variant (planner, design, seed, rate, sound, variant);
 
-      if (!wopr_budget_spend (budget, 0, VARIANT_COST + work, "the bank", error))
+      if (!wopr_budget_spend (budget, 0, work, "the bank", error))
         return FALSE;
     }
   }

@@ -92,47 +92,119 @@ compile_reverbs (WoprCompiler *compiler, const WoprYamlNode *node, Bank *bank)
 }
 
 static gboolean
-declare_imported_sound (
-    WoprCompiler *compiler, const WoprYamlNode *body, guint kind, WoprBankSound *sound)
+find_reverb (
+    WoprCompiler *compiler, const WoprYamlNode *body, const Bank *bank, WoprBankSound *sound)
 {
-  const gchar *const keys[] = {wopr_import_key (kind), "lazy", NULL};
+  const WoprYamlNode *reverb = wopr_yaml_get (body, "reverb");
 
-  return wopr_check_keys (compiler, body, "an imported bank sound", NULL, keys) &&
-      wopr_compile_flag (compiler, body, "lazy", &sound->lazy) &&
-      wopr_compile_imports (compiler, body, kind, sound);
+  if (reverb != NULL)
+    sound->reverb = wopr_compiler_find (compiler, bank->reverbs, reverb, "reverb");
+  return reverb == NULL || sound->reverb != NULL;
+}
+
+static gboolean
+refuse_keys (
+    WoprCompiler *compiler, const WoprYamlNode *body, const gchar *const *keys, const gchar *owner)
+{
+  for (; *keys != NULL; keys++) {
+    if (wopr_yaml_get (body, *keys) != NULL) {
+      return wopr_yaml_fail (wopr_yaml_get (body, *keys), compiler->error,
+          "%s is only for %s; remove it", *keys, owner);
+    }
+  }
+  return TRUE;
+}
+
+/* A loop crossfades from what follows its end, which the trim's fade must not reach. */
+static void
+make_room_after_loop (const Bank *bank, gdouble loop_end_s, WoprBankSound *sound)
+{
+  if (loop_end_s > 0)
+    sound->duration_s =
+        MAX (sound->duration_s, loop_end_s + WOPR_LOOP_FADE_S + bank->spec.trim_fade_s);
+}
+
+/* An import that asks for an effect is rendered, as a recipe is, and so needs a duration. */
+static void
+measure_imports (const Bank *bank, WoprBankSound *sound)
+{
+  gdouble reverb_s = sound->reverb != NULL ? sound->reverb->length_s : 0;
+
+  for (guint i = 0; i < sound->variants; i++) {
+    const WoprImport *import = &sound->imports[i];
+
+    sound->duration_s = MAX (sound->duration_s, (gdouble) import->frames / import->rate + reverb_s);
+    make_room_after_loop (bank, (gdouble) import->loop_end / import->rate, sound);
+  }
+}
+
+static gboolean
+declare_imported_sound (WoprCompiler *compiler, const WoprYamlNode *body, const Bank *bank,
+    guint kind, WoprBankSound *sound)
+{
+  static const gchar *const recipe_keys[] = {
+      "duration", "variants", "channels", "let", "steps", NULL};
+  const gchar *const keys[] = {
+      wopr_import_key (kind), "loop", "stream", "lazy", "chain", "reverb", NULL};
+
+  if (!refuse_keys (compiler, body, recipe_keys, "a sound made of steps") ||
+      !wopr_compile_flag (compiler, body, "chain", &sound->has_chain))
+    return FALSE;
+
+  const WoprOption fields[] = {
+      {"drive", WOPR_MEMBER (WoprBankSound, drive), RANGE_DRIVE,
+          sound->has_chain ? bank->drive : 0},
+      {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_WET, bank->wet},
+      {0},
+  };
+
+  if (!wopr_check_keys (compiler, body, "an imported sound", fields, keys) ||
+      !wopr_compile_fields (compiler, body, fields, sound, NULL) ||
+      !wopr_compile_flag (compiler, body, "lazy", &sound->lazy) ||
+      !find_reverb (compiler, body, bank, sound) ||
+      !wopr_compile_imports (compiler, body, kind, sound))
+    return FALSE;
+  if (!sound->has_chain && sound->drive == 0 && sound->reverb == NULL)
+    return TRUE;
+  measure_imports (bank, sound);
+  return !sound->streams ||
+      wopr_yaml_fail (wopr_yaml_get (body, "stream"), compiler->error,
+          "a streamed sound is not rendered, so it has no chain, drive or reverb; remove them, or "
+          "stream");
 }
 
 static gboolean
 declare_synthesised_sound (WoprCompiler *compiler, const WoprYamlNode *key,
     const WoprYamlNode *body, const Bank *bank, WoprBankSound *sound)
 {
-  static const gchar *const keys[] = {
-      "variants", "channels", "reverb", "lazy", "let", "steps", NULL};
+  /* The imports' keys are here to be suggested. */
+  static const gchar *const keys[] = {"variants", "channels", "reverb", "lazy", "loop", "let",
+      "steps", "file", "sfxr", "zzfx", NULL};
+  static const gchar *const import_keys[] = {"stream", "chain", NULL};
   const WoprOption fields[] = {
       {"duration", WOPR_MEMBER (WoprBankSound, duration_s), 0.001, 60, 0},
       {"drive", WOPR_MEMBER (WoprBankSound, drive), RANGE_DRIVE, bank->drive},
       {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_WET, bank->wet},
       {0},
   };
-  const WoprYamlNode *reverb = wopr_yaml_get (body, "reverb");
 
+  sound->has_chain = TRUE;
   sound->variants = 2;
   sound->channels = 1;
-  if (!wopr_check_keys (compiler, body, "a bank sound", fields, keys) ||
+  if (!refuse_keys (compiler, body, import_keys, "an imported sound, such as a file") ||
+      !wopr_check_keys (compiler, body, "a bank sound", fields, keys) ||
       wopr_compiler_require (compiler, body, "the bank sound", "duration") == NULL ||
       !wopr_compile_fields (compiler, body, fields, sound, NULL) ||
       !wopr_compile_count (compiler, wopr_yaml_get (body, "variants"), "variants", 1,
           WOPR_MAX_VARIANTS, &sound->variants) ||
       !wopr_compile_count (
           compiler, wopr_yaml_get (body, "channels"), "channels", 1, 2, &sound->channels) ||
-      !wopr_compile_flag (compiler, body, "lazy", &sound->lazy))
+      !wopr_compile_flag (compiler, body, "lazy", &sound->lazy) ||
+      !find_reverb (compiler, body, bank, sound) ||
+      !wopr_compile_loop_points (compiler, wopr_yaml_get (body, "loop"), sound->duration_s,
+          &sound->loop_start_s, &sound->loop_end_s))
     return FALSE;
-
-  if (reverb != NULL) {
-    sound->reverb = wopr_compiler_find (compiler, bank->reverbs, reverb, "reverb");
-    if (sound->reverb == NULL)
-      return FALSE;
-  }
+  make_room_after_loop (bank, sound->loop_end_s, sound);
   sound->recipe = wopr_declare_recipe (compiler, sound->name,
       (WoprDeclaration){
           .kind = WOPR_RECIPE_SOUND, .key = key, .body = body, .takes_pan = sound->channels == 2});
@@ -145,7 +217,7 @@ declare_sound (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlNo
 {
   gint kind = wopr_find_import_kind (body);
 
-  return kind >= 0 ? declare_imported_sound (compiler, body, kind, sound)
+  return kind >= 0 ? declare_imported_sound (compiler, body, bank, kind, sound)
                    : declare_synthesised_sound (compiler, key, body, bank, sound);
 }
 
@@ -171,10 +243,12 @@ wopr_declare_step_sound (WoprCompiler *compiler, const WoprYamlNode *step, guint
 {
   guint kind = wopr_find_import_kind (step);
   const WoprYamlNode *value = wopr_yaml_get (step, wopr_import_key (kind));
-  gboolean is_shared = value->kind == WOPR_YAML_SCALAR;
-  g_autofree gchar *name = g_strconcat (wopr_import_key (kind), is_shared ? ": " : " in ",
-      is_shared ? value->text : compiler->current->recipe->name, NULL);
-  guint found = GPOINTER_TO_UINT (g_tree_lookup (compiler->step_sounds, name));
+  gboolean is_text = value->kind == WOPR_YAML_SCALAR;
+  gboolean is_shared =
+      is_text && wopr_yaml_get (step, "loop") == NULL && wopr_yaml_get (step, "stream") == NULL;
+  g_autofree gchar *name = g_strconcat (wopr_import_key (kind), is_text ? ": " : " in ",
+      is_text ? value->text : compiler->current->recipe->name, NULL);
+  guint found = is_shared ? GPOINTER_TO_UINT (g_tree_lookup (compiler->step_sounds, name)) : 0;
   WoprBankSound sound = {.name = wopr_compiler_keep (compiler, wopr_make_printable (name))};
 
   *index = found != 0 ? found - 1 : compiler->store->bank_sounds->len;
@@ -227,6 +301,7 @@ declare_sounds (
   g_autofree guint *ranks = g_new0 (guint, n_sounds + 1);
   g_autofree WoprBankSound *sounds = g_new0 (WoprBankSound, n_sounds + 1);
 
+  compiler->store->design.bank = bank->spec;
   if (!wopr_yaml_expect_map (node, "sounds", compiler->error))
     return FALSE;
   for (guint i = 0; i < n_sounds; i++) {
@@ -248,7 +323,6 @@ declare_sounds (
         !count_samples (compiler, node->keys[i], sound))
       return FALSE;
   }
-  compiler->store->design.bank = bank->spec;
   append_sounds (compiler->store, sounds, n_sounds);
   return TRUE;
 }

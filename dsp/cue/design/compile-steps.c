@@ -21,7 +21,7 @@ static const gchar *const companions[][4] = {
     [FORM_USE] = {"with"},
     [FORM_SWITCH] = {"cases", "else"},
     [FORM_BANK] = {"gain", "send"},
-    [FORM_IMPORT] = {"gain", "send"},
+    [FORM_IMPORT] = {"gain", "send", "loop", "stream"},
 };
 
 /* NULL past the last. */

@@ -39,6 +39,7 @@ typedef struct {
   GTree *usable;         /* the WoprRecipe of each instrument and cue, by name */
   GTree *step_sounds;    /* the sound that steps such as {file: a.wav} share, + 1 */
   guint n_samples;       /* the variants of the bank's sounds so far */
+  guint64 import_bytes;  /* of those that are imported, and not streamed */
   guint retro_frames;    /* of its sfxr and ZzFX sounds so far */
   GArray *declarations;  /* WoprDeclaration, by the recipe's index */
 
@@ -115,14 +116,21 @@ const gchar *wopr_import_key (guint kind); /* NULL past the last */
 /* Of a bank sound or a step; -1 if it has none's key. */
 gint wopr_find_import_kind (const WoprYamlNode *map);
 
-/* Sets the sound's variants and imports. */
+/* Sets the sound's variants and imports, with the map's `loop` and `stream`. */
 gboolean wopr_compile_imports (
     WoprCompiler *compiler, const WoprYamlNode *map, guint kind, WoprBankSound *sound);
 
-/* compile-retro.c: one variant of a kind of import. */
+/* compile-file.c and compile-retro.c: one variant of a kind of import. */
 
+gboolean wopr_compile_file (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
 gboolean wopr_compile_sfxr (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
 gboolean wopr_compile_zzfx (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
+
+/* compile-loop.c */
+
+/* Leaves a loop from 0 to `length_s` for `true`, and both 0 for none. */
+gboolean wopr_compile_loop_points (WoprCompiler *compiler, const WoprYamlNode *node,
+    gdouble length_s, gdouble *start_s, gdouble *end_s);
 
 /* scope.c */
 

@@ -16,6 +16,8 @@
 #define WOPR_MAX_VARIANTS 64
 #define WOPR_MAX_PLAY_VOICES 1024
 #define WOPR_MAX_BANK_BYTES (256 * 1024 * 1024)
+/* The crossfade at the seam of a loop that the bank renders. */
+#define WOPR_LOOP_FADE_S 0.03
 
 typedef struct WoprExpr WoprExpr;
 typedef struct WoprRecipe WoprRecipe; /* the steps and values of a cue or a bank sound */
@@ -86,18 +88,21 @@ typedef struct {
 
 typedef struct {
   const gchar *name;
-  gdouble duration_s;
+  gdouble duration_s; /* 0 for imports that are played as they are */
   guint variants, channels;
   const WoprReverbSpec *reverb; /* NULL is dry */
   gdouble drive, wet;           /* its own, or the bank chain's */
-  gboolean lazy;
-  const WoprRecipe *recipe;  /* it has either this, */
-  const WoprImport *imports; /* or one of these for each variant */
+  gboolean lazy, streams;
+  gboolean has_chain;               /* it is filtered, scaled to peak 1 and trimmed */
+  gdouble loop_start_s, loop_end_s; /* a recipe's, or both 0 */
+  const WoprRecipe *recipe;         /* it has either this, */
+  const WoprImport *imports;        /* or one of these for each variant */
 } WoprBankSound;
 
 typedef struct {
   const WoprBankSound *sounds; /* in the order of rendering */
   guint n_sounds;
+  guint n_streamed; /* variants */
   gdouble highpass_hz, lowpass_hz, reverb_lowpass_hz;
   gdouble trim_floor, trim_fade_s;
 } WoprBankSpec;

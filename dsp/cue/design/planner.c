@@ -227,7 +227,7 @@ run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
     return TRUE;
 
   spec.at_s = CLAMP (parent.at_s, 0, WOPR_MAX_TIME_S);
-  spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER && spec.kind != WOPR_VOICE_BANK;
+  spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER;
   if (!planner->is_stereo)
     spec.pan = 0;
   planner->places[planner->n_voices] = (WoprStepPlace){step->line, step->column};

@@ -29,3 +29,4 @@
 #define WOPR_RANGE_LFO_RATE 0, 100 /* it is read once a block */
 #define WOPR_RANGE_EVERY 0.01, WOPR_MAX_WAIT
 #define WOPR_RANGE_BEATS 1.0 / 64, WOPR_MAX_WAIT
+#define WOPR_RANGE_LOOP 0, 1000000

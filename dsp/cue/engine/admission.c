@@ -109,6 +109,8 @@ check_samples (WoprPlays *plays, Candidate *candidate)
     case WOPR_SAMPLES_TOO_MANY:
       return refuse (candidate, "voices",
           "the plays that sound hold " G_STRINGIFY (WOPR_ENGINE_VOICES) " bank samples");
+    case WOPR_SAMPLES_TOO_MANY_STREAMS:
+      return refuse (candidate, "voices", G_STRINGIFY (WOPR_MAX_STREAMS) " files are streaming");
     default:
       return TRUE;
   }

@@ -39,6 +39,7 @@ wopr_instance_new (WoprBank *bank)
   *instance = (WoprInstance){
       .design = design,
       .bank = wopr_bank_ref (bank),
+      .streams = design->bank.n_streamed > 0 ? wopr_streams_new () : NULL,
       .music = wopr_music_new (
           design, key->seed, key->rate, wopr_clock_make (key->rate, 0).block_frames),
       .space = wopr_space_new (&design->space, key->rate),
@@ -63,6 +64,7 @@ wopr_instance_free (WoprInstance *instance)
 {
   g_clear_pointer (&instance->music, wopr_music_free);
   g_clear_pointer (&instance->space, wopr_space_free);
+  g_clear_pointer (&instance->streams, wopr_streams_free);
   wopr_bank_unref (instance->bank);
   g_free (instance->n_music_plays);
   g_free (instance->last_variants);

@@ -6,6 +6,7 @@
 #include "dsp/core/worker.h"
 #include "dsp/cue/bank/bank.h"
 #include "dsp/cue/engine/clock.h"
+#include "dsp/cue/file/stream.h"
 #include "dsp/cue/mix/buses.h"
 #include "dsp/cue/mix/space.h"
 #include "dsp/cue/music/music.h"
@@ -14,6 +15,7 @@ typedef struct WoprInstance {
   struct WoprInstance *older;
   const WoprDesign *design; /* the bank's */
   WoprBank *bank;
+  WoprStreams *streams; /* NULL if no sound is streamed */
   WoprMusic *music;
   WoprSpace *space;
   guint64 *n_music_plays; /* of each cue */

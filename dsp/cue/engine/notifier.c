@@ -14,8 +14,10 @@ wopr_next_id (gint *last_id)
 void
 wopr_notifier_add (WoprNotifier *notifier, WoprNotification notification)
 {
-  if ((notification.id == 0 && notification.kind != WOPR_NOTIFY_FINISH) ||
-      notification.frame < notifier->announce_from)
+  gboolean has_id =
+      notification.kind != WOPR_NOTIFY_FINISH && notification.kind != WOPR_NOTIFY_FILE;
+
+  if ((has_id && notification.id == 0) || notification.frame < notifier->announce_from)
     return;
   notifier->n_played += notification.kind == WOPR_NOTIFY_STARTED;
   notifier->n_dropped += notification.kind == WOPR_NOTIFY_DROPPED;

@@ -10,6 +10,7 @@ typedef enum {
   WOPR_NOTIFY_FINISHED,
   WOPR_NOTIFY_DROPPED,
   WOPR_NOTIFY_WARNING, /* a step of the play makes no sound */
+  WOPR_NOTIFY_FILE,    /* a sound file could not be played; it has no id, and is `name` */
   WOPR_NOTIFY_FINISH,  /* an event's `finish` has fallen due; it has no id */
 } WoprNotificationKind;
 

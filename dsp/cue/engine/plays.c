@@ -324,6 +324,8 @@ wopr_plays_render (WoprPlays *plays)
     step_all (plays);
   mixer->buses.sounding =
       wopr_voice_pool_render (plays->pool, mixer->buses.blocks, mixer->buses.heard);
+  if (G_UNLIKELY (plays->samples.watched.length > 0))
+    wopr_samples_report (&plays->samples, plays->notifier);
   if (move || wopr_voice_pool_count (plays->pool) != n_voices)
     end_finished (plays);
 }

@@ -64,14 +64,52 @@ take_spare_hold (WoprSamples *samples)
   return hold;
 }
 
-/* Only a sound that has a randomness of its own draws. */
-static gdouble
-draw_own_speed (const WoprInstance *instance, guint sound, WoprRandom *random)
+static void
+fill_in_part (WoprVoiceSpec *part, const WoprHold *hold, gdouble speed, WoprRandom *random)
+{
+  const WoprSample *sample = hold->sample;
+  gdouble randomness = hold->import != NULL ? hold->import->randomness : 0;
+
+  /* Only a sound that has a randomness of its own draws. */
+  if (randomness != 0)
+    speed *= wopr_random_between (random, 1 - randomness, 1 + randomness);
+  part->bank.sample = sample;
+  part->bank.speed = speed;
+  part->held &= sample->is_imported || sample->loop.end != 0;
+  /* A script that ends releases it only once it has played through. */
+  if (part->held && sample->frames > 0)
+    part->hold_s =
+        (wopr_bank_part_loops (part) ? sample->loop.end : sample->frames) / (sample->rate * speed);
+}
+
+/* FALSE if it needs a stream and there is none. */
+static gboolean
+watch_file (WoprSamples *samples, WoprInstance *instance, WoprHold *hold, WoprVoiceSpec *part)
+{
+  gboolean loops = wopr_bank_part_loops (part);
+
+  if (wopr_sample_needs_stream (hold->sample, loops)) {
+    hold->stream = wopr_stream_open (instance->streams, hold->sample, loops, samples->wait == NULL);
+    if (hold->stream == NULL)
+      return FALSE;
+  }
+  part->bank.stream = hold->stream;
+  hold->failure = hold->sample->warning.text;
+  if (hold->stream != NULL || hold->failure != NULL) {
+    hold->design = instance->design;
+    hold->link.data = hold;
+    g_queue_push_tail_link (&samples->watched, &hold->link);
+  }
+  return TRUE;
+}
+
+/* The variant that was last picked. */
+static const WoprImport *
+find_import (const WoprInstance *instance, guint sound)
 {
   const WoprImport *imports = instance->design->bank.sounds[sound].imports;
-  gdouble randomness = imports != NULL ? imports[instance->last_variants[sound]].randomness : 0;
 
-  return randomness != 0 ? wopr_random_between (random, 1 - randomness, 1 + randomness) : 1;
+  return imports != NULL ? &imports[instance->last_variants[sound]] : NULL;
 }
 
 WoprSamplesResult
@@ -96,7 +134,9 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
         lowpass_hz = wopr_random_between (random, values->lowpass_min_hz, values->lowpass_max_hz);
     }
 
-    hold = (WoprHold){*held, NULL, voice->bank.sound, instance->last_variants[voice->bank.sound]};
+    hold = (WoprHold){.next = *held,
+        .sound = voice->bank.sound,
+        .variant_before = instance->last_variants[voice->bank.sound]};
     hold.sample = hold_sample (samples, instance, hold.sound, wopr_random_next (random));
     /* Going on asks for the cue's other lazy sounds too. */
     if (hold.sample == NULL) {
@@ -106,13 +146,32 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
           : WOPR_SAMPLES_ONLY_LAST_READY;
       continue;
     }
+    hold.import = find_import (instance, hold.sound);
     *held = take_spare_hold (samples);
     **held = hold;
-    voice->bank.sample = hold.sample;
-    voice->bank.speed = speed * draw_own_speed (instance, hold.sound, random);
+    fill_in_part (voice, *held, speed, random);
     voice->lowpass_hz = lowpass_hz;
+    if (hold.import != NULL && hold.import->file != NULL &&
+        !watch_file (samples, instance, *held, voice))
+      return WOPR_SAMPLES_TOO_MANY_STREAMS;
   }
   return result;
+}
+
+void
+wopr_samples_report (WoprSamples *samples, WoprNotifier *notifier)
+{
+  for (GList *link = samples->watched.head; link != NULL; link = link->next) {
+    WoprHold *hold = link->data;
+    const gchar *problem = hold->stream != NULL ? wopr_stream_take_problem (hold->stream)
+                                                : g_steal_pointer (&hold->failure);
+
+    if (problem != NULL)
+      wopr_notifier_add (notifier,
+          (WoprNotification){WOPR_NOTIFY_FILE, .name = hold->import->file->name,
+              .frame = notifier->announce_from, .cause = problem, .where = hold->design->name,
+              .line = hold->import->line, .column = hold->import->column});
+  }
 }
 
 void
@@ -121,6 +180,9 @@ wopr_samples_release (WoprSamples *samples, WoprInstance *instance, WoprHold *he
   while (held != NULL) {
     WoprHold *next = held->next;
 
+    if (held->link.data != NULL)
+      g_queue_unlink (&samples->watched, &held->link);
+    g_clear_pointer (&held->stream, wopr_stream_close);
     if (wopr_bank_release (held->sample))
       wopr_instance_trim_later (instance);
     held->next = samples->spare;

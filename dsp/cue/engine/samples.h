@@ -3,18 +3,27 @@
 
 #include "dsp/cue/design/planner.h"
 #include "dsp/cue/engine/instance.h"
+#include "dsp/cue/engine/notifier.h"
 
 typedef struct WoprHold {
   struct WoprHold *next;
   const WoprSample *sample;
   guint sound;
   gint8 variant_before;
+
+  /* For a file that streams, or could not be read. */
+  GList link; /* in `watched` */
+  const WoprDesign *design;
+  const WoprImport *import;
+  WoprStream *stream;
+  const gchar *failure; /* yet to be told */
 } WoprHold;
 
 typedef struct {
   WoprHold *holds;
   guint capacity, n_touched;
   WoprHold *spare;
+  GQueue watched;
   const WoprInterrupt *wait; /* with this, a sound that is not ready is waited for */
 } WoprSamples;
 
@@ -23,6 +32,7 @@ typedef enum {
   WOPR_SAMPLES_NONE_READY,
   WOPR_SAMPLES_ONLY_LAST_READY,
   WOPR_SAMPLES_TOO_MANY,
+  WOPR_SAMPLES_TOO_MANY_STREAMS,
 } WoprSamplesResult;
 
 void wopr_samples_init (WoprSamples *samples, guint capacity, const WoprInterrupt *wait);
@@ -33,6 +43,9 @@ void wopr_samples_clear (WoprSamples *samples);
 WoprSamplesResult wopr_samples_pick (WoprSamples *samples, WoprInstance *instance,
     const WoprCueValues *values, WoprRandom *random, WoprPlan *plan, WoprHold **held,
     const gchar **missing);
+
+/* Tells what has gone wrong with the files of the samples that are held. */
+void wopr_samples_report (WoprSamples *samples, WoprNotifier *notifier);
 
 void wopr_samples_release (WoprSamples *samples, WoprInstance *instance, WoprHold *held);
 

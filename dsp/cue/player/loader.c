@@ -75,11 +75,14 @@ static gboolean
 load (WoprCueLoader *loader, const gchar *path, const gchar *text, gboolean is_from_uri,
     GError **error)
 {
+  const gchar *folder = loader->sources[WOPR_DESIGN_FOLDER];
   g_autoptr (WoprDesign) design = NULL;
   WoprBudget cost = {0};
   WoprBank *bank = NULL;
 
-  if (is_set (text)) {
+  if (is_set (text) && is_set (folder) && !is_from_uri) {
+    design = wopr_design_load_text_in (folder, "design-text", text, strlen (text), error);
+  } else if (is_set (text)) {
     design = wopr_design_load_text (
         "design-text", text, strlen (text), is_from_uri ? &cost : NULL, error);
   } else if (is_set (path)) {
@@ -108,6 +111,36 @@ load (WoprCueLoader *loader, const gchar *path, const gchar *text, gboolean is_f
   return loader->design != NULL;
 }
 
+/* With load_lock held. */
+static gboolean
+reload (WoprCueLoader *loader, GError **error)
+{
+  return load (loader, loader->sources[WOPR_DESIGN_PATH], loader->sources[WOPR_DESIGN_TEXT],
+      loader->is_from_uri, error);
+}
+
+static void
+keep_source (WoprCueLoader *loader, WoprDesignSource source, const gchar *value)
+{
+  gchar *copy = g_strdup (value);
+
+  HOLDING (lock);
+
+  g_free (loader->sources[source]);
+  loader->sources[source] = copy;
+}
+
+/* With load_lock held. */
+static gboolean
+set_folder (WoprCueLoader *loader, const gchar *folder, GError **error)
+{
+  gboolean matters = is_set (loader->sources[WOPR_DESIGN_TEXT]) &&
+      (loader->design == NULL || loader->design->names_files);
+
+  keep_source (loader, WOPR_DESIGN_FOLDER, folder);
+  return !matters || reload (loader, loader->is_open ? error : NULL) || !loader->is_open;
+}
+
 gboolean
 wopr_cue_loader_set_source (WoprCueLoader *loader, WoprDesignSource source, const gchar *value,
     gboolean is_from_uri, GError **error)
@@ -116,17 +149,13 @@ wopr_cue_loader_set_source (WoprCueLoader *loader, WoprDesignSource source, cons
   gboolean is_text = source == WOPR_DESIGN_TEXT;
   const gchar *path = is_text ? loader->sources[WOPR_DESIGN_PATH] : value;
   const gchar *text = is_text ? value : loader->sources[WOPR_DESIGN_TEXT];
-  gchar *copy;
 
+  if (source == WOPR_DESIGN_FOLDER)
+    return set_folder (loader, value, error);
   if ((is_text || !is_set (text)) &&
       !load (loader, path, text, is_from_uri, loader->is_open ? error : NULL) && loader->is_open)
     return FALSE;
-  copy = g_strdup (value);
-
-  HOLDING (lock);
-
-  g_free (loader->sources[source]);
-  loader->sources[source] = copy;
+  keep_source (loader, source, value);
   return TRUE;
 }
 
@@ -138,16 +167,19 @@ wopr_cue_loader_dup_source (WoprCueLoader *loader, WoprDesignSource source)
   return g_strdup (loader->sources[source]);
 }
 
-/* A file that has gone was perhaps a temporary one, so its design is kept. */
+/* A design's file that has gone was perhaps a temporary one, so its design is kept. The files that
+ * it names are always looked at again. */
 static gboolean
 is_file_stale (const WoprCueLoader *loader)
 {
   const gchar *path = loader->sources[WOPR_DESIGN_PATH];
   GStatBuf now;
 
-  return is_set (path) && !is_set (loader->sources[WOPR_DESIGN_TEXT]) && g_stat (path, &now) == 0 &&
-      (now.st_mtime != loader->file.st_mtime || now.st_size != loader->file.st_size ||
-          now.st_ino != loader->file.st_ino);
+  if (is_set (loader->sources[WOPR_DESIGN_TEXT]))
+    return loader->design->names_files;
+  return is_set (path) && g_stat (path, &now) == 0 &&
+      (loader->design->names_files || now.st_mtime != loader->file.st_mtime ||
+          now.st_size != loader->file.st_size || now.st_ino != loader->file.st_ino);
 }
 
 /* The count of its commands, or -1. */
@@ -169,9 +201,7 @@ wopr_cue_loader_open (WoprCueLoader *loader, const gchar *script, const gchar *u
   gint n_commands;
 
   /* After a failure, a second try gives the error, or finds that the file has been mended. */
-  if ((loader->design == NULL || is_file_stale (loader)) &&
-      !load (loader, loader->sources[WOPR_DESIGN_PATH], loader->sources[WOPR_DESIGN_TEXT],
-          loader->is_from_uri, error))
+  if ((loader->design == NULL || is_file_stale (loader)) && !reload (loader, error))
     return FALSE;
   loader->file = (GStatBuf){0};
 

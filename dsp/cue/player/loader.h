@@ -9,7 +9,8 @@
 
 typedef enum {
   WOPR_DESIGN_PATH,
-  WOPR_DESIGN_TEXT, /* wins */
+  WOPR_DESIGN_TEXT,   /* wins */
+  WOPR_DESIGN_FOLDER, /* in which the text's files are */
   WOPR_N_DESIGN_SOURCES,
 } WoprDesignSource;
 
@@ -40,7 +41,8 @@ void wopr_cue_loader_init (WoprCueLoader *loader, WoprCueQueue *queue);
 void wopr_cue_loader_clear (WoprCueLoader *loader);
 
 /* Loads at once, and queues an instance for the engine. While open, a bad design changes nothing
- * and is an error here; otherwise it is kept, and is an error at the start. */
+ * and is an error here; otherwise it is kept, and is an error at the start. A folder is always
+ * kept, since it may be meant for the next text. */
 gboolean wopr_cue_loader_set_source (WoprCueLoader *loader, WoprDesignSource source,
     const gchar *value, gboolean is_from_uri, GError **error);
 gchar *wopr_cue_loader_dup_source (WoprCueLoader *loader, WoprDesignSource source);

@@ -40,8 +40,21 @@ wopr_envelope_decaying (const WoprVoiceSpec *spec)
 }
 
 void
+wopr_envelope_keep_edges (WoprEnvelope *envelope, gboolean keeps_end)
+{
+  envelope->attack_s = 0;
+  if (keeps_end)
+    envelope->fade_s = INSTANT_S;
+}
+
+void
 wopr_envelope_release (WoprEnvelope *envelope, gdouble age_s)
 {
+  if (envelope->release_s > 0 && age_s + envelope->release_s < envelope->end_s) {
+    envelope->end_s = age_s + envelope->release_s;
+    envelope->fade_s = envelope->release_s;
+    envelope->smooth_until_s = 0;
+  }
   if (isfinite (envelope->end_s))
     return;
   envelope->top = MIN (age_s / envelope->attack_s, 1);
@@ -74,10 +87,11 @@ WoprShape
 wopr_envelope_shape (const WoprEnvelope *envelope, gdouble age_s, const WoprPlayback *playback)
 {
   gdouble frames_a_second = 1 / playback->step_s;
+  gboolean rises = envelope->attack_s > 0;
 
   return (WoprShape){
-      .start = -age_s * frames_a_second,
-      .rise_slope = playback->step_s / envelope->attack_s,
+      .start = rises ? -age_s * frames_a_second : -1,
+      .rise_slope = rises ? playback->step_s / envelope->attack_s : 1,
       .top = envelope->top,
       .fall_start = MIN ((envelope->fall_start_s - age_s) * frames_a_second, FAR_FRAMES),
       .halvings = playback->step_s / (envelope->decay_s * G_LN2),

@@ -16,6 +16,7 @@ typedef struct {
   gdouble attack_s, top;
   gdouble fall_start_s, decay_s; /* infinite while it is held, and if it never decays */
   gdouble end_s, fade_s, fade_curve;
+  gdouble release_s; /* with this, a release is a fade of that length and not a decay */
 } WoprEnvelope;
 
 /* Attack, hold and exponential decay. */
@@ -23,6 +24,9 @@ WoprEnvelope wopr_envelope_decaying (const WoprVoiceSpec *spec);
 
 /* An attack, and a fade to zero at `end_s` that is raised to the power of `curve`. */
 WoprEnvelope wopr_envelope_fading (gdouble attack_s, gdouble end_s, gdouble fade_s, gdouble curve);
+
+/* Leaves the first frame at full level, and with `keeps_end` the last too. */
+void wopr_envelope_keep_edges (WoprEnvelope *envelope, gboolean keeps_end);
 
 /* A held envelope starts to decay, from wherever it has risen to. */
 void wopr_envelope_release (WoprEnvelope *envelope, gdouble age_s);

@@ -9,6 +9,7 @@
 #define NOISE_RATE 48000
 /* A sample is faded already. This is for the ringing of its low-pass. */
 #define SAMPLE_FADE_S 0.001
+#define SAMPLE_RELEASE_S 0.015
 
 static gboolean
 start_layer (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
@@ -127,11 +128,25 @@ start_bank_part (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 
   if (sample == NULL || sample->frames == 0)
     return FALSE;
-  length_s = sample->frames / (sample->rate * spec->bank.speed);
-  wopr_source_init_sampler (&voice->source, sample, spec->bank.speed);
+  length_s =
+      wopr_bank_part_loops (spec) ? INFINITY : sample->frames / (sample->rate * spec->bank.speed);
+  wopr_source_init_sampler (&voice->source, spec);
   voice->is_stereo = sample->samples[1] != NULL;
   voice->envelope = wopr_envelope_fading (0, length_s, MIN (length_s / 2, SAMPLE_FADE_S), 1);
+  if (sample->is_imported)
+    wopr_envelope_keep_edges (&voice->envelope, !voice->has_own_filter);
+  if (spec->held)
+    voice->envelope.release_s = SAMPLE_RELEASE_S;
   return TRUE;
+}
+
+/* A play that is planned again has no sample, and keeps the low-pass that was drawn with it. */
+static void
+set_bank_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
+{
+  if (spec->bank.sample == NULL)
+    params[WOPR_PARAM_FILTER_HZ].target = params[WOPR_PARAM_FILTER_TO_HZ].target =
+        params[WOPR_PARAM_FILTER_HZ].value;
 }
 
 /* What sets each kind apart from an oscillator through a low-pass and a decay. NULL is nothing. */
@@ -145,7 +160,7 @@ static const struct {
     [WOPR_VOICE_NOISE] = {start_noise, set_noise_targets, 2},
     [WOPR_VOICE_FM] = {start_fm, set_fm_targets, 4},
     [WOPR_VOICE_STACK] = {start_stack, set_stack_targets, 2},
-    [WOPR_VOICE_BANK] = {start_bank_part, NULL, 5},
+    [WOPR_VOICE_BANK] = {start_bank_part, set_bank_targets, 5},
 };
 
 void

@@ -1,58 +1,201 @@
-/* Plays a sample at any speed. */
+/* Plays a sample at any speed. One that loops or streams is first copied, a block's reach at a
+ * time, to where the filter can read it in one piece. */
+#include "dsp/cue/file/stream.h"
 #include "dsp/cue/voice/source.h"
 #include "dsp/kernels/common/sinc.h"
 
 /* Frames of a sample to a frame of output. It keeps positions far from overflow. */
-#define MAX_STEP 65536.0
+#define MAX_STEP 65536
+/* The same for one that is copied. It has no end to bound its cost. */
+#define MAX_COPIED_STEP 64
 /* The long filter's is for each frame that it reads. */
 #define SHORT_COST 5
 #define LONG_COST 8
+/* A stream fades out over so many frames before a gap, and in after it. */
+#define GAP_FADE_FRAMES 256
 
-G_STATIC_ASSERT (WOPR_RESAMPLE_LONG_TAPS / 2 < WOPR_SAMPLE_MARGIN_FRAMES);
+#define MARGIN WOPR_SAMPLE_MARGIN_FRAMES
+/* Each way from a frame, for the filter; and onwards, for a block. `step` is rounded up. */
+#define REACH(step) (WOPR_RESAMPLE_LONG_TAPS / 2 * (step) + 2)
+#define SPAN(step) (2 * REACH (step) + WOPR_SIGNAL_FRAMES * (step))
+
+G_STATIC_ASSERT (WOPR_RESAMPLE_LONG_TAPS / 2 < MARGIN);
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_RESAMPLE_MAX_FRAMES);
+G_STATIC_ASSERT (
+    2 * SPAN (MAX_COPIED_STEP) + GAP_FADE_FRAMES * MAX_COPIED_STEP <= WOPR_STREAM_MAX_SPAN_FRAMES);
+
+static gboolean
+is_copied (const WoprSampler *sampler)
+{
+  return sampler->loops || sampler->stream != NULL;
+}
+
+static guint
+whole_step (const WoprSampler *sampler)
+{
+  return (guint) MAX ((sampler->step + WOPR_RESAMPLE_FRAME - 1) >> 32, 1);
+}
+
+static guint64
+look_back (const WoprSampler *sampler, guint step)
+{
+  return sampler->frame - MIN (sampler->frame, REACH (step));
+}
 
 static gboolean
 tune (WoprSource *source, const WoprTuning *tuning)
 {
-  const WoprSample *sample = source->sampler.sample;
-  WoprResampling *resampling = &source->sampler.resampling;
-  gdouble step = MIN (source->sampler.own_rate * tuning->step_s, MAX_STEP);
+  WoprSampler *sampler = &source->sampler;
+  const WoprSample *sample = sampler->sample;
+  gdouble step =
+      MIN (sampler->own_rate * tuning->step_s, is_copied (sampler) ? MAX_COPIED_STEP : MAX_STEP);
 
-  resampling->step = (guint64) llrint (step * 0x1p32);
-  source->antialiases = resampling->step != WOPR_RESAMPLE_FRAME &&
-      (step < sample->min_step || step > sample->max_step);
+  sampler->step = (guint64) llrint (step * 0x1p32);
+  source->antialiases =
+      sampler->step != WOPR_RESAMPLE_FRAME && (step < sample->min_step || step > sample->max_step);
   source->cost = source->antialiases ? LONG_COST * (1 + (guint) step) : SHORT_COST;
   return FALSE;
+}
+
+/* `out` holds the frames of a repeat from `offset` into it. */
+static void
+crossfade_repeat (
+    const WoprSampleLoop *loop, const gfloat *samples, guint offset, guint frames, gfloat *out)
+{
+  for (guint i = 0; i < frames && offset + i < loop->fade_frames; i++) {
+    gfloat share = 1 - (gfloat) (offset + i) / (gfloat) loop->fade_frames;
+
+    out[i] += share * (samples[loop->end + offset + i] - loop->fade_depth * out[i]);
+  }
+}
+
+static void
+copy_loop (const WoprSample *sample, guint channel, guint64 first, guint frames, gfloat *out)
+{
+  const WoprSampleLoop *loop = &sample->loop;
+
+  for (guint count; (count = frames) > 0; first += count, out += count, frames -= count) {
+    guint64 frame = wopr_loop_fold (loop, first, &count);
+
+    memcpy (out, sample->samples[channel] + frame, count * sizeof *out);
+    if (first >= loop->end)
+      crossfade_repeat (loop, sample->samples[channel], frame - loop->start, count, out);
+  }
+}
+
+static void
+resample (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResampling *resampling,
+    const gfloat *in, gfloat *out, guint frames)
+{
+  /* The filter would leave traces of 1e-17 in silence. */
+  if (source->sampler.sample->is_imported && resampling->step == WOPR_RESAMPLE_FRAME &&
+      source->sampler.fraction == 0 && !source->last_antialiased) {
+    guint64 first = MIN (resampling->position, resampling->end) >> 32;
+
+    wopr_signal_clear (out, frames);
+    memcpy (out, in + first, MIN (frames, (resampling->end >> 32) - first) * sizeof *out);
+    return;
+  }
+  wopr_sinc_choose (resampling, source->antialiases && source->last_antialiased);
+  kernels->resample (resampling, in, out, frames);
+  if (source->antialiases != source->last_antialiased) {
+    gfloat antialiased[WOPR_SIGNAL_FRAMES];
+
+    wopr_sinc_choose (resampling, TRUE);
+    kernels->resample (resampling, in, antialiased, frames);
+    wopr_source_blend (source, out, antialiased, frames);
+  }
+}
+
+/* Positions count from the first frame in reach, so a copy rounds as the whole sample does. */
+static void
+play_channel (
+    const WoprSource *source, const WoprVoiceKernels *kernels, guint c, gfloat *out, guint frames)
+{
+  const WoprSampler *sampler = &source->sampler;
+  guint64 end = sampler->loops ? G_MAXUINT64 : sampler->sample->frames;
+  guint step = whole_step (sampler);
+  guint64 first = MIN (look_back (sampler, step), end);
+  WoprResampling resampling = {.position = (sampler->frame - first) << 32 | sampler->fraction,
+      .step = sampler->step,
+      .end = MIN (end - first, SPAN (step)) << 32};
+  gfloat copy[SPAN (MAX_COPIED_STEP) + 2 * MARGIN];
+
+  if (!is_copied (sampler)) {
+    resample (source, kernels, &resampling, sampler->sample->samples[c] + first, out, frames);
+    return;
+  }
+  memset (copy, 0, MARGIN * sizeof *copy);
+  if (sampler->stream != NULL)
+    wopr_stream_copy (sampler->stream, c, first, SPAN (step) + MARGIN, copy + MARGIN);
+  else
+    copy_loop (sampler->sample, c, first, SPAN (step) + MARGIN, copy + MARGIN);
+  resample (source, kernels, &resampling, copy + MARGIN, out, frames);
+}
+
+/* Asks for enough to fade out on, should the disk fall behind. */
+static gboolean
+prepare_stream (const WoprSampler *sampler)
+{
+  guint step = whole_step (sampler);
+
+  return wopr_stream_prepare (sampler->stream, look_back (sampler, MAX_COPIED_STEP),
+      sampler->frame + SPAN (step) + (guint64) GAP_FADE_FRAMES * step);
+}
+
+static void
+fade_around_gap (WoprSampler *sampler, gboolean is_ready, gfloat *out, guint frames)
+{
+  gfloat slope = (is_ready ? 1.0F : -1.0F) / GAP_FADE_FRAMES;
+
+  for (guint i = 0; i < frames; i++) {
+    sampler->level = CLAMP (sampler->level + slope, 0, 1);
+    out[i] *= sampler->level;
+    if (sampler->sample->samples[1] != NULL)
+      out[WOPR_SIGNAL_FRAMES + i] *= sampler->level;
+  }
+}
+
+static void
+advance (WoprSampler *sampler, guint frames)
+{
+  guint64 fractions = sampler->fraction + (sampler->step & G_MAXUINT32) * frames;
+
+  sampler->frame += (sampler->step >> 32) * frames + (fractions >> 32);
+  sampler->fraction = (guint32) fractions;
 }
 
 static void
 play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames)
 {
-  const gfloat *const *channels = source->sampler.sample->samples;
-  WoprResampling *resampling = &source->sampler.resampling;
+  WoprSampler *sampler = &source->sampler;
 
-  for (guint c = 0; out != NULL && c < 2 && channels[c] != NULL; c++, out += WOPR_SIGNAL_FRAMES) {
-    wopr_sinc_choose (resampling, source->antialiases && source->last_antialiased);
-    kernels->resample (resampling, channels[c], out, frames);
-    if (source->antialiases != source->last_antialiased) {
-      gfloat antialiased[WOPR_SIGNAL_FRAMES];
+  if (out != NULL) {
+    gboolean is_ready = sampler->stream == NULL || prepare_stream (sampler);
 
-      wopr_sinc_choose (resampling, TRUE);
-      kernels->resample (resampling, channels[c], antialiased, frames);
-      wopr_source_blend (source, out, antialiased, frames);
-    }
+    if (!is_ready && sampler->has_skipped)
+      sampler->level = 0;
+    for (gsize c = 0; c < 2 && sampler->sample->samples[c] != NULL; c++)
+      play_channel (source, kernels, c, out + c * WOPR_SIGNAL_FRAMES, frames);
+    if (!is_ready || sampler->level < 1)
+      fade_around_gap (sampler, is_ready, out, frames);
   }
   source->last_antialiased = source->antialiases;
-  resampling->position += frames * resampling->step;
+  sampler->has_skipped = out == NULL;
+  advance (sampler, frames);
+  if (sampler->has_skipped && sampler->stream != NULL)
+    wopr_stream_skip_to (sampler->stream, look_back (sampler, MAX_COPIED_STEP));
 }
 
 void
-wopr_source_init_sampler (WoprSource *source, const WoprSample *sample, gdouble speed)
+wopr_source_init_sampler (WoprSource *source, const WoprVoiceSpec *spec)
 {
   static const WoprSourceType sampler = {tune, play, FALSE};
 
   source->type = &sampler;
-  source->sampler.sample = sample;
-  source->sampler.own_rate = sample->rate * speed;
-  source->sampler.resampling.end = sample->frames * WOPR_RESAMPLE_FRAME;
+  source->sampler = (WoprSampler){.sample = spec->bank.sample,
+      .stream = spec->bank.stream,
+      .loops = wopr_bank_part_loops (spec),
+      .own_rate = spec->bank.sample->rate * spec->bank.speed,
+      .level = 1};
 }

@@ -52,6 +52,17 @@ typedef struct {
   gboolean is_first; /* at this rate, so there is nothing to crossfade from */
 } WoprTuning;
 
+typedef struct {
+  const WoprSample *sample;
+  WoprStream *stream;
+  gdouble own_rate;
+  guint64 frame;    /* counted on through every repeat of a loop */
+  guint32 fraction; /* of a frame; with `step`, in units of WOPR_RESAMPLE_FRAME */
+  guint64 step;
+  gboolean loops, has_skipped;
+  gfloat level; /* under 1 around a gap in its stream */
+} WoprSampler;
+
 typedef struct WoprSource WoprSource;
 
 typedef struct {
@@ -88,11 +99,7 @@ struct WoprSource {
       guint32 phases[WOPR_STACK_MAX_COUNT];
       guint8 mip_levels[WOPR_STACK_MAX_COUNT];
     } stack;
-    struct {
-      const WoprSample *sample;
-      WoprResampling resampling;
-      gdouble own_rate;
-    } sampler;
+    WoprSampler sampler;
   };
 };
 
@@ -102,7 +109,7 @@ extern const WoprSourceType wopr_oscillator_source;
 void wopr_source_init_noise (WoprSource *source, gdouble rate, guint64 key);
 void wopr_source_init_fm (WoprSource *source, gdouble index_decay_s);
 void wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec);
-void wopr_source_init_sampler (WoprSource *source, const WoprSample *sample, gdouble speed);
+void wopr_source_init_sampler (WoprSource *source, const WoprVoiceSpec *spec);
 
 static inline gdouble
 wopr_pitch_highest (const WoprPitch *pitch)

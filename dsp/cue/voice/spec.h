@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/core/biquad.h"
+#include "dsp/cue/voice/sample.h"
 #include "dsp/cue/voice/wave.h"
 
 #define WOPR_STACK_MAX_COUNT 64
@@ -15,28 +16,13 @@ typedef enum {
   WOPR_VOICE_BANK,
 } WoprVoiceKind;
 
-/* One rendered variant of a bank sound. */
-typedef struct {
-  const gfloat *samples[2]; /* the second is NULL in mono */
-  guint frames;
-  guint rate;
-  /* The speeds, in its frames to a frame of output, at which the short filter does not alias it. */
-  gfloat min_step, max_step;
-  /* The first thing that went wrong in its recipe, or no text. Passing a limit has line 0. */
-  struct {
-    guint line, column;
-    const gchar *text;
-  } warning;
-} WoprSample;
-
-/* Samples have this many zeros before and after them, for interpolation to read. */
-#define WOPR_SAMPLE_MARGIN_FRAMES 24
+typedef struct WoprStream WoprStream;
 
 /* Every number is finite and within the range that the manual gives. Defaults are filled in: a
  * voice that does not glide has to_hz equal to freq_hz. A filter of 0 Hz is none. */
 typedef struct {
   WoprVoiceKind kind;
-  gboolean held; /* stays at full level until released; never a layer or a bank part */
+  gboolean held; /* stays at full level until released; never a layer */
   gdouble at_s;  /* from the start of the play */
   gdouble gain, send;
   gdouble pan; /* 0, except in a stereo bank sound */
@@ -69,9 +55,16 @@ typedef struct {
     } stack;
     struct {
       guint sound; /* an index in the design's bank */
-      /* The engine sets these two, and lowpass_hz, when it accepts the play. */
+      /* The engine sets these, and lowpass_hz, when it accepts the play. */
       const WoprSample *sample;
+      WoprStream *stream; /* if the sample needs one */
       gdouble speed;
     } bank;
   };
 } WoprVoiceSpec;
+
+static inline gboolean
+wopr_bank_part_loops (const WoprVoiceSpec *spec)
+{
+  return spec->held && spec->bank.sample->loop.end != 0;
+}

@@ -72,7 +72,7 @@ bank:
   trim: {floor: 0.01, fade: 0.05}
   order: [door]
   sounds:
-    thud: {duration: 0.8, reverb: room, steps: [{use: pluck, with: {f: 100 * speed + variant}}]}
+    thud: {duration: 0.8, loop: [0.1, 0.6], reverb: room, steps: [{use: pluck, with: {f: 100 * speed + variant}}]}
     door: {duration: 1.5, variants: 3, channels: 2, reverb: cave, drive: 3, wet: 0.5, lazy: true,
            let: {f: 50}, steps: [{use: pluck}, {noise: {freq: f, pan: 1}}]}
 

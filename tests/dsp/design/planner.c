@@ -253,7 +253,7 @@ test_only_some_voices_of_a_held_cue_are_held (void)
   g_assert_true (fixture_play (fixture, "a"));
   g_assert_cmpuint (fixture->plan.n_voices, ==, 4);
   for (guint i = 0; i < 4; i++)
-    g_assert_cmpint (fixture->plan.voices[i].held, ==, i == 1);
+    g_assert_cmpint (fixture->plan.voices[i].held, ==, i == 1 || i == 2);
 }
 
 static void

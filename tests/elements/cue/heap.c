@@ -49,7 +49,8 @@ GST_START_TEST (test_no_property_change_uses_the_heap_or_waits_for_a_dry_run)
 
   /* A new buffer size needs new buffers, and a message is an allocation. */
   heap_watch_every_property (rig, 3,
-      (const gchar *[]){"design", "design-text", "samplesperbuffer", "post-messages", NULL});
+      (const gchar *[]){
+          "design", "design-dir", "design-text", "samplesperbuffer", "post-messages", NULL});
 }
 GST_END_TEST;
 

@@ -1,5 +1,11 @@
-foreach name : ['actions', 'arcade', 'bank', 'budget', 'builtin', 'finish', 'forks', 'live', 'log', 'mix', 'music',
-    'parameters', 'retro', 'rules', 'script', 'swap', 'threads']
+foreach name : ['actions', 'arcade', 'bank', 'budget', 'builtin', 'finish', 'forks', 'live', 'log', 'loops',
+    'mix', 'music', 'parameters', 'retro', 'rules', 'script', 'swap', 'threads']
   element_tests += {'cue-' + name: files(name + '.c')}
 endforeach
 heap_tests += {'cue-heap': files('heap.c')}
+
+# These write MP3 files too.
+if sndfile_dep.found() and sndfile_dep.version().version_compare('>= 1.1')
+  element_tests += {'cue-files': files('files.c', 'folder.c')}
+  heap_tests += {'cue-streams': files('streams.c', 'folder.c')}
+endif

@@ -31,7 +31,7 @@ pick_text (GRand *dice, const gchar *name)
     return PICK (dice, profiles);
   if (g_str_equal (name, "profile-text"))
     return PICK (dice, profile_texts);
-  if (g_str_equal (name, "design"))
+  if (g_str_equal (name, "design") || g_str_equal (name, "design-dir"))
     return PICK (dice, designs);
   if (g_str_equal (name, "design-text"))
     return PICK (dice, design_texts);

@@ -1,0 +1,89 @@
+#include "dsp/cue/file/containers.h"
+
+#include <string.h>
+
+#define PAGE_HEADER_BYTES 27 /* the last is the count of segments */
+#define LENGTH_BYTES 4       /* before each comment */
+#define MAX_DIGITS 12
+#define ID3_HEADER_BYTES 10 /* the last four are the size, seven bits in each */
+#define XING_REACH_BYTES 42 /* a frame's header, checksum and side information, and the word */
+
+static gboolean
+is_whole_page (const guint8 *page, gsize size)
+{
+  gsize n_segments, length;
+
+  if (size < PAGE_HEADER_BYTES)
+    return FALSE;
+  n_segments = page[PAGE_HEADER_BYTES - 1];
+  length = PAGE_HEADER_BYTES + n_segments;
+  for (gsize i = 0; i < n_segments && length <= size; i++)
+    length += page[PAGE_HEADER_BYTES + i];
+  return length <= size;
+}
+
+/* Files in use lack the flag for the last page, or have a tag after it, so neither is asked. */
+gboolean
+wopr_ogg_is_cut_short (const guint8 *tail, gsize size)
+{
+  static const gchar capture[] = "OggS"; /* and version 0 */
+
+  for (gsize left = sizeof capture; left <= size; left++) {
+    if (memcmp (tail + size - left, capture, sizeof capture) == 0)
+      return !is_whole_page (tail + size - left, left);
+  }
+  return FALSE;
+}
+
+gsize
+wopr_id3_measure (const guint8 *head, gsize size)
+{
+  gsize length = 0;
+
+  if (size < ID3_HEADER_BYTES || memcmp (head, "ID3", 3) != 0)
+    return 0;
+  for (guint i = ID3_HEADER_BYTES - 4; i < ID3_HEADER_BYTES; i++)
+    length = length << 7 | (head[i] & 0x7f);
+  return ID3_HEADER_BYTES + length;
+}
+
+gboolean
+wopr_mp3_states_length (const guint8 *frame, gsize size)
+{
+  size = MIN (size, XING_REACH_BYTES);
+  return memmem (frame, size, "Xing", 4) != NULL || memmem (frame, size, "Info", 4) != NULL;
+}
+
+/* A comment is its length, little-endian, and then KEY=value. */
+static gboolean
+find_number (const guint8 *head, gsize size, const gchar *key, guint64 *number)
+{
+  gsize key_length = strlen (key);
+
+  for (gsize at = LENGTH_BYTES; at < size; at++) {
+    gsize length = head[at - LENGTH_BYTES];
+    gchar digits[MAX_DIGITS + 1] = "";
+
+    if (length <= key_length || length > key_length + MAX_DIGITS || length > size - at ||
+        memcmp (head + at - (LENGTH_BYTES - 1), "\0\0\0", LENGTH_BYTES - 1) != 0 ||
+        g_ascii_strncasecmp ((const gchar *) head + at, key, key_length) != 0)
+      continue;
+    memcpy (digits, head + at + key_length, length - key_length);
+    return g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT32, number, NULL);
+  }
+  return FALSE;
+}
+
+gboolean
+wopr_find_loop_comments (const guint8 *head, gsize size, guint64 *start, guint64 *end)
+{
+  *end = 0;
+  if (!find_number (head, size, "LOOPSTART=", start) &&
+      !find_number (head, size, "LOOP_START=", start))
+    return FALSE;
+  if (find_number (head, size, "LOOPLENGTH=", end))
+    *end += *end > 0 ? *start : 0;
+  else if (!find_number (head, size, "LOOPEND=", end))
+    find_number (head, size, "LOOP_END=", end);
+  return TRUE;
+}
