@@ -154,6 +154,8 @@ check_samples (WoprPlays *plays, Candidate *candidate)
       return refuse (candidate, "not-ready", "this bank sound has only the sample just played");
     case WOPR_SAMPLES_TOO_MANY:
       return refuse (candidate, "voices", "the plays hold as many bank samples as they can");
+    case WOPR_SAMPLES_TOO_MANY_STREAMS:
+      return refuse (candidate, "voices", G_STRINGIFY (WOPR_MAX_STREAMS) " files are streaming");
     default:
       return TRUE;
   }

@@ -61,6 +61,7 @@ wopr_instance_new (WoprBank *bank)
   *instance = (WoprInstance){
       .design = design,
       .bank = wopr_bank_ref (bank),
+      .streams = design->bank.n_streamed > 0 ? wopr_streams_new () : NULL,
       .music = wopr_music_new (
           design, key->seed, key->rate, wopr_clock_make (key->rate, 0).block_frames),
       .space = wopr_space_new (&design->space, key->rate),
@@ -89,6 +90,7 @@ wopr_instance_free (WoprInstance *instance)
   for (guint i = 0; i < instance->design->n_buses; i++)
     g_clear_pointer (&instance->reverbs[i].reverb, wopr_reverb_free);
   g_free (instance->reverbs);
+  g_clear_pointer (&instance->streams, wopr_streams_free);
   wopr_bank_unref (instance->bank);
   g_free (instance->n_music_plays);
   g_free (instance->last_variants);

@@ -641,6 +641,8 @@ wopr_plays_render (WoprPlays *plays)
   if (move)
     step_active (plays);
   buses->sounding = wopr_voice_pool_render (plays->pool, buses->blocks, buses->heard);
+  if (G_UNLIKELY (plays->samples.watched.length > 0))
+    wopr_samples_report (&plays->samples, plays->notifier);
   if (move || wopr_voice_pool_count (plays->pool) != n_voices)
     end_or_park (plays);
 }
