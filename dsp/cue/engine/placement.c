@@ -98,6 +98,10 @@ wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters,
     placement.pan = pan;
     placement.has_direction = FALSE;
   }
+  placement.narrowing =
+      !isnan (placement.earshot.x) || !isnan (placement.earshot.y) || !isnan (placement.earshot.z)
+      ? 1
+      : fabs (placement.pan);
   return placement;
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
   WoprEarshot earshot;
   gdouble gain;
-  gdouble pan; /* across the front pair */
+  gdouble pan;       /* across the front pair */
+  gdouble narrowing; /* of imported stereo: 1 at a position, and otherwise as far as it is panned */
 
   /* In a world. */
   gboolean has_direction;

@@ -73,6 +73,7 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
   play->log_speed.target = speed != 1 ? log2 (speed) : 0;
   play->log_doppler.target = placement->doppler != 1 ? log2 (placement->doppler) : 0;
   play->pole.target = pole >= MIN_POLE ? pole : 0;
+  play->narrowing.target = placement->narrowing;
   play->share =
       wopr_smoothing_share (wopr_clock_seconds (clock, clock->block_frames), smooth_s (play));
   play->is_steady = play->is_updated = FALSE;
@@ -111,6 +112,7 @@ snap_tuning (WoprPlay *play)
   wopr_smoother_snap (&play->log_speed);
   wopr_smoother_snap (&play->log_doppler);
   wopr_smoother_snap (&play->pole);
+  wopr_smoother_snap (&play->narrowing);
 }
 
 static void
@@ -278,6 +280,8 @@ step_tuning (WoprPlay *play, const WoprMixer *mixer, gboolean must_retune)
       doppler_error > (wopr_smoother_is_moving (&play->log_doppler) ? DOPPLER_STEP_OCTAVES : 0))
     wopr_voice_group_set_speed (play->group, find_speed (play, mixer));
   wopr_voice_group_set_pole (play->group, (gfloat) glide (play, &play->pole));
+  if (play->samples != NULL)
+    wopr_voice_group_set_narrowing (play->group, (gfloat) glide (play, &play->narrowing));
 }
 
 /* FALSE if it holds its place through this block. */

@@ -48,7 +48,7 @@ typedef struct {
   WoprTransition fade_out, fade_in;
   gdouble share; /* of the way to their targets, that the smoothers go in a block */
   gdouble tuned_speed, tuned_doppler; /* the values that its voices have */
-  WoprSmoother log_speed, log_doppler, pole, send, gains[WOPR_MAX_CHANNELS];
+  WoprSmoother log_speed, log_doppler, pole, narrowing, send, gains[WOPR_MAX_CHANNELS];
   gboolean is_silent;      /* by its own gains, at the end of the last step */
   gboolean was_parked;     /* as virtual, since its last step */
   gboolean fades_straight; /* and not along a raised cosine */

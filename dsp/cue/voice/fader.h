@@ -18,7 +18,8 @@ typedef struct {
 /* A group's gains at the start and the end of a block. */
 typedef struct {
   gboolean moves, soft_clip;
-  gfloat pole; /* of a one-pole low-pass on each voice; 0 is none */
+  gfloat pole;      /* of a one-pole low-pass on each voice; 0 is none */
+  gfloat narrowing; /* of imported stereo, from 0 for none to 1 for mono */
   WoprGains to, from;
 } WoprFader;
 

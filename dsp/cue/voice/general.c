@@ -165,6 +165,23 @@ queue_dulling (WoprGeneralPath *path, WoprVoice *voice, gfloat pole, gfloat *sam
   }
 }
 
+static void
+narrow (WoprVoice *voice, gfloat narrowing, gfloat *left, guint frames)
+{
+  WoprRamp ramp = {isnan (voice->narrowing) ? narrowing : voice->narrowing, narrowing};
+  gfloat slope = wopr_ramp_slope (ramp, frames), *right = left + WOPR_SIGNAL_FRAMES;
+
+  voice->narrowing = narrowing;
+  if (ramp.from == 0 && ramp.to == 0)
+    return;
+  for (guint i = 0; i < frames; i++) {
+    gfloat side = (ramp.from + slope * (gfloat) i) * (left[i] - right[i]) / 2;
+
+    left[i] -= side;
+    right[i] += side;
+  }
+}
+
 static inline void
 plan_finish (WoprSignalFinish *finish, const WoprVoice *voice, const WoprPlayback *playback,
     const WoprFader *fader, gboolean is_smooth, WoprStereoGains share)
@@ -202,6 +219,8 @@ wopr_general_path_add (WoprGeneralPath *path, WoprVoice *voice, const WoprPlayba
   }
   voice->source.type->play (
       &voice->source, path->kernels, samples + first_frame, path->frames - first_frame);
+  if (voice->is_stereo && voice->narrows)
+    narrow (voice, fader->narrowing, samples, path->frames);
   queue_filters (path, voice, samples);
   if (fader->pole != 0)
     queue_dulling (path, voice, fader->pole, samples);

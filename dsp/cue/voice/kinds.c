@@ -132,6 +132,8 @@ start_bank_part (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
       wopr_bank_part_loops (spec) ? INFINITY : sample->frames / (sample->rate * spec->bank.speed);
   wopr_source_init_sampler (&voice->source, spec);
   voice->is_stereo = sample->samples[1] != NULL;
+  voice->narrows = voice->is_stereo && sample->is_imported;
+  voice->narrowing = NAN;
   voice->envelope = wopr_envelope_fading (0, length_s, MIN (length_s / 2, SAMPLE_FADE_S), 1);
   if (sample->is_imported)
     wopr_envelope_keep_edges (&voice->envelope, !voice->has_own_filter);

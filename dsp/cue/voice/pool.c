@@ -391,6 +391,12 @@ wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole)
 }
 
 void
+wopr_voice_group_set_narrowing (WoprVoiceGroup *group, gfloat narrowing)
+{
+  group->fader.narrowing = narrowing;
+}
+
+void
 wopr_voice_group_set_tally (WoprVoiceGroup *group, guint *tally)
 {
   *group->tally -= group->n_voices;

@@ -64,6 +64,10 @@ void wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains);
 /* Of a one-pole low-pass on its voices, from the next block on. 0 is none. */
 void wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole);
 
+/* Mixes the channels of imported stereo samples together, from 0 for not at all to 1 for mono.
+ * Reached along a straight line by the end of the next block. */
+void wopr_voice_group_set_narrowing (WoprVoiceGroup *group, gfloat narrowing);
+
 /* Moves the count of its voices to another tally. */
 void wopr_voice_group_set_tally (WoprVoiceGroup *group, guint *tally);
 guint wopr_voice_group_count (const WoprVoiceGroup *group);

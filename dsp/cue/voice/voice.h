@@ -46,6 +46,8 @@ struct WoprVoice {
   WoprSmoother params[WOPR_N_VOICE_PARAMS];
   gdouble smooth_s;
   gboolean is_smoothing;
+  gboolean narrows;
+  gfloat narrowing; /* as its last block ended, or NAN */
   WoprSource source;
   WoprSvf dulling[2]; /* the fader's low-pass, for each channel */
 };

@@ -109,6 +109,29 @@ GST_START_TEST (an_mp3_that_does_not_give_its_length_plays_to_its_end)
 }
 GST_END_TEST
 
+GST_START_TEST (stereo_narrows_to_a_point_when_it_is_placed)
+{
+  const gchar *design = ONE_SOUND ("held: true", "file: a.wav, loop: true");
+
+  folder_write ("a.wav", (SoundFile){WAV_FLOAT, 48000, 2, 0.1, .hz = 200});
+
+  g_autoptr (Rig) placed = render (design, "a,x=0", 0.3);
+  g_autoptr (Rig) panned = render (design, "a,pan=-1", 0.3);
+  g_autoptr (Rig) moved = render (design, "a,pan=0; update,cue=a,x=0,at=0.101", 0.8);
+  Signal left = rig_signal (panned, 0);
+
+  g_assert_cmpfloat (
+      signal_max_difference (rig_signal (placed, 0), rig_signal (placed, 1)), <, 1e-7);
+  assert_near (signal_amplitude_at (rig_signal (placed, 0), 300), 0.25, 0.001);
+  assert_near (signal_amplitude_at (left, 300), signal_amplitude_at (left, 200), 0.001);
+  g_assert_cmpfloat (
+      signal_amplitude_at (signal_slice (rig_signal (moved, 0), 0, 0.1), 300), <, 1e-4);
+  assert_near (
+      signal_amplitude_at (signal_slice (rig_signal (moved, 0), 0.5, 0.7), 300), 0.25, 0.001);
+  g_assert_cmpfloat (game_roughness (moved, 0.01, 0.7), <, 0.001);
+}
+GST_END_TEST
+
 GST_START_TEST (a_list_gives_the_variants)
 {
   SoundFile other = {FLAC_16, 22050, 2, 0.2, .hz = 2000};
@@ -436,6 +459,7 @@ files_suite (void)
       tcase, each_format_has_its_pitch_level_and_length, 0, G_N_ELEMENTS (formats));
   tcase_add_loop_test (tcase, each_format_is_refused_when_cut_short, 0, G_N_ELEMENTS (formats));
   tcase_add_test (tcase, an_mp3_that_does_not_give_its_length_plays_to_its_end);
+  tcase_add_test (tcase, stereo_narrows_to_a_point_when_it_is_placed);
   tcase_add_test (tcase, a_list_gives_the_variants);
   tcase_add_test (tcase, steps_share_a_file_and_it_may_pass_a_minute);
   tcase_add_test (tcase, there_is_a_spread_only_if_asked_or_beside_a_recipe);

@@ -32,6 +32,8 @@ static const struct {
     {WAV_16, 8000, "[0.1, 0.2]", "a", 0},
     {WAV_16, 48000, "[0.5, 0.501]", "a,pitch=1.5", 0},
     {WAV_16, 48000, "[0.2, 0.9]", "a; set,sfx-volume=0,at=0.1; set,sfx-volume=1,at=1.4", 0},
+    {WAV_16, 44100, "[0.2, 0.9]", "a; pause-bus,bus=sfx,at=0.5; resume-bus,bus=sfx,at=0.9", 0},
+    {FLAC_16, 44100, "true", "a; update,cue=a,x=9999,at=0.1; update,cue=a,x=0,at=1.6", 0},
     {FLAC_16, 96000, "[0.31, 0.83]", "a; a,at=0.3,pitch=16", 0},
     {VORBIS, 44100, "[0.31, 0.83]", "a", 0},
     {MP3, 44100, "[0.31, 0.83]", "a", 1e-4},
