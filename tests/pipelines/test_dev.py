@@ -6,7 +6,7 @@ import shutil
 import pytest
 from launch import ROOT, run
 
-PRESENT = ("gcc libc6-dev meson ninja-build pkg-config libgstreamer1.0-dev"
+PRESENT = ("gcc libc6-dev meson ninja-build pkg-config libsndfile1-dev libgstreamer1.0-dev"
            " libgstreamer-plugins-base1.0-dev gstreamer1.0-plugins-base gstreamer1.0-plugins-good")
 
 

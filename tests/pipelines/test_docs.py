@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import time
+import wave
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -32,6 +33,7 @@ COVERED_ELSEWHERE = {
 # These load the plugin into the system's GStreamer, whichever one it was built for.
 NEEDS_SYSTEM_GSTREAMER = re.compile(r"ges-launch|dev (export|pictures)|\.py\b|import gi")
 
+SOUND_FILE = re.compile(r"\w[\w/-]*\.(?:wav|flac|ogg|opus|mp3)\b")
 COMPLAINT = re.compile(r"\b(ERROR|WARNING|CRITICAL|Traceback)\b")
 RTP_PORT = "5004"
 ENDLESS_TRIAL_S = 0.5
@@ -142,9 +144,19 @@ def test_the_commands_that_cannot_run_here_are_those_covered_elsewhere():
             if not any(re.match(known, command) for command in commands)] == []
 
 
+def write_silence(path):
+    """Long enough for any loop in the manual. A file's format is told from what it holds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 1000, 0, "NONE", ""))
+        file.writeframes(bytes(200_000))
+
+
 @pytest.mark.parametrize("block", blocks_in("yaml"), ids=lambda block: block.place)
 def test_the_element_loads_its_yaml(block, tmp_path):
     (tmp_path / "block.yaml").write_text(block.text)
+    for name in SOUND_FILE.findall(block.text):
+        write_silence(tmp_path / name)
     element = {"profile": "woprhumsrc", "design": "gamecuesrc"}[block.yaml_kind()]
     said = launch(f"{element} {block.yaml_kind()}={quoted(tmp_path / 'block.yaml')}"
                   " is-live=false num-buffers=1 ! fakesink")

@@ -88,7 +88,8 @@ def test_dev_install_outlives_the_clone_until_uninstalled(clone, stranger):
 def test_the_deb_puts_the_plugin_where_gstreamer_looks(clone, stranger, tmp_path):
     build(clone / "dev", "package", env=stranger)
     [package] = clone.glob("build/*.deb")
-    assert "libyaml" in run("dpkg-deb", "--field", package, "Depends")
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert "libyaml" in depends and "libsndfile" in depends
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     shutil.rmtree(clone)
     assert_has_schemas(tmp_path / "root/usr/share")
