@@ -1,6 +1,8 @@
 /* gst-wopr: chooses a subcommand. */
 #include <locale.h>
 
+#include "cli/check-command.h"
+#include "cli/export-command.h"
 #include "cli/fit-command.h"
 
 typedef struct {
@@ -9,6 +11,8 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"check", "Find the mistakes in sound designs and profiles", wopr_check_command},
+    {"export", "Write each cue of a sound design to a WAV file", wopr_export_command},
     {"fit", "Make a profile for woprhumsrc from a recording of a machine", wopr_fit_command},
 };
 

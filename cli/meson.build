@@ -1,10 +1,17 @@
 cli_sources = files(
+  'check-command.c',
+  'check/errors.c',
+  'check/report.c',
+  'check/warnings.c',
   'command.c',
   'decode.c',
+  'export-command.c',
   'fit-command.c',
   'main.c',
   'output.c',
+  'recorder.c',
   'recording.c',
+  'wav.c',
 )
 
 subdir('fit')

@@ -14,8 +14,7 @@ packages_of() {
       gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-bad ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy ;;
     bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound ;;
-    export) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-yaml ;;
-    pictures) echo "$(packages_of export)" python3-matplotlib python3-pil ;;
+    pictures) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
     cross) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
     *) echo "$1" ;;

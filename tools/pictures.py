@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from PIL import Image
-from recorder import BUILT_IN, ROOT, CueRecorder, Frames, Recorder
+from recorder import ROOT, Frames, Recorder, record_cues
 
 RATE = 48000
 DPI = 100
@@ -86,11 +86,10 @@ def draw_cue(axes: Axes, name: str, frames: Frames) -> None:
 
 
 def draw_cues() -> Figure:
-    recorder = CueRecorder(BUILT_IN, RATE, 1, seed=0)
-    sounds = {name: recorder.record_cue(name, SHEET_HOLD_S)
-              for name in recorder.cues if not name.startswith("music_")}
-    sounds["the score"] = Recorder("gamecuesrc", RATE, 1).record(
-        script="set,intensity=1", duration=SHEET_SCORE_S)
+    recorder = Recorder("gamecuesrc", RATE, 1)
+    names = [name for name in recorder.source.props.cues if not name.startswith("music_")]
+    sounds = record_cues(names, RATE, SHEET_HOLD_S)
+    sounds["the score"] = recorder.record(script="set,intensity=1", duration=SHEET_SCORE_S)
 
     rows = -(-len(sounds) // SHEET_COLUMNS)
     figure = Figure((10, 1.35 * rows), DPI)

@@ -1,21 +1,20 @@
-"""Records the plugin's elements into arrays, for export.py and pictures.py."""
+"""Records the plugin's elements into arrays, for pictures.py."""
 
+import subprocess
 import tempfile
+import wave
 from pathlib import Path
 
 import gi
 import numpy as np
-import yaml
 from numpy.typing import NDArray
 
 gi.require_version("Gst", "1.0")
 from gi.repository import Gst  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILT_IN = ROOT / "dsp" / "cue" / "design" / "builtin.yaml"
 MAX_SECONDS = 300
 BUFFERS_A_SECOND = 10
-SILENCE = 1e-4  # -80 dBFS, where gamecuesrc too holds a script to have ended
 
 Frames = NDArray[np.float32]  # one row a frame
 
@@ -51,7 +50,7 @@ class Recorder:
         return frames
 
     def _wait_for_end(self) -> None:
-        kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR | Gst.MessageType.ELEMENT
+        kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR
         while True:
             # Python sees Ctrl-C only between waits.
             message = self.pipeline.get_bus().timed_pop_filtered(Gst.SECOND // 10, kinds)
@@ -61,43 +60,20 @@ class Recorder:
                 return
             if message.type == Gst.MessageType.ERROR:
                 raise RecordingError(message.parse_error()[0].message)
-            if message.has_name("cue-dropped"):
-                reason = message.get_structure().get_string("reason")
-                raise RecordingError(f"gamecuesrc dropped it as \"{reason}\"")
 
 
-def without_music(design: Path) -> str:
-    """The text of a design with an empty score. Muting the music would silence its cues too.
-
-    The design is merged, as it was typed, into a map whose own `music` wins.
-    """
-    events = list(yaml.parse(design.read_bytes(), yaml.CSafeLoader))
-    for event in events:
-        if isinstance(event, yaml.ScalarEvent) and not event.value and not event.style:
-            event.value = "~"  # the emitter would quote it, and so make it a string
-    maps = [at for at, event in enumerate(events)
-            if isinstance(event, (yaml.MappingStartEvent, yaml.MappingEndEvent))]
-    outer = list(yaml.parse("music: {}\n<<: DESIGN"))
-    outer[-4:-3] = events[maps[0]:maps[-1] + 1]  # the map, the document and the stream then end
-    return str(yaml.emit(outer, Dumper=yaml.CSafeDumper))
+def record_cues(names: list[str], rate: int, hold_s: float) -> dict[str, Frames]:
+    """The built-in design's, in mono, as gst-wopr exports them."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            ["gst-wopr", "export", f"{folder}/", f"--rate={rate}", f"--hold={hold_s}",
+             "--channels=1", "--bits=24", *(f"--cue={name}" for name in names)],
+            stdout=subprocess.DEVNULL, check=True)
+        return {name: read_24_bits(Path(folder, f"{name}.wav")) for name in names}
 
 
-class CueRecorder(Recorder):
-    """Records a design's cues, each alone and from where the listener stands."""
-
-    def __init__(self, design: Path, rate: int, channels: int, seed: int) -> None:
-        super().__init__("gamecuesrc", rate, channels)
-        # The file itself goes first, so that a mistake is reported at its own line.
-        self.record(design=str(design), duration=0.001)
-        self.source.set_properties(
-            design_text=without_music(design), duration=0, fade_out=0, post_messages=True,
-            seed=seed)
-        self.cues: list[str] = self.source.props.cues
-
-    def record_cue(self, play: str, hold_s: float) -> Frames:
-        """`play` is a cue and its options, as in a script. The silence after it is cut off."""
-        name, comma, options = play.partition(",")
-        # Held cues are released at a script's last command, and this one does nothing else.
-        frames = self.record(script=f"{name},x=0,y=0{comma}{options}; set,at={hold_s}")
-        sounding = np.flatnonzero(np.abs(frames).max(axis=1) > SILENCE)
-        return frames[:sounding[-1] + 1 if len(sounding) else 0]
+def read_24_bits(path: Path) -> Frames:
+    with wave.open(str(path)) as file:
+        data = np.frombuffer(file.readframes(file.getnframes()), np.uint8).reshape(-1, 3)
+    frames: Frames = np.pad(data, ((0, 0), (1, 0))).view("<i4").astype(np.float32) / 2**31
+    return frames

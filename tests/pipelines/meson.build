@@ -4,7 +4,7 @@ python = find_program('../../tools/python')
 names = ['built_in', 'dev', 'encoding', 'errors', 'export', 'locale', 'players', 'rtp', 'speakers']
 names += ['cycles', 'docs', 'reference', 'schemas']
 names += ['net_clock', 'surround']
-names += ['fit', 'fit_command']
+names += ['check', 'fit', 'fit_command']
 names += ['limits', 'variants', 'worst_cases']
 if example_programs.length() > 0
   names += ['examples', 'examples_terminal']

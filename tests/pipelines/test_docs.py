@@ -30,7 +30,7 @@ COVERED_ELSEWHERE = {
 }
 
 # These load the plugin into the system's GStreamer, whichever one it was built for.
-NEEDS_SYSTEM_GSTREAMER = re.compile(r"ges-launch|dev (export|pictures)|\.py\b|import gi")
+NEEDS_SYSTEM_GSTREAMER = re.compile(r"ges-launch|dev pictures|\.py\b|import gi")
 
 COMPLAINT = re.compile(r"\b(ERROR|WARNING|CRITICAL|Traceback)\b")
 RTP_PORT = "5004"

@@ -1,14 +1,12 @@
-"""./dev export, run from a folder of the user's own."""
+"""gst-wopr export, run from a folder of the user's own."""
 
 import wave
 
 import numpy as np
 import pytest
 import yaml
-from launch import ROOT, render, run
+from launch import BUILD, ROOT, render, run
 from pytest import approx
-
-pytestmark = pytest.mark.system_gstreamer
 
 PLAIN = "mix: {master: 1, sfx: 1, music: 1}\nchain: false\n"
 BEEP = "steps: [{tone: {freq: 1000, attack: 0.001, hold: 0.099, decay: 0.01}}]"  # 0.16 s
@@ -20,7 +18,7 @@ def export(tmp_path):
         if design is not None:
             (tmp_path / "my game.yaml").write_text(PLAIN + design)
             arguments = ("my game.yaml", *arguments)
-        return run(ROOT / "dev", "export", *arguments, cwd=tmp_path, **options)
+        return run(BUILD / "cli/gst-wopr", "export", *arguments, cwd=tmp_path, **options)
     return export
 
 
@@ -87,6 +85,37 @@ def test_a_take_depends_on_the_seed_and_the_arguments_alone(export, tmp_path):
     assert wood != a == b != c
 
 
+def test_takes_differ_and_the_first_is_the_plain_export(export, tmp_path):
+    design = ("bank: {sounds: {hit: {duration: 0.2, variants: 2,"
+              " steps: [{tone: {freq: 500 + 500 * variant}}]}}}\n"
+              "cues: {hit: {spread: 0, steps: [{bank: hit}]},"
+              " pip: {steps: [{tone: {freq: 'rand(500, 2500)'}}]}}")
+    export(design, "one")
+    export(design, "many", "--takes", "6")
+    takes = {cue: [tmp_path / f"many/{cue}-{take}.wav" for take in range(1, 7)]
+             for cue in ("hit", "pip")}
+    assert names(tmp_path / "many") == {path.name for paths in takes.values() for path in paths}
+    assert takes["pip"][0].read_bytes() == (tmp_path / "one/pip.wav").read_bytes()
+    hits, pips = ([np.abs(np.fft.rfft(read(path)[0][:, 0], 48000)).argmax() for path in paths]
+                  for paths in takes.values())
+    assert np.abs(np.diff(hits)) == approx([500] * 5, abs=5)
+    assert len(set(pips)) == 6 and np.ptp(pips) > 500
+
+
+def test_a_design_finds_its_files_from_any_folder(export, tmp_path):
+    export(f"cues: {{beep: {{{BEEP}}}}}", "game/")
+    (tmp_path / "game/again.yaml").write_text(
+        PLAIN + "cues: {again: {gain: 1, steps: [{file: beep.wav}]}}")
+    export(None, "game/again.yaml")
+    again, beep = read(tmp_path / "again-wav/again.wav")[0], read(tmp_path / "game/beep.wav")[0]
+    assert np.abs(again[:7000] - beep[:7000]).max() < 2**-14
+
+
+def test_dev_export_runs_it_in_the_current_folder(tmp_path):
+    run(ROOT / "dev", "export", "out/", "--cue", "coin", cwd=tmp_path)
+    assert names(tmp_path / "out") == {"coin.wav"}
+
+
 def test_nothing_is_replaced_without_force(export, tmp_path):
     design = f"cues: {{first: {{{BEEP}}}, second: {{{BEEP}}}}}"
     (tmp_path / "recording").write_text("precious")
@@ -137,7 +166,9 @@ def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(expor
     ("", [], "has no cues"),
     (None, ["missing.yaml", "out"], "missing.yaml"),
     (None, ["out"], "end it with /"),
-    (None, ["caf\udce9.yaml", "out"], "not UTF-8"),
+    (None, ["caf\udce9.yaml", "out"], "No such file"),
+    (None, ["--takes", "0"], "whole number from 1"),
+    (None, ["--bits", "20"], "neither 16 nor 24"),
     (f"cues: {{beep: {{{BEEP}}}}}", ["my game.yaml"], "is not a folder"),
     (None, ["--cue", "con"], "coin"),
     (None, ["--cue", "../coin"], "is not a cue"),

@@ -1,0 +1,128 @@
+#include "cli/recorder.h"
+
+#include "dsp/core/error.h"
+#include "dsp/cue/engine/engine.h"
+#include "dsp/cue/engine/script.h"
+#include "dsp/text/number.h"
+
+/* -80 dBFS, where gamecuesrc too holds a script to have ended. */
+#define SILENCE 1e-4F
+#define CHUNK_FRAMES 4096
+
+struct WoprRecorder {
+  WoprBank *bank;
+  guint channels;
+  gint8 *last_variants; /* as the last take left them */
+};
+
+WoprRecorder *
+wopr_recorder_new (WoprDesign *design, guint64 seed, guint rate, guint channels, GError **error)
+{
+  WoprRecorder *self;
+  WoprBank *bank;
+
+  /* Muting the music would silence the cues on its bus too. */
+  design->music = (WoprMusicSpec){.tick_s = design->music.tick_s};
+  bank = wopr_bank_new (design, seed, rate, error);
+  if (bank == NULL)
+    return NULL;
+  self = g_new (WoprRecorder, 1);
+  *self = (WoprRecorder){bank, channels, g_new0 (gint8, design->bank.n_sounds + 1)};
+  return self;
+}
+
+void
+wopr_recorder_free (WoprRecorder *self)
+{
+  wopr_bank_unref (self->bank);
+  g_free (self->last_variants);
+  g_free (self);
+}
+
+static GPtrArray *
+make_commands (const WoprDesign *design, const WoprRecordRequest *request, GError **error)
+{
+  gint name_length = (gint) strcspn (request->play, ",");
+  /* Held cues are released at a script's last command, and this one does nothing else. */
+  g_autofree gchar *script = g_strdup_printf ("%.*s,x=0,y=0%s; set,at=%s", name_length,
+      request->play, request->play + name_length, wopr_format_number (request->hold_s).text);
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GPtrArray) commands = wopr_script_parse (
+      script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, &cause);
+
+  if (commands != NULL && wopr_script_bind (commands, design, &cause))
+    return g_steal_pointer (&commands);
+  /* Without its place, in a script that the user never saw. */
+  g_set_error_literal (error, cause->domain, cause->code, strchr (cause->message, ' ') + 1);
+  return NULL;
+}
+
+static void
+note_drop (const WoprNotification *notification, gpointer user_data)
+{
+  GError **drop = user_data;
+
+  if (notification->kind == WOPR_NOTIFY_DROPPED && *drop == NULL) {
+    g_set_error (drop, WOPR_ERROR, WOPR_ERROR_INVALID, "it is dropped as \"%s\": %s",
+        notification->reason, notification->cause);
+  }
+}
+
+static void
+render (WoprRecorder *self, WoprEngine *engine, const WoprRecordRequest *request, GArray *samples,
+    WoprRecording *recording)
+{
+  guint64 limit = wopr_seconds_to_frames (request->max_s, wopr_bank_get_key (self->bank)->rate);
+  gfloat chunk[CHUNK_FRAMES * WOPR_STEREO];
+  guint64 start = 0;
+
+  *recording = (WoprRecording){0};
+  while (start <= limit && !(request->stops_at_onset && recording->frames > 0)) {
+    guint frames = wopr_engine_render (engine, chunk, CHUNK_FRAMES);
+
+    for (guint i = 0; i < frames * self->channels; i++) {
+      if (fabsf (chunk[i]) > SILENCE)
+        recording->frames = start + i / self->channels + 1;
+    }
+    if (samples != NULL)
+      g_array_append_vals (samples, chunk, frames * self->channels);
+    start += frames;
+    if (frames < CHUNK_FRAMES)
+      break;
+  }
+  recording->is_cut = start > limit;
+  if (samples != NULL)
+    g_array_set_size (samples, recording->frames * self->channels);
+}
+
+gboolean
+wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArray *samples,
+    WoprRecording *recording, GError **error)
+{
+  const WoprBankKey *key = wopr_bank_get_key (self->bank);
+  g_autoptr (GPtrArray) commands = make_commands (key->design, request, error);
+  WoprLayout layout = wopr_layout_ring (self->channels);
+  GError *drop = NULL;
+
+  if (commands == NULL)
+    return FALSE;
+
+  WoprInstance *instance = wopr_instance_new (self->bank);
+  g_autoptr (WoprEngine) engine =
+      wopr_engine_new (instance, &(WoprEngineSetup){.notify = note_drop, .user_data = &drop});
+
+  if (request->take > 0)
+    wopr_engine_set_seed (engine, wopr_hash (key->seed, request->take));
+  for (guint i = 0; request->take > 0 && i < key->design->bank.n_sounds; i++)
+    instance->last_variants[i] = self->last_variants[i];
+  wopr_engine_set_layout (engine, &layout);
+  wopr_engine_submit_script (engine, commands);
+  wopr_engine_set_finite (engine, TRUE);
+  render (self, engine, request, samples, recording);
+  wopr_engine_flush (engine);
+  for (guint i = 0; i < key->design->bank.n_sounds; i++)
+    self->last_variants[i] = instance->last_variants[i];
+  if (drop != NULL)
+    g_propagate_error (error, drop);
+  return drop == NULL;
+}

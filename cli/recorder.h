@@ -1,0 +1,30 @@
+/* Renders a design's cues as gamecuesrc would: each alone, and from where the listener stands. */
+#pragma once
+
+#include "dsp/core/units.h"
+#include "dsp/cue/bank/bank.h"
+
+typedef struct WoprRecorder WoprRecorder;
+
+typedef struct {
+  const gchar *play; /* a cue and its options, as in a script */
+  guint take;        /* from 0. Each draws other numbers, and other variants than the last */
+  gdouble hold_s;    /* after which a held cue is released */
+  gdouble max_s;
+  gboolean stops_at_onset;
+} WoprRecordRequest;
+
+typedef struct {
+  guint64 frames;  /* up to the last above -80 dBFS; 0 if it is silent */
+  gboolean is_cut; /* by max_s */
+} WoprRecording;
+
+/* It takes the music out of the design, which nothing else may be using. */
+WoprRecorder *wopr_recorder_new (
+    WoprDesign *design, guint64 seed, guint rate, guint channels, GError **error);
+void wopr_recorder_free (WoprRecorder *recorder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprRecorder, wopr_recorder_free)
+
+/* Fills `samples`, of interleaved floats, unless it is NULL. A play that is dropped is an error. */
+gboolean wopr_recorder_record (WoprRecorder *recorder, const WoprRecordRequest *request,
+    GArray *samples, WoprRecording *recording, GError **error);
