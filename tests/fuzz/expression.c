@@ -17,7 +17,7 @@ static const gchar template[] =
     "      - tone: {wave: square, freq: @, duty: 0.2, highpass: @, tremolo: [@, $]}\n"
     "      - fm: {freq: @, ratio: @, index: @, index_decay: @, tremolo: [@, @], send: @}\n"
     "      - stack: {freq: @, count: @, spread: @, wave: sawtooth, attack: $, decay: @, gain: @}\n"
-    "      - {if: @, noise: {freq: @, q: @}}\n"
+    "      - {every: @, if: @, noise: {freq: @, q: @}}\n"
     "      - layer: {freq: @, duration: @, curve: @, lowpass: @}\n"
     "music:\n"
     "  tick: 0.01\n"

@@ -14,7 +14,7 @@ enum {
   FORM_IMPORT,                              /* a bank part, with a sound of its own */
 };
 
-#define COMMON_KEYS "at", "if", "let", "repeat", "each", "held"
+#define COMMON_KEYS "at", "if", "let", "repeat", "each", "every", "held"
 
 static const gchar *const common_keys[] = {COMMON_KEYS, NULL};
 static const gchar *const companions[][4] = {
@@ -349,6 +349,24 @@ check_keys (WoprCompiler *compiler, const WoprYamlNode *node, guint form)
       wopr_yaml_expect_keys (node, "a step", keys, compiler->error);
 }
 
+/* An instrument cannot know what will use it. */
+static gboolean
+compile_every (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
+{
+  const WoprDeclaration *owner = compiler->current;
+
+  if (node != NULL && owner->kind != WOPR_RECIPE_INSTRUMENT &&
+      !(owner->cue != NULL && owner->cue->held)) {
+    return wopr_yaml_fail (node, compiler->error,
+        "every repeats a step until its cue is stopped; %s",
+        owner->cue != NULL ? "give the cue held: true, or use repeat"
+                           : "in a bank sound, use repeat");
+  }
+  step->n_outer_slots = step->lets.values != NULL ? step->lets.first_slot : compiler->locals->len;
+  return wopr_compile_value_in (
+      compiler, node, "every", WOPR_UNIT_SECONDS, WOPR_RANGE_EVERY, &step->every_s);
+}
+
 static gboolean
 compile_step (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
 {
@@ -359,6 +377,7 @@ compile_step (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
       !wopr_compile_flag (compiler, node, "held", &step->may_hold) ||
       !compile_loop (compiler, node, step) ||
       !wopr_compile_lets (compiler, wopr_yaml_get (node, "let"), &step->lets) ||
+      !compile_every (compiler, wopr_yaml_get (node, "every"), step) ||
       !compile_any (compiler, wopr_yaml_get (node, "if"), "if", &step->condition) ||
       !wopr_compile_value_in (compiler, wopr_yaml_get (node, "at"), "at", WOPR_UNIT_SECONDS,
           WOPR_RANGE_TIME, &step->at_s) ||

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* About what a step costs, beside one operation of arithmetic. */
 #define OPERATIONS_PER_STEP 16
@@ -28,6 +29,11 @@ struct WoprPlanner {
   guint n_steps, n_operations, n_voices, n_warnings;
   const gchar *failure;
   WoprPlanWarning warnings[WOPR_MAX_PLAN_WARNINGS];
+  WoprPlannedRepeat repeats[WOPR_MAX_REPEATS];
+  guint n_repeats;
+  /* The walk ends at this repeat, and says which step that is. */
+  guint sought_repeat;
+  const WoprStep *found_step;
   View first, now;
   gdouble default_params[WOPR_MAX_PARAMS];
   WoprVoiceSpec voices[WOPR_MAX_PLAY_VOICES];
@@ -250,10 +256,11 @@ run_use (WoprPlanner *planner, const WoprStep *step, Parent parent)
   set_base (planner, base + step->use.first_slot);
   bind_lets (planner, &recipe->lets);
 
-  gboolean is_within_limits = run_steps (planner, recipe->steps, parent);
-
+  /* A walk that has found its repeat stays in that step's recipe. */
+  if (!run_steps (planner, recipe->steps, parent))
+    return FALSE;
   set_base (planner, base);
-  return is_within_limits;
+  return TRUE;
 }
 
 static WoprSteps
@@ -282,11 +289,37 @@ count_step (WoprPlanner *planner)
 }
 
 static gboolean
+add_repeat (WoprPlanner *planner, const WoprStep *step, Parent parent)
+{
+  WoprRandom same = planner->random;
+  gdouble period_s = decide (planner, step->every_s);
+  const gdouble range[] = {WOPR_RANGE_EVERY};
+
+  if (planner->n_repeats == planner->sought_repeat) {
+    planner->found_step = step;
+    return FALSE;
+  }
+  if (planner->n_repeats == WOPR_MAX_REPEATS)
+    return fail (planner, OVER_LIMIT (WOPR_MAX_REPEATS, "steps with every"));
+  if (planner->is_revising)
+    period_s = wopr_expr_evaluate (step->every_s, &planner->now.inputs, &same);
+  planner->repeats[planner->n_repeats++] =
+      (WoprPlannedRepeat){parent.at_s > 0 ? MIN (parent.at_s, WOPR_MAX_TIME_S) : 0,
+          isnan (period_s) ? range[1] : CLAMP (period_s, range[0], range[1])};
+  return TRUE;
+}
+
+static gboolean
 run_once (WoprPlanner *planner, const WoprStep *step, Parent parent)
 {
   if (!count_step (planner))
     return FALSE;
   bind_lets (planner, &step->lets);
+  if (step->every_s != NULL && parent.is_held) {
+    if (!add_repeat (planner, step, parent))
+      return FALSE;
+    parent.is_held = FALSE;
+  }
   if (step->condition != NULL && !wopr_is_true (decide (planner, step->condition)))
     return TRUE;
   if (step->at_s != NULL)
@@ -370,6 +403,8 @@ start (WoprPlanner *planner, const WoprRecipe *recipe, const WoprPlayInputs *fir
   planner->n_steps = planner->n_operations = planner->n_voices = planner->n_warnings = 0;
   planner->failure = NULL;
   planner->keys_are_finite = TRUE;
+  planner->n_repeats = 0;
+  planner->sought_repeat = G_MAXUINT;
   open_view (&planner->first, recipe, first, variant);
   if (now != NULL)
     open_view (&planner->now, recipe, now, variant);
@@ -400,14 +435,19 @@ evaluate_keys (WoprPlanner *planner, const WoprCue *cue, const View *view, WoprC
 }
 
 static gboolean
+hand_over (WoprPlanner *planner, gboolean is_within_limits, WoprPlan *plan)
+{
+  *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0, planner->warnings,
+      planner->n_warnings, planner->failure, planner->places, planner->keys_are_finite,
+      planner->repeats, is_within_limits ? planner->n_repeats : 0};
+  return is_within_limits;
+}
+
+static gboolean
 finish (WoprPlanner *planner, WoprPlan *plan)
 {
-  gboolean is_within_limits =
-      run_steps (planner, planner->recipe->steps, (Parent){0, planner->is_held});
-
-  *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0, planner->warnings,
-      planner->n_warnings, planner->failure, planner->places, planner->keys_are_finite};
-  return is_within_limits;
+  return hand_over (
+      planner, run_steps (planner, planner->recipe->steps, (Parent){0, planner->is_held}), plan);
 }
 
 void
@@ -437,6 +477,40 @@ wopr_planner_revise (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInp
   start (planner, cue->recipe, first, now, 0, random);
   evaluate_keys (planner, cue, &planner->now, values);
   finish (planner, plan);
+}
+
+/* The walk so far was as a revision. From here, what was `now` takes the decisions too. */
+static void
+adopt_now (WoprPlanner *planner, const WoprPlayInputs *now, guint n_slots)
+{
+  open_view (&planner->first, planner->recipe, now, 0);
+  memcpy (planner->first.slots, planner->now.slots, n_slots * sizeof (gdouble));
+  planner->is_revising = FALSE;
+  planner->n_voices = planner->n_warnings = planner->n_repeats = 0;
+  planner->sought_repeat = G_MAXUINT;
+}
+
+gboolean
+wopr_planner_repeat (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *first,
+    const WoprPlayInputs *now, WoprRandom random, guint index, WoprRandom *fresh, WoprPlan *plan)
+{
+  WoprCueValues values;
+
+  start (planner, cue->recipe, first, now, 0, random);
+  evaluate_keys (planner, cue, &planner->now, &values);
+  planner->sought_repeat = index;
+  planner->found_step = NULL;
+  finish (planner, plan);
+  if (planner->found_step == NULL)
+    return FALSE;
+
+  adopt_now (planner, now, planner->base + planner->found_step->n_outer_slots);
+  planner->random = *fresh;
+
+  gboolean is_within_limits = run_once (planner, planner->found_step, (Parent){0, TRUE});
+
+  *fresh = planner->random;
+  return hand_over (planner, is_within_limits, plan);
 }
 
 guint

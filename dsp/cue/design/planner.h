@@ -33,6 +33,13 @@ typedef struct {
   guint line, column;
 } WoprStepPlace;
 
+#define WOPR_MAX_REPEATS 32
+
+/* A pass of a step that has `every`. The plan has the voices of its first time. */
+typedef struct {
+  gdouble at_s, period_s;
+} WoprPlannedRepeat;
+
 /* The planner's, until its next call. A voice whose numbers are not finite is left out. */
 typedef struct {
   WoprVoiceSpec *voices;
@@ -42,6 +49,8 @@ typedef struct {
   const gchar *failure;        /* static: the limit that the play passed, or NULL */
   const WoprStepPlace *places; /* of each voice's step */
   gboolean keys_are_finite;    /* the cue's own, before they were clamped */
+  const WoprPlannedRepeat *repeats;
+  guint n_repeats;
 } WoprPlan;
 
 WoprPlanner *wopr_planner_new (void);
@@ -59,6 +68,12 @@ gboolean wopr_planner_expand (WoprPlanner *planner, WoprRandom *random, WoprPlan
  * `random` is as it was before wopr_planner_begin (). A voice that `now` spoils has gain 0. */
 void wopr_planner_revise (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *first,
     const WoprPlayInputs *now, WoprRandom random, WoprCueValues *values, WoprPlan *plan);
+
+/* Plans another time of one of a held play's repeats, with the inputs `now` and the numbers of
+ * `fresh`. The plan's one repeat has the period that follows. `first` and `random` are as for
+ * wopr_planner_revise (). FALSE if it passes a limit. */
+gboolean wopr_planner_repeat (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *first,
+    const WoprPlayInputs *now, WoprRandom random, guint index, WoprRandom *fresh, WoprPlan *plan);
 
 /* What the play in hand has cost so far, in operations of arithmetic. */
 guint wopr_planner_get_work (const WoprPlanner *planner);

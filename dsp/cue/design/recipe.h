@@ -103,7 +103,8 @@ struct WoprStep {
   gboolean may_hold;
   const WoprLoop *loop; /* NULL runs once */
   WoprLets lets;
-  const WoprExpr *condition, *at_s; /* NULL where left out */
+  const WoprExpr *every_s, *condition, *at_s; /* NULL where left out */
+  guint n_outer_slots;                        /* that are in use around it, with its loop's */
   union {
     const WoprVoiceRecipe *voice;
     struct {

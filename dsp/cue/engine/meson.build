@@ -16,6 +16,7 @@ dsp_sources += files(
   'places.c',
   'play.c',
   'plays.c',
+  'repeats.c',
   'samples.c',
   'script.c',
   'timeline.c',

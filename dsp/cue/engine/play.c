@@ -384,18 +384,39 @@ voice_smooth_s (const WoprPlay *play)
   return play->has_fading_args ? MIN_SMOOTH_S : smooth_s (play);
 }
 
-WoprPlan
-wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
+static WoprPlayInputs
+present_inputs (const WoprPlay *play)
 {
   WoprPlayInputs now = play->origin.inputs;
-  WoprPlan plan;
 
   now.args = play->args;
   now.world.params = play->instance->params;
   now.world.root_hz = play->instance->mix.root_hz;
+  return now;
+}
+
+gboolean
+wopr_play_plan_repeat (WoprPlay *play, WoprPlanner *planner, guint index, const WoprWorld *clock,
+    WoprRandom *random, WoprPlan *plan)
+{
+  WoprPlayInputs now = present_inputs (play);
+
+  now.world.time_s = clock->time_s;
+  now.world.beat = clock->beat;
+  return wopr_planner_repeat (
+      planner, play->cue, &play->origin.inputs, &now, play->origin.random, index, random, plan);
+}
+
+WoprPlan
+wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
+{
+  WoprPlayInputs now = present_inputs (play);
+  WoprPlan plan;
+
   wopr_planner_revise (
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, &play->values, &plan);
   wopr_voice_group_retune (play->group, plan.voices, voice_smooth_s (play));
   play->has_new_args = play->has_fading_args = FALSE;
+  wopr_repeats_follow (&play->repeats, &plan, wopr_voice_group_get_age_s (play->group));
   return plan;
 }

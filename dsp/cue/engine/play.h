@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/cue/engine/mixer.h"
+#include "dsp/cue/engine/repeats.h"
 #include "dsp/cue/engine/samples.h"
 
 /* With any but the first, the play is virtual. */
@@ -58,6 +59,7 @@ typedef struct {
   WoprInstance *instance;
   WoprRecord *record;
   WoprHold *samples;
+  GList repeating_link; /* its data is NULL unless the play has repeats */
   WoprCueValues values;
   WoprPlayParameters parameters;
   WoprPlacement placement;
@@ -83,6 +85,7 @@ typedef struct {
   guint64 params_version; /* the mixer's, when it was last planned */
   gdouble full_level_s;
   WoprPlayOrigin origin;
+  WoprRepeats repeats;
   WoprTransition transitions[WOPR_N_PLAY_PARAMETERS + WOPR_MAX_ARGS];
 } WoprPlay;
 
@@ -136,3 +139,7 @@ void wopr_play_remember_origin (
 
 /* Plans a held play again, and glides its voices to the result. */
 WoprPlan wopr_play_revise (WoprPlay *play, WoprPlanner *planner);
+
+/* Plans the next time of one of its repeats. */
+gboolean wopr_play_plan_repeat (WoprPlay *play, WoprPlanner *planner, guint index,
+    const WoprWorld *clock, WoprRandom *random, WoprPlan *plan);

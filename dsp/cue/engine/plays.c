@@ -85,11 +85,17 @@ wake (WoprPlays *plays, WoprPlay *play)
 }
 
 static gboolean
+has_voices_for (const WoprPlays *plays, WoprQuota quota, guint n_voices)
+{
+  return plays->quotas[quota].n_voices + n_voices <=
+      (quota == WOPR_QUOTA_VIRTUAL ? WOPR_ENGINE_VIRTUAL_VOICES : WOPR_ENGINE_VOICES);
+}
+
+static gboolean
 fits_quota (const WoprPlays *plays, WoprQuota quota, guint n_voices)
 {
   return plays->quotas[quota].n_plays < WOPR_ENGINE_PLAYS &&
-      plays->quotas[quota].n_voices + n_voices <=
-      (quota == WOPR_QUOTA_VIRTUAL ? WOPR_ENGINE_VIRTUAL_VOICES : WOPR_ENGINE_VOICES);
+      has_voices_for (plays, quota, n_voices);
 }
 
 static WoprQuota
@@ -226,6 +232,8 @@ end (WoprPlays *plays, WoprPlay *play, guint64 frame)
   count (plays, play, -1);
   plays->places.has_changed = TRUE;
   wopr_parking_remove (&plays->parking, play);
+  if (play->repeating_link.data != NULL)
+    g_queue_unlink (&plays->repeating, &play->repeating_link);
   wopr_voice_pool_close (plays->pool, play->group);
   wopr_samples_release (&plays->samples, play->instance, play->samples);
   wopr_index_remove (&plays->index, &play->entry);
@@ -290,6 +298,7 @@ start_voices (WoprPlays *plays, const WoprPlannedPlay *planned)
   setup = wopr_play_snap (play, mixer);
   setup.start_frame = (guint) (planned->frame - mixer->clock->block_start);
   setup.noise_key = planned->noise_key;
+  setup.expects_more = planned->plan.n_repeats > 0;
   setup.tally = &plays->quotas[play->quota].n_voices;
   play->group =
       wopr_voice_pool_start (plays->pool, &setup, planned->plan.voices, planned->plan.n_voices);
@@ -335,6 +344,11 @@ wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned)
   if (play->cue->held) {
     wopr_play_remember_origin (play, &planned->inputs, planned->random, &planned->plan);
     play->params_version = plays->mixer->params_version;
+    wopr_repeats_init (&play->repeats, &planned->plan, planned->noise_key);
+  }
+  if (planned->plan.n_repeats > 0) {
+    play->repeating_link.data = play;
+    g_queue_push_tail_link (&plays->repeating, &play->repeating_link);
   }
   wopr_index_add (&plays->index, &play->entry, play);
   wopr_parking_add (&plays->parking, play);
@@ -624,6 +638,65 @@ end_or_park (WoprPlays *plays)
   }
 }
 
+static void
+start_repeat (WoprPlays *plays, WoprPlay *play, WoprPlan *plan, WoprRandom *random, gdouble due_s,
+    guint64 key)
+{
+  guint64 serial = play->repeats.n_played + 1;
+  const gchar *missing;
+  WoprHold *fresh;
+  WoprSamplesResult result = wopr_samples_pick (
+      &plays->samples, play->instance, &play->values, random, plan, &fresh, &missing);
+
+  /* The bank of a design that has been replaced gives no more samples. */
+  if (result != WOPR_SAMPLES_PICKED)
+    wopr_samples_reuse (play->samples, plan);
+  if (result == WOPR_SAMPLES_TOO_MANY_STREAMS ||
+      !has_voices_for (plays, play->quota, plan->n_voices) ||
+      !wopr_voice_group_add (play->group, plan->voices, plan->n_voices, due_s, key, serial))
+    wopr_samples_put_back (&plays->samples, play->instance, g_steal_pointer (&fresh));
+  if (fresh != NULL)
+    wopr_samples_renew (&plays->samples, play->instance, &play->samples, fresh, serial,
+        wopr_voice_group_oldest_serial (play->group));
+}
+
+/* A time that passes a limit, or finds no room, is left out. */
+static void
+run_repeat (WoprPlays *plays, WoprPlay *play, guint index, gdouble time_s)
+{
+  guint64 key = wopr_hash (~play->repeats.key, play->repeats.n_played);
+  WoprRandom random = wopr_random_from_seed (key);
+  WoprWorld clock = {.time_s = time_s, .beat = wopr_tempo_beat_at (&plays->mixer->tempo, time_s)};
+  gdouble period_s = NAN;
+  WoprPlan plan;
+
+  if (wopr_plays_can_plan (plays)) {
+    if (wopr_play_plan_repeat (play, plays->planner, index, &clock, &random, &plan)) {
+      period_s = plan.repeats[0].period_s;
+      start_repeat (plays, play, &plan, &random, play->repeats.repeats[index].due_s, key);
+    }
+    wopr_plays_pay_for_plan (plays);
+  }
+  wopr_repeats_advance (&play->repeats, index, period_s);
+}
+
+static void
+run_repeats (WoprPlays *plays, WoprPlay *play)
+{
+  const WoprClock *clock = plays->mixer->clock;
+  gdouble age_s = wopr_voice_group_get_age_s (play->group);
+  gdouble block_s = wopr_voice_group_get_block_s (play->group);
+
+  if (play->is_parked || !wopr_voice_group_expects_more (play->group))
+    return;
+  for (gint index; (index = wopr_repeats_find_due (&play->repeats, age_s, age_s + block_s)) >= 0;) {
+    gdouble share = MAX (play->repeats.repeats[index].due_s - age_s, 0) / block_s;
+
+    run_repeat (plays, play, index,
+        wopr_clock_seconds (clock, clock->block_start + llround (share * clock->block_frames)));
+  }
+}
+
 void
 wopr_plays_render (WoprPlays *plays)
 {
@@ -640,6 +713,8 @@ wopr_plays_render (WoprPlays *plays)
   move = !plays->are_steady || buses->repitched != 0;
   if (move)
     step_active (plays);
+  for (GList *link = plays->repeating.head; link != NULL; link = link->next)
+    run_repeats (plays, link->data);
   buses->sounding = wopr_voice_pool_render (plays->pool, buses->blocks, buses->heard);
   if (G_UNLIKELY (plays->samples.watched.length > 0))
     wopr_samples_report (&plays->samples, plays->notifier);

@@ -24,6 +24,7 @@ typedef struct {
   guint n_touched_slots;
   GQueue spare;
   WoprIndex index;
+  GQueue repeating;
   WoprParking parking;
   WoprPlaces places;
   struct {

@@ -198,3 +198,38 @@ wopr_samples_put_back (WoprSamples *samples, WoprInstance *instance, WoprHold *h
     instance->last_variants[hold->sound] = hold->variant_before;
   wopr_samples_release (samples, instance, held);
 }
+
+void
+wopr_samples_renew (WoprSamples *samples, WoprInstance *instance, WoprHold **held, WoprHold *fresh,
+    guint64 serial, guint64 oldest)
+{
+  WoprHold **place = &fresh;
+
+  for (; *place != NULL; place = &(*place)->next)
+    (*place)->serial = serial;
+  *place = *held;
+  *held = fresh;
+  for (place = held; *place != NULL && (*place)->serial != 0;) {
+    WoprHold *hold = *place;
+
+    if (hold->serial >= oldest) {
+      place = &hold->next;
+    } else {
+      *place = g_steal_pointer (&hold->next);
+      wopr_samples_release (samples, instance, hold);
+    }
+  }
+}
+
+void
+wopr_samples_reuse (const WoprHold *held, WoprPlan *plan)
+{
+  for (WoprVoiceSpec *part = plan->voices; part < plan->voices + plan->n_voices; part++) {
+    for (const WoprHold *hold = held;
+         hold != NULL && part->kind == WOPR_VOICE_BANK && part->bank.sample == NULL;
+         hold = hold->next) {
+      if (hold->serial == 0 && hold->sound == part->bank.sound && hold->sample->stream_from == NULL)
+        part->bank.sample = hold->sample;
+    }
+  }
+}

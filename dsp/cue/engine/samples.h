@@ -10,6 +10,7 @@ typedef struct WoprHold {
   const WoprSample *sample;
   guint sound;
   gint8 variant_before;
+  guint64 serial; /* of the repeat that plays it, or 0 */
 
   /* For a file that streams, or could not be read. */
   GList link; /* in `watched` */
@@ -48,6 +49,14 @@ WoprSamplesResult wopr_samples_pick (WoprSamples *samples, WoprInstance *instanc
 void wopr_samples_report (WoprSamples *samples, WoprNotifier *notifier);
 
 void wopr_samples_release (WoprSamples *samples, WoprInstance *instance, WoprHold *held);
+
+/* Puts the holds of one time of a repeat before those of its play, and releases those of the times
+ * before `oldest`. */
+void wopr_samples_renew (WoprSamples *samples, WoprInstance *instance, WoprHold **held,
+    WoprHold *fresh, guint64 serial, guint64 oldest);
+
+/* Gives each part that got no sample the one that the play started with, if it has that sound. */
+void wopr_samples_reuse (const WoprHold *held, WoprPlan *plan);
 
 /* Releases the samples of a play that never sounded, which so do not count as the last played. */
 void wopr_samples_put_back (WoprSamples *samples, WoprInstance *instance, WoprHold *held);

@@ -21,8 +21,9 @@ struct WoprVoiceGroup {
   WoprPlayback playback;
   gdouble speed;
   guint bus, n_voices, *tally;
-  gboolean has_new_gains, is_silent, is_suspended;
+  gboolean has_new_gains, is_silent, is_suspended, expects_more;
   WoprFader fader;
+  gdouble age_s; /* kept only while it expects more */
 };
 
 /* Voices and groups are handed out from the front and reused, so the rest is never touched, and
@@ -177,6 +178,7 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
       .speed = setup->speed,
       .bus = setup->bus,
       .tally = setup->tally,
+      .expects_more = setup->expects_more,
       .has_new_gains = TRUE,
       .fader = {.soft_clip = setup->soft_clip, .to = setup->gains, .from = setup->gains},
   };
@@ -185,30 +187,42 @@ open_group (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup)
   return group;
 }
 
-WoprVoiceGroup *
-wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
-    const WoprVoiceSpec *voices, guint n_voices)
+/* Puts them before the voices that the group has. */
+static void
+insert_voices (WoprVoiceGroup *group, const WoprVoiceSpec *voices, guint n_voices,
+    gdouble start_frame, guint64 noise_key, guint64 serial)
 {
-  WoprVoiceGroup *group;
-  WoprVoice **place;
+  WoprVoicePool *pool = group->pool;
+  WoprVoice **place = &group->voices, *older = group->voices;
 
-  if (n_voices > pool->capacity - pool->n_voices || pool->n_groups == pool->capacity)
-    return NULL;
-
-  group = open_group (pool, setup);
-  place = &group->voices;
   for (guint i = 0; i < n_voices; i++) {
     WoprVoice *voice = *place = acquire_voice (group);
 
-    if (!wopr_voice_init (voice, &voices[i], wopr_hash (setup->noise_key, i))) {
+    if (!wopr_voice_init (voice, &voices[i], wopr_hash (noise_key, i))) {
       drop_voice (group, place);
       continue;
     }
     pool->work += (guint64) voice->source.cost * START_COST_FRAMES;
     voice->index = i;
-    voice->wait_frames = setup->start_frame + round (voices[i].at_s / setup->speed * pool->rate);
+    voice->serial = serial;
+    voice->wait_frames = start_frame + round (voices[i].at_s / group->speed * pool->rate);
     place = &voice->next;
   }
+  *place = older;
+}
+
+WoprVoiceGroup *
+wopr_voice_pool_start (WoprVoicePool *pool, const WoprVoiceGroupSetup *setup,
+    const WoprVoiceSpec *voices, guint n_voices)
+{
+  WoprVoiceGroup *group;
+
+  if (n_voices > pool->capacity - pool->n_voices || pool->n_groups == pool->capacity)
+    return NULL;
+
+  group = open_group (pool, setup);
+  group->age_s = -(setup->start_frame * group->playback.step_s);
+  insert_voices (group, voices, n_voices, setup->start_frame, setup->noise_key, 0);
   return group;
 }
 
@@ -316,6 +330,8 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
 
   if (group->has_new_gains || fader->moves)
     step_fader (group);
+  if (group->expects_more)
+    group->age_s += wopr_voice_group_get_block_s (group);
   if (!is_heard || group->is_silent)
     fader = NULL;
 
@@ -447,6 +463,8 @@ skip_voice (WoprVoiceGroup *group, WoprVoice *voice, guint frames)
 void
 wopr_voice_group_skip (WoprVoiceGroup *group, guint64 frames)
 {
+  if (group->expects_more)
+    group->age_s += (gdouble) frames * group->playback.step_s;
   /* Hours at any rate. No listener could tell where a held voice is after more. */
   frames = MIN (frames, (guint64) 256 * WOPR_MAX_SKIP_FRAMES);
   for (guint part; (part = (guint) MIN (frames, WOPR_MAX_SKIP_FRAMES)) > 0; frames -= part) {
@@ -471,7 +489,7 @@ wopr_voice_group_has_settled (const WoprVoiceGroup *group)
 gdouble
 wopr_voice_group_count_frames_left (const WoprVoiceGroup *group)
 {
-  gdouble frames = 0;
+  gdouble frames = group->expects_more ? INFINITY : 0;
 
   for (const WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
     frames = MAX (frames,
@@ -497,9 +515,50 @@ wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdo
       wopr_voice_retune (voice, &voices[voice->index], smooth_s);
 }
 
+gdouble
+wopr_voice_group_get_age_s (const WoprVoiceGroup *group)
+{
+  return group->age_s;
+}
+
+gdouble
+wopr_voice_group_get_block_s (const WoprVoiceGroup *group)
+{
+  return group->playback.block_frames * group->playback.step_s;
+}
+
+gboolean
+wopr_voice_group_expects_more (const WoprVoiceGroup *group)
+{
+  return group->expects_more;
+}
+
+gboolean
+wopr_voice_group_add (WoprVoiceGroup *group, const WoprVoiceSpec *voices, guint n_voices,
+    gdouble from_s, guint64 noise_key, guint64 serial)
+{
+  if (n_voices > group->pool->capacity - group->pool->n_voices)
+    return FALSE;
+  insert_voices (group, voices, n_voices, round ((from_s - group->age_s) / group->playback.step_s),
+      noise_key, serial);
+  return TRUE;
+}
+
+guint64
+wopr_voice_group_oldest_serial (const WoprVoiceGroup *group)
+{
+  guint64 oldest = G_MAXUINT64;
+
+  for (const WoprVoice *voice = group->voices; voice != NULL && voice->serial != 0;
+       voice = voice->next)
+    oldest = voice->serial;
+  return oldest;
+}
+
 void
 wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
 {
+  group->expects_more = FALSE;
   for (WoprVoice **place = &group->voices; *place != NULL;) {
     WoprVoice *voice = *place;
     gdouble frames_on = voice->has_started ? frame : frame - round (voice->wait_frames);
@@ -516,5 +575,5 @@ wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
 gboolean
 wopr_voice_group_is_done (const WoprVoiceGroup *group)
 {
-  return group->voices == NULL;
+  return group->voices == NULL && !group->expects_more;
 }

@@ -21,7 +21,8 @@ typedef struct {
   WoprGains gains;    /* `send` multiplies each voice's own */
   guint64 noise_key;  /* each voice's noise is hashed from it */
   guint bus;
-  guint *tally; /* the group's voices count in this for as long as they last; or NULL */
+  guint *tally;          /* the group's voices count in this for as long as they last; or NULL */
+  gboolean expects_more; /* it is not done, even with no voice, until it is released */
 } WoprVoiceGroupSetup;
 
 /* Room for `capacity` voices, and as many groups. A stack is one voice. It starts in stereo. */
@@ -77,7 +78,8 @@ void wopr_voice_group_resume (WoprVoiceGroup *group);
 void wopr_voice_group_skip (WoprVoiceGroup *group, guint64 frames);
 gboolean wopr_voice_group_has_settled (const WoprVoiceGroup *group);
 
-/* The frames until its last voice ends, at its present speed. Infinite while one is held. */
+/* The frames until its last voice ends, at its present speed. Infinite while one is held, or it
+ * expects more. */
 gdouble wopr_voice_group_count_frames_left (const WoprVoiceGroup *group);
 
 /* From the next block on. The caller makes a glide of it, a step a block. */
@@ -86,6 +88,20 @@ void wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed);
 /* `voices` matches the list that the group started with. Those that are held glide to their new
  * frequency, filter and gain, with time constant `smooth_s`. */
 void wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdouble smooth_s);
+
+/* For a group that expects more: how far its play has got at the start of the next block, and how
+ * far it goes in that block. */
+gdouble wopr_voice_group_get_age_s (const WoprVoiceGroup *group);
+gdouble wopr_voice_group_get_block_s (const WoprVoiceGroup *group);
+gboolean wopr_voice_group_expects_more (const WoprVoiceGroup *group);
+
+/* Adds voices, none of them held, whose times count from the age `from_s`. Each `serial` is greater
+ * than the last, and than 0. FALSE if they do not all fit. */
+gboolean wopr_voice_group_add (WoprVoiceGroup *group, const WoprVoiceSpec *voices, guint n_voices,
+    gdouble from_s, guint64 noise_key, guint64 serial);
+
+/* The least serial that still has a voice, or G_MAXUINT64. */
+guint64 wopr_voice_group_oldest_serial (const WoprVoiceGroup *group);
 
 /* From `frame` of the next block, held voices decay, and no more voices start. */
 void wopr_voice_group_release (WoprVoiceGroup *group, guint frame);

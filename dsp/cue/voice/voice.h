@@ -35,6 +35,7 @@ struct WoprVoice {
   WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
 
   guint index;       /* in the list that its group started with */
+  guint64 serial;    /* that it was added to its group with, or 0 */
   gboolean is_tuned; /* for this rate */
   gboolean has_own_filter, has_highpass, is_one_pole;
   WoprFilterKind filter_kind;

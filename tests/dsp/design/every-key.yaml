@@ -68,7 +68,9 @@ cues:
           jars: [{repeat: 3, if: i != 1, let: {f: p * n}, held: false, tone: {freq: f}}]
         else: [{steps: [{bank: door}]}]
   pulses:
+    held: true
     steps:
+      - {every: 0.5, use: pluck}
       - tone: {wave: square, freq: 105, duty: 0.2, duty_to: 0.3}
       - stack: {wave: square, freq: 106, duty: 0.4, duty_to: 0.6}
 

@@ -1,5 +1,6 @@
 dsp_tests += {
   'engine-parts': files('parts.c'),
+  'engine-repeats': files('repeats.c', 'render.c') + mistake_source,
   'engine-shaping': files('shaping.c', 'render.c'),
   'engine-words': files('words.c', 'render.c') + mistake_source,
 }
