@@ -31,7 +31,7 @@ COVERED_ELSEWHERE = {
 }
 
 # These load the plugin into the system's GStreamer, whichever one it was built for.
-NEEDS_SYSTEM_GSTREAMER = re.compile(r"ges-launch|dev (export|pictures)|\.py\b|import gi")
+NEEDS_SYSTEM_GSTREAMER = re.compile(r"ges-launch|dev pictures|\.py\b|import gi")
 
 SOUND_FILE = re.compile(r"\w[\w/-]*\.(?:wav|flac|ogg|opus|mp3)\b")
 COMPLAINT = re.compile(r"\b(ERROR|WARNING|CRITICAL|Traceback)\b")
