@@ -18,15 +18,17 @@ packages_of() {
     pictures) echo "$(packages_of export)" python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
     cross) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    retro) echo python3-pytest python3-numpy ;;
     *) echo "$1" ;;
   esac
 }
 
 # unpacked_for JOB What is only unpacked for it, into $unpack_dir. Installed, a sound server would
-# displace the desktop's own.
+# displace the desktop's own, and sfxr-qt would bring all of Qt.
 unpacked_for() {
   case $1 in
     test | bench) echo pulseaudio pulseaudio-utils ;;
+    retro) echo sfxr-qt ;;
   esac
 }
 

@@ -6,8 +6,8 @@
 #define MAX_LENGTH_S 60
 
 /* In a budget's operations, for a frame at 44.1 kHz of the costliest sound. */
-#define SFXR_COST 200
-#define ZZFX_COST 250
+#define SFXR_COST 220
+#define ZZFX_COST 500
 
 /* ZzFX allows more, but a speed near 0 would never end. */
 #define MAX_RANDOMNESS 0.9
