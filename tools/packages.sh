@@ -5,8 +5,8 @@
 # packages_of JOB What is installed for it. No sound server belongs here.
 packages_of() {
   case $1 in
-    build) echo gcc libc6-dev meson ninja-build pkg-config libyaml-dev libgstreamer1.0-dev \
-      libgstreamer-plugins-base1.0-dev ;;
+    build) echo gcc libc6-dev meson ninja-build pkg-config libyaml-dev libsndfile1-dev \
+      libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev ;;
     run) echo gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good ;;
     speakers) echo gstreamer1.0-alsa ;;
     test) echo python3-pytest python3-numpy python3-gi gir1.2-gstreamer-1.0 ges1.0-tools \
@@ -14,19 +14,20 @@ packages_of() {
       gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-bad ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy libopenal-dev ;;
     bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound libopenal-dev ;;
-    export) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-yaml ;;
-    pictures) echo "$(packages_of export)" python3-matplotlib python3-pil ;;
+    pictures) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
     cross) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    retro) echo python3-pytest python3-numpy ;;
     *) echo "$1" ;;
   esac
 }
 
 # unpacked_for JOB What is only unpacked for it, into $unpack_dir. Installed, a sound server would
-# displace the desktop's own.
+# displace the desktop's own, and sfxr-qt would bring all of Qt.
 unpacked_for() {
   case $1 in
     test | bench) echo pulseaudio pulseaudio-utils ;;
+    retro) echo sfxr-qt ;;
   esac
 }
 

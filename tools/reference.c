@@ -38,6 +38,7 @@ static const SignalText signal_texts[] = {
     {"get-bus-level", "bus", "The bus's peak over the last 50 ms, in dBFS"},
     {"run-script", "text", "Runs a [script's](cues.md#scripts) commands now. False for a mistake"},
     {"can-play", "name", "Whether the cue exists and its bank sounds are ready"},
+    {"get-cue-args", "name", "The cue's arguments with their defaults, or NULL for an unknown cue"},
     {"bank-want", "key", "Renders a bank sound next. False if there is no such sound"},
     {"bank-drop", "key", "Frees a bank sound. False if there is no such sound"},
     {"cue-started", "id name time running-time", "A play begins"},

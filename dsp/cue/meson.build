@@ -1,6 +1,8 @@
 subdir('design')
+subdir('file')
 subdir('voice')
 subdir('bank')
+subdir('retro')
 subdir('music')
 subdir('mix')
 subdir('engine')

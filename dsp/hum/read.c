@@ -52,8 +52,8 @@ read_property (
   if (!isnan (*wopr_option_value (option, settings)))
     return wopr_yaml_fail (key, error, "the key \"%s\" is repeated; remove one", name);
   if (!option->is_switch)
-    return wopr_yaml_read_number (
-        node, name, option->min, option->max, wopr_option_value (option, settings), error);
+    return wopr_yaml_read_quantity (node, name, wopr_option_unit (option), option->min, option->max,
+        wopr_option_value (option, settings), error);
   if (!wopr_yaml_read_boolean (node, name, &is_on, error))
     return FALSE;
   *wopr_option_value (option, settings) = is_on;
@@ -120,18 +120,16 @@ profile_new (const WoprYamlNode *root, const WoprHumProfile *base, const WoprHum
   return g_steal_pointer (&profile);
 }
 
-/* Takes `yaml`, which is NULL if it did not load. */
-static WoprHumProfile *
-read_profile (WoprYaml *yaml, GError **error)
+WoprHumProfile *
+wopr_hum_profile_load_yaml (const WoprYaml *yaml, GError **error)
 {
   /* Editors read $schema in a JSON file. */
   static const gchar *const keys[] = {"version", "name", "base", "properties", "partials", "cycles",
       "tone_level", "noise", "bursts", "timing", "hiss", "rumble", "$schema", NULL};
-  g_autoptr (WoprYaml) owned = yaml;
-  const WoprYamlNode *root = owned != NULL ? wopr_yaml_root (owned) : NULL;
+  const WoprYamlNode *root = wopr_yaml_root (yaml);
   WoprHumProfile base;
 
-  if (root == NULL || !wopr_yaml_check_version (root, NEWEST_VERSION, error) ||
+  if (!wopr_yaml_check_version (root, NEWEST_VERSION, error) ||
       !wopr_yaml_expect_keys (root, "a profile", keys, error) ||
       !read_base (wopr_yaml_get (root, "base"), &base, error))
     return NULL;
@@ -139,6 +137,15 @@ read_profile (WoprYaml *yaml, GError **error)
   g_autoptr (WoprHumProfile) wopr = wopr_hum_profile_machine (WOPR_HUM_MACHINE_WOPR);
 
   return profile_new (root, &base, wopr, error);
+}
+
+/* Takes `yaml`, which is NULL if it did not load. */
+static WoprHumProfile *
+read_profile (WoprYaml *yaml, GError **error)
+{
+  g_autoptr (WoprYaml) owned = yaml;
+
+  return owned != NULL ? wopr_hum_profile_load_yaml (owned, error) : NULL;
 }
 
 static gpointer

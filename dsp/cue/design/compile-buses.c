@@ -127,8 +127,8 @@ compile_bus (WoprCompiler *compiler, const WoprYamlNode *node, WoprBusSpec *buse
       compile_ducks (compiler, wopr_yaml_get (node, "ducks"), bus) &&
       wopr_compile_count (
           compiler, wopr_yaml_get (node, "voices"), "voices", 1, MAX_BUS_VOICES, &bus->voices) &&
-      wopr_compile_constant (
-          compiler, wopr_yaml_get (node, "smooth"), "smooth", WOPR_RANGE_TIME, &bus->smooth_s);
+      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "smooth"), "smooth",
+          WOPR_UNIT_SECONDS, WOPR_RANGE_TIME, &bus->smooth_s);
 }
 
 static gboolean

@@ -1,22 +1,28 @@
 /* Steps: their forms, and the keys that any of them takes. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/note.h"
 
 #include <math.h>
 
-/* A voice's form is FORM_VOICE + its WoprVoiceKind. */
+/* A voice's form is FORM_VOICE + its WoprVoiceKind, and an import's is FORM_IMPORT + its kind. */
 enum {
   FORM_USE,
   FORM_STEPS,
   FORM_SWITCH,
   FORM_VOICE,
-  FORM_BANK = FORM_VOICE + WOPR_VOICE_BANK /* its keys are the step's own */
+  FORM_BANK = FORM_VOICE + WOPR_VOICE_BANK, /* its keys are the step's own */
+  FORM_IMPORT,                              /* a bank part, with a sound of its own */
 };
 
-#define COMMON_KEYS "at", "if", "let", "repeat", "each", "held"
+#define COMMON_KEYS "at", "if", "let", "repeat", "each", "every", "held"
 
 static const gchar *const common_keys[] = {COMMON_KEYS, NULL};
-static const gchar *const companions[][2] = {
-    [FORM_USE] = {"with"}, [FORM_SWITCH] = {"cases", "else"}, [FORM_BANK] = {"gain", "send"}};
+static const gchar *const companions[][4] = {
+    [FORM_USE] = {"with"},
+    [FORM_SWITCH] = {"cases", "else"},
+    [FORM_BANK] = {"gain", "send"},
+    [FORM_IMPORT] = {"gain", "send", "loop", "stream"},
+};
 
 /* NULL past the last. */
 static const gchar *
@@ -24,6 +30,8 @@ key_of (guint form)
 {
   static const gchar *const keys[FORM_VOICE] = {"use", "steps", "switch"};
 
+  if (form >= FORM_IMPORT)
+    return wopr_import_key (form - FORM_IMPORT);
   return form < FORM_VOICE ? keys[form] : wopr_voice_step_key (form - FORM_VOICE);
 }
 
@@ -31,7 +39,8 @@ static gboolean
 compile_any (
     WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, const WoprExpr **expr)
 {
-  return wopr_compile_value (compiler, node, what, -G_MAXDOUBLE, G_MAXDOUBLE, expr);
+  return wopr_compile_value_in (
+      compiler, node, what, WOPR_UNIT_ANY, -G_MAXDOUBLE, G_MAXDOUBLE, expr);
 }
 
 /* A number, or a word that is passed on. */
@@ -49,7 +58,7 @@ compile_word (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *wha
 {
   if (!wopr_yaml_expect_scalar (node, what, compiler->error))
     return FALSE;
-  if (!wopr_is_word (node->text)) {
+  if (!wopr_is_word (node->text) && !wopr_is_note (node->text)) {
     return wopr_yaml_fail (node, compiler->error,
         "%.64s takes words, because its default is one; write a word in place of \"%.64s\"", what,
         node->text);
@@ -76,9 +85,29 @@ wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *l
 
     if (name == NULL || !compile_either (compiler, node->items[i], name, &values[i], &is_word))
       return FALSE;
-    wopr_scope_add (compiler, name, is_word);
+    wopr_scope_add (compiler, name, is_word, wopr_expr_get_unit (values[i]));
   }
   compiler->defining = NULL;
+  return TRUE;
+}
+
+/* An argument whose default is a note also takes a frequency. */
+static gboolean
+is_frequency_for_note (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVariable *arg)
+{
+  return arg->unit == WOPR_UNIT_HZ && !wopr_is_note (node->text) &&
+      (!wopr_is_word (node->text) || wopr_scope_has (compiler, node->text));
+}
+
+static gboolean
+compile_number_for (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVariable *arg,
+    const WoprExpr **expr)
+{
+  if (!wopr_compile_value_in (
+          compiler, node, arg->name, wopr_variable_unit (arg), -G_MAXDOUBLE, G_MAXDOUBLE, expr))
+    return FALSE;
+  if (node != NULL && arg->takes_words)
+    *expr = wopr_compiler_keep (compiler, wopr_expr_new_note_word (*expr));
   return TRUE;
 }
 
@@ -89,10 +118,12 @@ compile_argument (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVa
   gdouble word = 0;
 
   if (node == NULL || !arg->takes_words)
-    return compile_any (compiler, node, arg->name, expr);
+    return compile_number_for (compiler, node, arg, expr);
   *expr = wopr_compile_word_variable (compiler, node);
   if (*expr != NULL)
     return TRUE;
+  if (is_frequency_for_note (compiler, node, arg))
+    return compile_number_for (compiler, node, arg, expr);
   if (!compile_word (compiler, node, arg->name, &word))
     return FALSE;
   *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (word));
@@ -165,15 +196,15 @@ compile_loop (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
 
   WoprLoop *loop = wopr_compiler_new (compiler, WoprLoop, 1);
 
-  if (each != NULL
-          ? !compile_each (compiler, each, loop)
-          : !wopr_compile_value (compiler, repeat, "repeat", 0, WOPR_MAX_PLAY_STEPS, &loop->count))
+  if (each != NULL ? !compile_each (compiler, each, loop)
+                   : !wopr_compile_value_in (compiler, repeat, "repeat", WOPR_UNIT_NONE, 0,
+                         WOPR_MAX_PLAY_STEPS, &loop->count))
     return FALSE;
   step->loop = loop;
   loop->first_slot = compiler->locals->len;
-  wopr_scope_add (compiler, "i", FALSE);
-  wopr_scope_add (compiler, "n", FALSE);
-  wopr_scope_add (compiler, "it", FALSE);
+  wopr_scope_add (compiler, "i", FALSE, WOPR_UNIT_NONE);
+  wopr_scope_add (compiler, "n", FALSE, WOPR_UNIT_NONE);
+  wopr_scope_add (compiler, "it", FALSE, WOPR_UNIT_NONE);
   return TRUE;
 }
 
@@ -192,9 +223,9 @@ compile_cases (
 
     if (g_str_equal (key->text, "else"))
       return wopr_yaml_fail (key, compiler->error, "else is not a case; put it beside cases");
-    if (word_subject != NULL
-            ? !compile_word (compiler, key, word_subject, value)
-            : !wopr_compile_constant (compiler, key, "this case", WOPR_RANGE_ANY, value))
+    if (word_subject != NULL ? !compile_word (compiler, key, word_subject, value)
+                             : !wopr_compile_constant_in (compiler, key, "this case", WOPR_UNIT_ANY,
+                                   WOPR_RANGE_ANY, value))
       return FALSE;
     if (g_tree_lookup (seen, value) != NULL)
       return wopr_yaml_fail (key, compiler->error, "this case is repeated; remove one");
@@ -244,7 +275,8 @@ compile_form (WoprCompiler *compiler, const WoprYamlNode *node, guint form, Wopr
     return wopr_compile_steps (compiler, value, &step->group);
   }
   step->kind = WOPR_STEP_VOICE;
-  step->voice = wopr_compile_voice (compiler, form == FORM_BANK ? node : value, form - FORM_VOICE);
+  step->voice = form >= FORM_BANK ? wopr_compile_voice (compiler, node, WOPR_VOICE_BANK)
+                                  : wopr_compile_voice (compiler, value, form - FORM_VOICE);
   return step->voice != NULL;
 }
 
@@ -309,13 +341,30 @@ check_sides (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kin
 static gboolean
 check_keys (WoprCompiler *compiler, const WoprYamlNode *node, guint form)
 {
-  /* A form past the table has none, as a list of steps has none. */
-  const gchar *const *own = companions[form < G_N_ELEMENTS (companions) ? form : FORM_STEPS];
-  const gchar *keys[] = {key_of (form), COMMON_KEYS, own[0], own[1], NULL};
+  const gchar *const *own = companions[MIN (form, FORM_IMPORT)];
+  const gchar *keys[] = {key_of (form), COMMON_KEYS, own[0], own[1], own[2], own[3], NULL};
 
-  return (form < FORM_VOICE || form == FORM_BANK ||
+  return (form < FORM_VOICE || form >= FORM_BANK ||
              check_sides (compiler, node, form - FORM_VOICE)) &&
       wopr_yaml_expect_keys (node, "a step", keys, compiler->error);
+}
+
+/* An instrument cannot know what will use it. */
+static gboolean
+compile_every (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
+{
+  const WoprDeclaration *owner = compiler->current;
+
+  if (node != NULL && owner->kind != WOPR_RECIPE_INSTRUMENT &&
+      !(owner->cue != NULL && owner->cue->held)) {
+    return wopr_yaml_fail (node, compiler->error,
+        "every repeats a step until its cue is stopped; %s",
+        owner->cue != NULL ? "give the cue held: true, or use repeat"
+                           : "in a bank sound, use repeat");
+  }
+  step->n_outer_slots = step->lets.values != NULL ? step->lets.first_slot : compiler->locals->len;
+  return wopr_compile_value_in (
+      compiler, node, "every", WOPR_UNIT_SECONDS, WOPR_RANGE_EVERY, &step->every_s);
 }
 
 static gboolean
@@ -328,9 +377,10 @@ compile_step (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
       !wopr_compile_flag (compiler, node, "held", &step->may_hold) ||
       !compile_loop (compiler, node, step) ||
       !wopr_compile_lets (compiler, wopr_yaml_get (node, "let"), &step->lets) ||
+      !compile_every (compiler, wopr_yaml_get (node, "every"), step) ||
       !compile_any (compiler, wopr_yaml_get (node, "if"), "if", &step->condition) ||
-      !wopr_compile_value (
-          compiler, wopr_yaml_get (node, "at"), "at", WOPR_RANGE_TIME, &step->at_s) ||
+      !wopr_compile_value_in (compiler, wopr_yaml_get (node, "at"), "at", WOPR_UNIT_SECONDS,
+          WOPR_RANGE_TIME, &step->at_s) ||
       !compile_form (compiler, node, form, step))
     return FALSE;
   wopr_scope_cut (compiler, n_slots);

@@ -10,6 +10,7 @@
 typedef struct {
   WoprDesign design;
   GPtrArray *blocks, *waves, *profiles;
+  GArray *bank_sounds; /* WoprBankSound; steps add to it */
   GStringChunk *names;
   GTree *buses, *cues, *params, *sounds, *words;
   GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
@@ -32,10 +33,14 @@ typedef struct {
 typedef struct {
   WoprDesignStore *store;
   WoprBudget *budget;
-  const gchar *folder; /* what a file's path is relative to; NULL if none may be read */
+  const gchar *folder; /* what a file's path is relative to; NULL for a text with none */
   GError **error;
   GTree *tables, *waves; /* by name */
   GTree *usable;         /* the WoprRecipe of each instrument and cue, by name */
+  GTree *step_sounds;    /* the sound that steps such as {file: a.wav} share, + 1 */
+  guint n_samples;       /* the variants of the bank's sounds so far */
+  guint64 import_bytes;  /* of those that are imported, and not streamed */
+  guint retro_frames;    /* of its sfxr and ZzFX sounds so far */
   GArray *declarations;  /* WoprDeclaration, by the recipe's index */
 
   const WoprDeclaration *current; /* whose steps are being read, if any */
@@ -43,6 +48,7 @@ typedef struct {
   GTree *slots;                   /* the innermost local of each name, + 1 */
   const WoprYamlNode *defining;   /* the `let` or `tables` whose names are being defined in order */
   GHashTable *expressions;        /* what each node last compiled to */
+  const WoprChoices *wave_choices, *sound_choices; /* NULL until a step needs them */
 } WoprCompiler;
 
 /* design.c: memory that lives as long as the design. */
@@ -92,25 +98,65 @@ wopr_count_items (const WoprYamlNode *node)
   return node != NULL ? node->n_items : 0;
 }
 
+/* paths.c */
+
+/* The design's own copy of the path of the file that `node` names. It refuses where no file may be
+ * read, and does not look at the file. `what` is a noun: "sound file". A text with no folder of its
+ * own starts from `default_folder`, or if that is NULL is refused. */
+const gchar *wopr_compiler_resolve_path (WoprCompiler *compiler, const WoprYamlNode *node,
+    const gchar *what, const gchar *default_folder);
+
+/* Puts the place of `node` before an error from the file that it names. Returns FALSE. */
+gboolean wopr_compiler_blame (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what);
+
+/* compile-imports.c */
+
+const gchar *wopr_import_key (guint kind); /* NULL past the last */
+
+/* Of a bank sound or a step; -1 if it has none's key. */
+gint wopr_find_import_kind (const WoprYamlNode *map);
+
+/* Sets the sound's variants and imports, with the map's `loop` and `stream`. */
+gboolean wopr_compile_imports (
+    WoprCompiler *compiler, const WoprYamlNode *map, guint kind, WoprBankSound *sound);
+
+/* compile-file.c and compile-retro.c: one variant of a kind of import. */
+
+gboolean wopr_compile_file (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
+gboolean wopr_compile_sfxr (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
+gboolean wopr_compile_zzfx (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport *import);
+
+/* compile-loop.c */
+
+/* Leaves a loop from 0 to `length_s` for `true`, and both 0 for none. */
+gboolean wopr_compile_loop_points (WoprCompiler *compiler, const WoprYamlNode *node,
+    gdouble length_s, gdouble *start_s, gdouble *end_s);
+
 /* scope.c */
 
 void wopr_scope_init (WoprCompiler *compiler);
 void wopr_scope_clear (WoprCompiler *compiler);
 
 /* A local takes the next slot, and hides any other of its name until the scope is cut back. */
-void wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word);
+void wopr_scope_add (WoprCompiler *compiler, const gchar *name, gboolean is_word, WoprUnit unit);
 void wopr_scope_cut (WoprCompiler *compiler, guint n_slots);
 gboolean wopr_scope_is_builtin (const gchar *name);
 
 const WoprExpr *wopr_compile_expr (
-    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what);
+    WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, WoprUnit unit);
 
 /* If the node just names a variable that takes words, an expression that reads it. No error. */
 const WoprExpr *wopr_compile_word_variable (WoprCompiler *compiler, const WoprYamlNode *node);
 
+gboolean wopr_scope_has (WoprCompiler *compiler, const gchar *name);
+
 /* values.c */
 
-/* An expression that, if it is a constant, is in range. */
+/* An expression that, if it is a constant, is in range. Without `_in`, the unit is a factor. */
+gboolean wopr_compile_value_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+    WoprUnit unit, gdouble min, gdouble max, const WoprExpr **expr);
+gboolean wopr_compile_constant_in (WoprCompiler *compiler, const WoprYamlNode *node,
+    const gchar *what, WoprUnit unit, gdouble min, gdouble max, gdouble *value);
 gboolean wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     gdouble min, gdouble max, const WoprExpr **expr);
 gboolean wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
@@ -118,9 +164,13 @@ gboolean wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node
 gboolean wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     guint min, guint max, guint *count);
 
+/* The default of an argument or a param that is a number. */
+gboolean wopr_compile_default (
+    WoprCompiler *compiler, const WoprYamlNode *node, WoprVariable *variable);
+
 /* A list of 1 to `limit` constants. */
 gboolean wopr_compile_constants (WoprCompiler *compiler, const WoprYamlNode *node,
-    const gchar *what, guint limit, gdouble min, gdouble max, WoprTable *table);
+    const gchar *what, guint limit, WoprUnit unit, gdouble min, gdouble max, WoprTable *table);
 
 /* FALSE, with no error, if the expression is NULL or can vary. */
 gboolean wopr_get_constant (const WoprExpr *expr, gdouble *value);
@@ -176,6 +226,9 @@ gboolean wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node,
     const WoprRecipe *recipe, const WoprExpr *const **args);
 gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSteps *steps);
 
+/* Adds the bank sound that a step such as {file: a.wav} stands for, and gives its index. */
+gboolean wopr_declare_step_sound (WoprCompiler *compiler, const WoprYamlNode *step, guint *index);
+
 gboolean wopr_compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer);
 
 /* `node` is the voice's map, or for a bank part the step. */
@@ -183,6 +236,9 @@ const WoprVoiceRecipe *wopr_compile_voice (
     WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind);
 const gchar *wopr_voice_step_key (guint kind); /* NULL past the last WoprVoiceKind */
 gboolean wopr_voice_has_key (WoprVoiceKind kind, const gchar *key);
+
+/* NULL is noise. */
+const WoprWave *wopr_compiler_get_wave (const WoprCompiler *compiler, guint index);
 
 /* `*bus` stays as it is if the key is left out. */
 gboolean wopr_compile_bus_name (WoprCompiler *compiler, const WoprYamlNode *node, guint *bus);

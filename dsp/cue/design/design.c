@@ -1,5 +1,6 @@
 /* A compiled design: what it owns, and how it is looked up. */
 #include "dsp/cue/design/compiler.h"
+#include "dsp/text/note.h"
 
 gpointer
 wopr_compiler_keep (WoprCompiler *compiler, gpointer block)
@@ -35,6 +36,7 @@ wopr_design_store_new (void)
   store->blocks = g_ptr_array_new_with_free_func (g_free);
   store->waves = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_wave_free);
   store->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_hum_profile_unref);
+  store->bank_sounds = g_array_new (FALSE, FALSE, sizeof (WoprBankSound));
   store->names = g_string_chunk_new (1024);
   store->buses = g_tree_new (wopr_compare_labels);
   store->cues = g_tree_new (wopr_compare_labels);
@@ -59,6 +61,7 @@ store_clear (gpointer data)
   g_tree_unref (store->cues);
   g_tree_unref (store->buses);
   g_string_chunk_free (store->names);
+  g_array_unref (store->bank_sounds);
   g_ptr_array_unref (store->profiles);
   g_ptr_array_unref (store->waves);
   g_ptr_array_unref (store->blocks);
@@ -125,6 +128,8 @@ wopr_design_find_sound (const WoprDesign *design, const gchar *name)
 gint
 wopr_design_find_word (const WoprDesign *design, const gchar *word)
 {
+  if (word != NULL && wopr_is_note (word))
+    return wopr_note_to_word (word);
   return find_index (store_of (design)->words, word);
 }
 

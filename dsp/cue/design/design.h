@@ -4,9 +4,12 @@
 #include "dsp/core/budget.h"
 #include "dsp/core/option.h"
 #include "dsp/core/random.h"
+#include "dsp/cue/bank/import.h"
 #include "dsp/cue/voice/block.h"
 #include "dsp/cue/voice/spec.h"
 #include "dsp/hum/profile.h"
+#include "dsp/text/quantity.h"
+#include "dsp/text/yaml.h"
 
 #define WOPR_MAX_ARGS 32    /* of one cue or instrument */
 #define WOPR_MAX_PARAMS 256 /* of one design */
@@ -14,6 +17,8 @@
 #define WOPR_MAX_VARIANTS 64
 #define WOPR_MAX_PLAY_VOICES 1024
 #define WOPR_MAX_BANK_BYTES (256 * 1024 * 1024)
+/* The crossfade at the seam of a loop that the bank renders. */
+#define WOPR_LOOP_FADE_S 0.03
 
 typedef struct WoprExpr WoprExpr;
 typedef struct WoprRecipe WoprRecipe; /* the steps and values of a cue or a bank sound */
@@ -90,7 +95,18 @@ typedef struct {
   const gchar *name;
   gboolean takes_words;
   gdouble initial;
+  const gchar *initial_word; /* as the file spells it */
+  WoprUnit unit;             /* that its default was written in; a word is in Hz if it is a note */
 } WoprVariable;
+
+/* What its values may be written in. */
+static inline WoprUnit
+wopr_variable_unit (const WoprVariable *variable)
+{
+  if (variable->unit == WOPR_UNIT_DB)
+    return WOPR_UNIT_FACTOR;
+  return variable->unit != WOPR_UNIT_NONE ? variable->unit : WOPR_UNIT_ANY;
+}
 
 typedef struct {
   const gchar *name; /* as the file spells it */
@@ -117,17 +133,21 @@ typedef struct {
 
 typedef struct {
   const gchar *name;
-  gdouble duration_s;
+  gdouble duration_s; /* 0 for imports that are played as they are */
   guint variants, channels;
   const WoprReverbSpec *reverb; /* NULL is dry */
   gdouble drive, wet;           /* its own, or the bank chain's */
-  gboolean lazy;
-  const WoprRecipe *recipe;
+  gboolean lazy, streams;
+  gboolean has_chain;               /* it is filtered, scaled to peak 1 and trimmed */
+  gdouble loop_start_s, loop_end_s; /* a recipe's, or both 0 */
+  const WoprRecipe *recipe;         /* it has either this, */
+  const WoprImport *imports;        /* or one of these for each variant */
 } WoprBankSound;
 
 typedef struct {
   const WoprBankSound *sounds; /* in the order of rendering */
   guint n_sounds;
+  guint n_streamed; /* variants */
   gdouble highpass_hz, lowpass_hz, reverb_lowpass_hz;
   gdouble trim_floor, trim_fade_s;
 } WoprBankSpec;
@@ -140,6 +160,7 @@ typedef enum {
 
 typedef struct {
   const WoprExpr *semitones, *cents;
+  const WoprExpr *freq_hz; /* in place of the semitones */
 } WoprDroneNote;
 
 /* An expression is NULL only where leaving the key out leaves that effect out. */
@@ -148,6 +169,7 @@ typedef struct {
   WoprLayerKind kind;
   guint bus;
   const WoprExpr *gain, *send, *smooth_s;
+  const WoprExpr *pan, *width;
   union {
     struct {
       const WoprWave *wave;
@@ -185,6 +207,7 @@ typedef struct {
 
 typedef struct {
   const gchar *name; /* as errors give it: its path, or what stands for one */
+  gboolean names_files;
   WoprMix mix;
   WoprSteal steal;
   WoprWorldSpec world;
@@ -208,11 +231,14 @@ typedef struct {
 
 /* These return a reference. `name` stands for the file in errors. `budget`, which may be NULL, pays
  * for the design itself: not for its bank, nor for playing it. A text with a budget is a URI's, and
- * may name no file. */
+ * may name no file. Any other needs a folder in which to find its sounds. */
 WoprDesign *wopr_design_builtin (void);
 WoprDesign *wopr_design_load_file (const gchar *path, GError **error);
+WoprDesign *wopr_design_load_yaml (const WoprYaml *file, GError **error);
 WoprDesign *wopr_design_load_text (
     const gchar *name, const gchar *text, gsize length, WoprBudget *budget, GError **error);
+WoprDesign *wopr_design_load_text_in (
+    const gchar *folder, const gchar *name, const gchar *text, gsize length, GError **error);
 
 WoprDesign *wopr_design_ref (WoprDesign *design);
 void wopr_design_unref (WoprDesign *design);
@@ -230,7 +256,7 @@ gint wopr_design_find_sound (const WoprDesign *design, const gchar *name);
 const gchar *wopr_explain_param_name (const gchar *name);
 
 /* A word that the design never mentions is -1, which is a fair value: it takes a switch's `else`.
- */
+ * A note is as note.h has it. */
 gint wopr_design_find_word (const WoprDesign *design, const gchar *word);
 
 /* For the music's expressions. The result may be any double, NaN included. Sets

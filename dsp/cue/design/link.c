@@ -200,6 +200,20 @@ add_used_sounds (Linker *linker, const WoprRecipe *owner, const WoprStep *step)
 }
 
 static gboolean
+add_played_sounds (Linker *linker, const WoprRecipe *owner, const WoprStep *step)
+{
+  const WoprChoices *choices = step->voice->choices;
+
+  if (choices == NULL)
+    return add_sounds (linker, owner, step, &step->voice->constants.spec.bank.sound, 1);
+  for (guint i = 0; i < choices->n_items; i++) {
+    if (!add_sounds (linker, owner, step, &choices->items[i].sound, 1))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 list_sounds (Linker *linker, const WoprRecipe *owner, WoprSteps steps)
 {
   gboolean is_listed = TRUE;
@@ -216,10 +230,25 @@ list_sounds (Linker *linker, const WoprRecipe *owner, WoprSteps steps)
         is_listed = list_sounds (linker, owner, step->choice.cases[j].steps);
       is_listed = is_listed && list_sounds (linker, owner, step->choice.otherwise);
     } else if (step->voice->constants.spec.kind == WOPR_VOICE_BANK) {
-      is_listed = add_sounds (linker, owner, step, &step->voice->constants.spec.bank.sound, 1);
+      is_listed = add_played_sounds (linker, owner, step);
     }
   }
   return is_listed;
+}
+
+/* Imported sounds are played as they are, unless the cue asks for a spread. */
+static void
+set_default_spread (const Linker *linker, const WoprDeclaration *declaration)
+{
+  const WoprBankSound *sounds = linker->compiler->store->design.bank.sounds;
+  const WoprCue *cue = declaration->cue;
+
+  for (guint i = 0; i < cue->n_sounds; i++) {
+    if (sounds[cue->sounds[i]].imports == NULL)
+      return;
+  }
+  if (cue->n_sounds > 0 && wopr_yaml_get (declaration->body, "spread") == NULL)
+    declaration->recipe->keys->constants.spread = 0;
 }
 
 static gboolean
@@ -249,6 +278,7 @@ link_recipe (Linker *linker, const WoprRecipe *recipe, guint depth)
   if (declaration->cue != NULL) {
     declaration->cue->sounds = link->sounds;
     declaration->cue->n_sounds = link->n_sounds;
+    set_default_spread (linker, declaration);
   }
   return TRUE;
 }

@@ -42,7 +42,8 @@ compile_body (WoprCompiler *compiler, const WoprDeclaration *declaration)
   compiler->current = declaration;
   wopr_scope_cut (compiler, 0);
   for (guint i = 0; i < recipe->n_args; i++)
-    wopr_scope_add (compiler, recipe->args[i].name, recipe->args[i].takes_words);
+    wopr_scope_add (
+        compiler, recipe->args[i].name, recipe->args[i].takes_words, recipe->args[i].unit);
 
   return wopr_compile_lets (compiler, wopr_yaml_get (body, "let"), &recipe->lets) &&
       (declaration->kind != WOPR_RECIPE_CUE || wopr_compile_cue_keys (compiler, body, recipe)) &&
@@ -88,6 +89,7 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
   g_autoptr (GTree) tables = g_tree_new (wopr_compare_texts);
   g_autoptr (GTree) waves = g_tree_new (wopr_compare_words);
   g_autoptr (GTree) usable = g_tree_new (wopr_compare_labels);
+  g_autoptr (GTree) step_sounds = g_tree_new (wopr_compare_texts);
   g_autoptr (GArray) declarations = g_array_new (FALSE, FALSE, sizeof (WoprDeclaration));
   WoprCompiler compiler = {.store = store,
       .budget = budget,
@@ -96,6 +98,7 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
       .tables = tables,
       .waves = waves,
       .usable = usable,
+      .step_sounds = step_sounds,
       .declarations = declarations};
 
   design->name = g_string_chunk_insert (store->names, wopr_yaml_root (yaml)->file);
@@ -108,12 +111,19 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
 }
 
 WoprDesign *
+wopr_design_load_yaml (const WoprYaml *file, GError **error)
+{
+  g_autofree gchar *folder = g_path_get_dirname (wopr_yaml_root (file)->file);
+
+  return compile (file, folder, NULL, error);
+}
+
+WoprDesign *
 wopr_design_load_file (const gchar *path, GError **error)
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_file (path, WOPR_DESIGN_SCHEMA, error);
-  g_autofree gchar *folder = g_path_get_dirname (path);
 
-  return yaml != NULL ? compile (yaml, folder, NULL, error) : NULL;
+  return yaml != NULL ? wopr_design_load_yaml (yaml, error) : NULL;
 }
 
 WoprDesign *
@@ -122,7 +132,16 @@ wopr_design_load_text (
 {
   g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
 
-  return yaml != NULL ? compile (yaml, budget == NULL ? "." : NULL, budget, error) : NULL;
+  return yaml != NULL ? compile (yaml, NULL, budget, error) : NULL;
+}
+
+WoprDesign *
+wopr_design_load_text_in (
+    const gchar *folder, const gchar *name, const gchar *text, gsize length, GError **error)
+{
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, length, WOPR_DESIGN_SCHEMA, error);
+
+  return yaml != NULL ? compile (yaml, folder, NULL, error) : NULL;
 }
 
 static gpointer

@@ -2,8 +2,11 @@
  * numbers, so the steps are walked again in two views that make the same draws: `first` takes every
  * decision, as it did before, and `now` gives the numbers. */
 #include "dsp/cue/design/recipe.h"
+#include "dsp/text/lookup.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* About what a step costs, beside one operation of arithmetic. */
 #define OPERATIONS_PER_STEP 16
@@ -20,15 +23,21 @@ typedef struct {
 
 struct WoprPlanner {
   const WoprRecipe *recipe;
-  gboolean is_held, is_stereo, is_revising;
+  gboolean is_held, is_stereo, is_revising, keys_are_finite;
   WoprRandom random;
   guint base; /* the first slot of the recipe being run */
   guint n_steps, n_operations, n_voices, n_warnings;
   const gchar *failure;
   WoprPlanWarning warnings[WOPR_MAX_PLAN_WARNINGS];
+  WoprPlannedRepeat repeats[WOPR_MAX_REPEATS];
+  guint n_repeats;
+  /* The walk ends at this repeat, and says which step that is. */
+  guint sought_repeat;
+  const WoprStep *found_step;
   View first, now;
   gdouble default_params[WOPR_MAX_PARAMS];
   WoprVoiceSpec voices[WOPR_MAX_PLAY_VOICES];
+  WoprStepPlace places[WOPR_MAX_PLAY_VOICES];
 };
 
 /* What a step inherits from those around it. */
@@ -172,6 +181,29 @@ revise_voice (WoprPlanner *planner, const WoprStep *step, WoprRandom random, Wop
   *spec = revised;
 }
 
+/* FALSE if the word names nothing that the voice can play. */
+static gboolean
+choose_source (WoprPlanner *planner, const WoprStep *step, WoprVoiceSpec *spec)
+{
+  const WoprChoices *choices = step->voice->choices;
+  gdouble word = decide (planner, step->voice->word);
+  const WoprChoice *choice =
+      bsearch (&word, choices->items, choices->n_items, sizeof *choice, wopr_compare_doubles);
+
+  if (spec->kind == WOPR_VOICE_BANK && choice != NULL) {
+    spec->bank.sound = choice->sound;
+  } else if (choice != NULL && (choice->wave != NULL || spec->kind == WOPR_VOICE_LAYER)) {
+    spec->wave = choice->wave;
+  } else {
+    warn (planner, step,
+        spec->kind == WOPR_VOICE_BANK
+            ? "this bank part is left out, because its word names no bank sound"
+            : "this voice is left out, because its word names no wave that it can play");
+    return FALSE;
+  }
+  return TRUE;
+}
+
 static void
 count_formulas (WoprPlanner *planner, WoprFormulas formulas)
 {
@@ -197,11 +229,14 @@ run_voice (WoprPlanner *planner, const WoprStep *step, Parent parent)
     return fail (planner, OVER_LIMIT (WOPR_MAX_PLAY_VOICES, "voices"));
   if (planner->is_revising)
     revise_voice (planner, step, before, &spec);
+  if (recipe->word != NULL && !choose_source (planner, step, &spec))
+    return TRUE;
 
   spec.at_s = CLAMP (parent.at_s, 0, WOPR_MAX_TIME_S);
-  spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER && spec.kind != WOPR_VOICE_BANK;
+  spec.held = parent.is_held && spec.kind != WOPR_VOICE_LAYER;
   if (!planner->is_stereo)
     spec.pan = 0;
+  planner->places[planner->n_voices] = (WoprStepPlace){step->line, step->column};
   planner->voices[planner->n_voices++] = spec;
   return TRUE;
 }
@@ -221,10 +256,11 @@ run_use (WoprPlanner *planner, const WoprStep *step, Parent parent)
   set_base (planner, base + step->use.first_slot);
   bind_lets (planner, &recipe->lets);
 
-  gboolean is_within_limits = run_steps (planner, recipe->steps, parent);
-
+  /* A walk that has found its repeat stays in that step's recipe. */
+  if (!run_steps (planner, recipe->steps, parent))
+    return FALSE;
   set_base (planner, base);
-  return is_within_limits;
+  return TRUE;
 }
 
 static WoprSteps
@@ -253,11 +289,37 @@ count_step (WoprPlanner *planner)
 }
 
 static gboolean
+add_repeat (WoprPlanner *planner, const WoprStep *step, Parent parent)
+{
+  WoprRandom same = planner->random;
+  gdouble period_s = decide (planner, step->every_s);
+  const gdouble range[] = {WOPR_RANGE_EVERY};
+
+  if (planner->n_repeats == planner->sought_repeat) {
+    planner->found_step = step;
+    return FALSE;
+  }
+  if (planner->n_repeats == WOPR_MAX_REPEATS)
+    return fail (planner, OVER_LIMIT (WOPR_MAX_REPEATS, "steps with every"));
+  if (planner->is_revising)
+    period_s = wopr_expr_evaluate (step->every_s, &planner->now.inputs, &same);
+  planner->repeats[planner->n_repeats++] =
+      (WoprPlannedRepeat){parent.at_s > 0 ? MIN (parent.at_s, WOPR_MAX_TIME_S) : 0,
+          isnan (period_s) ? range[1] : CLAMP (period_s, range[0], range[1])};
+  return TRUE;
+}
+
+static gboolean
 run_once (WoprPlanner *planner, const WoprStep *step, Parent parent)
 {
   if (!count_step (planner))
     return FALSE;
   bind_lets (planner, &step->lets);
+  if (step->every_s != NULL && parent.is_held) {
+    if (!add_repeat (planner, step, parent))
+      return FALSE;
+    parent.is_held = FALSE;
+  }
   if (step->condition != NULL && !wopr_is_true (decide (planner, step->condition)))
     return TRUE;
   if (step->at_s != NULL)
@@ -340,6 +402,9 @@ start (WoprPlanner *planner, const WoprRecipe *recipe, const WoprPlayInputs *fir
   planner->is_held = planner->is_stereo = FALSE;
   planner->n_steps = planner->n_operations = planner->n_voices = planner->n_warnings = 0;
   planner->failure = NULL;
+  planner->keys_are_finite = TRUE;
+  planner->n_repeats = 0;
+  planner->sought_repeat = G_MAXUINT;
   open_view (&planner->first, recipe, first, variant);
   if (now != NULL)
     open_view (&planner->now, recipe, now, variant);
@@ -363,20 +428,26 @@ evaluate_keys (WoprPlanner *planner, const WoprCue *cue, const View *view, WoprC
   planner->is_held = cue->held;
   *values = cue->recipe->keys->constants;
   count_formulas (planner, cue->recipe->keys->formulas);
-  apply_formulas (cue->recipe->keys->formulas, view, &planner->random, values);
+  planner->keys_are_finite =
+      apply_formulas (cue->recipe->keys->formulas, view, &planner->random, values);
   order_pair (&values->near, &values->far, 0.001);
   order_pair (&values->lowpass_min_hz, &values->lowpass_max_hz, 0);
 }
 
 static gboolean
+hand_over (WoprPlanner *planner, gboolean is_within_limits, WoprPlan *plan)
+{
+  *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0, planner->warnings,
+      planner->n_warnings, planner->failure, planner->places, planner->keys_are_finite,
+      planner->repeats, is_within_limits ? planner->n_repeats : 0};
+  return is_within_limits;
+}
+
+static gboolean
 finish (WoprPlanner *planner, WoprPlan *plan)
 {
-  gboolean is_within_limits =
-      run_steps (planner, planner->recipe->steps, (Parent){0, planner->is_held});
-
-  *plan = (WoprPlan){planner->voices, is_within_limits ? planner->n_voices : 0, planner->warnings,
-      planner->n_warnings, planner->failure};
-  return is_within_limits;
+  return hand_over (
+      planner, run_steps (planner, planner->recipe->steps, (Parent){0, planner->is_held}), plan);
 }
 
 void
@@ -406,6 +477,40 @@ wopr_planner_revise (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInp
   start (planner, cue->recipe, first, now, 0, random);
   evaluate_keys (planner, cue, &planner->now, values);
   finish (planner, plan);
+}
+
+/* The walk so far was as a revision. From here, what was `now` takes the decisions too. */
+static void
+adopt_now (WoprPlanner *planner, const WoprPlayInputs *now, guint n_slots)
+{
+  open_view (&planner->first, planner->recipe, now, 0);
+  memcpy (planner->first.slots, planner->now.slots, n_slots * sizeof (gdouble));
+  planner->is_revising = FALSE;
+  planner->n_voices = planner->n_warnings = planner->n_repeats = 0;
+  planner->sought_repeat = G_MAXUINT;
+}
+
+gboolean
+wopr_planner_repeat (WoprPlanner *planner, const WoprCue *cue, const WoprPlayInputs *first,
+    const WoprPlayInputs *now, WoprRandom random, guint index, WoprRandom *fresh, WoprPlan *plan)
+{
+  WoprCueValues values;
+
+  start (planner, cue->recipe, first, now, 0, random);
+  evaluate_keys (planner, cue, &planner->now, &values);
+  planner->sought_repeat = index;
+  planner->found_step = NULL;
+  finish (planner, plan);
+  if (planner->found_step == NULL)
+    return FALSE;
+
+  adopt_now (planner, now, planner->base + planner->found_step->n_outer_slots);
+  planner->random = *fresh;
+
+  gboolean is_within_limits = run_once (planner, planner->found_step, (Parent){0, TRUE});
+
+  *fresh = planner->random;
+  return hand_over (planner, is_within_limits, plan);
 }
 
 guint

@@ -45,9 +45,23 @@ typedef struct {
   gdouble count;
 } WoprVoiceDraft;
 
+/* What a word stands for, as a voice's wave or a bank part's sound. */
+typedef struct {
+  gdouble word; /* first, for wopr_compare_doubles () */
+  guint sound;
+  const WoprWave *wave;
+} WoprChoice;
+
+typedef struct {
+  const WoprChoice *items; /* by word */
+  guint n_items;
+} WoprChoices;
+
 typedef struct {
   WoprVoiceDraft constants;
   WoprFormulas formulas;
+  const WoprExpr *word; /* picks one of the choices; NULL if the step names its wave or sound */
+  const WoprChoices *choices;
 } WoprVoiceRecipe;
 
 /* Arguments, `let` values and loop counters live in slots, counted from their recipe's first. */
@@ -89,7 +103,8 @@ struct WoprStep {
   gboolean may_hold;
   const WoprLoop *loop; /* NULL runs once */
   WoprLets lets;
-  const WoprExpr *condition, *at_s; /* NULL where left out */
+  const WoprExpr *every_s, *condition, *at_s; /* NULL where left out */
+  guint n_outer_slots;                        /* that are in use around it, with its loop's */
   union {
     const WoprVoiceRecipe *voice;
     struct {
@@ -120,5 +135,5 @@ struct WoprRecipe {
   guint n_slots; /* without those of what it uses */
   WoprLets lets;
   WoprSteps steps;
-  const WoprCueKeys *keys; /* a cue's */
+  WoprCueKeys *keys; /* a cue's */
 };

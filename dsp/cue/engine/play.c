@@ -73,6 +73,7 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
   play->log_speed.target = speed != 1 ? log2 (speed) : 0;
   play->log_doppler.target = placement->doppler != 1 ? log2 (placement->doppler) : 0;
   play->pole.target = pole >= MIN_POLE ? pole : 0;
+  play->narrowing.target = placement->narrowing;
   play->share =
       wopr_smoothing_share (wopr_clock_seconds (clock, clock->block_frames), smooth_s (play));
   play->is_steady = play->is_updated = FALSE;
@@ -111,6 +112,7 @@ snap_tuning (WoprPlay *play)
   wopr_smoother_snap (&play->log_speed);
   wopr_smoother_snap (&play->log_doppler);
   wopr_smoother_snap (&play->pole);
+  wopr_smoother_snap (&play->narrowing);
 }
 
 static void
@@ -278,6 +280,8 @@ step_tuning (WoprPlay *play, const WoprMixer *mixer, gboolean must_retune)
       doppler_error > (wopr_smoother_is_moving (&play->log_doppler) ? DOPPLER_STEP_OCTAVES : 0))
     wopr_voice_group_set_speed (play->group, find_speed (play, mixer));
   wopr_voice_group_set_pole (play->group, (gfloat) glide (play, &play->pole));
+  if (play->samples != NULL)
+    wopr_voice_group_set_narrowing (play->group, (gfloat) glide (play, &play->narrowing));
 }
 
 /* FALSE if it holds its place through this block. */
@@ -375,15 +379,35 @@ wopr_play_remember_origin (
       play->fade_in.start_s + MAX (rise_s / exp2 (play->log_speed.value), play->fade_in.length_s);
 }
 
-WoprPlan
-wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
+static WoprPlayInputs
+present_inputs (const WoprPlay *play)
 {
   WoprPlayInputs now = play->origin.inputs;
-  WoprPlan plan;
 
   now.args = play->args;
   now.world.params = play->instance->params;
   now.world.root_hz = play->instance->mix.root_hz;
+  return now;
+}
+
+gboolean
+wopr_play_plan_repeat (WoprPlay *play, WoprPlanner *planner, guint index, const WoprWorld *clock,
+    WoprRandom *random, WoprPlan *plan)
+{
+  WoprPlayInputs now = present_inputs (play);
+
+  now.world.time_s = clock->time_s;
+  now.world.beat = clock->beat;
+  return wopr_planner_repeat (
+      planner, play->cue, &play->origin.inputs, &now, play->origin.random, index, random, plan);
+}
+
+WoprPlan
+wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
+{
+  WoprPlayInputs now = present_inputs (play);
+  WoprPlan plan;
+
   wopr_planner_revise (
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, &play->values, &plan);
   /* A fade is a glide already, and what was put off while it was parked is not heard to glide. */
@@ -392,5 +416,6 @@ wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
   if (play->was_parked)
     wopr_voice_group_snap (play->group);
   play->has_new_args = play->has_fading_args = FALSE;
+  wopr_repeats_follow (&play->repeats, &plan, wopr_voice_group_get_age_s (play->group));
   return plan;
 }

@@ -64,6 +64,54 @@ take_spare_hold (WoprSamples *samples)
   return hold;
 }
 
+static void
+fill_in_part (WoprVoiceSpec *part, const WoprHold *hold, gdouble speed, WoprRandom *random)
+{
+  const WoprSample *sample = hold->sample;
+  gdouble randomness = hold->import != NULL ? hold->import->randomness : 0;
+
+  /* Only a sound that has a randomness of its own draws. */
+  if (randomness != 0)
+    speed *= wopr_random_between (random, 1 - randomness, 1 + randomness);
+  part->bank.sample = sample;
+  part->bank.speed = speed;
+  part->held &= sample->is_imported || sample->loop.end != 0;
+  /* A script that ends releases it only once it has played through. */
+  if (part->held && sample->frames > 0)
+    part->hold_s =
+        (wopr_bank_part_loops (part) ? sample->loop.end : sample->frames) / (sample->rate * speed);
+}
+
+/* FALSE if it needs a stream and there is none. */
+static gboolean
+watch_file (WoprSamples *samples, WoprInstance *instance, WoprHold *hold, WoprVoiceSpec *part)
+{
+  gboolean loops = wopr_bank_part_loops (part);
+
+  if (wopr_sample_needs_stream (hold->sample, loops)) {
+    hold->stream = wopr_stream_open (instance->streams, hold->sample, loops, samples->wait == NULL);
+    if (hold->stream == NULL)
+      return FALSE;
+  }
+  part->bank.stream = hold->stream;
+  hold->failure = hold->sample->warning.text;
+  if (hold->stream != NULL || hold->failure != NULL) {
+    hold->design = instance->design;
+    hold->link.data = hold;
+    g_queue_push_tail_link (&samples->watched, &hold->link);
+  }
+  return TRUE;
+}
+
+/* The variant that was last picked. */
+static const WoprImport *
+find_import (const WoprInstance *instance, guint sound)
+{
+  const WoprImport *imports = instance->design->bank.sounds[sound].imports;
+
+  return imports != NULL ? &imports[instance->last_variants[sound]] : NULL;
+}
+
 WoprSamplesResult
 wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueValues *values,
     WoprRandom *random, WoprPlan *plan, WoprHold **held, const gchar **missing)
@@ -86,7 +134,9 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
         lowpass_hz = wopr_random_between (random, values->lowpass_min_hz, values->lowpass_max_hz);
     }
 
-    hold = (WoprHold){*held, NULL, voice->bank.sound, instance->last_variants[voice->bank.sound]};
+    hold = (WoprHold){.next = *held,
+        .sound = voice->bank.sound,
+        .variant_before = instance->last_variants[voice->bank.sound]};
     hold.sample = hold_sample (samples, instance, hold.sound, wopr_random_next (random));
     /* Going on asks for the cue's other lazy sounds too. */
     if (hold.sample == NULL) {
@@ -96,13 +146,32 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
           : WOPR_SAMPLES_ONLY_LAST_READY;
       continue;
     }
+    hold.import = find_import (instance, hold.sound);
     *held = take_spare_hold (samples);
     **held = hold;
-    voice->bank.sample = hold.sample;
-    voice->bank.speed = speed;
+    fill_in_part (voice, *held, speed, random);
     voice->lowpass_hz = lowpass_hz;
+    if (hold.import != NULL && hold.import->file != NULL &&
+        !watch_file (samples, instance, *held, voice))
+      return WOPR_SAMPLES_TOO_MANY_STREAMS;
   }
   return result;
+}
+
+void
+wopr_samples_report (WoprSamples *samples, WoprNotifier *notifier)
+{
+  for (GList *link = samples->watched.head; link != NULL; link = link->next) {
+    WoprHold *hold = link->data;
+    const gchar *problem = hold->stream != NULL ? wopr_stream_take_problem (hold->stream)
+                                                : g_steal_pointer (&hold->failure);
+
+    if (problem != NULL)
+      wopr_notifier_add (notifier,
+          (WoprNotification){WOPR_NOTIFY_FILE, .name = hold->import->file->name,
+              .frame = notifier->announce_from, .cause = problem, .where = hold->design->name,
+              .line = hold->import->line, .column = hold->import->column});
+  }
 }
 
 void
@@ -111,6 +180,9 @@ wopr_samples_release (WoprSamples *samples, WoprInstance *instance, WoprHold *he
   while (held != NULL) {
     WoprHold *next = held->next;
 
+    if (held->link.data != NULL)
+      g_queue_unlink (&samples->watched, &held->link);
+    g_clear_pointer (&held->stream, wopr_stream_close);
     if (wopr_bank_release (held->sample))
       wopr_instance_trim_later (instance);
     held->next = samples->spare;
@@ -125,4 +197,39 @@ wopr_samples_put_back (WoprSamples *samples, WoprInstance *instance, WoprHold *h
   for (const WoprHold *hold = held; hold != NULL; hold = hold->next)
     instance->last_variants[hold->sound] = hold->variant_before;
   wopr_samples_release (samples, instance, held);
+}
+
+void
+wopr_samples_renew (WoprSamples *samples, WoprInstance *instance, WoprHold **held, WoprHold *fresh,
+    guint64 serial, guint64 oldest)
+{
+  WoprHold **place = &fresh;
+
+  for (; *place != NULL; place = &(*place)->next)
+    (*place)->serial = serial;
+  *place = *held;
+  *held = fresh;
+  for (place = held; *place != NULL && (*place)->serial != 0;) {
+    WoprHold *hold = *place;
+
+    if (hold->serial >= oldest) {
+      place = &hold->next;
+    } else {
+      *place = g_steal_pointer (&hold->next);
+      wopr_samples_release (samples, instance, hold);
+    }
+  }
+}
+
+void
+wopr_samples_reuse (const WoprHold *held, WoprPlan *plan)
+{
+  for (WoprVoiceSpec *part = plan->voices; part < plan->voices + plan->n_voices; part++) {
+    for (const WoprHold *hold = held;
+         hold != NULL && part->kind == WOPR_VOICE_BANK && part->bank.sample == NULL;
+         hold = hold->next) {
+      if (hold->serial == 0 && hold->sound == part->bank.sound && hold->sample->stream_from == NULL)
+        part->bank.sample = hold->sample;
+    }
+  }
 }

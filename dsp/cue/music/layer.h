@@ -9,7 +9,7 @@ typedef struct {
   const WoprLayerSource *kind;
   gpointer source;
   guint64 key;
-  WoprSmoother gain, send;
+  WoprSmoother gain, send, pan, width;
   gdouble smooth_s;
   guint64 delay_frames; /* by which pauses have put it behind the stream */
 } WoprLayer;

@@ -9,6 +9,7 @@
 #define NOISE_RATE 48000
 /* A sample is faded already. This is for the ringing of its low-pass. */
 #define SAMPLE_FADE_S 0.001
+#define SAMPLE_RELEASE_S 0.015
 
 static gboolean
 start_layer (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
@@ -28,11 +29,39 @@ start_layer (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
   return length_s > 0;
 }
 
+/* What a tone and a stack have in common. */
+static gboolean
+start_oscillators (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
+{
+  gboolean is_even = spec->duty == 0.5 && spec->to_duty == 0 && !spec->held;
+
+  voice->has_highpass = spec->highpass_hz > 0;
+  if ((spec->duty > 0 || spec->to_duty > 0) && !is_even && wopr_wave_is_square (spec->wave)) {
+    voice->source.is_pulse = TRUE;
+    voice->source.wave = wopr_wave_standard (WOPR_WAVE_SAWTOOTH);
+    voice->source.cost *= 2;
+  }
+  /* These two keep it out of the batches. */
+  voice->source.cost += voice->has_highpass + (spec->tremolo_depth > 0);
+  return TRUE;
+}
+
+static void
+set_oscillator_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
+{
+  gdouble duty = spec->duty > 0 ? spec->duty : 0.5;
+
+  params[WOPR_PARAM_HIGHPASS_HZ].target = spec->highpass_hz;
+  params[WOPR_PARAM_DUTY].target = duty;
+  params[WOPR_PARAM_TO_DUTY].target = spec->to_duty > 0 ? spec->to_duty : duty;
+}
+
 static void
 set_tone_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 {
   gdouble detune = exp2 (spec->tone.detune_cents / 1200);
 
+  set_oscillator_targets (params, spec);
   params[WOPR_PARAM_FREQ_HZ].target *= detune;
   params[WOPR_PARAM_TO_HZ].target *= detune;
   params[WOPR_PARAM_VIBRATO_RATE_HZ].target = spec->tone.vibrato_rate_hz;
@@ -66,8 +95,6 @@ start_fm (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 static void
 set_fm_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 {
-  params[WOPR_PARAM_TREMOLO_RATE_HZ].target = spec->fm.tremolo_rate_hz;
-  params[WOPR_PARAM_TREMOLO_DEPTH].target = spec->fm.tremolo_depth;
   params[WOPR_PARAM_RATIO].target = spec->fm.ratio;
   params[WOPR_PARAM_INDEX].target = spec->fm.index;
   params[WOPR_PARAM_INDEX_TO].target = spec->fm.index_to;
@@ -76,6 +103,7 @@ set_fm_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 static gboolean
 start_stack (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 {
+  start_oscillators (voice, spec, key);
   if (spec->stack.count > 1)
     wopr_source_init_stack (&voice->source, spec);
   voice->source.cost *= spec->stack.count;
@@ -86,6 +114,7 @@ start_stack (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 static void
 set_stack_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
 {
+  set_oscillator_targets (params, spec);
   params[WOPR_PARAM_SPREAD_CENTS].target = spec->stack.spread_cents;
   if (spec->stack.lowpass_to_hz > 0)
     params[WOPR_PARAM_FILTER_TO_HZ].target = spec->stack.lowpass_to_hz;
@@ -99,11 +128,27 @@ start_bank_part (WoprVoice *voice, const WoprVoiceSpec *spec, guint64 key)
 
   if (sample == NULL || sample->frames == 0)
     return FALSE;
-  length_s = sample->frames / (sample->rate * spec->bank.speed);
-  wopr_source_init_sampler (&voice->source, sample, spec->bank.speed);
+  length_s =
+      wopr_bank_part_loops (spec) ? INFINITY : sample->frames / (sample->rate * spec->bank.speed);
+  wopr_source_init_sampler (&voice->source, spec);
   voice->is_stereo = sample->samples[1] != NULL;
+  voice->narrows = voice->is_stereo && sample->is_imported;
+  voice->narrowing = NAN;
   voice->envelope = wopr_envelope_fading (0, length_s, MIN (length_s / 2, SAMPLE_FADE_S), 1);
+  if (sample->is_imported)
+    wopr_envelope_keep_edges (&voice->envelope, !voice->has_own_filter);
+  if (spec->held)
+    voice->envelope.release_s = SAMPLE_RELEASE_S;
   return TRUE;
+}
+
+/* A play that is planned again has no sample, and keeps the low-pass that was drawn with it. */
+static void
+set_bank_targets (WoprSmoother *params, const WoprVoiceSpec *spec)
+{
+  if (spec->bank.sample == NULL)
+    params[WOPR_PARAM_FILTER_HZ].target = params[WOPR_PARAM_FILTER_TO_HZ].target =
+        params[WOPR_PARAM_FILTER_HZ].value;
 }
 
 /* What sets each kind apart from an oscillator through a low-pass and a decay. NULL is nothing. */
@@ -113,11 +158,11 @@ static const struct {
   guint cost;
 } kinds[] = {
     [WOPR_VOICE_LAYER] = {start_layer, NULL, 3},
-    [WOPR_VOICE_TONE] = {NULL, set_tone_targets, 2},
+    [WOPR_VOICE_TONE] = {start_oscillators, set_tone_targets, 2},
     [WOPR_VOICE_NOISE] = {start_noise, set_noise_targets, 2},
     [WOPR_VOICE_FM] = {start_fm, set_fm_targets, 4},
     [WOPR_VOICE_STACK] = {start_stack, set_stack_targets, 2},
-    [WOPR_VOICE_BANK] = {start_bank_part, NULL, 5},
+    [WOPR_VOICE_BANK] = {start_bank_part, set_bank_targets, 5},
 };
 
 void
@@ -132,6 +177,8 @@ wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s
   params[WOPR_PARAM_Q].target = spec->q > 0 ? MAX (spec->q, MIN_Q) : 1 / G_SQRT2;
   params[WOPR_PARAM_GAIN].target = spec->gain;
   params[WOPR_PARAM_SEND].target = spec->send;
+  params[WOPR_PARAM_TREMOLO_RATE_HZ].target = spec->tremolo_rate_hz;
+  params[WOPR_PARAM_TREMOLO_DEPTH].target = spec->tremolo_depth;
   if (kinds[spec->kind].set_targets != NULL)
     kinds[spec->kind].set_targets (params, spec);
 

@@ -21,7 +21,8 @@ typedef struct {
   WoprGains gains;    /* `send` multiplies each voice's own */
   guint64 noise_key;  /* each voice's noise is hashed from it */
   guint bus;
-  guint *tally; /* the group's voices count in this for as long as they last; or NULL */
+  guint *tally;          /* the group's voices count in this for as long as they last; or NULL */
+  gboolean expects_more; /* it is not done, even with no voice, until it is released */
 } WoprVoiceGroupSetup;
 
 /* Room for `capacity` voices, and as many groups. A stack is one voice. It starts in stereo. */
@@ -64,6 +65,10 @@ void wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains);
 /* Of a one-pole low-pass on its voices, from the next block on. 0 is none. */
 void wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole);
 
+/* Mixes the channels of imported stereo samples together, from 0 for not at all to 1 for mono.
+ * Reached along a straight line by the end of the next block. */
+void wopr_voice_group_set_narrowing (WoprVoiceGroup *group, gfloat narrowing);
+
 /* Moves the count of its voices to another tally. */
 void wopr_voice_group_set_tally (WoprVoiceGroup *group, guint *tally);
 guint wopr_voice_group_count (const WoprVoiceGroup *group);
@@ -77,7 +82,8 @@ void wopr_voice_group_resume (WoprVoiceGroup *group);
 void wopr_voice_group_skip (WoprVoiceGroup *group, guint64 frames);
 gboolean wopr_voice_group_has_settled (const WoprVoiceGroup *group);
 
-/* The frames until its last voice ends, at its present speed. Infinite while one is held. */
+/* The frames until its last voice ends, at its present speed. Infinite while one is held, or it
+ * expects more. */
 gdouble wopr_voice_group_count_frames_left (const WoprVoiceGroup *group);
 
 /* From the next block on. The caller makes a glide of it, a step a block. */
@@ -89,6 +95,20 @@ void wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices
 
 /* For a group that is not being heard: its voices jump to what they were gliding to. */
 void wopr_voice_group_snap (WoprVoiceGroup *group);
+
+/* For a group that expects more: how far its play has got at the start of the next block, and how
+ * far it goes in that block. */
+gdouble wopr_voice_group_get_age_s (const WoprVoiceGroup *group);
+gdouble wopr_voice_group_get_block_s (const WoprVoiceGroup *group);
+gboolean wopr_voice_group_expects_more (const WoprVoiceGroup *group);
+
+/* Adds voices, none of them held, whose times count from the age `from_s`. Each `serial` is greater
+ * than the last, and than 0. FALSE if they do not all fit. */
+gboolean wopr_voice_group_add (WoprVoiceGroup *group, const WoprVoiceSpec *voices, guint n_voices,
+    gdouble from_s, guint64 noise_key, guint64 serial);
+
+/* The least serial that still has a voice, or G_MAXUINT64. */
+guint64 wopr_voice_group_oldest_serial (const WoprVoiceGroup *group);
 
 /* From `frame` of the next block, held voices decay, and no more voices start. */
 void wopr_voice_group_release (WoprVoiceGroup *group, guint frame);

@@ -29,6 +29,10 @@ typedef enum {
   WOPR_PARAM_INDEX_TO,
   WOPR_PARAM_SPREAD_CENTS,
   WOPR_N_VOICE_PARAMS,
+  /* Every voice pays for each parameter, so a tone and a stack use the places of the FM's. */
+  WOPR_PARAM_HIGHPASS_HZ = WOPR_PARAM_RATIO,
+  WOPR_PARAM_DUTY = WOPR_PARAM_INDEX,
+  WOPR_PARAM_TO_DUTY = WOPR_PARAM_INDEX_TO,
 } WoprVoiceParam;
 
 /* The pitch over a block, in cycles a frame. */
@@ -50,6 +54,17 @@ typedef struct {
   gboolean is_first; /* at this rate, so there is nothing to crossfade from */
 } WoprTuning;
 
+typedef struct {
+  const WoprSample *sample;
+  WoprStream *stream;
+  gdouble own_rate;
+  guint64 frame;    /* counted on through every repeat of a loop */
+  guint32 fraction; /* of a frame; with `step`, in units of WOPR_RESAMPLE_FRAME */
+  guint64 step;
+  gboolean loops, has_skipped;
+  gfloat level; /* under 1 around a gap in its stream */
+} WoprSampler;
+
 typedef struct WoprSource WoprSource;
 
 typedef struct {
@@ -70,6 +85,9 @@ struct WoprSource {
   const WoprWave *wave;
   /* Whether it takes a slower way that does not alias. A block fades from the last to this. */
   gboolean antialiases, last_antialiased;
+  /* A pulse is a sawtooth less the same one, delayed by the duty. A block goes from the last. */
+  gboolean is_pulse;
+  gfloat duty, last_duty;
 
   union {
     struct {
@@ -84,11 +102,7 @@ struct WoprSource {
       guint32 phases[WOPR_STACK_MAX_COUNT];
       guint8 mip_levels[WOPR_STACK_MAX_COUNT];
     } stack;
-    struct {
-      const WoprSample *sample;
-      WoprResampling resampling;
-      gdouble own_rate;
-    } sampler;
+    WoprSampler sampler;
   };
 };
 
@@ -98,7 +112,7 @@ extern const WoprSourceType wopr_oscillator_source;
 void wopr_source_init_noise (WoprSource *source, gdouble rate, guint64 key);
 void wopr_source_init_fm (WoprSource *source, gdouble index_decay_s);
 void wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec);
-void wopr_source_init_sampler (WoprSource *source, const WoprSample *sample, gdouble speed);
+void wopr_source_init_sampler (WoprSource *source, const WoprVoiceSpec *spec);
 
 static inline gdouble
 wopr_pitch_highest (const WoprPitch *pitch)
@@ -116,9 +130,13 @@ wopr_signal_clear (gfloat *signal, guint frames)
 void wopr_source_blend (
     const WoprSource *source, gfloat *out, const gfloat *antialiased, guint frames);
 
+/* For a pulse, whose duty glides for `glide_s`. TRUE if the next block needs it too. */
+gboolean wopr_source_tune_duty (WoprSource *source, const WoprTuning *tuning, gdouble glide_s);
+
 /* Sets the step and the bend, and keeps the phase. */
 void wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio);
 
-/* Adds a wave to `out`. Harmonics that come or go do it over the block, which makes no click. */
-void wopr_add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
-    const WoprWaveTable *last_table, gfloat *out, guint frames);
+/* Adds one oscillator of the source to `out`. Harmonics that come or go do it over the block, which
+ * makes no click. */
+void wopr_source_add_wave (const WoprSource *source, const WoprVoiceKernels *kernels,
+    WoprOscillation *oscillation, const WoprWaveTable *last_table, gfloat *out, guint frames);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/core/biquad.h"
+#include "dsp/cue/voice/sample.h"
 #include "dsp/cue/voice/wave.h"
 
 #define WOPR_STACK_MAX_COUNT 64
@@ -15,28 +16,13 @@ typedef enum {
   WOPR_VOICE_BANK,
 } WoprVoiceKind;
 
-/* One rendered variant of a bank sound. */
-typedef struct {
-  const gfloat *samples[2]; /* the second is NULL in mono */
-  guint frames;
-  guint rate;
-  /* The speeds, in its frames to a frame of output, at which the short filter does not alias it. */
-  gfloat min_step, max_step;
-  /* The first thing that went wrong in its recipe, or no text. Passing a limit has line 0. */
-  struct {
-    guint line, column;
-    const gchar *text;
-  } warning;
-} WoprSample;
-
-/* Samples have this many zeros before and after them, for interpolation to read. */
-#define WOPR_SAMPLE_MARGIN_FRAMES 24
+typedef struct WoprStream WoprStream;
 
 /* Every number is finite and within the range that the manual gives. Defaults are filled in: a
- * voice that does not glide has to_hz equal to freq_hz. A low-pass of 0 Hz is none. */
+ * voice that does not glide has to_hz equal to freq_hz. A filter of 0 Hz is none. */
 typedef struct {
   WoprVoiceKind kind;
-  gboolean held; /* stays at full level until released; never a layer or a bank part */
+  gboolean held; /* stays at full level until released; never a layer */
   gdouble at_s;  /* from the start of the play */
   gdouble gain, send;
   gdouble pan; /* 0, except in a stereo bank sound */
@@ -45,6 +31,9 @@ typedef struct {
   gdouble freq_hz, to_hz, glide_s;
   gdouble attack_s, hold_s, decay_s;
   gdouble lowpass_hz, q;
+  gdouble highpass_hz;   /* tone, stack */
+  gdouble duty, to_duty; /* tone, stack; of a square, over the glide. 0 was left out */
+  gdouble tremolo_rate_hz, tremolo_depth; /* tone, fm, stack */
 
   union {
     struct {
@@ -57,7 +46,7 @@ typedef struct {
       WoprFilterKind filter;
     } noise;
     struct {
-      gdouble ratio, index, index_to, index_decay_s, tremolo_rate_hz, tremolo_depth;
+      gdouble ratio, index, index_to, index_decay_s;
     } fm;
     struct {
       guint count;
@@ -66,9 +55,16 @@ typedef struct {
     } stack;
     struct {
       guint sound; /* an index in the design's bank */
-      /* The engine sets these two, and lowpass_hz, when it accepts the play. */
+      /* The engine sets these, and lowpass_hz, when it accepts the play. */
       const WoprSample *sample;
+      WoprStream *stream; /* if the sample needs one */
       gdouble speed;
     } bank;
   };
 } WoprVoiceSpec;
+
+static inline gboolean
+wopr_bank_part_loops (const WoprVoiceSpec *spec)
+{
+  return spec->held && spec->bank.sample->loop.end != 0;
+}
