@@ -134,7 +134,8 @@ check_mix (WoprPlays *plays, Candidate *candidate)
   const WoprMixer *mixer = plays->mixer;
   const WoprInstance *instance = mixer->instance;
 
-  wopr_planner_begin (plays->planner, play->cue, &play->inputs, &candidate->random, &play->values);
+  wopr_planner_begin (
+      plays->planning.planner, play->cue, &play->inputs, &candidate->random, &play->values);
   play->placement = wopr_place (
       &play->values, &play->parameters, instance->design, &instance->mix, &mixer->listener);
   play->audibility = wopr_judge_audibility (play->cue, &play->placement, &mixer->buses, play->bus);
@@ -167,7 +168,7 @@ check_plan (WoprPlays *plays, Candidate *candidate)
   WoprPlannedPlay *play = &candidate->play;
   const WoprMixer *mixer = plays->mixer;
 
-  if (!wopr_planner_expand (plays->planner, &candidate->random, &play->plan))
+  if (!wopr_planner_expand (plays->planning.planner, &candidate->random, &play->plan))
     return refuse (candidate, "invalid", play->plan.failure);
   if (!check_samples (plays, candidate))
     return FALSE;
@@ -204,10 +205,10 @@ try_to_start (WoprPlays *plays, Candidate *candidate)
 
   if (!play->cue->held && !play->cue->is_virtual && wopr_bus_set_has (buses->muted, play->bus))
     return refuse_as_muted (buses, candidate);
-  if (!wopr_plays_can_plan (plays))
+  if (!wopr_planning_is_affordable (&plays->planning))
     return refuse (candidate, "voices", "the budget for planning is spent");
   passes = check_mix (plays, candidate) && check_plan (plays, candidate);
-  wopr_plays_pay_for_plan (plays);
+  wopr_planning_pay (&plays->planning);
   if (passes && !wopr_plays_start (plays, play))
     return refuse (candidate, "voices",
         play->audibility == WOPR_AUDIBLE

@@ -235,7 +235,7 @@ static gboolean
 may_go_on (WoprEngine *engine)
 {
   if (G_UNLIKELY (engine->budget != NULL)) {
-    guint64 work = engine->mixer.work + engine->plays.planning_work +
+    guint64 work = engine->mixer.work + engine->plays.planning.work +
         wopr_voice_pool_get_work (engine->plays.pool);
     gdouble unpaid = (gdouble) (work - engine->paid_work);
 

@@ -15,6 +15,8 @@ dsp_sources += files(
   'placement.c',
   'places.c',
   'play.c',
+  'plays-refresh.c',
+  'plays-repeat.c',
   'plays.c',
   'repeats.c',
   'samples.c',

@@ -3,9 +3,6 @@
 #include "dsp/cue/engine/binding.h"
 #include "dsp/text/expr.h"
 
-/* Even with `smooth: 0`, a change takes long enough not to click. */
-#define MIN_SMOOTH_S 0.002
-
 /* The play's own two pitches reach this, and its bus and Doppler take it no further. */
 #define MAX_SPEED (WOPR_MAX_PITCH * WOPR_MAX_PITCH)
 
@@ -24,7 +21,40 @@ given_or (gdouble value, gdouble fallback)
 static gdouble
 smooth_s (const WoprPlay *play)
 {
-  return MAX (play->values.smooth_s, MIN_SMOOTH_S);
+  return MAX (play->values.smooth_s, WOPR_MIN_SMOOTH_S);
+}
+
+void
+wopr_play_notify (
+    const WoprPlay *play, WoprNotifier *notifier, WoprNotificationKind kind, guint64 frame)
+{
+  wopr_notifier_add (
+      notifier, (WoprNotification){kind, play->entry.id, play->cue->name, .frame = frame});
+}
+
+void
+wopr_play_warn (
+    const WoprPlay *play, WoprNotifier *notifier, const WoprPlanWarning *warnings, guint n_warnings)
+{
+  for (const WoprPlanWarning *warning = warnings; n_warnings-- > 0; warning++)
+    wopr_notifier_add (notifier,
+        (WoprNotification){WOPR_NOTIFY_WARNING, play->entry.id, play->cue->name,
+            notifier->announce_from, NULL, warning->text, play->instance->design->name,
+            .line = warning->line, .column = warning->column});
+}
+
+gboolean
+wopr_play_move_to_quota (WoprPlay *play, WoprQuotaUse *uses, WoprQuota quota)
+{
+  if (quota == play->quota)
+    return TRUE;
+  if (!wopr_quota_has_room (uses, quota, wopr_voice_group_count (play->group)))
+    return FALSE;
+  uses[play->quota].n_plays--;
+  uses[quota].n_plays++;
+  play->quota = quota;
+  wopr_voice_group_set_tally (play->group, &uses[quota].n_voices);
+  return TRUE;
 }
 
 WoprAudibility
@@ -412,7 +442,7 @@ wopr_play_revise (WoprPlay *play, WoprPlanner *planner)
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, &play->values, &plan);
   /* A fade is a glide already, and what was put off while it was parked is not heard to glide. */
   wopr_voice_group_retune (
-      play->group, plan.voices, play->has_fading_args ? MIN_SMOOTH_S : smooth_s (play));
+      play->group, plan.voices, play->has_fading_args ? WOPR_MIN_SMOOTH_S : smooth_s (play));
   if (play->was_parked)
     wopr_voice_group_snap (play->group);
   play->has_new_args = play->has_fading_args = FALSE;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "dsp/cue/engine/mixer.h"
+#include "dsp/cue/engine/notifier.h"
+#include "dsp/cue/engine/quota.h"
 #include "dsp/cue/engine/repeats.h"
 #include "dsp/cue/engine/samples.h"
 
@@ -12,14 +14,6 @@ typedef enum {
   WOPR_ON_MUTED_BUS,
   WOPR_WITHOUT_PLACE, /* it could be heard, but a limit of `voices` is reached */
 } WoprAudibility;
-
-/* Each has its own part of the voice pool, so that none can crowd out another. */
-typedef enum {
-  WOPR_QUOTA_EFFECTS,
-  WOPR_QUOTA_MUSIC,
-  WOPR_QUOTA_VIRTUAL,
-  WOPR_N_QUOTAS,
-} WoprQuota;
 
 /* A value's move, in the play's own time. A length of 0 is none. */
 typedef struct {
@@ -95,11 +89,25 @@ wopr_play_is_virtual (const WoprPlay *play)
   return play->audibility != WOPR_AUDIBLE;
 }
 
+static inline gboolean
+wopr_play_is_placed_by_params (const WoprPlay *play)
+{
+  return play->cue->held && play->cue->position_varies;
+}
+
 static inline gdouble
 wopr_play_time_s (const WoprPlay *play, const WoprClock *clock, guint64 frame)
 {
   return wopr_clock_seconds (clock, frame) - play->paused_s;
 }
+
+void wopr_play_notify (
+    const WoprPlay *play, WoprNotifier *notifier, WoprNotificationKind kind, guint64 frame);
+void wopr_play_warn (const WoprPlay *play, WoprNotifier *notifier, const WoprPlanWarning *warnings,
+    guint n_warnings);
+
+/* FALSE, with the play where it was, if that quota is full. */
+gboolean wopr_play_move_to_quota (WoprPlay *play, WoprQuotaUse *uses, WoprQuota quota);
 
 /* Whether a play of the cue could be heard there, if it had a place. */
 WoprAudibility wopr_judge_audibility (

@@ -2,23 +2,16 @@
 #pragma once
 
 #include "dsp/cue/engine/index.h"
-#include "dsp/cue/engine/notifier.h"
 #include "dsp/cue/engine/parking.h"
 #include "dsp/cue/engine/places.h"
-
-/* Of each quota. */
-#define WOPR_ENGINE_PLAYS 4096
-#define WOPR_ENGINE_VOICES 4096
-#define WOPR_ENGINE_VIRTUAL_VOICES 16384
+#include "dsp/cue/engine/planning.h"
 
 typedef struct {
   WoprMixer *mixer;
   WoprNotifier *notifier;
   WoprVoicePool *pool;
   WoprSamples samples;
-  WoprPlanner *planner;
-  gdouble planning_paid_s; /* when the budget will have paid for all the planning so far */
-  guint64 planning_work;
+  WoprPlanning planning;
 
   WoprPlay *slots;
   guint n_touched_slots;
@@ -27,9 +20,7 @@ typedef struct {
   GQueue repeating;
   WoprParking parking;
   WoprPlaces places;
-  struct {
-    guint n_plays, n_voices;
-  } quotas[WOPR_N_QUOTAS];
+  WoprQuotaUse quotas[WOPR_N_QUOTAS];
   guint n_virtual, n_paused;
   guint n_placed_by_params; /* held plays whose position is an expression */
   guint64 n_started;
@@ -66,10 +57,6 @@ typedef struct {
 void wopr_plays_init (
     WoprPlays *plays, WoprMixer *mixer, WoprNotifier *notifier, const WoprInterrupt *wait);
 void wopr_plays_clear (WoprPlays *plays);
-
-/* The budget for planning: ask before using the planner, and pay after. */
-gboolean wopr_plays_can_plan (const WoprPlays *plays);
-void wopr_plays_pay_for_plan (WoprPlays *plays);
 
 /* Has the plays follow what has changed since the last call, so that the places are counted right.
  * It uses the planner. */

@@ -8,6 +8,9 @@
 #include "dsp/cue/mix/pause.h"
 #include "dsp/cue/voice/pool.h"
 
+/* Even with `smooth: 0`, a change takes long enough not to click. */
+#define WOPR_MIN_SMOOTH_S 0.002
+
 /* Runs `bus` over the members of a WoprBusSet. */
 #define WOPR_FOR_EACH_BUS(bus, set) \
   for (WoprBusSet left_ = (set), bus; left_ != 0 && (bus = __builtin_ctzll (left_), TRUE); \
@@ -74,6 +77,7 @@ guint wopr_buses_evaluate (WoprBuses *buses, const WoprMix *mix, const gdouble *
 
 /* Jumps to the targets, for the start of a stream. A fade goes on. */
 void wopr_buses_snap (WoprBuses *buses);
+void wopr_buses_snap_one (WoprBuses *buses, guint number);
 
 /* The bus of that name, which is added if there is room. Or -1. */
 gint wopr_buses_find (WoprBuses *buses, const gchar *name);
