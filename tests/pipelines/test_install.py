@@ -118,7 +118,7 @@ def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tm
     assert files_in(tmp_path / "prefix") == {}
 
 
-def test_the_release_tarball_works_as_a_static_subproject(clone, stranger, tmp_path):
+def test_the_tarball_works_as_a_static_subproject_without_libsndfile(clone, stranger, tmp_path):
     build("meson", "setup", "build", cwd=clone)
     build("meson", "dist", "-C", "build", "--no-tests", cwd=clone)
     [tarball] = clone.glob("build/meson-dist/*.tar.xz")
@@ -127,10 +127,13 @@ def test_the_release_tarball_works_as_a_static_subproject(clone, stranger, tmp_p
     run("tar", "--strip-components=1", "-xf", tarball, cwd=project / "subprojects/gst-wopr")
     shutil.rmtree(clone)
 
-    build("meson", "setup", "build", cwd=project)
+    build("meson", "setup", "build", "-Dgst-wopr:sndfile=disabled", cwd=project)
     assert dsp_optimisation(project / "build") == {"2"}
     build("meson", "compile", "-C", "build", cwd=project)
     assert_sounds(stranger, project / "build/consumer")
+    (tmp_path / "a.yaml").write_text("cues: {a: {steps: [{file: a.wav}]}}")
+    assert "-Dsndfile=enabled" in run(project / "build/consumer", "gamecuesrc", "design=a.yaml",
+                                      "!", "fakesink", succeeds=False, env=stranger, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("is_subproject, option, level", [

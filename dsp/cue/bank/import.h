@@ -6,11 +6,11 @@
 
 typedef struct WoprImport WoprImport;
 
-/* Writes `frames` to each of its channels, on the bank's thread. Noise is hashed from `key`. It may
- * stop early once `*cancelled`, which is atomic, is set. Gives NULL, or a static text that says why
- * it could not. */
+/* Writes `frames` to each of its channels, on the bank's thread. It may stop early once
+ * `*cancelled`, which is atomic, is set. Gives NULL, or a static text that says why it could not.
+ */
 typedef const gchar *WoprImportFunc (
-    const WoprImport *import, guint64 key, const gint *cancelled, gfloat *const *channels);
+    const WoprImport *import, const gint *cancelled, gfloat *const *channels);
 
 struct WoprImport {
   WoprImportFunc *render;

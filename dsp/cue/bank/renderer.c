@@ -77,19 +77,12 @@ wopr_bank_renderer_free (WoprBankRenderer *renderer)
   g_free (renderer);
 }
 
-static guint64
-hash_variant (guint64 seed, const WoprBankSound *sound, guint variant)
-{
-  guint64 bank_key = wopr_hash (seed, wopr_hash_text ("bank"));
-
-  return wopr_hash (wopr_hash (bank_key, wopr_hash_text (sound->name)), variant);
-}
-
 guint64
 wopr_bank_plan_variant (WoprPlanner *planner, const WoprDesign *design, guint64 seed,
     const WoprBankSound *sound, guint variant, WoprPlan *plan)
 {
-  guint64 key = hash_variant (seed, sound, variant);
+  guint64 bank_key = wopr_hash (seed, wopr_hash_text ("bank"));
+  guint64 key = wopr_hash (wopr_hash (bank_key, wopr_hash_text (sound->name)), variant);
   WoprRandom random = wopr_random_from_seed (wopr_hash (key, 0));
 
   wopr_planner_expand_sound (planner, design, sound, variant, &random, plan);
@@ -305,7 +298,7 @@ load_import (
     part.frames =
         MIN (part.frames, MIN (HEAD_FRAMES, ALL_HEADS_FRAMES / self->design->bank.n_streamed));
   sample = wopr_sample_allocate (part.rate, part.channels, part.frames, channels);
-  failure = part.render (&part, hash_variant (self->seed, sound, variant), cancelled, channels);
+  failure = part.render (&part, cancelled, channels);
   if (failure != NULL) {
     wopr_sample_clear (&sample);
     return (WoprSample){.warning = {part.line, part.column, failure}};

@@ -5,7 +5,7 @@
 #define READ_FRAMES 16384
 
 static const gchar *
-read_file (const WoprImport *import, guint64 key, const gint *cancelled, gfloat *const *channels)
+read_file (const WoprImport *import, const gint *cancelled, gfloat *const *channels)
 {
   const gchar *failure = NULL;
   g_autoptr (WoprSoundReader) reader = wopr_sound_reader_open (import->file, &failure);

@@ -30,7 +30,7 @@ set_length (WoprCompiler *compiler, const WoprYamlNode *node, gdouble frames, Wo
 }
 
 static const gchar *
-render_sfxr (const WoprImport *import, guint64 key, const gint *cancelled, gfloat *const *channels)
+render_sfxr (const WoprImport *import, const gint *cancelled, gfloat *const *channels)
 {
   wopr_sfxr_render (import->data, cancelled, channels[0], import->frames);
   return NULL;
@@ -71,7 +71,7 @@ wopr_compile_sfxr (WoprCompiler *compiler, const WoprYamlNode *node, WoprImport 
 }
 
 static const gchar *
-render_zzfx (const WoprImport *import, guint64 key, const gint *cancelled, gfloat *const *channels)
+render_zzfx (const WoprImport *import, const gint *cancelled, gfloat *const *channels)
 {
   wopr_zzfx_render (import->data, cancelled, channels[0], import->frames);
   return NULL;

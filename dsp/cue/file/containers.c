@@ -3,45 +3,65 @@
 #include <string.h>
 
 #define PAGE_HEADER_BYTES 27 /* the last is the count of segments */
+#define SERIAL_AT 14         /* in a page, the number of its stream */
 #define LENGTH_BYTES 4       /* before each comment */
 #define MAX_DIGITS 12
 #define ID3_HEADER_BYTES 10 /* the last four are the size, seven bits in each */
 #define XING_REACH_BYTES 42 /* a frame's header, checksum and side information, and the word */
 
 static gboolean
-is_whole_page (const guint8 *page, gsize size)
+is_page (const guint8 *bytes, gsize size)
+{
+  static const gchar capture[] = "OggS"; /* and version 0 */
+
+  return size >= sizeof capture && memcmp (bytes, capture, sizeof capture) == 0;
+}
+
+/* 0 if it is not all there. */
+static gsize
+measure_page (const guint8 *page, gsize size)
 {
   gsize n_segments, length;
 
   if (size < PAGE_HEADER_BYTES)
-    return FALSE;
+    return 0;
   n_segments = page[PAGE_HEADER_BYTES - 1];
   length = PAGE_HEADER_BYTES + n_segments;
   for (gsize i = 0; i < n_segments && length <= size; i++)
     length += page[PAGE_HEADER_BYTES + i];
-  return length <= size;
+  return length <= size ? length : 0;
 }
 
-/* Files in use lack the flag for the last page, or have a tag after it, so neither is asked. */
-gboolean
-wopr_ogg_is_cut_short (const guint8 *tail, gsize size)
+/* Files in use lack the flag for the last page, so it is not asked for. */
+WoprOggEnd
+wopr_ogg_check_end (
+    const guint8 *head, gsize head_size, const guint8 *tail, gsize tail_size, gsize *n_extra)
 {
-  static const gchar capture[] = "OggS"; /* and version 0 */
+  *n_extra = 0;
+  if (head_size < PAGE_HEADER_BYTES || !is_page (head, head_size))
+    return WOPR_OGG_WHOLE;
+  for (gsize left = 1; left <= tail_size; left++) {
+    const guint8 *page = tail + tail_size - left;
 
-  for (gsize left = sizeof capture; left <= size; left++) {
-    if (memcmp (tail + size - left, capture, sizeof capture) == 0)
-      return !is_whole_page (tail + size - left, left);
+    if (!is_page (page, left))
+      continue;
+    if (measure_page (page, left) == 0)
+      return WOPR_OGG_CUT_SHORT;
+    *n_extra = left - measure_page (page, left);
+    return memcmp (page + SERIAL_AT, head + SERIAL_AT, 4) == 0 ? WOPR_OGG_WHOLE : WOPR_OGG_JOINED;
   }
-  return FALSE;
+  return WOPR_OGG_WHOLE;
 }
 
 gsize
-wopr_id3_measure (const guint8 *head, gsize size)
+wopr_measure_prefix (const guint8 *head, gsize size)
 {
   gsize length = 0;
 
+  while (length < size && head[length] == 0)
+    length++;
   if (size < ID3_HEADER_BYTES || memcmp (head, "ID3", 3) != 0)
-    return 0;
+    return length;
   for (guint i = ID3_HEADER_BYTES - 4; i < ID3_HEADER_BYTES; i++)
     length = length << 7 | (head[i] & 0x7f);
   return ID3_HEADER_BYTES + length;

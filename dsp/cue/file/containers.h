@@ -6,11 +6,18 @@
 /* More than the longest Ogg page. */
 #define WOPR_CONTAINER_BYTES (64 * 1024)
 
-/* Whether the last bytes of an Ogg file end in the middle of a page. */
-gboolean wopr_ogg_is_cut_short (const guint8 *tail, gsize size);
+typedef enum {
+  WOPR_OGG_WHOLE, /* or not Ogg */
+  WOPR_OGG_CUT_SHORT,
+  WOPR_OGG_JOINED, /* it ends in another stream than it starts with */
+} WoprOggEnd;
 
-/* The size of the ID3v2 tag that a file starts with, or 0. */
-gsize wopr_id3_measure (const guint8 *head, gsize size);
+/* From a file's first and last bytes. `*n_extra` is how many follow its last page. */
+WoprOggEnd wopr_ogg_check_end (
+    const guint8 *head, gsize head_size, const guint8 *tail, gsize tail_size, gsize *n_extra);
+
+/* The size of the ID3v2 tag, or of the zeros, that a file starts with. */
+gsize wopr_measure_prefix (const guint8 *head, gsize size);
 
 /* Whether the first frame of an MP3 is the Xing header that gives its length. */
 gboolean wopr_mp3_states_length (const guint8 *frame, gsize size);

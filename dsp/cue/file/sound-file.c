@@ -18,13 +18,19 @@
 #define READ_FRAMES 1024
 /* A writer that cannot go back to the header leaves a length of about 2 GiB or 4 GiB in it. */
 #define WAV_UNKNOWN_BYTES 0x7fff0000
+/* Some writers count the header in the length of the sound. */
+#define WAV_HEADER_BYTES 44
+/* Tags and runs of zeros before the sound. */
+#define MAX_PREFIXES 8
 /* SF_FORMAT_MPEG, which libsndfile has had since 1.1. */
 #define FORMAT_MPEG 0x230000
 #define OPUS_RATE 48000
 /* The most that an Ogg page holds with the usual blocks: 255 packets. */
 #define VORBIS_PAGE_FRAMES (255 * 1024)
-/* libsndfile searches for a place that is over two seconds ahead. */
+/* libsndfile 1.2 misses the frame when it seeks under two seconds ahead. */
 #define VORBIS_NEAR_S 3
+/* An MP3 frame keeps some of its bits in those before it: at 8 kbit/s, in up to 85 of 576. */
+#define MP3_RESERVOIR_FRAMES (96 * 576)
 /* The highest bit rate of an MP3 over the lowest. */
 #define MP3_RATE_SPAN 20
 /* Encoders differ by this much in how they count. */
@@ -39,8 +45,9 @@ struct WoprSoundReader {
   SNDFILE *handle;
   SF_INFO info;
   int fd;
-  sf_count_t size, offset; /* in bytes */
-  sf_count_t next;         /* in frames */
+  sf_count_t start, size; /* the bytes that libsndfile is shown */
+  sf_count_t offset;      /* in those */
+  sf_count_t next;        /* in frames */
 };
 
 static WoprFileStamp
@@ -108,13 +115,55 @@ set_offset (sf_count_t offset, int whence, void *data)
 }
 
 static sf_count_t
+read_at (const WoprSoundReader *reader, sf_count_t offset, void *bytes, sf_count_t count)
+{
+  gssize done =
+      pread (reader->fd, bytes, CLAMP (reader->size - offset, 0, count), reader->start + offset);
+
+  return MAX (done, 0);
+}
+
+static sf_count_t
 read_on (void *bytes, sf_count_t count, void *data)
 {
   WoprSoundReader *reader = data;
-  gssize done = pread (reader->fd, bytes, count, reader->offset);
+  sf_count_t done = read_at (reader, reader->offset, bytes, count);
 
-  reader->offset += MAX (done, 0);
-  return MAX (done, 0);
+  reader->offset += done;
+  return done;
+}
+
+static guint8 *
+read_bytes (const WoprSoundReader *reader, sf_count_t offset, gsize *size)
+{
+  guint8 *bytes = g_malloc (WOPR_CONTAINER_BYTES);
+
+  *size = read_at (reader, offset, bytes, WOPR_CONTAINER_BYTES);
+  return bytes;
+}
+
+/* Taggers put ID3 tags and padding around a file of any format, and libsndfile stops at most. */
+static const gchar *
+leave_out_tags (WoprSoundReader *reader)
+{
+  gsize head_size, tail_size, n_bytes;
+  g_autofree guint8 *head = read_bytes (reader, 0, &head_size);
+
+  for (guint i = 0; i < MAX_PREFIXES && (n_bytes = wopr_measure_prefix (head, head_size)) > 0;
+       i++) {
+    reader->start += (sf_count_t) n_bytes;
+    reader->size = MAX (reader->size - (sf_count_t) n_bytes, 0);
+    head_size = read_at (reader, 0, head, WOPR_CONTAINER_BYTES);
+  }
+
+  g_autofree guint8 *tail =
+      read_bytes (reader, MAX (reader->size - WOPR_CONTAINER_BYTES, 0), &tail_size);
+  WoprOggEnd end = wopr_ogg_check_end (head, head_size, tail, tail_size, &n_bytes);
+
+  reader->size -= (sf_count_t) n_bytes;
+  if (end == WOPR_OGG_JOINED)
+    return "it holds several Ogg streams; export it again as one";
+  return end == WOPR_OGG_CUT_SHORT ? CUT_SHORT : NULL;
 }
 
 static gboolean
@@ -148,10 +197,10 @@ open_reader (const WoprSoundFile *file, struct stat *status, const gchar **failu
   if (*failure != NULL)
     return NULL;
   reader->size = status->st_size;
-  if (start_decoder (reader))
-    return g_steal_pointer (&reader);
-  *failure = NOT_SOUND;
-  return NULL;
+  *failure = leave_out_tags (reader);
+  if (*failure == NULL && !start_decoder (reader))
+    *failure = NOT_SOUND;
+  return *failure == NULL ? g_steal_pointer (&reader) : NULL;
 }
 
 WoprSoundReader *
@@ -206,28 +255,28 @@ decode (WoprSoundReader *reader, gfloat *interleaved, sf_count_t frames)
   return is_whole;
 }
 
-/* libsndfile 1.2 misses the frame when it seeks a short way ahead, or into the last page. */
-static gboolean
-seek_vorbis (WoprSoundReader *reader, sf_count_t frame)
+/* Where to decode from, to have the right samples at `frame`. */
+static sf_count_t
+find_run_up (const WoprSoundReader *reader, sf_count_t frame)
 {
-  sf_count_t safe = MAX (MIN (frame, reader->info.frames - VORBIS_PAGE_FRAMES), 0);
-  gfloat unused[2 * READ_FRAMES];
-
-  if (reader->next < 0 || frame < reader->next ||
-      safe > reader->next + (sf_count_t) VORBIS_NEAR_S * reader->info.samplerate)
-    reader->next = sf_seek (reader->handle, safe, SEEK_SET);
-  while (reader->next >= 0 && reader->next < frame)
-    decode (reader, unused, MIN (frame - reader->next, READ_FRAMES));
-  return reader->next == frame;
+  /* libsndfile 1.2 misses the frame when it seeks into the last page. */
+  if (codec_of (reader) == SF_FORMAT_VORBIS)
+    return MAX (MIN (frame, reader->info.frames - VORBIS_PAGE_FRAMES), 0);
+  return container_of (reader) == FORMAT_MPEG ? MAX (frame - MP3_RESERVOIR_FRAMES, 0) : frame;
 }
 
 static gboolean
 seek (WoprSoundReader *reader, sf_count_t frame)
 {
-  if (codec_of (reader) == SF_FORMAT_VORBIS)
-    return seek_vorbis (reader, frame);
-  if (reader->next != frame)
-    reader->next = sf_seek (reader->handle, frame, SEEK_SET);
+  sf_count_t run_up = find_run_up (reader, frame);
+  sf_count_t near_s = codec_of (reader) == SF_FORMAT_VORBIS ? VORBIS_NEAR_S : 0;
+  gfloat unused[2 * READ_FRAMES];
+
+  if (reader->next < 0 || frame < reader->next ||
+      run_up > reader->next + near_s * reader->info.samplerate)
+    reader->next = sf_seek (reader->handle, run_up, SEEK_SET);
+  while (reader->next >= 0 && reader->next < frame)
+    decode (reader, unused, MIN (frame - reader->next, READ_FRAMES));
   return reader->next == frame;
 }
 
@@ -254,17 +303,6 @@ wopr_sound_reader_read (WoprSoundReader *reader, guint first, guint frames, gflo
   return NULL;
 }
 
-/* NULL if there is nothing to read there. */
-static guint8 *
-read_bytes (const WoprSoundReader *reader, sf_count_t offset, gsize *size)
-{
-  g_autofree guint8 *bytes = g_malloc (WOPR_CONTAINER_BYTES);
-  gssize count = pread (reader->fd, bytes, WOPR_CONTAINER_BYTES, offset);
-
-  *size = MAX (count, 0);
-  return count > 0 ? g_steal_pointer (&bytes) : NULL;
-}
-
 static gboolean
 can_read_frame (WoprSoundReader *reader, guint frame)
 {
@@ -284,33 +322,9 @@ is_wav_cut_short (const WoprSoundReader *reader)
   if (found == NULL || sf_get_chunk_size (found, &data) != 0 || data.datalen >= WAV_UNKNOWN_BYTES)
     return FALSE;
   /* A compressed frame takes under a byte in each channel. */
-  return data.datalen > reader->file->stamp.size ||
-      (frame_bytes >= reader->info.channels &&
-          data.datalen / frame_bytes > reader->info.frames + 1);
-}
-
-static gboolean
-is_ogg_cut_short (const WoprSoundReader *reader)
-{
-  gsize size;
-  g_autofree guint8 *tail =
-      read_bytes (reader, MAX (reader->size - WOPR_CONTAINER_BYTES, 0), &size);
-
-  return wopr_ogg_is_cut_short (tail, size);
-}
-
-static gboolean
-is_cut_short (const WoprSoundReader *reader)
-{
-  switch (container_of (reader)) {
-    case SF_FORMAT_WAV:
-    case SF_FORMAT_WAVEX:
-      return is_wav_cut_short (reader);
-    case SF_FORMAT_OGG:
-      return is_ogg_cut_short (reader);
-    default:
-      return FALSE;
-  }
+  return data.datalen > WAV_HEADER_BYTES +
+      (frame_bytes >= reader->info.channels ? (reader->info.frames + 1) * frame_bytes
+                                            : reader->size);
 }
 
 static gboolean
@@ -363,7 +377,10 @@ check_format (const WoprSoundReader *reader)
     return "it has more than two channels; mix it down to stereo";
   if (info->samplerate < MIN_RATE || info->samplerate > MAX_RATE)
     return "its rate is outside 1 kHz to 768 kHz; resample it";
-  if (is_cut_short (reader))
+  if (!info->seekable)
+    return "its codec cannot seek; export it again, as PCM";
+  if ((container_of (reader) == SF_FORMAT_WAV || container_of (reader) == SF_FORMAT_WAVEX) &&
+      is_wav_cut_short (reader))
     return CUT_SHORT;
   if (info->frames <= 0)
     return "it has a header and no sound; export it again";
@@ -379,12 +396,11 @@ is_bare_mp3 (const WoprSoundReader *reader)
 {
   gsize size;
   g_autofree guint8 *head = read_bytes (reader, 0, &size);
-  g_autofree guint8 *frame = read_bytes (reader, (sf_count_t) wopr_id3_measure (head, size), &size);
 
-  return frame != NULL && !wopr_mp3_states_length (frame, size);
+  return !wopr_mp3_states_length (head, size);
 }
 
-/* By bisection: a seek only parses the frames on its way. */
+/* By bisection: a seek decodes only the last of the frames on its way. */
 static guint
 count_mp3_frames (WoprSoundReader *reader, guint most)
 {

@@ -22,6 +22,8 @@ static const gchar base58_digits[] = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghi
 /* A whole sound has at least 89. So many letters and digits in a row are no file's name. */
 #define MIN_BASE58_LENGTH 40
 
+#define SPACES " \t\r\n"
+
 #define AT(member) offsetof (WoprSfxr, member)
 
 /* In the order of base 58. The keys are by WoprSfxrDialect. */
@@ -236,9 +238,13 @@ read_sliders (const WoprYamlNode *map, WoprSfxr *sfxr, GError **error)
 {
   for (guint i = 0; i < N_SLIDERS; i++) {
     const gchar *key = sliders[i].keys[sfxr->dialect];
+    const WoprYamlNode *node = wopr_yaml_get (map, key);
 
-    if (!wopr_yaml_read_number (
-            wopr_yaml_get (map, key), key, -MAX_SLIDER, MAX_SLIDER, get_slider (sfxr, i), error))
+    /* JavaScript saves a NaN as null, and reads that as 0. */
+    if (node != NULL && node->kind == WOPR_YAML_NULL && node->text[0] != '\0')
+      *get_slider (sfxr, i) = 0;
+    else if (!wopr_yaml_read_number (
+                 node, key, -MAX_SLIDER, MAX_SLIDER, get_slider (sfxr, i), error))
       return FALSE;
   }
   return TRUE;
@@ -336,31 +342,55 @@ read_json (const WoprYamlNode *root, WoprSfxr *sfxr, GError **error)
 }
 
 static gboolean
-read_json_text (const gchar *name, const gchar *text, gsize size, WoprSfxr *sfxr, GError **error)
-{
-  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, size, NULL, error);
-
-  return yaml != NULL && read_json (wopr_yaml_root (yaml), sfxr, error);
-}
-
-static gboolean
 is_json (const gchar *text)
 {
-  return text[strspn (text, " \t\r\n")] == '{';
+  return text[strspn (text, SPACES)] == '{';
+}
+
+/* as3sfxr's 24 numbers, which an older library that is also called jsfxr takes, or Bfxr's. */
+static gboolean
+is_settings_list (const gchar *text)
+{
+  guint n_commas = 0;
+
+  for (; *text != '\0'; text++)
+    n_commas += *text == ',';
+  return n_commas >= 23;
 }
 
 gboolean
 wopr_sfxr_is_path (const WoprYamlNode *node)
 {
-  const gchar *text = node->text;
+  const gchar *text = node->text + strspn (node->text, SPACES);
   gsize length = 0;
 
   while (g_ascii_isalnum (text[length]))
     length++;
-  return node->kind == WOPR_YAML_SCALAR && !is_json (text) && text[0] != '#' &&
-      !g_str_has_prefix (text, "http:") && !g_str_has_prefix (text, "https:") &&
+  return node->kind == WOPR_YAML_SCALAR && !is_json (text) && !is_settings_list (text) &&
+      text[0] != '#' && !g_str_has_prefix (text, "http:") && !g_str_has_prefix (text, "https:") &&
       strstr (text, "sfxr.me/#") == NULL && strstr (text, "sfxr.me#") == NULL &&
       (length < MIN_BASE58_LENGTH || strpbrk (text, "./") != NULL);
+}
+
+static gboolean
+read_parsed (const WoprYamlNode *node, WoprSfxr *sfxr, GError **error)
+{
+  if (node->kind != WOPR_YAML_SCALAR || wopr_sfxr_is_path (node))
+    return read_json (node, sfxr, error);
+  if (is_settings_list (node->text)) {
+    return wopr_yaml_fail (node, error,
+        "this is neither JSON nor base 58; for a list of numbers from as3sfxr or Bfxr, export a "
+        "WAV there and play it with file");
+  }
+  return read_base58 (node, sfxr, error);
+}
+
+static gboolean
+read_text (const gchar *name, const gchar *text, gsize size, WoprSfxr *sfxr, GError **error)
+{
+  g_autoptr (WoprYaml) yaml = wopr_yaml_load_text (name, text, size, NULL, error);
+
+  return yaml != NULL && read_parsed (wopr_yaml_root (yaml), sfxr, error);
 }
 
 gboolean
@@ -370,11 +400,9 @@ wopr_sfxr_read_node (const WoprYamlNode *node, WoprSfxr *sfxr, GError **error)
     return wopr_yaml_fail (node, error,
         "sfxr has no value; write a path, a link or JSON, and quote a text that starts with #");
   }
-  if (node->kind != WOPR_YAML_SCALAR)
-    return read_json (node, sfxr, error);
-  if (!is_json (node->text))
-    return read_base58 (node, sfxr, error);
-  if (read_json_text ("its JSON", node->text, strlen (node->text), sfxr, error))
+  if (node->kind != WOPR_YAML_SCALAR || !is_json (node->text))
+    return read_parsed (node, sfxr, error);
+  if (read_text ("its JSON", node->text, strlen (node->text), sfxr, error))
     return TRUE;
   g_prefix_error (error, "%s:%u:%u: in ", node->file, node->line, node->column);
   return FALSE;
@@ -393,5 +421,5 @@ wopr_sfxr_read_bytes (
   /* A version is a small number, and no text has two NULs in a row. */
   if (bytes[2] == 0 && bytes[3] == 0)
     return read_binary (name, (const guint8 *) bytes, size, sfxr, error);
-  return read_json_text (name, bytes, size, sfxr, error);
+  return read_text (name, bytes, size, sfxr, error);
 }

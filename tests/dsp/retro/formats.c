@@ -39,6 +39,7 @@ test_a_jsfxr_sound_is_the_same_in_each_form (void)
 {
   static const gchar *const designs[] = {
       STEP ("sfxr: " SINE),
+      STEP ("sfxr: ' " SINE " '"),
       STEP ("sfxr: '#" SINE "'"),
       STEP ("sfxr: https://sfxr.me/#" SINE),
       STEP ("sfxr: 'sfxr.me/#" SINE " '"),
@@ -46,7 +47,9 @@ test_a_jsfxr_sound_is_the_same_in_each_form (void)
       STEP ("sfxr: " SINE_JSON),
       STEP ("sfxr: '" SINE_JSON "'"),
       SOUND ("sfxr: |\n        " SINE_JSON),
-      STEP ("sfxr: {oldParams: true, p_vib_delay: null, ctime: 1, sample_size: 8, " SINE_KEYS "}"),
+      STEP (
+          "sfxr: {oldParams: true, p_vib_delay: null, p_duty: null, ctime: 1, sample_size: 8, " SINE_KEYS
+          "}"),
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (designs); i++) {
@@ -70,13 +73,17 @@ test_a_list_of_sfxr_sounds_gives_the_variants (void)
 }
 
 static void
-test_a_json_file_may_be_saved_in_any_editor (void)
+test_json_or_a_link_may_be_saved_in_any_editor (void)
 {
-  static const gchar text[] = "\ufeff{\r\n\t" SINE_KEYS "\r\n}\r\n";
-  WoprSfxr sfxr;
+  static const gchar *const texts[] = {
+      "\ufeff{\r\n\t" SINE_KEYS "\r\n}\r\n", "\ufeffhttps://sfxr.me/#" SINE "\r\n", SINE "\n"};
 
-  g_assert_true (wopr_sfxr_read_bytes ("a", text, strlen (text), &sfxr, NULL));
-  assert_same_sfxr (&sfxr, &sine);
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
+    WoprSfxr sfxr;
+
+    g_assert_true (wopr_sfxr_read_bytes ("a", texts[i], strlen (texts[i]), &sfxr, NULL));
+    assert_same_sfxr (&sfxr, &sine);
+  }
 }
 
 static void
@@ -217,6 +224,7 @@ static const Mistake mistakes[] = {
     {"bare-link", STEP ("sfxr: @https://sfxr.me/"), "holds no sound, and is never fetched"},
     {"comment", SOUND ("sfxr:@ #" SINE), "quote a text that starts with #"},
     {"other-json", STEP ("sfxr: @{freq: 440}"), "this is no sfxr sound"},
+    {"as3sfxr", STEP ("sfxr: @'0,,.2,,.1,.4,,.2,,,,,,.1,,,,,1,,,,,.5'"), "from as3sfxr or Bfxr"},
     {"misspelt", STEP ("sfxr: {wave_type: 1, @p_base_frq: 1}"), "did you mean \"p_base_freq\"?"},
     {"slider", STEP ("sfxr: {p_base_freq: @440}"), "p_base_freq is 440, which is out of range"},
     {"triangle", STEP ("sfxr: {wave_type: @4}"), "use 0 to 3"},
@@ -245,7 +253,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/sfxr/forms", test_a_jsfxr_sound_is_the_same_in_each_form);
   g_test_add_func ("/sfxr/variants", test_a_list_of_sfxr_sounds_gives_the_variants);
-  g_test_add_func ("/sfxr/editors", test_a_json_file_may_be_saved_in_any_editor);
+  g_test_add_func ("/sfxr/editors", test_json_or_a_link_may_be_saved_in_any_editor);
   g_test_add_func ("/sfxr/binary", test_each_version_of_a_binary_file_has_its_fields);
   g_test_add_func ("/sfxr/broken", test_a_broken_file_is_refused_with_the_cause);
   g_test_add_func ("/zzfx/forms", test_a_zzfx_sound_is_the_same_in_each_form);

@@ -91,17 +91,83 @@ GST_START_TEST (each_format_is_refused_when_cut_short)
 }
 GST_END_TEST
 
+static GString *
+read_file (const gchar *name)
+{
+  g_autofree gchar *bytes = NULL;
+  gsize size;
+
+  fail_unless (g_file_get_contents (folder_path (name), &bytes, &size, NULL));
+  return g_string_new_len (bytes, (gssize) size);
+}
+
+static void
+write_file (const gchar *name, const GString *bytes)
+{
+  fail_unless (g_file_set_contents (folder_path (name), bytes->str, (gssize) bytes->len, NULL));
+}
+
+/* Two ID3v2 tags with padding that they do not count, and an ID3v1 tag at the end. */
+GST_START_TEST (each_format_is_the_same_between_tags)
+{
+  static const gchar before[300] = "ID3\3\0\0\0\0\0\4tag!ID3\4\0\0\0\0\1\0", after[128] = "TAG";
+
+  folder_write ("a", formats[__i__]);
+
+  g_autoptr (Rig) clean = render (STEP ("file: a"), "a", 0);
+  g_autoptr (GString) bytes = read_file ("a");
+
+  g_string_prepend_len (bytes, before, sizeof before);
+  write_file ("a", g_string_append_len (bytes, after, sizeof after));
+
+  g_autoptr (Rig) tagged = render (STEP ("file: a"), "a", 0);
+
+  fail_unless (rig_same_bytes (clean, tagged));
+}
+GST_END_TEST
+
+GST_START_TEST (a_wav_may_count_its_header_in_its_length)
+{
+  folder_write ("a.wav", tone);
+
+  g_autoptr (GString) bytes = read_file ("a.wav");
+
+  GST_WRITE_UINT32_LE (bytes->str + 40, bytes->len);
+  write_file ("a.wav", bytes);
+
+  g_autoptr (Rig) rig = render (STEP ("file: a.wav"), "a", 0);
+
+  g_assert_cmpuint (signal_end (rig_signal (rig, 0), 0), ==, 14400);
+  write_file ("a.wav", g_string_truncate (bytes, bytes->len - 8));
+  assert_refused (STEP ("file: a.wav"), "it is cut short");
+}
+GST_END_TEST
+
+/* Only the first would be heard. */
+GST_START_TEST (ogg_files_that_were_joined_are_refused)
+{
+  folder_write ("a", (SoundFile){VORBIS, 44100, 1, 0.1, .hz = 1000});
+  folder_write ("b", (SoundFile){VORBIS, 44100, 1, 0.1, .hz = 2000});
+
+  g_autoptr (GString) first = read_file ("a"), second = read_file ("b");
+
+  write_file ("a", g_string_append_len (first, second->str, (gssize) second->len));
+  assert_refused (STEP ("file: a"), "/a: it holds several Ogg streams");
+}
+GST_END_TEST
+
 /* Its first frame, with the header, is taken out. The rest start dear and go on cheap. */
 GST_START_TEST (an_mp3_that_does_not_give_its_length_plays_to_its_end)
 {
-  g_autofree gchar *bytes = NULL;
-  gsize size, second = 4;
+  gssize second = 4;
 
   folder_write ("a.mp3", (SoundFile){MP3, 44100, 1, 2, .hz = 1000});
-  fail_unless (g_file_get_contents (folder_path ("a.mp3"), &bytes, &size, NULL));
-  while (memcmp (bytes + second, bytes, 2) != 0)
+
+  g_autoptr (GString) bytes = read_file ("a.mp3");
+
+  while (memcmp (bytes->str + second, bytes->str, 2) != 0)
     second++;
-  fail_unless (g_file_set_contents (folder_path ("a.mp3"), bytes + second, size - second, NULL));
+  write_file ("a.mp3", g_string_erase (bytes, 0, second));
 
   g_autoptr (Rig) rig = render (STEP ("file: a.mp3"), "a", 0);
 
@@ -263,13 +329,13 @@ GST_START_TEST (loop_true_takes_the_comments_of_a_flac)
 {
   static const gchar comments[] = "\x0d\0\0\0LOOPSTART=960\x0f\0\0\0looplength=2400";
   g_autofree gchar *filler = g_strnfill (sizeof comments - 1, '#');
-  g_autofree gchar *bytes = NULL;
-  gsize size;
 
   folder_write ("a.flac", (SoundFile){FLAC_16, 48000, 1, 0.1, .comment = filler});
-  fail_unless (g_file_get_contents (folder_path ("a.flac"), &bytes, &size, NULL));
-  memcpy (memmem (bytes, size, filler, strlen (filler)), comments, strlen (filler));
-  fail_unless (g_file_set_contents (folder_path ("a.flac"), bytes, size, NULL));
+
+  g_autoptr (GString) bytes = read_file ("a.flac");
+
+  memcpy (memmem (bytes->str, bytes->len, filler, strlen (filler)), comments, strlen (filler));
+  write_file ("a.flac", bytes);
 
   g_autoptr (Rig) own = render (ONE_SOUND ("held: true", "file: a.flac, loop: true"), "a", 0.3);
   g_autoptr (Rig) given =
@@ -317,6 +383,7 @@ GST_START_TEST (a_bad_file_is_an_error_with_its_name_and_line)
   fail_unless (g_file_set_contents (folder_path ("nothing"), "", 0, NULL));
   folder_write ("header", (SoundFile){WAV_16, 48000, 1, .length_s = 0});
   folder_write ("six", (SoundFile){WAV_16, 48000, 6, .length_s = 0.1});
+  folder_write ("gsm", (SoundFile){SF_FORMAT_WAV | SF_FORMAT_GSM610, 8000, 1, .length_s = 0.2});
   folder_write ("slow", (SoundFile){WAV_16, 10, 1, .length_s = 1});
 
   assert_refused (STEP ("file: absent.wav"), missing);
@@ -326,6 +393,7 @@ GST_START_TEST (a_bad_file_is_an_error_with_its_name_and_line)
   assert_refused (STEP ("file: nothing"), "/nothing: it is not sound");
   assert_refused (STEP ("file: header"), "/header: it has a header and no sound");
   assert_refused (STEP ("file: six"), "/six: it has more than two channels");
+  assert_refused (STEP ("file: gsm"), "/gsm: its codec cannot seek");
   assert_refused (STEP ("file: slow"), "/slow: its rate is outside");
 }
 GST_END_TEST
@@ -458,6 +526,9 @@ files_suite (void)
   tcase_add_loop_test (
       tcase, each_format_has_its_pitch_level_and_length, 0, G_N_ELEMENTS (formats));
   tcase_add_loop_test (tcase, each_format_is_refused_when_cut_short, 0, G_N_ELEMENTS (formats));
+  tcase_add_loop_test (tcase, each_format_is_the_same_between_tags, 0, G_N_ELEMENTS (formats));
+  tcase_add_test (tcase, a_wav_may_count_its_header_in_its_length);
+  tcase_add_test (tcase, ogg_files_that_were_joined_are_refused);
   tcase_add_test (tcase, an_mp3_that_does_not_give_its_length_plays_to_its_end);
   tcase_add_test (tcase, stereo_narrows_to_a_point_when_it_is_placed);
   tcase_add_test (tcase, a_list_gives_the_variants);

@@ -70,6 +70,18 @@ GST_START_TEST (a_vorbis_stream_seeks_to_the_frame)
 }
 GST_END_TEST
 
+/* A tone takes so few bits that each frame keeps them many frames back. */
+GST_START_TEST (an_mp3_stream_has_its_bit_reservoir_after_a_seek)
+{
+  folder_write ("a", (SoundFile){MP3, 22050, 2, 4, .hz = 123});
+
+  g_autoptr (Rig) streamed = folder_game (THEME ("stream: true, loop: [3, 3.9]"), "a,pitch=4", 1.5);
+  g_autoptr (Rig) loaded = folder_game (THEME ("loop: [3, 3.9]"), "a,pitch=4", 1.5);
+
+  g_assert_cmpfloat (rig_slice_error (rig_run (streamed), rig_run (loaded), 0), <, 1e-4);
+}
+GST_END_TEST
+
 GST_START_TEST (a_seek_equals_that_slice_of_a_straight_render)
 {
   folder_write ("a", (SoundFile){FLAC_16, 44100, 2, .length_s = 1});
@@ -208,6 +220,7 @@ streams_suite (void)
   tcase_add_checked_fixture (tcase, folder_make, folder_remove);
   tcase_add_loop_test (tcase, a_stream_sounds_as_its_file_in_memory, 0, G_N_ELEMENTS (cases));
   tcase_add_test (tcase, a_vorbis_stream_seeks_to_the_frame);
+  tcase_add_test (tcase, an_mp3_stream_has_its_bit_reservoir_after_a_seek);
   tcase_add_test (tcase, a_seek_equals_that_slice_of_a_straight_render);
   tcase_add_test (tcase, a_file_that_is_rewritten_fades_out_with_a_warning);
   tcase_add_test (tcase, a_file_that_is_replaced_plays_on_with_a_warning);
