@@ -41,6 +41,8 @@ static const SignalText signal_texts[] = {
     {"get-cue-args", "name", "The cue's arguments with their defaults, or NULL for an unknown cue"},
     {"bank-want", "key", "Renders a bank sound next. False if there is no such sound"},
     {"bank-drop", "key", "Frees a bank sound. False if there is no such sound"},
+    {"set-section", "name when",
+        "Changes the music's section `now`, or at the next `beat`, `bar` or `end`; `none` stops. False if there is no such section"},
     {"cue-started", "id name time running-time", "A play begins"},
     {"cue-finished", "id name time running-time", "A play that started has ended"},
     {"cue-dropped", "id name reason",
@@ -48,6 +50,8 @@ static const SignalText signal_texts[] = {
         "`invalid` or `cancelled`"},
     {"bank-ready", "",
         "Every bank sound that is not lazy is rendered. Once for each design and rate"},
+    {"section-started", "name time running-time", "A section of the music starts, or repeats"},
+    {"beat", "bar beat time running-time", "A beat of a section, with both counted from 0"},
 };
 
 static const gchar introduction[] =

@@ -112,7 +112,9 @@ static guint
 check_plan (const Checker *self, const WoprCue *cue, WoprPlace place)
 {
   gdouble params[WOPR_MAX_PARAMS];
-  WoprPlayInputs inputs = {.world = {.params = params, .root_hz = self->design->mix.root_hz}};
+  WoprPlayInputs inputs = {.world = {.params = params,
+                               .root_hz = self->design->mix.root_hz,
+                               .tempo_bpm = self->design->mix.tempo_bpm}};
   WoprRandom random = wopr_random_from_seed (0);
   WoprCueValues values;
   WoprPlan plan;

@@ -17,6 +17,7 @@ struct WoprYamlNode {
   guint line, column; /* from 1 */
   guint n_items;      /* 0 unless it is a list or a map */
   const gchar *file, *schema;
+  const gchar *source;              /* the whole file's text, or NULL */
   const gchar *text;                /* "" for a list or a map */
   const WoprYamlNode *const *items; /* a list's items, or a map's values, in the file's order */
   const WoprYamlNode *const *keys;  /* a map's: scalars, all different, with `<<` merged in */
@@ -25,6 +26,9 @@ struct WoprYamlNode {
 
 /* NULL if `map` is NULL, is no map, or lacks the key. A linear search. */
 const WoprYamlNode *wopr_yaml_get (const WoprYamlNode *map, const gchar *key);
+
+/* The place in the file of the byte at `offset` in a scalar's text. */
+WoprYamlNode wopr_yaml_locate (const WoprYamlNode *scalar, gsize offset);
 
 /* Sets "file:line:column: message" and returns FALSE. Say what is wrong, then what to do. Quote
  * users' text with "%.64s": a character that this cuts in two is mended. */

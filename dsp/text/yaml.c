@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
   WoprYaml *yaml;
-  const gchar *file, *text, *schema;
+  const gchar *file, *text, *source, *schema;
   gsize length, n_fed;
   GError **error;
   yaml_parser_t parser;
@@ -89,6 +89,7 @@ current_place (const Reader *reader)
       .line = reader->event.start_mark.line + 1,
       .column = reader->event.start_mark.column + 1,
       .schema = reader->schema,
+      .source = reader->source,
       .text = ""};
 }
 
@@ -344,6 +345,8 @@ wopr_yaml_load_text (
   yaml->texts = g_string_chunk_new (4096);
   yaml->blocks = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_add (yaml->blocks, file);
+  reader.source = g_strndup (reader.text, reader.length);
+  g_ptr_array_add (yaml->blocks, (gpointer) reader.source);
   if (!yaml_parser_initialize (&reader.parser))
     return refuse (name, WOPR_ERROR_UNREADABLE, "out of memory", error);
   yaml_parser_set_input (&reader.parser, feed_parser, &reader);

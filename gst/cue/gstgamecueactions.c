@@ -174,6 +174,20 @@ gst_game_cue_src_stop_bus (GstGameCueSrc *self, const gchar *bus, gdouble fade_s
   return send_to_bus (self, WOPR_COMMAND_STOP_BUS, bus, NULL, &fade_s);
 }
 
+static gboolean
+gst_game_cue_src_set_section (GstGameCueSrc *self, const gchar *name, const gchar *when)
+{
+  g_autoptr (WoprCommand) command = command_for_id (WOPR_COMMAND_SET_SECTION, 0);
+  g_autoptr (GError) error = NULL;
+
+  if (wopr_command_set (command, "name", name != NULL ? name : "", NAN, &error) &&
+      (when == NULL || wopr_command_set (command, "when", when, NAN, &error)) &&
+      wopr_cue_control_send (&self->control, g_steal_pointer (&command), &error))
+    return TRUE;
+  GST_WARNING_OBJECT (self, "ignoring set-section: %s", error->message);
+  return FALSE;
+}
+
 static gdouble
 gst_game_cue_src_get_bus_level (GstGameCueSrc *self, const gchar *bus)
 {
@@ -265,7 +279,7 @@ gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure *request
   g_signal_new_class_handler (name, G_TYPE_FROM_CLASS (klass), \
       G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION, G_CALLBACK (handler), NULL, NULL, NULL, __VA_ARGS__)
 
-/* docs/cues.md and docs/mixer.md say what each does. */
+/* docs/cues.md, docs/mixer.md and docs/music.md say what each does. */
 void
 gst_game_cue_actions_install (GstGameCueSrcClass *klass)
 {
@@ -288,6 +302,8 @@ gst_game_cue_actions_install (GstGameCueSrcClass *klass)
   ADD_ACTION (
       "stop-bus", gst_game_cue_src_stop_bus, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, G_TYPE_DOUBLE);
   ADD_ACTION ("get-bus-level", gst_game_cue_src_get_bus_level, G_TYPE_DOUBLE, 1, G_TYPE_STRING);
+  ADD_ACTION (
+      "set-section", gst_game_cue_src_set_section, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, G_TYPE_STRING);
   ADD_ACTION ("run-script", gst_game_cue_src_run_script, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
   ADD_ACTION ("can-play", gst_game_cue_src_can_play, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
   ADD_ACTION ("get-cue-args", gst_game_cue_src_get_cue_args, GST_TYPE_STRUCTURE, 1, G_TYPE_STRING);

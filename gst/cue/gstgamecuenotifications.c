@@ -3,7 +3,7 @@
 #include "gst/cue/gstgamecuesrc-private.h"
 
 static guint cue_signals[WOPR_NOTIFY_DROPPED + 1];
-static guint bank_ready_signal;
+static guint bank_ready_signal, section_signal, beat_signal;
 
 void
 gst_game_cue_notifications_install (GstGameCueSrcClass *klass)
@@ -44,6 +44,25 @@ gst_game_cue_notifications_install (GstGameCueSrcClass *klass)
    */
   bank_ready_signal =
       g_signal_new ("bank-ready", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+
+  /**
+   * GstGameCueSrc::section-started:
+   * @name: the section, each time that it starts or repeats
+   * @time: as for #GstGameCueSrc::cue-started
+   * @running_time: likewise
+   */
+  section_signal = g_signal_new ("section-started", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+      G_TYPE_NONE, 3, G_TYPE_STRING, G_TYPE_UINT64, G_TYPE_UINT64);
+
+  /**
+   * GstGameCueSrc::beat:
+   * @bar: within the section, from 0
+   * @beat: within the bar, from 0
+   * @time: as for #GstGameCueSrc::cue-started
+   * @running_time: likewise
+   */
+  beat_signal = g_signal_new ("beat", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 4,
+      G_TYPE_UINT, G_TYPE_UINT, G_TYPE_UINT64, G_TYPE_UINT64);
 }
 
 static void
@@ -58,12 +77,32 @@ warn_of_file (GstElement *src, const WoprNotification *event)
 }
 
 static void
+notify_of_music (GstWoprBaseSrc *src, const WoprNotification *event)
+{
+  GstClockTime time, running_time;
+
+  gst_wopr_base_src_get_frame_times (src, event->frame, &time, &running_time);
+  if (event->kind == WOPR_NOTIFY_BEAT) {
+    gst_wopr_base_src_notify (src, beat_signal, "bar", G_TYPE_UINT, event->bar, "beat", G_TYPE_UINT,
+        event->beat, "time", G_TYPE_UINT64, time, "running-time", G_TYPE_UINT64, running_time,
+        NULL);
+  } else {
+    GST_DEBUG_OBJECT (
+        src, "section %s starts at frame %" G_GUINT64_FORMAT, event->name, event->frame);
+    gst_wopr_base_src_notify (src, section_signal, "name", G_TYPE_STRING, event->name, "time",
+        G_TYPE_UINT64, time, "running-time", G_TYPE_UINT64, running_time, NULL);
+  }
+}
+
+static void
 notify (const WoprNotification *event, gpointer src)
 {
   GstClockTime time, running_time;
 
   if (event->kind == WOPR_NOTIFY_FINISH) {
     gst_wopr_base_src_finish_at (src, event->frame, event->finish_s);
+  } else if (event->kind == WOPR_NOTIFY_SECTION || event->kind == WOPR_NOTIFY_BEAT) {
+    notify_of_music (src, event);
   } else if (event->kind == WOPR_NOTIFY_FILE) {
     warn_of_file (src, event);
   } else if (event->kind == WOPR_NOTIFY_WARNING) {

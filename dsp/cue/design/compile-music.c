@@ -152,9 +152,24 @@ compile_layer (
 }
 
 static gboolean
+compile_length (WoprCompiler *compiler, const WoprYamlNode *node, WoprEventSpec *event)
+{
+  if (node == NULL)
+    return TRUE;
+  if (!event->cue->held)
+    return wopr_yaml_fail (node, compiler->error,
+        "length releases a held cue, and %s is not one; give it held: true, or pass length through with",
+        event->cue->name);
+  event->lasts_until_next = g_str_equal (node->text, "next") && !wopr_scope_has (compiler, "next");
+  return event->lasts_until_next ||
+      wopr_compile_value_in (
+          compiler, node, "length", WOPR_UNIT_SECONDS, WOPR_RANGE_LENGTH, &event->length_s);
+}
+
+static gboolean
 compile_event (WoprCompiler *compiler, const WoprYamlNode *node, WoprEventSpec *event)
 {
-  static const gchar *const keys[] = {"cue", "with", NULL};
+  static const gchar *const keys[] = {"cue", "with", "length", NULL};
   const WoprYamlNode *cue = wopr_yaml_get (node, "cue"), *every = wopr_yaml_get (node, "every");
   gdouble shortest_s = NAN, longest_s = NAN;
 
@@ -171,6 +186,7 @@ compile_event (WoprCompiler *compiler, const WoprYamlNode *node, WoprEventSpec *
   wopr_get_constant (event->every_min_s, &shortest_s);
   wopr_get_constant (event->every_max_s, &longest_s);
   return wopr_check_order (compiler, every, "every", shortest_s, longest_s, TRUE) &&
+      compile_length (compiler, wopr_yaml_get (node, "length"), event) &&
       wopr_compile_with (compiler, wopr_yaml_get (node, "with"), event->cue->recipe, &event->args);
 }
 
@@ -213,7 +229,7 @@ compile_events (WoprCompiler *compiler, const WoprYamlNode *node, WoprMusicSpec 
 gboolean
 wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node)
 {
-  static const gchar *const keys[] = {"tick", "layers", "events", NULL};
+  static const gchar *const keys[] = {"tick", "layers", "events", "sections", "start", NULL};
   WoprMusicSpec *music = &compiler->store->design.music;
 
   music->tick_s = 0.1;
@@ -221,5 +237,6 @@ wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node)
       wopr_compile_constant_in (compiler, wopr_yaml_get (node, "tick"), "tick", WOPR_UNIT_SECONDS,
           0.01, 60, &music->tick_s) &&
       compile_layers (compiler, wopr_yaml_get (node, "layers"), music) &&
-      compile_events (compiler, wopr_yaml_get (node, "events"), music);
+      compile_events (compiler, wopr_yaml_get (node, "events"), music) &&
+      wopr_compile_sections (compiler, node);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dsp/cue/design/recipe.h"
+#include "dsp/cue/design/section.h"
 #include "dsp/text/fields.h"
 #include "dsp/text/lookup.h"
 
@@ -12,7 +13,7 @@ typedef struct {
   GPtrArray *blocks, *waves, *profiles;
   GArray *bank_sounds; /* WoprBankSound; steps add to it */
   GStringChunk *names;
-  GTree *buses, *cues, *params, *sounds, *words;
+  GTree *buses, *cues, *params, *sections, *sounds, *words;
   GTree *held_args[2]; /* to a held cue that has one so named; by whether it takes words */
 } WoprDesignStore;
 
@@ -41,6 +42,7 @@ typedef struct {
   guint n_samples;       /* the variants of the bank's sounds so far */
   guint64 import_bytes;  /* of those that are imported, and not streamed */
   guint retro_frames;    /* of its sfxr and ZzFX sounds so far */
+  guint n_notes;         /* of its sections so far */
   GArray *declarations;  /* WoprDeclaration, by the recipe's index */
 
   const WoprDeclaration *current; /* whose steps are being read, if any */
@@ -229,6 +231,9 @@ gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, W
 /* Adds the bank sound that a step such as {file: a.wav} stands for, and gives its index. */
 gboolean wopr_declare_step_sound (WoprCompiler *compiler, const WoprYamlNode *step, guint *index);
 
+gboolean wopr_compile_sections (WoprCompiler *compiler, const WoprYamlNode *music);
+gboolean wopr_compile_pattern (WoprCompiler *compiler, const WoprYamlNode *node, gdouble step_beats,
+    guint meter, WoprPattern *pattern);
 gboolean wopr_compile_hum (WoprCompiler *compiler, const WoprYamlNode *node, WoprLayerSpec *layer);
 
 /* `node` is the voice's map, or for a bank part the step. */

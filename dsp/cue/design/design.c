@@ -40,6 +40,7 @@ wopr_design_store_new (void)
   store->names = g_string_chunk_new (1024);
   store->buses = g_tree_new (wopr_compare_labels);
   store->cues = g_tree_new (wopr_compare_labels);
+  store->sections = g_tree_new (wopr_compare_labels);
   store->sounds = g_tree_new (wopr_compare_labels);
   store->held_args[FALSE] = g_tree_new (wopr_compare_labels);
   store->held_args[TRUE] = g_tree_new (wopr_compare_labels);
@@ -58,6 +59,7 @@ store_clear (gpointer data)
   g_tree_unref (store->held_args[TRUE]);
   g_tree_unref (store->held_args[FALSE]);
   g_tree_unref (store->sounds);
+  g_tree_unref (store->sections);
   g_tree_unref (store->cues);
   g_tree_unref (store->buses);
   g_string_chunk_free (store->names);
@@ -107,6 +109,14 @@ wopr_design_find_held_cue_with (const WoprDesign *design, const gchar *arg, gboo
   return index >= 0 ? &design->cues[index] : NULL;
 }
 
+const WoprSection *
+wopr_design_find_section (const WoprDesign *design, const gchar *name)
+{
+  gint index = find_index (store_of (design)->sections, name);
+
+  return index >= 0 ? &design->music.sections[index] : NULL;
+}
+
 gint
 wopr_design_find_bus (const WoprDesign *design, const gchar *name)
 {
@@ -137,9 +147,9 @@ gdouble
 wopr_design_evaluate (
     const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying)
 {
-  gdouble clock[] = {[WOPR_CLOCK_TIME] = world->time_s, [WOPR_CLOCK_BEAT] = world->beat};
+  WoprClockValues clock = wopr_world_get_clock (world);
   WoprExprInputs inputs = {
-      {[WOPR_SOURCE_PARAMS] = world->params, [WOPR_SOURCE_CLOCK] = clock}, world->root_hz};
+      {[WOPR_SOURCE_PARAMS] = world->params, [WOPR_SOURCE_CLOCK] = clock.all}, world->root_hz};
   WoprExprResult result =
       wopr_expr_trace (expr, &inputs, random, WOPR_NEEDS_RANDOM | 1U << WOPR_SOURCE_CLOCK);
 

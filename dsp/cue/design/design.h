@@ -14,6 +14,7 @@
 #define WOPR_MAX_ARGS 32    /* of one cue or instrument */
 #define WOPR_MAX_PARAMS 256 /* of one design */
 #define WOPR_MAX_TAPS 16
+#define WOPR_DEFAULT_METER 4
 #define WOPR_MAX_VARIANTS 64
 #define WOPR_MAX_PLAY_VOICES 1024
 #define WOPR_MAX_BANK_BYTES (256 * 1024 * 1024)
@@ -21,6 +22,7 @@
 #define WOPR_LOOP_FADE_S 0.03
 
 typedef struct WoprExpr WoprExpr;
+typedef struct WoprSection WoprSection;
 typedef struct WoprRecipe WoprRecipe; /* the steps and values of a cue or a bank sound */
 
 typedef enum {
@@ -195,6 +197,8 @@ typedef struct {
   const WoprExpr *condition;                 /* NULL always holds */
   const WoprExpr *every_min_s, *every_max_s; /* NULL for an event on the beat */
   const WoprExpr *beats;
+  const WoprExpr *length_s; /* after which a held cue is released, or NULL */
+  gboolean lasts_until_next;
 } WoprEventSpec;
 
 typedef struct {
@@ -203,6 +207,8 @@ typedef struct {
   guint n_layers;
   const WoprEventSpec *events;
   guint n_events;
+  const WoprSection *sections, *start; /* the second may be NULL */
+  guint n_sections;
 } WoprMusicSpec;
 
 typedef struct {
@@ -227,6 +233,7 @@ typedef struct {
 typedef struct {
   const gdouble *params; /* as the design's */
   gdouble time_s, beat, root_hz;
+  gdouble tempo_bpm, bar;
 } WoprWorld;
 
 /* These return a reference. `name` stands for the file in errors. `budget`, which may be NULL, pays

@@ -17,7 +17,8 @@
 
 typedef struct {
   WoprExprInputs inputs;
-  gdouble clock[2], play[2];
+  WoprClockValues clock;
+  gdouble play[2];
   gdouble slots[WOPR_MAX_SLOTS];
 } View;
 
@@ -379,12 +380,11 @@ run_steps (WoprPlanner *planner, WoprSteps steps, Parent parent)
 static void
 open_view (View *view, const WoprRecipe *recipe, const WoprPlayInputs *inputs, guint variant)
 {
-  view->clock[WOPR_CLOCK_TIME] = inputs->world.time_s;
-  view->clock[WOPR_CLOCK_BEAT] = inputs->world.beat;
+  view->clock = wopr_world_get_clock (&inputs->world);
   view->play[WOPR_PLAY_RUNG] = inputs->rung;
   view->play[WOPR_PLAY_VARIANT] = variant;
   view->inputs.sources[WOPR_SOURCE_PARAMS] = inputs->world.params;
-  view->inputs.sources[WOPR_SOURCE_CLOCK] = view->clock;
+  view->inputs.sources[WOPR_SOURCE_CLOCK] = view->clock.all;
   view->inputs.sources[WOPR_SOURCE_PLAY] = view->play;
   view->inputs.root_hz = inputs->world.root_hz;
   for (guint i = 0; i < recipe->n_args; i++)
@@ -523,8 +523,9 @@ gboolean
 wopr_planner_expand_sound (WoprPlanner *planner, const WoprDesign *design,
     const WoprBankSound *sound, guint variant, WoprRandom *random, WoprPlan *plan)
 {
-  WoprPlayInputs inputs = {
-      .world = {.params = planner->default_params, .root_hz = design->mix.root_hz}};
+  WoprPlayInputs inputs = {.world = {.params = planner->default_params,
+                               .root_hz = design->mix.root_hz,
+                               .tempo_bpm = design->mix.tempo_bpm}};
 
   for (guint i = 0; i < design->n_params; i++)
     planner->default_params[i] = design->params[i].initial;

@@ -14,7 +14,10 @@
 /* Indexes in WOPR_SOURCE_CLOCK, in WOPR_SOURCE_PLAY, and from a loop's first slot. */
 enum {
   WOPR_CLOCK_TIME,
-  WOPR_CLOCK_BEAT
+  WOPR_CLOCK_BEAT,
+  WOPR_CLOCK_TEMPO,
+  WOPR_CLOCK_BAR,
+  WOPR_N_CLOCK_VALUES
 };
 enum {
   WOPR_PLAY_RUNG,
@@ -25,6 +28,16 @@ enum {
   WOPR_LOOP_N,
   WOPR_LOOP_IT
 };
+
+typedef struct {
+  gdouble all[WOPR_N_CLOCK_VALUES];
+} WoprClockValues;
+
+static inline WoprClockValues
+wopr_world_get_clock (const WoprWorld *world)
+{
+  return (WoprClockValues){{world->time_s, world->beat, world->tempo_bpm, world->bar}};
+}
 
 /* A double of some struct that is worked out for each play. Constants are in the struct already. */
 typedef struct {

@@ -20,6 +20,8 @@ typedef struct {
 static const Builtin builtins[] = {
     {"time", WOPR_SOURCE_CLOCK, WOPR_CLOCK_TIME, NULL},
     {"beat", WOPR_SOURCE_CLOCK, WOPR_CLOCK_BEAT, NULL},
+    {"tempo", WOPR_SOURCE_CLOCK, WOPR_CLOCK_TEMPO, NULL},
+    {"bar", WOPR_SOURCE_CLOCK, WOPR_CLOCK_BAR, NULL},
     {"rung", WOPR_SOURCE_PLAY, WOPR_PLAY_RUNG, "in a cue or an instrument; use it there"},
     {"variant", WOPR_SOURCE_PLAY, WOPR_PLAY_VARIANT,
         "in a bank sound or an instrument; use it there"},
@@ -82,10 +84,19 @@ find_builtin (const gchar *name)
   return NULL;
 }
 
+/* Designs had these names for their own before expressions did, and a design's meaning holds. */
+static gboolean
+is_unreserved (WoprExprSource source, guint index)
+{
+  return source == WOPR_SOURCE_CLOCK && index >= WOPR_CLOCK_TEMPO;
+}
+
 gboolean
 wopr_scope_is_builtin (const gchar *name)
 {
-  return find_builtin (name) != NULL;
+  const Builtin *builtin = find_builtin (name);
+
+  return builtin != NULL && !is_unreserved (builtin->source, builtin->index);
 }
 
 /* A loop's names are locals, and are found as such. */
@@ -128,7 +139,9 @@ find_variable (gpointer user_data, const gchar *name, WoprBinding *binding)
 gboolean
 wopr_scope_has (WoprCompiler *compiler, const gchar *name)
 {
-  return find_variable (compiler, name, &(WoprBinding){0});
+  WoprBinding binding;
+
+  return find_variable (compiler, name, &binding) && !is_unreserved (binding.source, binding.index);
 }
 
 static const WoprTable *

@@ -52,7 +52,7 @@ describe_play (const WoprAdmission *admission, const WoprPlayRequest *request)
 {
   WoprMixer *mixer = admission->plays->mixer;
   const WoprInstance *instance = mixer->instance;
-  guint bus = instance->buses[request->is_event ? request->cue->event_bus : request->cue->bus];
+  guint bus = instance->buses[wopr_request_get_bus (request)];
   /* An event goes by the music's time, so that a pause changes nothing in it. */
   gdouble music_time_s = request->is_event
       ? request->time_s - wopr_clock_seconds (mixer->clock, mixer->music_delay_frames)
@@ -65,15 +65,19 @@ describe_play (const WoprAdmission *admission, const WoprPlayRequest *request)
       .bus = bus,
       .is_music = request->is_event || wopr_bus_set_has (mixer->buses.in_music, bus),
       .is_event = request->is_event,
+      .part = request->part,
+      .loop_s = request->loop_s,
       .time_s = request->time_s,
       .fade_s = request->fade_s,
       .frame = request->frame,
       .parameters = request->parameters,
       .inputs.args = request->args,
       .inputs.world = {instance->params, request->is_event ? music_time_s : request->time_s,
-          wopr_tempo_beat_at (&mixer->tempo, music_time_s), instance->mix.root_hz},
+          .root_hz = instance->mix.root_hz},
   };
 
+  wopr_world_set_beat (&play.inputs.world, &mixer->tempo,
+      request->part != NULL ? request->beat : wopr_tempo_beat_at (&mixer->tempo, music_time_s));
   play.inputs.rung = next_rung (request->cue, play.record, play.inputs.world.time_s);
   choose_streams (admission, request->is_event, &play);
   return play;
@@ -170,6 +174,8 @@ check_plan (WoprPlays *plays, Candidate *candidate)
 
   if (!wopr_planner_expand (plays->planning.planner, &candidate->random, &play->plan))
     return refuse (candidate, "invalid", play->plan.failure);
+  if (play->loop_s > 0)
+    play->plan.voices[0].bank.loop_s = play->loop_s;
   if (!check_samples (plays, candidate))
     return FALSE;
   if (play->cue->held || play->cue->is_virtual)
@@ -247,7 +253,7 @@ wopr_admission_set_seed (WoprAdmission *admission, guint64 seed)
   admission->random = wopr_random_from_seed (seed);
 }
 
-void
+WoprPlay *
 wopr_admission_request (WoprAdmission *admission, const WoprPlayRequest *request)
 {
   WoprPlays *plays = admission->plays;
@@ -260,8 +266,9 @@ wopr_admission_request (WoprAdmission *admission, const WoprPlayRequest *request
   wopr_plays_refresh (plays);
   if (try_to_start (plays, &candidate)) {
     record_play (admission, &candidate);
-  } else {
-    wopr_samples_put_back (&plays->samples, plays->mixer->instance, candidate.play.samples);
-    wopr_notifier_add (plays->notifier, candidate.drop);
+    return g_queue_peek_tail (&plays->index.plays);
   }
+  wopr_samples_put_back (&plays->samples, plays->mixer->instance, candidate.play.samples);
+  wopr_notifier_add (plays->notifier, candidate.drop);
+  return NULL;
 }

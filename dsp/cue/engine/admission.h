@@ -17,10 +17,26 @@ typedef struct {
   WoprPlayParameters parameters;
   gdouble fade_s;
   guint64 tag;
-  gboolean is_event; /* of the music */
+  gboolean is_event; /* the music asks for it, for an event or a part */
   gdouble time_s;
   guint64 frame; /* within the block in hand */
+
+  /* For a part of a section. */
+  const WoprPart *part;
+  gdouble beat;
+  gdouble loop_s; /* a stem of about this length loops */
 } WoprPlayRequest;
 
 void wopr_admission_set_seed (WoprAdmission *admission, guint64 seed);
-void wopr_admission_request (WoprAdmission *admission, const WoprPlayRequest *request);
+
+/* NULL if it is dropped. */
+WoprPlay *wopr_admission_request (WoprAdmission *admission, const WoprPlayRequest *request);
+
+/* By the design's number. */
+static inline guint
+wopr_request_get_bus (const WoprPlayRequest *request)
+{
+  if (request->part != NULL)
+    return request->part->bus;
+  return request->is_event ? request->cue->event_bus : request->cue->bus;
+}

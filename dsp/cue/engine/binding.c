@@ -1,6 +1,7 @@
 #include "dsp/cue/engine/binding.h"
 
 #include "dsp/core/error.h"
+#include "dsp/cue/design/section.h"
 #include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
 #include "dsp/text/note.h"
@@ -342,6 +343,21 @@ check_bus (const WoprCommand *command, const WoprDesign *design, GError **error)
   return refuse_name (error, &suggestion, "bus", NULL, "add it to the design's buses");
 }
 
+static gboolean
+check_section (const WoprCommand *command, const WoprDesign *design, GError **error)
+{
+  WoprSuggestion suggestion = {.typed = command->section_name};
+
+  if (command->section_name == NULL || error == NULL ||
+      g_str_equal (command->section_name, WOPR_NO_SECTION) ||
+      wopr_design_find_section (design, command->section_name) != NULL)
+    return TRUE;
+  wopr_suggestion_offer (&suggestion, WOPR_NO_SECTION);
+  for (guint i = 0; i < design->music.n_sections; i++)
+    wopr_suggestion_offer (&suggestion, design->music.sections[i].name);
+  return refuse_name (error, &suggestion, "section", NULL, "add it to the music's sections");
+}
+
 gboolean
 wopr_command_needs_no_design (const WoprCommand *command)
 {
@@ -352,7 +368,7 @@ wopr_command_needs_no_design (const WoprCommand *command)
     if (option == NULL || !(assignment->number >= option->min && assignment->number <= option->max))
       return FALSE;
   }
-  return command->cue_name == NULL && command->bus_name == NULL;
+  return command->cue_name == NULL && command->bus_name == NULL && command->section_name == NULL;
 }
 
 gboolean
@@ -382,6 +398,6 @@ wopr_command_bind (WoprCommand *command, const WoprDesign *design, GError **erro
       command->cue = cue;
       if (command->n_assignments > 0)
         return refuse_option (command->assignments[0].name, command, NULL, error);
-      return check_bus (command, design, error);
+      return check_bus (command, design, error) && check_section (command, design, error);
   }
 }

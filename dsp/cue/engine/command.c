@@ -5,6 +5,7 @@
 #include "dsp/cue/design/ranges.h"
 #include "dsp/cue/design/words.h"
 #include "dsp/cue/engine/controls.h"
+#include "dsp/cue/music/sequencer.h"
 #include "dsp/text/quantity.h"
 
 /* As many as `set` could name. It keeps the search for a repeated key short. */
@@ -16,6 +17,8 @@
 
 #define WORD_BUS "bus"
 #define WORD_FADE "fade"
+#define WORD_NAME "name"
+#define WORD_WHEN "when"
 
 /* Assignments are allocated so many at a time. */
 #define ASSIGNMENT_BATCH 8
@@ -59,6 +62,7 @@ wopr_command_new (WoprCommandKind kind, WoprOrigin origin, const gchar *cue_name
       .kind = kind,
       .origin = origin,
       .cue_name = g_strdup (cue_name),
+      .when = -1,
       .at_s = NAN,
       .delay_s = NAN,
       .quantize_beats = NAN,
@@ -85,6 +89,7 @@ wopr_command_free (WoprCommand *command)
   g_free (command->assignments);
   g_free (command->cue_name);
   g_free (command->bus_name);
+  g_free (command->section_name);
   g_free (command->updated_args);
   g_free (command);
 }
@@ -100,8 +105,8 @@ const gchar *
 wopr_command_kind_name (WoprCommandKind kind)
 {
   static const gchar *const names[WOPR_N_COMMAND_KINDS] = {NULL, WOPR_WORD_UPDATE, WOPR_WORD_STOP,
-      WOPR_WORD_SET, WOPR_WORD_DUCK, "finish", "set-bus-volume", "pause-bus", "resume-bus",
-      "stop-bus"};
+      WOPR_WORD_SET, WOPR_WORD_DUCK, "finish", "set-section", "set-bus-volume", "pause-bus",
+      "resume-bus", "stop-bus"};
 
   return names[kind];
 }
@@ -167,6 +172,10 @@ wopr_command_suggest_options (const WoprCommand *command, WoprSuggestion *sugges
       wopr_suggestion_offer (suggestion, option->name);
   if (wopr_command_is_for_bus (command))
     wopr_suggestion_offer (suggestion, WORD_BUS);
+  if (command->kind == WOPR_COMMAND_SET_SECTION) {
+    wopr_suggestion_offer (suggestion, WORD_NAME);
+    wopr_suggestion_offer (suggestion, WORD_WHEN);
+  }
   if (takes_tag (command))
     wopr_suggestion_offer (suggestion, WOPR_WORD_TAG);
   if (picks_plays_by_name (command))
@@ -226,6 +235,25 @@ set_number_option (WoprCommand *command, const WoprOption *option, const gchar *
       option->min, option->max, field, error);
 }
 
+static gboolean
+set_when (WoprCommand *command, const gchar *text, GError **error)
+{
+  static const gchar *const words[] = {[WOPR_WHEN_NOW] = "now",
+      [WOPR_WHEN_BEAT] = "beat",
+      [WOPR_WHEN_BAR] = "bar",
+      [WOPR_WHEN_END] = "end"};
+
+  if (command->when >= 0)
+    return refuse_repeat (WORD_WHEN, error);
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_ascii_strcasecmp (text, words[i]) == 0)
+      command->when = (gint) i;
+  if (command->when < 0)
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
+        "when cannot be \"%.80s\"; write now, beat, bar or end", text);
+  return command->when >= 0;
+}
+
 gboolean
 wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error)
@@ -250,6 +278,12 @@ wopr_command_set (
     if (command->bus_name != NULL)
       return refuse_repeat (key, error);
     command->bus_name = g_strdup (text);
+  } else if (command->kind == WOPR_COMMAND_SET_SECTION && g_str_equal (key, WORD_NAME)) {
+    if (command->section_name != NULL)
+      return refuse_repeat (key, error);
+    command->section_name = g_strdup (text);
+  } else if (command->kind == WOPR_COMMAND_SET_SECTION && g_str_equal (key, WORD_WHEN)) {
+    return set_when (command, text, error);
   } else if (find_assignment (command, key) != NULL) {
     return refuse_repeat (key, error);
   } else if (!assign (command, key, text, number)) {
@@ -316,6 +350,9 @@ wopr_command_merge (WoprCommand *command, const WoprCommand *later)
   keep_later (&command->duck_hold_s, later->duck_hold_s);
   keep_later (&command->volume, later->volume);
   command->fade_s = later->fade_s;
+  command->when = later->when;
+  g_free (command->section_name);
+  command->section_name = g_strdup (later->section_name);
   for (guint i = 0; i < later->n_assignments; i++) {
     const WoprAssignment *assignment = &later->assignments[i];
 

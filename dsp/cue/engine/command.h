@@ -16,6 +16,7 @@ typedef enum {
   WOPR_COMMAND_DUCK,
   /* The names from here on are not reserved: a design's cue of the same name wins. */
   WOPR_COMMAND_FINISH,
+  WOPR_COMMAND_SET_SECTION,
   WOPR_COMMAND_SET_BUS_VOLUME,
   WOPR_COMMAND_PAUSE_BUS,
   WOPR_COMMAND_RESUME_BUS,
@@ -87,6 +88,8 @@ typedef struct {
   guint id;
   gchar *cue_name; /* a play's cue, or whose plays to reach */
   gchar *bus_name;
+  gchar *section_name;
+  gint when;   /* a WoprWhen, or -1 */
   guint64 tag; /* a hash; 0 is none */
   gdouble at_s, delay_s, quantize_beats;
   WoprPlayParameters parameters;

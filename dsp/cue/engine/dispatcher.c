@@ -221,6 +221,8 @@ static void
 stop_bus (WoprDispatcher *self, guint bus, guint64 frame, gdouble fade_s)
 {
   wopr_plays_stop_bus (self->admission->plays, bus, frame, fade_s);
+  if (wopr_buses_is_within (&mixer_of (self)->buses, WOPR_BUS_MUSIC, bus))
+    wopr_score_abandon (self->score, wopr_clock_seconds (mixer_of (self)->clock, frame), frame);
   for (GList *link = self->waiting.plays.head, *next; link != NULL; link = next) {
     WoprCommand *play = link->data;
     gint own_bus = find_bus_of (self, play);
@@ -362,6 +364,10 @@ run (WoprDispatcher *self, WoprCommand *command, gdouble time_s, guint64 frame)
     case WOPR_COMMAND_FINISH:
       run_finish (self, command, frame);
       break;
+    case WOPR_COMMAND_SET_SECTION:
+      wopr_score_set_section (
+          self->score, command->section_name, MAX (command->when, WOPR_WHEN_NOW), time_s, frame);
+      break;
     case WOPR_COMMAND_DUCK:
       wopr_duck_replace (wopr_buses_edit_duck (&mixer_of (self)->buses), command->duck_to,
           wopr_mixer_beat_time_s (mixer_of (self), time_s) + command->duck_hold_s);
@@ -413,8 +419,35 @@ postpone_play (WoprDispatcher *self, WoprCommand *play, guint64 frame)
   return TRUE;
 }
 
-gboolean
-wopr_dispatcher_run_next (WoprDispatcher *dispatcher)
+/* A section's start is beat 0, which is a multiple of any number of beats. */
+static void
+follow_restart (WoprDispatcher *self)
+{
+  for (GList *link = self->waiting.plays.head; link != NULL; link = link->next) {
+    WoprCommand *play = link->data;
+
+    if (play->waiting_beats > 0 && play->due_s > self->score->restart_s)
+      wopr_timeline_postpone (&self->timeline, play, self->score->restart_s);
+  }
+  self->score->restart_s = NAN;
+}
+
+/* On one frame, commands come first. */
+static gboolean
+run_score (WoprDispatcher *self)
+{
+  const WoprClock *clock = mixer_of (self)->clock;
+  guint64 due;
+
+  if (!isnan (self->score->restart_s))
+    follow_restart (self);
+  due = CLAMP (wopr_dispatcher_next_due (self, clock->rate), clock->block_start,
+      clock->block_start + clock->block_frames);
+  return wopr_score_run_next (self->score, due, self->n_script_commands == 0);
+}
+
+static gboolean
+run_command (WoprDispatcher *dispatcher)
 {
   const WoprClock *clock = mixer_of (dispatcher)->clock;
   WoprCommand *command = wopr_timeline_first (&dispatcher->timeline);
@@ -430,6 +463,13 @@ wopr_dispatcher_run_next (WoprDispatcher *dispatcher)
   /* The time as written, where it was met, so that gaps and ladders are alike at every rate. */
   run (dispatcher, command, due == frame ? command->due_s : wopr_clock_now_s (clock), frame);
   return TRUE;
+}
+
+gboolean
+wopr_dispatcher_run_next (WoprDispatcher *dispatcher)
+{
+  return (wopr_score_is_active (dispatcher->score) && run_score (dispatcher)) ||
+      run_command (dispatcher);
 }
 
 void

@@ -4,10 +4,12 @@
 
 #include "dsp/core/fade.h"
 #include "dsp/cue/engine/pile.h"
+#include "dsp/cue/engine/score.h"
 #include "dsp/cue/engine/timeline.h"
 
 typedef struct {
   WoprAdmission *admission;
+  WoprScore *score;
   WoprTimeline timeline;
   WoprIndex waiting;       /* the plays that have an id, and have yet to start */
   GQueue paused;           /* plays that wait for a resume; they are in that index too */
@@ -24,7 +26,7 @@ void wopr_dispatcher_clear (WoprDispatcher *dispatcher);
 /* Takes the command. `frame` is now. */
 void wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint64 frame);
 
-/* Runs the first command, if it is due in the block in hand. */
+/* Runs the first command, or what the score has before it, if that is due in the block in hand. */
 gboolean wopr_dispatcher_run_next (WoprDispatcher *dispatcher);
 
 /* Cancels the plays that have an id, and what events asked for. */

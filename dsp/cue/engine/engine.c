@@ -21,6 +21,7 @@ struct WoprEngine {
   WoprMixer mixer;
   WoprPlays plays;
   WoprAdmission admission;
+  WoprScore score;
   WoprDispatcher dispatcher;
 
   WoprBudget *budget;
@@ -60,7 +61,9 @@ wopr_engine_new (WoprInstance *instance, const WoprEngineSetup *setup)
       setup->is_live ? NULL : &engine->setup.interrupt);
   engine->admission.plays = &engine->plays;
   wopr_admission_set_seed (&engine->admission, key->seed);
+  wopr_score_init (&engine->score, &engine->admission);
   engine->dispatcher.admission = &engine->admission;
+  engine->dispatcher.score = &engine->score;
   engine->dispatcher.finish = WOPR_FINISH_NONE;
   wopr_timeline_reserve (&engine->dispatcher.timeline, TIMELINE_RESERVE);
   return engine;
@@ -114,7 +117,7 @@ wopr_engine_set_seed (WoprEngine *engine, guint64 seed)
 void
 wopr_engine_set_finite (WoprEngine *engine, gboolean finite)
 {
-  engine->is_finite = finite;
+  engine->is_finite = engine->score.is_finite = finite;
   engine->has_ended &= finite;
 }
 
@@ -128,6 +131,7 @@ void
 wopr_engine_swap (WoprEngine *engine, WoprInstance *instance)
 {
   wopr_mixer_swap (&engine->mixer, adopt (engine, instance));
+  wopr_score_follow_swap (&engine->score);
   wopr_dispatcher_follow_swap (&engine->dispatcher);
 }
 
@@ -143,6 +147,7 @@ wopr_engine_set_rate (WoprEngine *engine, WoprInstance *instance, guint64 frame)
   engine->dispatcher.skipped_to = 0;
   wopr_mixer_follow_rate (&engine->mixer, adopt (engine, instance));
   wopr_voice_pool_set_rate (engine->plays.pool, engine->clock.rate, engine->clock.block_frames);
+  wopr_score_realign (&engine->score);
 }
 
 void
@@ -174,13 +179,16 @@ wopr_engine_skip (WoprEngine *engine, guint64 frame)
   engine->quiet_since += skipped;
   engine->dispatcher.skipped_to = frame;
   wopr_mixer_pass (&engine->mixer, skipped);
+  wopr_score_realign (&engine->score);
 }
 
+/* A section plays to its end first, unless a pause would keep it from that. */
 static gboolean
 is_winding_down (const WoprEngine *engine)
 {
   return engine->is_finite && engine->dispatcher.n_script_commands == 0 &&
-      !wopr_finish_has_started (&engine->dispatcher.finish);
+      !wopr_finish_has_started (&engine->dispatcher.finish) &&
+      (!wopr_score_is_playing (&engine->score) || wopr_mixer_is_music_paused (&engine->mixer));
 }
 
 static guint64
@@ -188,23 +196,6 @@ frames_until_finished (const WoprEngine *engine)
 {
   return engine->dispatcher.finish.end_frame -
       MIN (engine->frame, engine->dispatcher.finish.end_frame);
-}
-
-/* `frame` is the music's own. An event on a bus that is paused without the music is left out. */
-static void
-play_music_event (const WoprCue *cue, const gdouble *args, guint64 frame, gpointer user_data)
-{
-  WoprEngine *engine = user_data;
-  const WoprMixer *mixer = &engine->mixer;
-  guint64 stream_frame = frame + mixer->music_delay_frames;
-  WoprPlayRequest request = {0, cue, args, WOPR_PLAY_PARAMETERS_UNSET, .is_event = TRUE,
-      .time_s = wopr_clock_seconds (&engine->clock, stream_frame), .frame = stream_frame};
-
-  if (wopr_bus_set_has (mixer->buses.paused, mixer->instance->buses[cue->event_bus]) &&
-      !wopr_mixer_is_music_paused (mixer))
-    return;
-  request.id = wopr_next_id (engine->notifier.last_id);
-  wopr_admission_request (&engine->admission, &request);
 }
 
 gdouble
@@ -246,21 +237,6 @@ may_go_on (WoprEngine *engine)
   return !wopr_is_interrupted (&engine->setup.interrupt);
 }
 
-static void
-advance_music (WoprEngine *engine)
-{
-  WoprMixer *mixer = &engine->mixer;
-  const WoprInstance *instance = mixer->instance;
-  guint64 frame = engine->clock.block_start - mixer->music_delay_frames;
-  WoprMusicInputs inputs = {instance->params, instance->mix.root_hz, &mixer->tempo, &mixer->work,
-      mixer->music_delay_frames};
-
-  if (wopr_buses_will_freeze (&mixer->buses, WOPR_BUS_MUSIC))
-    wopr_music_hold (instance->music, frame, &inputs);
-  else
-    wopr_music_advance (instance->music, frame, &inputs, play_music_event, engine);
-}
-
 static gboolean
 render_block (WoprEngine *engine)
 {
@@ -275,9 +251,11 @@ render_block (WoprEngine *engine)
   mixer->instance->music_share.target = !is_winding_down (engine);
   if (is_winding_down (engine)) {
     wopr_dispatcher_cancel_paused (&engine->dispatcher);
+    wopr_score_abandon (
+        &engine->score, wopr_clock_now_s (&engine->clock), engine->clock.block_start);
     wopr_plays_wind_down (&engine->plays);
   } else {
-    advance_music (engine);
+    wopr_score_advance_music (&engine->score);
   }
 
   wopr_mixer_begin_block (mixer);
@@ -312,13 +290,10 @@ hand_out_block (WoprEngine *engine, gfloat *out, guint frames)
 static guint64
 find_next_due (const WoprEngine *engine)
 {
-  const WoprMixer *mixer = &engine->mixer;
   guint64 due = wopr_dispatcher_next_due (&engine->dispatcher, engine->clock.rate);
-  guint64 music_due = wopr_music_next_due (mixer->instance->music);
+  guint64 music_due = wopr_score_next_due (&engine->score);
 
-  if (music_due == WOPR_FRAME_NEVER || wopr_mixer_is_music_paused (mixer))
-    return due;
-  return MIN (due, music_due + mixer->music_delay_frames);
+  return MIN (due, music_due);
 }
 
 /* Passes over the blocks that `frames` reaches into, as far as they would be silent and change
@@ -401,28 +376,52 @@ wopr_engine_fast_forward (WoprEngine *engine, guint64 frame)
   return (engine->frame == frame || wopr_engine_has_ended (engine)) && may_go_on (engine);
 }
 
+typedef struct {
+  const WoprDesign *design;
+  GHashTable *seen; /* cues and sections */
+  GPtrArray *cues;
+} CueList;
+
 static void
-add_cue_name (gpointer data, gpointer names)
+list_cue (CueList *list, const WoprCue *cue)
+{
+  if (cue != NULL && g_hash_table_add (list->seen, (gpointer) cue))
+    g_ptr_array_add (list->cues, (gpointer) cue);
+}
+
+static void
+list_cues_of_section (CueList *list, const WoprSection *section)
+{
+  for (; section != NULL && g_hash_table_add (list->seen, (gpointer) section);
+       section = section->next)
+    for (guint i = 0; i < section->n_parts; i++)
+      list_cue (list, section->parts[i].cue);
+}
+
+static void
+list_cues_of_command (gpointer data, gpointer user_data)
 {
   const WoprCommand *command = data;
+  CueList *list = user_data;
 
   if (command->kind == WOPR_COMMAND_PLAY)
-    g_ptr_array_add (names, command->cue_name);
+    list_cue (list, wopr_design_find_cue (list->design, command->cue_name));
+  list_cues_of_section (list, wopr_design_find_section (list->design, command->section_name));
 }
 
 gboolean
 wopr_engine_wait_for_sounds (WoprEngine *engine)
 {
   const WoprInstance *instance = engine->mixer.instance;
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GPtrArray) cues = g_ptr_array_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  CueList list = {instance->design, seen, cues};
 
-  wopr_timeline_foreach (&engine->dispatcher.timeline, add_cue_name, names);
-  for (guint i = 0; i < names->len; i++) {
-    const WoprCue *cue = wopr_design_find_cue (instance->design, names->pdata[i]);
+  list_cues_of_section (&list, engine->score.sequencer.section);
+  wopr_timeline_foreach (&engine->dispatcher.timeline, list_cues_of_command, &list);
+  for (guint i = 0; i < cues->len; i++) {
+    const WoprCue *cue = cues->pdata[i];
 
-    if (cue == NULL || !g_hash_table_add (seen, (gpointer) cue))
-      continue;
     for (guint s = 0; s < cue->n_sounds; s++)
       if (!wopr_bank_wait (instance->bank, cue->sounds[s], &engine->setup.interrupt))
         return FALSE;
@@ -464,6 +463,7 @@ wopr_engine_forget_plays (WoprEngine *engine)
   wopr_dispatcher_cancel_outstanding (&engine->dispatcher);
   engine->notifier.announce_from = 0;
   wopr_plays_forget (&engine->plays);
+  wopr_score_realign (&engine->score);
 }
 
 void

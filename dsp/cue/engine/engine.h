@@ -74,7 +74,8 @@ gboolean wopr_engine_has_ended (const WoprEngine *engine);
  * the end. FALSE if it is stopped short. */
 gboolean wopr_engine_fast_forward (WoprEngine *engine, guint64 frame);
 
-/* Waits for the bank sounds of every play that is submitted. FALSE if it is interrupted. */
+/* Waits for the bank sounds of every play and section that is submitted. FALSE if it is
+ * interrupted. */
 gboolean wopr_engine_wait_for_sounds (WoprEngine *engine);
 
 guint64 wopr_engine_get_frame (const WoprEngine *engine);

@@ -66,7 +66,7 @@ wopr_instance_new (WoprBank *bank)
           design, key->seed, key->rate, wopr_clock_make (key->rate, 0).block_frames),
       .space = wopr_space_new (&design->space, key->rate),
       .reverbs = make_reverbs (design, key->rate),
-      .n_music_plays = g_new0 (guint64, design->n_cues),
+      .n_music_plays = g_new0 (guint64, design->n_cues + 1),
       .last_variants = g_new (gint8, design->bank.n_sounds),
       .mix = design->mix,
       .music_share = {1, 1},
@@ -170,7 +170,7 @@ wopr_instance_carry_on (WoprInstance *instance, WoprInstance *older, const WoprC
   WoprMusic *unused = instance->music;
 
   memcpy (instance->params, older->params, sizeof instance->params);
-  for (guint i = 0; i < instance->design->n_cues; i++)
+  for (guint i = 0; i <= instance->design->n_cues; i++)
     instance->n_music_plays[i] = older->n_music_plays[i];
   for (guint i = 0; i < instance->design->bank.n_sounds; i++)
     instance->last_variants[i] = older->last_variants[i];

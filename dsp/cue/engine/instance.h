@@ -20,7 +20,7 @@ typedef struct WoprInstance {
   WoprSpace *space;
   WoprBusReverb *reverbs;       /* for each of its buses */
   guint8 buses[WOPR_MAX_BUSES]; /* the mixer's number for each */
-  guint64 *n_music_plays;       /* of each cue */
+  guint64 *n_music_plays;       /* of each cue, and then of all stems */
   gint8 *last_variants;         /* of each bank sound, or -1 */
   gdouble params[WOPR_MAX_PARAMS];
   WoprMix mix;

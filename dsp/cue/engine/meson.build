@@ -9,8 +9,10 @@ dsp_sources += files(
   'index.c',
   'instance.c',
   'mixer.c',
+  'music-plays.c',
   'notifier.c',
   'parking.c',
+  'parts.c',
   'pile.c',
   'placement.c',
   'places.c',
@@ -20,6 +22,7 @@ dsp_sources += files(
   'plays.c',
   'repeats.c',
   'samples.c',
+  'score.c',
   'script.c',
   'timeline.c',
 )

@@ -53,7 +53,8 @@ apply_settings (WoprMixer *mixer, gdouble time_s)
     override_mix (&instance->mix, &mixer->overrides);
     instance->space_level.target = instance->mix.space;
   } while ((instance = instance->older) != NULL);
-  wopr_tempo_change (&mixer->tempo, wopr_mixer_beat_time_s (mixer, time_s), mix->tempo_bpm);
+  wopr_tempo_change (
+      &mixer->tempo, wopr_mixer_beat_time_s (mixer, time_s), wopr_mixer_get_bpm (mixer));
   mixer->master.master.target = mix->master;
   mixer->master.width.target = controls[WOPR_CONTROL_WIDTH];
   mixer->master.level.target = wopr_db_to_gain (controls[WOPR_CONTROL_LEVEL]);
@@ -87,7 +88,7 @@ wopr_mixer_init (
 {
   WoprLayout stereo = wopr_layout_ring (WOPR_STEREO);
 
-  *mixer = (WoprMixer){.clock = clock};
+  *mixer = (WoprMixer){.clock = clock, .tempo.meter = WOPR_DEFAULT_METER};
   for (guint i = 0; i < WOPR_N_CONTROLS; i++)
     mixer->controls[i] = controls != NULL ? controls[i] : wopr_controls[i].initial;
   for (const WoprOption *number = wopr_mix_numbers; number->name != NULL; number++)

@@ -18,7 +18,8 @@ typedef struct {
   gdouble controls[WOPR_N_CONTROLS];
   WoprMix overrides; /* by set-param; NAN where the design's number stands */
   WoprListener listener;
-  WoprTempo tempo; /* in the music's time */
+  WoprTempo tempo;     /* in the music's time */
+  gdouble section_bpm; /* 0 unless a section plays that has a tempo */
   /* By which pauses have put the beat, and the music, behind the stream. They differ only from a
    * pause until just after its resume, as the music runs on through its fade. */
   guint64 beat_delay_frames, music_delay_frames;
@@ -70,6 +71,19 @@ static inline gdouble
 wopr_mixer_beat_time_s (const WoprMixer *mixer, gdouble time_s)
 {
   return time_s - wopr_clock_seconds (mixer->clock, mixer->beat_delay_frames);
+}
+
+static inline gdouble
+wopr_mixer_get_bpm (const WoprMixer *mixer)
+{
+  return mixer->section_bpm > 0 ? mixer->section_bpm : mixer->instance->mix.tempo_bpm;
+}
+
+static inline WoprMusicInputs
+wopr_mixer_get_music_inputs (WoprMixer *mixer)
+{
+  return (WoprMusicInputs){mixer->instance->params, mixer->instance->mix.root_hz, &mixer->tempo,
+      &mixer->work, mixer->music_delay_frames};
 }
 
 static inline gboolean

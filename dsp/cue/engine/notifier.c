@@ -14,8 +14,7 @@ wopr_next_id (gint *last_id)
 void
 wopr_notifier_add (WoprNotifier *notifier, WoprNotification notification)
 {
-  gboolean has_id =
-      notification.kind != WOPR_NOTIFY_FINISH && notification.kind != WOPR_NOTIFY_FILE;
+  gboolean has_id = notification.kind <= WOPR_NOTIFY_WARNING;
 
   if ((has_id && notification.id == 0) || notification.frame < notifier->announce_from)
     return;

@@ -12,6 +12,8 @@ typedef enum {
   WOPR_NOTIFY_WARNING, /* a step of the play makes no sound */
   WOPR_NOTIFY_FILE,    /* a sound file could not be played; it has no id, and is `name` */
   WOPR_NOTIFY_FINISH,  /* an event's `finish` has fallen due; it has no id */
+  WOPR_NOTIFY_SECTION, /* the section `name` has started; it has no id */
+  WOPR_NOTIFY_BEAT,    /* likewise, for one of its beats */
 } WoprNotificationKind;
 
 /* Its strings last as long as the listener's call. */
@@ -25,6 +27,7 @@ typedef struct {
   const gchar *where;  /* the design's file; or with no line, a bank sound; or NULL */
   guint line, column;
   gdouble finish_s;
+  guint bar, beat;
 } WoprNotification;
 
 typedef void (*WoprNotifyFunc) (const WoprNotification *notification, gpointer user_data);

@@ -428,6 +428,8 @@ wopr_play_plan_repeat (WoprPlay *play, WoprPlanner *planner, guint index, const 
 
   now.world.time_s = clock->time_s;
   now.world.beat = clock->beat;
+  now.world.tempo_bpm = clock->tempo_bpm;
+  now.world.bar = clock->bar;
   return wopr_planner_repeat (
       planner, play->cue, &play->origin.inputs, &now, play->origin.random, index, random, plan);
 }

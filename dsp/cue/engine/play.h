@@ -1,6 +1,7 @@
 /* A cue that has started: where it is, how loud, and how it glides there. */
 #pragma once
 
+#include "dsp/cue/design/section.h"
 #include "dsp/cue/engine/mixer.h"
 #include "dsp/cue/engine/notifier.h"
 #include "dsp/cue/engine/quota.h"
@@ -64,6 +65,12 @@ typedef struct {
   gdouble virtual_since_s;
   WoprQuota quota;
 
+  /* The music's. */
+  const WoprPart *part; /* or NULL */
+  GList kept_link;      /* its data is NULL unless the music keeps the play in hand */
+  gconstpointer owner;
+  gdouble release_s;
+
   /* The places'. */
   WoprBusSet counted_on;
   GList place_link;
@@ -93,6 +100,14 @@ static inline gboolean
 wopr_play_is_placed_by_params (const WoprPlay *play)
 {
   return play->cue->held && play->cue->position_varies;
+}
+
+/* A section's parts pause with the music, whichever bus they are on. */
+static inline gboolean
+wopr_play_is_on_paused_bus (const WoprPlay *play, const WoprMixer *mixer)
+{
+  return wopr_bus_set_has (mixer->buses.paused, play->bus) ||
+      (play->part != NULL && wopr_mixer_is_music_paused (mixer));
 }
 
 static inline gdouble

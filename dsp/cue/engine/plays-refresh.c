@@ -40,8 +40,7 @@ place (WoprPlays *plays, WoprPlay *play)
 void
 wopr_plays_follow_pause (WoprPlays *plays, WoprPlay *play)
 {
-  gboolean is_paused =
-      play->is_asked_to_pause || wopr_bus_set_has (plays->mixer->buses.paused, play->bus);
+  gboolean is_paused = play->is_asked_to_pause || wopr_play_is_on_paused_bus (play, plays->mixer);
 
   if (is_paused != play->is_paused)
     wopr_plays_wake (plays, play);

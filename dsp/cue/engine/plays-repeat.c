@@ -29,10 +29,12 @@ run_repeat (WoprPlays *plays, WoprPlay *play, guint index, gdouble time_s)
 {
   guint64 key = wopr_hash (~play->repeats.key, play->repeats.n_played);
   WoprRandom random = wopr_random_from_seed (key);
-  WoprWorld clock = {.time_s = time_s, .beat = wopr_tempo_beat_at (&plays->mixer->tempo, time_s)};
+  WoprWorld clock = {.time_s = time_s};
   gdouble period_s = NAN;
   WoprPlan plan;
 
+  wopr_world_set_beat (&clock, &plays->mixer->tempo,
+      wopr_tempo_beat_at (&plays->mixer->tempo, wopr_mixer_beat_time_s (plays->mixer, time_s)));
   if (wopr_planning_is_affordable (&plays->planning)) {
     if (wopr_play_plan_repeat (play, plays->planning.planner, index, &clock, &random, &plan)) {
       period_s = plan.repeats[0].period_s;

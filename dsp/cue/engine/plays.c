@@ -107,6 +107,8 @@ end (WoprPlays *plays, WoprPlay *play, guint64 frame)
   wopr_parking_remove (&plays->parking, play);
   if (play->repeating_link.data != NULL)
     g_queue_unlink (&plays->repeating, &play->repeating_link);
+  if (play->kept_link.data != NULL)
+    g_queue_unlink (&plays->kept, &play->kept_link);
   wopr_voice_pool_close (plays->pool, play->group);
   wopr_samples_release (&plays->samples, play->instance, play->samples);
   wopr_index_remove (&plays->index, &play->entry);
@@ -126,7 +128,8 @@ static void
 describe (WoprPlays *plays, WoprPlay *play, const WoprPlannedPlay *planned)
 {
   const WoprMixer *mixer = plays->mixer;
-  const WoprPause *bus_pause = &mixer->buses.all[planned->bus].pause;
+  const WoprPause *bus_pause =
+      &mixer->buses.all[planned->part != NULL ? WOPR_BUS_MUSIC : planned->bus].pause;
 
   memset (play, 0, offsetof (WoprPlay, args));
   play->entry.id = planned->frame >= plays->notifier->announce_from ? planned->id : 0;
@@ -135,6 +138,7 @@ describe (WoprPlays *plays, WoprPlay *play, const WoprPlannedPlay *planned)
   play->serial = plays->n_started++;
   play->instance = mixer->instance;
   play->cue = planned->cue;
+  play->part = planned->part;
   play->record = planned->record;
   play->bus = planned->bus;
   play->is_music = planned->is_music;
@@ -149,7 +153,7 @@ describe (WoprPlays *plays, WoprPlay *play, const WoprPlannedPlay *planned)
       (WoprTransition){0, 1, planned->time_s, planned->fade_s > 0 ? planned->fade_s : 0};
 
   /* The music runs on through the fade of a pause, and what it plays then stays in step. */
-  play->is_paused = wopr_bus_set_has (mixer->buses.paused, play->bus);
+  play->is_paused = wopr_play_is_on_paused_bus (play, mixer);
   if (planned->is_event && bus_pause->blocks_owed > 0)
     play->pause = *bus_pause;
 }
@@ -265,7 +269,27 @@ wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame)
   GList *search = wopr_index_search (&plays->index, command);
 
   for (WoprPlay *play; (play = wopr_index_next (&search, command)) != NULL;)
-    stop (plays, play, frame, command->fade_s);
+    if (!wopr_part_is_stem (play->part))
+      stop (plays, play, frame, command->fade_s);
+}
+
+void
+wopr_plays_stop_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s)
+{
+  stop (plays, play, frame, fade_s);
+}
+
+void
+wopr_plays_fade_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s)
+{
+  fade (plays, play, frame, fade_s, TRUE);
+}
+
+void
+wopr_plays_set_gain (WoprPlays *plays, WoprPlay *play, gdouble gain)
+{
+  play->parameters.gain = gain;
+  wopr_plays_wake (plays, play);
 }
 
 void

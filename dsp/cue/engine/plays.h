@@ -18,6 +18,7 @@ typedef struct {
   GQueue spare;
   WoprIndex index;
   GQueue repeating;
+  GQueue kept; /* see music-plays.h */
   WoprParking parking;
   WoprPlaces places;
   WoprQuotaUse quotas[WOPR_N_QUOTAS];
@@ -38,6 +39,8 @@ typedef struct {
   WoprRecord *record;
   guint bus; /* by the mixer's number */
   gboolean is_music, is_event;
+  const WoprPart *part;
+  gdouble loop_s;
   guint64 frame;  /* within the block in hand */
   gdouble time_s; /* of that frame, as it was asked for */
   WoprPlayParameters parameters;
@@ -66,9 +69,14 @@ void wopr_plays_refresh (WoprPlays *plays);
  */
 gboolean wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned);
 
-/* Each acts on the plays that the command reaches. */
+/* Each acts on the plays that the command reaches. A stem is never one of them. */
 void wopr_plays_update (WoprPlays *plays, WoprCommand *update);
 void wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame);
+
+/* These act on one play. The first takes a fade as a stop does, and the second's is straight. */
+void wopr_plays_stop_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s);
+void wopr_plays_fade_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s);
+void wopr_plays_set_gain (WoprPlays *plays, WoprPlay *play, gdouble gain);
 
 /* Stops the plays on a bus and below it. A fade of NAN is a plain stop. */
 void wopr_plays_stop_bus (WoprPlays *plays, guint bus, guint64 frame, gdouble fade_s);

@@ -1,5 +1,7 @@
 #include "dsp/cue/engine/samples.h"
 
+#define MAX_STEM_MISFIT_S 0.002
+
 void
 wopr_samples_init (WoprSamples *samples, guint capacity, const WoprInterrupt *wait)
 {
@@ -64,10 +66,26 @@ take_spare_hold (WoprSamples *samples)
   return hold;
 }
 
-static void
-fill_in_part (WoprVoiceSpec *part, const WoprHold *hold, gdouble speed, WoprRandom *random)
+/* A section's length is seldom a whole number of frames, so a stem that fills it could not be
+ * joined to its next play without a click. As a loop, it has something to crossfade with. */
+static const WoprSample *
+loop_if_it_fills (WoprHold *hold, gdouble loop_s)
 {
   const WoprSample *sample = hold->sample;
+  gdouble frames = round (loop_s * sample->rate);
+
+  if (frames == 0 || sample->frames == 0 || sample->loop.end != 0 || !sample->is_imported ||
+      fabs (sample->frames - frames) > MAX_STEM_MISFIT_S * sample->rate)
+    return sample;
+  hold->looped = *sample;
+  hold->looped.loop = (WoprSampleLoop){.end = (guint) MIN (frames, sample->frames)};
+  return &hold->looped;
+}
+
+static void
+fill_in_part (WoprVoiceSpec *part, WoprHold *hold, gdouble speed, WoprRandom *random)
+{
+  const WoprSample *sample = loop_if_it_fills (hold, part->bank.loop_s);
   gdouble randomness = hold->import != NULL ? hold->import->randomness : 0;
 
   /* Only a sound that has a randomness of its own draws. */
@@ -88,8 +106,9 @@ watch_file (WoprSamples *samples, WoprInstance *instance, WoprHold *hold, WoprVo
 {
   gboolean loops = wopr_bank_part_loops (part);
 
-  if (wopr_sample_needs_stream (hold->sample, loops)) {
-    hold->stream = wopr_stream_open (instance->streams, hold->sample, loops, samples->wait == NULL);
+  if (wopr_sample_needs_stream (part->bank.sample, loops)) {
+    hold->stream =
+        wopr_stream_open (instance->streams, part->bank.sample, loops, samples->wait == NULL);
     if (hold->stream == NULL)
       return FALSE;
   }

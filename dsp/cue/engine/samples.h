@@ -10,7 +10,8 @@ typedef struct WoprHold {
   const WoprSample *sample;
   guint sound;
   gint8 variant_before;
-  guint64 serial; /* of the repeat that plays it, or 0 */
+  WoprSample looped; /* the sample with a loop, for a stem */
+  guint64 serial;    /* of the repeat that plays it, or 0 */
 
   /* For a file that streams, or could not be read. */
   GList link; /* in `watched` */

@@ -125,6 +125,8 @@ check_complete (const WoprCommand *command, GError **error)
   if (command->kind == WOPR_COMMAND_DUCK &&
       (isnan (command->duck_to) || isnan (command->duck_hold_s)))
     return refuse (error, "duck needs a level and a time; write as in duck,to=0.5,hold=1");
+  if (command->kind == WOPR_COMMAND_SET_SECTION && command->section_name == NULL)
+    return refuse (error, "set-section needs a name; write as in set-section,name=boss,when=bar");
   if (wopr_command_is_for_bus (command) && command->bus_name == NULL)
     return refuse (error, "this command does not say which bus; add bus=NAME");
   if (command->kind == WOPR_COMMAND_SET_BUS_VOLUME && isnan (command->volume))

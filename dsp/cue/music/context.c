@@ -15,13 +15,15 @@ tidy (gdouble value)
 WoprEvalContext
 wopr_eval_context_at (const WoprMusicInputs *inputs, gdouble time_s, guint64 key)
 {
-  gdouble beat = wopr_tempo_beat_at (inputs->tempo, time_s);
-
-  return (WoprEvalContext){
-      .world = {inputs->params, tidy (time_s), tidy (beat), inputs->root_hz},
+  WoprEvalContext context = {
+      .world = {inputs->params, tidy (time_s), .root_hz = inputs->root_hz},
       .random = wopr_random_from_seed (key),
       .work = inputs->work,
   };
+
+  wopr_world_set_beat (
+      &context.world, inputs->tempo, tidy (fmax (wopr_tempo_beat_at (inputs->tempo, time_s), 0)));
+  return context;
 }
 
 gdouble
@@ -39,4 +41,15 @@ wopr_eval_into (
 
   if (!isnan (result))
     *value = CLAMP (result, min, max);
+}
+
+void
+wopr_eval_args (
+    WoprEvalContext *context, const WoprCue *cue, const WoprExpr *const *exprs, gdouble *args)
+{
+  for (guint i = 0; i < cue->n_args; i++) {
+    gdouble value = exprs[i] != NULL ? wopr_eval (context, exprs[i]) : NAN;
+
+    args[i] = isfinite (value) ? value : cue->args[i].initial;
+  }
 }

@@ -20,3 +20,7 @@ gdouble wopr_eval (WoprEvalContext *context, const WoprExpr *expr);
 /* Sets `*value`, clamped. It stays as it is if the result is NaN, or there is no expression. */
 void wopr_eval_into (
     WoprEvalContext *context, const WoprExpr *expr, gdouble min, gdouble max, gdouble *value);
+
+/* A cue's arguments, from a `with`. One that is left out or not finite takes its default. */
+void wopr_eval_args (
+    WoprEvalContext *context, const WoprCue *cue, const WoprExpr *const *exprs, gdouble *args);

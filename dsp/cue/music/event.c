@@ -143,6 +143,16 @@ wopr_event_follow (WoprEvent *event, const WoprMusicInputs *inputs, guint64 fram
 }
 
 void
+wopr_event_restart_beat (WoprEvent *event)
+{
+  if (!is_on_beat (event))
+    return;
+  disarm (event);
+  event->is_asleep = FALSE;
+  event->last_beat = -1;
+}
+
+void
 wopr_event_skip (WoprEvent *event, const WoprMusicInputs *inputs, guint64 frame, guint rate)
 {
   disarm (event);
@@ -153,13 +163,12 @@ wopr_event_skip (WoprEvent *event, const WoprMusicInputs *inputs, guint64 frame,
 }
 
 static void
-read_args (const WoprEventSpec *spec, WoprEvalContext *context, gdouble *args)
+read_turn (const WoprEventSpec *spec, WoprEvalContext *context, WoprEventTurn *turn)
 {
-  for (guint i = 0; i < spec->cue->n_args; i++) {
-    gdouble value = spec->args[i] != NULL ? wopr_eval (context, spec->args[i]) : NAN;
-
-    args[i] = isfinite (value) ? value : spec->cue->args[i].initial;
-  }
+  turn->spec = spec;
+  turn->length_s = spec->length_s != NULL ? 0 : INFINITY;
+  wopr_eval_args (context, spec->cue, spec->args, turn->args);
+  wopr_eval_into (context, spec->length_s, WOPR_RANGE_LENGTH, &turn->length_s);
 }
 
 static void
@@ -175,13 +184,13 @@ schedule_next_beat (WoprEvent *self, const WoprMusicInputs *inputs)
 }
 
 gboolean
-wopr_event_take_turn (WoprEvent *event, const WoprMusicInputs *inputs, gdouble *args)
+wopr_event_take_turn (WoprEvent *event, const WoprMusicInputs *inputs, WoprEventTurn *turn)
 {
   WoprEvalContext context = context_of_turn (event, inputs, event->due_s, STREAM_TURN);
   gboolean plays = holds (event, &context);
 
   if (plays)
-    read_args (event->spec, &context, args);
+    read_turn (event->spec, &context, turn);
 
   if (is_on_beat (event))
     schedule_next_beat (event, inputs);

@@ -24,8 +24,12 @@ gboolean wopr_event_tick (
 /* Lets an event on the beat follow new inputs, from `frame` on. */
 void wopr_event_follow (WoprEvent *event, const WoprMusicInputs *inputs, guint64 frame, guint rate);
 
+/* The count of beats has started again. It must follow its inputs next. */
+void wopr_event_restart_beat (WoprEvent *event);
+
 /* Gives up the turn that was due, for the first from `frame` on. */
 void wopr_event_skip (WoprEvent *event, const WoprMusicInputs *inputs, guint64 frame, guint rate);
 
-/* Takes the turn that is due. TRUE, with the cue's `args`, if it is to be played. */
-gboolean wopr_event_take_turn (WoprEvent *event, const WoprMusicInputs *inputs, gdouble *args);
+/* Takes the turn that is due. TRUE, with `turn` filled in, if it is to be played. */
+gboolean wopr_event_take_turn (
+    WoprEvent *event, const WoprMusicInputs *inputs, WoprEventTurn *turn);

@@ -7,5 +7,6 @@ dsp_sources += files(
   'hum-layer.c',
   'layer.c',
   'music.c',
+  'sequencer.c',
   'sweep.c',
 )

@@ -92,6 +92,14 @@ wopr_music_inputs_changed (WoprMusic *music)
   music->next_due = 0;
 }
 
+void
+wopr_music_restart_beat (WoprMusic *music)
+{
+  for (guint i = 0; i < music->spec->n_events; i++)
+    wopr_event_restart_beat (&music->events[i]);
+  wopr_music_inputs_changed (music);
+}
+
 static gdouble
 time_of_tick (const WoprMusic *self, guint64 tick)
 {
@@ -179,11 +187,9 @@ find_next (WoprMusic *self, WoprEvent **event)
 }
 
 void
-wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs,
+wopr_music_advance (WoprMusic *music, guint64 frame, guint64 end, const WoprMusicInputs *inputs,
     WoprMusicEventFunc on_event, gpointer user_data)
 {
-  guint64 end = frame + music->format.block_frames;
-
   music->frame = frame;
   music->stream_frame = frame + inputs->delay_frames;
   if (music->next_due >= end)
@@ -192,7 +198,8 @@ wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inpu
   catch_up (music, inputs);
   for (;;) {
     WoprEvent *event;
-    gdouble time_s = find_next (music, &event), args[WOPR_MAX_ARGS];
+    gdouble time_s = find_next (music, &event);
+    WoprEventTurn turn;
     guint64 due = wopr_frame_at (time_s, music->format.rate);
 
     *inputs->work += music->spec->n_events;
@@ -202,8 +209,8 @@ wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inpu
     }
     if (event == NULL)
       run_tick (music, inputs, time_s, music->next_tick++);
-    else if (wopr_event_take_turn (event, inputs, args))
-      on_event (event->spec->cue, args, MAX (due, frame), user_data);
+    else if (wopr_event_take_turn (event, inputs, &turn))
+      on_event (&turn, MAX (due, frame), user_data);
   }
 }
 

@@ -9,9 +9,14 @@
 
 typedef struct WoprMusic WoprMusic;
 
-/* `args` are as the cue's, and finite. `frame` is within the block being advanced. */
-typedef void (*WoprMusicEventFunc) (
-    const WoprCue *cue, const gdouble *args, guint64 frame, gpointer user_data);
+typedef struct {
+  const WoprEventSpec *spec;
+  gdouble args[WOPR_MAX_ARGS]; /* as the cue's, and finite */
+  gdouble length_s;            /* infinite if it has none */
+} WoprEventTurn;
+
+/* `frame` is within the block being advanced. */
+typedef void (*WoprMusicEventFunc) (const WoprEventTurn *turn, guint64 frame, gpointer user_data);
 
 typedef struct {
   const gdouble *params; /* as the design's */
@@ -44,10 +49,13 @@ void wopr_music_set_rate (WoprMusic *music, guint rate, guint block_frames);
 /* A param, the root or the tempo has changed. */
 void wopr_music_inputs_changed (WoprMusic *music);
 
-/* Runs the tick and the events that fall in the block that starts at `frame`. The first call may
- * be for any frame, and blocks may be left out: what was missed is not made up. */
-void wopr_music_advance (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs,
-    WoprMusicEventFunc on_event, gpointer user_data);
+/* The tempo counts its beats from 0 again. */
+void wopr_music_restart_beat (WoprMusic *music);
+
+/* Runs the tick and the events that fall before `end`, in the block that starts at `frame`. The
+ * first call may be for any frame, and blocks may be left out: what was missed is not made up. */
+void wopr_music_advance (WoprMusic *music, guint64 frame, guint64 end,
+    const WoprMusicInputs *inputs, WoprMusicEventFunc on_event, gpointer user_data);
 
 /* In place of that while the music is paused: layers on other buses still follow their inputs. */
 void wopr_music_hold (WoprMusic *music, guint64 frame, const WoprMusicInputs *inputs);

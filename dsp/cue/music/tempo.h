@@ -2,10 +2,12 @@
 #pragma once
 
 #include "dsp/core/units.h"
+#include "dsp/cue/design/design.h"
 
 typedef struct {
   gdouble bpm;
   gdouble since_s, since_beat; /* the last change */
+  guint meter;
 } WoprTempo;
 
 static inline gdouble
@@ -24,7 +26,16 @@ static inline void
 wopr_tempo_change (WoprTempo *tempo, gdouble time_s, gdouble bpm)
 {
   if (bpm != tempo->bpm)
-    *tempo = (WoprTempo){bpm, time_s, wopr_tempo_beat_at (tempo, time_s)};
+    *tempo = (WoprTempo){bpm, time_s, wopr_tempo_beat_at (tempo, time_s), tempo->meter};
+}
+
+/* Sets what expressions see of the beat. A beat that rounding left short still starts its bar. */
+static inline void
+wopr_world_set_beat (WoprWorld *world, const WoprTempo *tempo, gdouble beat)
+{
+  world->beat = beat;
+  world->tempo_bpm = tempo->bpm;
+  world->bar = floor (beat / tempo->meter + 1e-9);
 }
 
 /* The nearest frame. What is thousands of years away is WOPR_FRAME_NEVER. */

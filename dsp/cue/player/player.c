@@ -364,6 +364,7 @@ wopr_cue_player_seek (WoprCuePlayer *self, guint64 frame, GError **error)
   result = make_engine (self, error) ? find_end_now (self, error) : WOPR_CUE_FAILED;
   if (result != WOPR_CUE_OK)
     return result;
+  wopr_cue_queue_forget_section_actions (self->queue);
   wopr_cue_queue_submit_settings (self->queue, self->engine);
   submit_script_once (self);
   if (!wopr_engine_fast_forward (self->engine, frame))

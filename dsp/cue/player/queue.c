@@ -2,7 +2,8 @@
 
 #include "dsp/core/error.h"
 
-/* Actions with different fades are kept apart, unless this many commands are queued. */
+/* Actions with different fades, and those that set a section, are kept apart, unless this many
+ * commands are queued. */
 #define MAX_UNMERGED (2 * WOPR_ENGINE_MAX_WAITING)
 
 #define LOCKED(queue) \
@@ -54,6 +55,7 @@ wopr_cue_queue_clear (WoprCueQueue *queue)
     g_hash_table_unref (queue->mergeable[kind]);
   wopr_commands_free (&queue->changes.commands);
   wopr_command_free (queue->settings);
+  g_free (queue->section);
   g_hash_table_unref (queue->volumes);
   g_hash_table_unref (queue->pauses);
   g_mutex_clear (&queue->lock);
@@ -137,6 +139,16 @@ copy_bus_action (const WoprCommand *action, gdouble fade_s)
   return copy;
 }
 
+static WoprCommand *
+make_section_action (const gchar *name, gint when)
+{
+  WoprCommand *action = wopr_command_new (WOPR_COMMAND_SET_SECTION, WOPR_ORIGIN_ACTION, NULL);
+
+  action->section_name = g_strdup (name);
+  action->when = when;
+  return action;
+}
+
 /* For the engine that follows a seek. */
 static void
 remember_locked (WoprCueQueue *queue, const WoprCommand *action)
@@ -147,6 +159,9 @@ remember_locked (WoprCueQueue *queue, const WoprCommand *action)
 
   if (action->kind == WOPR_COMMAND_SET) {
     wopr_command_merge (queue->settings, action);
+  } else if (action->kind == WOPR_COMMAND_SET_SECTION) {
+    g_free (queue->section);
+    queue->section = g_strdup (action->section_name);
   } else if (control != WOPR_N_CONTROLS) {
     queue->controls[control] = action->volume;
     queue->has_queued_volume = TRUE;
@@ -173,7 +188,7 @@ wopr_cue_queue_merge (WoprCueQueue *queue, WoprCommand *command)
   remember_locked (queue, later);
   earlier = g_hash_table_lookup (mergeable, key);
   if (earlier != NULL &&
-      (wopr_commands_fade_alike (earlier, later) ||
+      ((later->kind != WOPR_COMMAND_SET_SECTION && wopr_commands_fade_alike (earlier, later)) ||
           queue->changes.commands.length >= MAX_UNMERGED)) {
     wopr_command_merge (earlier, later);
     g_queue_unlink (&queue->changes.commands, &earlier->link);
@@ -242,6 +257,25 @@ wopr_cue_queue_submit_settings (WoprCueQueue *queue, WoprEngine *engine)
   wopr_command_merge (copy, queue->settings);
   wopr_engine_submit (engine, copy);
   g_hash_table_foreach (queue->volumes, submit_bus_action, engine);
+  if (queue->section != NULL)
+    wopr_engine_submit (engine, make_section_action (queue->section, -1));
+}
+
+void
+wopr_cue_queue_forget_section_actions (WoprCueQueue *queue)
+{
+  LOCKED (queue);
+
+  g_hash_table_remove_all (queue->mergeable[WOPR_COMMAND_SET_SECTION]);
+  for (GList *link = queue->changes.commands.head, *next; link != NULL; link = next) {
+    WoprCommand *command = link->data;
+
+    next = link->next;
+    if (command->kind == WOPR_COMMAND_SET_SECTION && command->origin == WOPR_ORIGIN_ACTION) {
+      g_queue_unlink (&queue->changes.commands, link);
+      wopr_command_free (command);
+    }
+  }
 }
 
 void
@@ -294,6 +328,8 @@ wopr_cue_queue_flush (WoprCueQueue *queue)
       continue;
     if (command->kind == WOPR_COMMAND_SET)
       wopr_command_merge (unsent, command);
+    else if (command->kind == WOPR_COMMAND_SET_SECTION)
+      append_locked (queue, make_section_action (command->section_name, command->when));
     else if (wopr_command_is_for_bus (command) && command->kind != WOPR_COMMAND_STOP_BUS)
       append_locked (queue, copy_bus_action (command, command->fade_s));
   }
@@ -323,6 +359,7 @@ wopr_cue_queue_reset (WoprCueQueue *queue)
   wopr_commands_free (&commands);
   wopr_command_free (queue->settings);
   queue->settings = empty_settings ();
+  g_clear_pointer (&queue->section, g_free);
   g_hash_table_remove_all (queue->volumes);
   g_hash_table_remove_all (queue->pauses);
   settle_volumes_locked (queue);

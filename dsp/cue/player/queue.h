@@ -25,6 +25,7 @@ typedef struct {
   gboolean was_taken;
   WoprCommand *settings;             /* all that set-param has set, for after a seek */
   GHashTable *volumes, *pauses;      /* likewise: a bus's name → its last such action */
+  gchar *section;                    /* likewise: the last that set-section named, or NULL */
   gdouble controls[WOPR_N_CONTROLS]; /* as properties read them: with the volumes that are queued */
   gboolean has_queued_volume;
   gint64 last_sent_us; /* 0 until the first PLAYING */
@@ -55,7 +56,11 @@ void wopr_cue_queue_set_control (WoprCueQueue *queue, WoprControl control, gdoub
 /* Copies them all. For an engine that starts with them, they no longer count as changed. */
 void wopr_cue_queue_get_controls (WoprCueQueue *queue, gdouble *controls, gboolean is_starting);
 
-/* Gives a new engine the params and the buses' volumes that actions have set, or their pauses. */
+/* Before a seek: the section is among the settings, and must not start again after them. */
+void wopr_cue_queue_forget_section_actions (WoprCueQueue *queue);
+
+/* Gives a new engine the params, the section and the buses' volumes that actions have set, or their
+ * pauses. */
 void wopr_cue_queue_submit_settings (WoprCueQueue *queue, WoprEngine *engine);
 void wopr_cue_queue_submit_pauses (WoprCueQueue *queue, WoprEngine *engine);
 
@@ -68,7 +73,7 @@ WoprControl wopr_cue_find_volume_control (const gchar *bus);
 gfloat wopr_cue_queue_get_level (WoprCueQueue *queue, guint bus);
 WoprEngineStats wopr_cue_queue_get_stats (WoprCueQueue *queue);
 
-/* Forgets every command but the actions that set params, volumes and pauses. */
+/* Forgets every command but the actions that set params, sections, volumes and pauses. */
 void wopr_cue_queue_flush (WoprCueQueue *queue);
 
 /* Forgets everything but the controls. */

@@ -59,6 +59,7 @@ typedef struct {
       const WoprSample *sample;
       WoprStream *stream; /* if the sample needs one */
       gdouble speed;
+      gdouble loop_s; /* a stem's section: a sample of about this length loops */
     } bank;
   };
 } WoprVoiceSpec;

@@ -101,3 +101,13 @@ music:
   events:
     - {cue: all_keys, every: [2, 5], if: danger < 0.5, with: {stuff: jars}}
     - {cue: voices, beats: 4}
+  start: calm
+  sections:
+    calm:
+      tempo: 100
+      meter: 3
+      bars: 2
+      next: none
+      parts:
+        - {cue: all_keys, notes: "A4 [C5 E5] -", step: 0.5, swing: 0.2, with: {stuff: jars}, if: danger > 0, gain: 0.5, bus: cave}
+        - {bank: thud, smooth: 1}

@@ -9,6 +9,7 @@ sample_design = custom_target('sample-design',
 dsp_tests += {
   'design-limits': files('limits.c') + design_helpers,
   'design-mistakes': files('mistakes.c') + design_helpers,
+  'design-notes': files('notes.c') + design_helpers,
   'design-planner': files('planner.c') + design_helpers,
   'design-schema': files('schema.c') + design_helpers + [sample_design],
   'design-sections': files('sections.c') + design_helpers + [sample_design],

@@ -194,7 +194,7 @@ static gdouble
 now (const WoprExpr *expr)
 {
   return wopr_design_evaluate (
-      expr, &(WoprWorld){LIST (0.25, 2), 3.5, 7, 220}, NULL, &(gboolean){FALSE});
+      expr, &(WoprWorld){LIST (0.25, 2), 3.5, 7, .root_hz = 220}, NULL, &(gboolean){FALSE});
 }
 
 static const WoprExpr *

@@ -13,7 +13,7 @@ player_new (const gchar *text, guint64 seed, guint rate, guint block_frames)
       .design = design,
       .music = wopr_music_new (design, seed, rate, block_frames),
       .root_hz = design->mix.root_hz,
-      .tempo = {.bpm = design->mix.tempo_bpm},
+      .tempo = {.bpm = design->mix.tempo_bpm, .meter = WOPR_DEFAULT_METER},
       .rate = rate,
       .block_frames = block_frames,
       .level = 1,
@@ -63,10 +63,12 @@ player_set_rate (Player *player, guint rate, guint block_frames)
 }
 
 static void
-keep_event (const WoprCue *cue, const gdouble *args, guint64 frame, gpointer user_data)
+keep_event (const WoprEventTurn *turn, guint64 frame, gpointer user_data)
 {
   Player *self = user_data;
-  Played played = {cue->name, frame, (gdouble) frame / self->rate, cue->n_args > 0 ? args[0] : 0};
+  const WoprCue *cue = turn->spec->cue;
+  Played played = {
+      cue->name, frame, (gdouble) frame / self->rate, cue->n_args > 0 ? turn->args[0] : 0};
 
   g_assert_cmpuint (frame, >=, self->frame);
   g_assert_cmpuint (frame, <, self->frame + self->block_frames);
@@ -86,7 +88,8 @@ run_block (Player *self, gfloat *out)
   WoprMusicInputs inputs = {self->params, self->root_hz, &self->tempo, &work, 0};
   WoprBlock block = {0};
 
-  wopr_music_advance (self->music, self->frame, &inputs, keep_event, self);
+  wopr_music_advance (
+      self->music, self->frame, self->frame + self->block_frames, &inputs, keep_event, self);
   if (!self->skips || wopr_music_is_sounding (self->music))
     wopr_music_render (self->music, find_output,
         &(WoprLayerOutput){self->level != 0 ? &block : NULL, {self->level, self->level}, FALSE});

@@ -97,6 +97,15 @@ game_ask (Rig *rig, const gchar *action, const gchar *argument)
 }
 
 gboolean
+game_set_section (Rig *rig, const gchar *name, const gchar *when)
+{
+  gboolean known = FALSE;
+
+  g_signal_emit_by_name (rig->src, "set-section", name, when, &known);
+  return known;
+}
+
+gboolean
 game_send_event (Rig *rig, const gchar *fields)
 {
   return gst_pad_send_event (rig->pad,

@@ -28,6 +28,7 @@ guint game_play (Rig *rig, const gchar *name, const gchar *options);
 void game_update (Rig *rig, guint id, const gchar *options);
 gboolean game_set_param (Rig *rig, const gchar *name, gdouble value);
 gboolean game_ask (Rig *rig, const gchar *action, const gchar *argument);
+gboolean game_set_section (Rig *rig, const gchar *name, const gchar *when);
 gboolean game_send_event (Rig *rig, const gchar *fields);
 guint64 game_stat (Rig *rig, const gchar *name);
 
