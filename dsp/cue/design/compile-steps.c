@@ -122,12 +122,26 @@ compile_argument (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVa
   *expr = wopr_compile_word_variable (compiler, node);
   if (*expr != NULL)
     return TRUE;
-  if (is_frequency_for_note (compiler, node, arg))
+  if (is_frequency_for_note (compiler, node, arg)) {
+    g_array_append_vals (compiler->maybe_words, &(WoprMaybeWord){node->text, expr}, 1);
     return compile_number_for (compiler, node, arg, expr);
+  }
   if (!compile_word (compiler, node, arg->name, &word))
     return FALSE;
   *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (word));
   return TRUE;
+}
+
+void
+wopr_settle_maybe_words (WoprCompiler *compiler)
+{
+  for (guint i = 0; i < compiler->maybe_words->len; i++) {
+    const WoprMaybeWord *given = &g_array_index (compiler->maybe_words, WoprMaybeWord, i);
+    gint word = wopr_design_find_word (&compiler->store->design, given->text);
+
+    if (word >= 0)
+      *given->expr = wopr_compiler_keep (compiler, wopr_expr_new_number (word));
+  }
 }
 
 gboolean

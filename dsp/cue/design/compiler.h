@@ -31,6 +31,13 @@ typedef struct {
   gboolean takes_pan;
 } WoprDeclaration;
 
+/* A variable that `with` gives to an argument whose default is a note. It is a frequency, unless
+ * the design also has that word: a default such as b1 need not be meant as a note. */
+typedef struct {
+  const gchar *text;
+  const WoprExpr **expr;
+} WoprMaybeWord;
+
 typedef struct {
   WoprDesignStore *store;
   WoprBudget *budget;
@@ -44,6 +51,7 @@ typedef struct {
   guint retro_frames;    /* of its sfxr and ZzFX sounds so far */
   guint n_notes;         /* of its sections so far */
   GArray *declarations;  /* WoprDeclaration, by the recipe's index */
+  GArray *maybe_words;   /* WoprMaybeWord */
 
   const WoprDeclaration *current; /* whose steps are being read, if any */
   GArray *locals;                 /* by slot */
@@ -226,6 +234,9 @@ gboolean wopr_compile_cue_keys (
 gboolean wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *lets);
 gboolean wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node,
     const WoprRecipe *recipe, const WoprExpr *const **args);
+
+/* Once every word of the design is known. */
+void wopr_settle_maybe_words (WoprCompiler *compiler);
 gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSteps *steps);
 
 /* Adds the bank sound that a step such as {file: a.wav} stands for, and gives its index. */

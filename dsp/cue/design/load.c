@@ -71,6 +71,7 @@ compile_sections (WoprCompiler *compiler, const WoprYamlNode *root)
     if (!compile_body (compiler, &g_array_index (compiler->declarations, WoprDeclaration, i)))
       return FALSE;
   }
+  wopr_settle_maybe_words (compiler);
   return wopr_link_recipes (compiler);
 }
 
@@ -91,6 +92,7 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
   g_autoptr (GTree) usable = g_tree_new (wopr_compare_labels);
   g_autoptr (GTree) step_sounds = g_tree_new (wopr_compare_texts);
   g_autoptr (GArray) declarations = g_array_new (FALSE, FALSE, sizeof (WoprDeclaration));
+  g_autoptr (GArray) maybe_words = g_array_new (FALSE, FALSE, sizeof (WoprMaybeWord));
   WoprCompiler compiler = {.store = store,
       .budget = budget,
       .folder = folder,
@@ -99,7 +101,8 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
       .waves = waves,
       .usable = usable,
       .step_sounds = step_sounds,
-      .declarations = declarations};
+      .declarations = declarations,
+      .maybe_words = maybe_words};
 
   design->name = g_string_chunk_insert (store->names, wopr_yaml_root (yaml)->file);
   wopr_scope_init (&compiler);

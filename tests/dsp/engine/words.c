@@ -58,6 +58,10 @@ static const Pair pairs[] = {
     {"frequency-for-a-note",
         PLUCK ("C4") CUE ("", "{each: [A3, 500], use: p, with: {f: it}}, {use: p, with: {f: A5}}"),
         "a", PLUCK ("1") CUE ("", "{each: [220, 500, 880], use: p, with: {f: it}}"), "a"},
+    {"word-for-what-looks-like-a-note",
+        "params: {boss: 300}\ncues: {a: {steps: [{use: b, with: {floor_name: boss}}]},"
+        " b: {args: {floor_name: b1}, steps: [{if: floor_name == boss, tone: {freq: 500}}]}}",
+        "a", TONE ("freq: 500"), "a"},
     {"drone", "tables: {chord: [A2, A3]}\n" DRONE ("[C4, [\"chord[1]\", 0], 110Hz]"), "",
         "mix: {root: 440}\n" DRONE ("[-9, -12, -24]"), ""},
     {"own-names",
