@@ -18,9 +18,9 @@ HELP = ["Letter plays, Shift+letter stops, Space stops all, arrows page, Ctrl-C 
 CUES_PER_COLUMN = 13
 WHY_DROPPED = {
     "gap": "it last played less than its gap ago; see gap and mix.gap",
-    "voices": "too many cues are sounding; see mix.voices and priority",
+    "voices": "too many cues are sounding; see mix.voices, its bus's voices, and priority",
     "distance": "it is too far from the listener to be heard; see near",
-    "muted": "its bus is at volume 0",
+    "muted": "its bus has a gain or a volume of 0",
     "not-ready": "one of its bank sounds is still being made; try again",
     "invalid": "its steps pass a limit, or the new design has no such cue or argument",
     "cancelled": "it was stopped before it started",
