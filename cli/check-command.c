@@ -1,8 +1,10 @@
 #include "cli/check-command.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/check/errors.h"
+#include "cli/check/files.h"
 #include "cli/check/warnings.h"
 #include "dsp/text/number.h"
 #include "dsp/text/schema.h"
@@ -119,6 +121,8 @@ check_design (WoprReport *report, const WoprYaml *yaml, GString *list, GError **
   wopr_warn_of_gains (report, wopr_yaml_root (yaml));
   if (design == NULL)
     return FALSE;
+  if (!wopr_check_files (report, design))
+    return TRUE;
   recorder = wopr_recorder_new (design, 0, WOPR_CHECK_RATE, WOPR_STEREO, &refusal);
   if (recorder == NULL) {
     wopr_report_error (report, refusal);
@@ -149,7 +153,7 @@ check_file (const gchar *path, const Options *options)
   if (list->len > 0) {
     g_autofree gchar *printable = wopr_make_printable (path);
 
-    g_print ("Cues of %s\n%s", printable, list->str);
+    printf ("Cues of %s\n%s", printable, list->str);
   }
   return report.n_errors == 0 && !(options->is_strict && report.n_warnings > 0);
 }

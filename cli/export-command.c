@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "cli/output.h"
 #include "cli/recorder.h"
 #include "cli/wav.h"
 #include "dsp/core/error.h"
@@ -205,6 +206,22 @@ choose_paths (Job *job)
 }
 
 static gboolean
+plays_file (const WoprDesign *design, const gchar *path)
+{
+  for (guint i = 0; i < design->bank.n_sounds; i++) {
+    const WoprBankSound *sound = &design->bank.sounds[i];
+
+    for (guint variant = 0; sound->imports != NULL && variant < sound->variants; variant++) {
+      const WoprSoundFile *file = sound->imports[variant].file;
+
+      if (file != NULL && wopr_is_same_file (file->path, path))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean
 plan_files (Job *job, const WoprDesign *design, gboolean may_replace, GError **error)
 {
   gboolean takes_all = job->plays->len == 0;
@@ -216,12 +233,18 @@ plan_files (Job *job, const WoprDesign *design, gboolean may_replace, GError **e
   if (path_exists (job->folder) && !g_file_test (job->folder, G_FILE_TEST_IS_DIR))
     return refuse (error, "%s is not a folder", job->folder);
   choose_paths (job);
-  for (guint i = 0; !may_replace && i < job->paths->len; i++) {
-    if (path_exists (job->paths->pdata[i])) {
+  for (guint i = 0; i < job->paths->len; i++) {
+    const gchar *path = job->paths->pdata[i];
+
+    if (!path_exists (path))
+      continue;
+    if (plays_file (design, path))
       return refuse (error,
-          "%s exists, so nothing was written; name another folder, or add --force",
-          (const gchar *) job->paths->pdata[i]);
-    }
+          "%s is one of the design's own sounds, so nothing was written; name another folder",
+          path);
+    if (!may_replace)
+      return refuse (
+          error, "%s exists, so nothing was written; name another folder, or add --force", path);
   }
   return TRUE;
 }

@@ -1,6 +1,7 @@
 cli_sources = files(
   'check-command.c',
   'check/errors.c',
+  'check/files.c',
   'check/report.c',
   'check/warnings.c',
   'command.c',

@@ -42,29 +42,53 @@ wopr_recorder_free (WoprRecorder *self)
 static GPtrArray *
 make_commands (const WoprDesign *design, const WoprRecordRequest *request, GError **error)
 {
-  gint name_length = (gint) strcspn (request->play, ",");
   /* Held cues are released at a script's last command, and this one does nothing else. */
-  g_autofree gchar *script = g_strdup_printf ("%.*s,x=0,y=0%s; set,at=%s", name_length,
-      request->play, request->play + name_length, wopr_format_number (request->hold_s).text);
+  g_autofree gchar *script =
+      g_strdup_printf ("%s; set,at=%s", request->play, wopr_format_number (request->hold_s).text);
   g_autoptr (GError) cause = NULL;
   g_autoptr (GPtrArray) commands = wopr_script_parse (
       script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, &cause);
 
-  if (commands != NULL && wopr_script_bind (commands, design, &cause))
-    return g_steal_pointer (&commands);
-  /* Without its place, in a script that the user never saw. */
-  g_set_error_literal (error, cause->domain, cause->code, strchr (cause->message, ' ') + 1);
-  return NULL;
+  if (commands == NULL || !wopr_script_bind (commands, design, &cause)) {
+    /* Without its place, in a script that the user never saw. */
+    g_set_error_literal (error, cause->domain, cause->code, strchr (cause->message, ' ') + 1);
+    return NULL;
+  }
+  if (((WoprCommand *) commands->pdata[0])->kind != WOPR_COMMAND_PLAY) {
+    g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "it is a script's command, and not a cue");
+    return NULL;
+  }
+  return g_steal_pointer (&commands);
+}
+
+/* A position makes a stereo file mono, so a play gets one only to override its cue's. */
+static void
+centre (WoprCommand *play)
+{
+  WoprPlayParameters *given = &play->parameters;
+
+  if (!isnan (given->x) || !isnan (given->y))
+    return;
+  if (play->cue->has_position)
+    given->x = given->y = 0;
+  else if (isnan (given->pan))
+    given->pan = 0;
 }
 
 static void
-note_drop (const WoprNotification *notification, gpointer user_data)
+note_failure (const WoprNotification *notification, gpointer user_data)
 {
-  GError **drop = user_data;
+  GError **failure = user_data;
 
-  if (notification->kind == WOPR_NOTIFY_DROPPED && *drop == NULL) {
-    g_set_error (drop, WOPR_ERROR, WOPR_ERROR_INVALID, "it is dropped as \"%s\": %s",
-        notification->reason, notification->cause);
+  if (*failure != NULL)
+    return;
+  if (notification->kind == WOPR_NOTIFY_DROPPED) {
+    g_set_error (failure, WOPR_ERROR, WOPR_ERROR_INVALID, "it is dropped as \"%s\": %s%s%s",
+        notification->reason, notification->cause, notification->where != NULL ? ": " : "",
+        notification->where != NULL ? notification->where : "");
+  } else if (notification->kind == WOPR_NOTIFY_FILE) {
+    g_set_error (failure, WOPR_ERROR, WOPR_ERROR_INVALID, "in its sound file, %s: %s",
+        notification->name, notification->cause);
   }
 }
 
@@ -102,14 +126,15 @@ wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArr
   const WoprBankKey *key = wopr_bank_get_key (self->bank);
   g_autoptr (GPtrArray) commands = make_commands (key->design, request, error);
   WoprLayout layout = wopr_layout_ring (self->channels);
-  GError *drop = NULL;
+  GError *failure = NULL;
 
   if (commands == NULL)
     return FALSE;
+  centre (commands->pdata[0]);
 
   WoprInstance *instance = wopr_instance_new (self->bank);
   g_autoptr (WoprEngine) engine =
-      wopr_engine_new (instance, &(WoprEngineSetup){.notify = note_drop, .user_data = &drop});
+      wopr_engine_new (instance, &(WoprEngineSetup){.notify = note_failure, .user_data = &failure});
 
   if (request->take > 0)
     wopr_engine_set_seed (engine, wopr_hash (key->seed, request->take));
@@ -122,7 +147,7 @@ wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArr
   wopr_engine_flush (engine);
   for (guint i = 0; i < key->design->bank.n_sounds; i++)
     self->last_variants[i] = instance->last_variants[i];
-  if (drop != NULL)
-    g_propagate_error (error, drop);
-  return drop == NULL;
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
 }

@@ -25,6 +25,7 @@ WoprRecorder *wopr_recorder_new (
 void wopr_recorder_free (WoprRecorder *recorder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprRecorder, wopr_recorder_free)
 
-/* Fills `samples`, of interleaved floats, unless it is NULL. A play that is dropped is an error. */
+/* Fills `samples`, of interleaved floats, unless it is NULL. A play that is dropped is an error,
+ * and so is a sound file that cannot be read. */
 gboolean wopr_recorder_record (WoprRecorder *recorder, const WoprRecordRequest *request,
     GArray *samples, WoprRecording *recording, GError **error);

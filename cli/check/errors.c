@@ -39,17 +39,24 @@ mark_affected (Repairer *self, const WoprYamlNode *node)
     g_array_append_val (self->affected, place);
 }
 
-/* FALSE if the node has been patched before, or no patch suits it. */
+/* A square is the wave that takes every key. */
+static const gchar *
+choose_stand_in (const WoprYamlNode *key)
+{
+  return g_str_equal (key->text, "wave") ? "square" : "1";
+}
+
+/* FALSE if the node has been patched before, or no patch suits it. A key has no stand-in. */
 static gboolean
-patch (Repairer *self, const WoprYamlNode *node, gboolean is_key)
+patch (Repairer *self, const WoprYamlNode *node, const gchar *stand_in)
 {
   gboolean is_misspelt = self->suggestion != NULL && g_str_equal (node->text, self->unknown_name);
   gchar *text;
 
-  if (node->kind != WOPR_YAML_SCALAR || (is_key && !is_misspelt) ||
+  if (node->kind != WOPR_YAML_SCALAR || (stand_in == NULL && !is_misspelt) ||
       !g_hash_table_add (self->patched, (gpointer) node))
     return FALSE;
-  text = g_strdup (is_misspelt ? self->suggestion : "1");
+  text = g_strdup (is_misspelt ? self->suggestion : stand_in);
   g_ptr_array_add (self->blocks, text);
   ((WoprYamlNode *) node)->text = text;
   return TRUE;
@@ -88,29 +95,49 @@ remove_entry (Repairer *self, WoprYamlNode *parent, guint index)
   parent->n_items--;
 }
 
-/* Repairs the innermost entry at the error's place. FALSE if there is none. */
+typedef enum {
+  NOT_FOUND,
+  REPAIRED,
+  MUST_GO,
+} Outcome;
+
+/* Without one of these, the keys beside it would seem to be mistakes too. */
 static gboolean
-repair (Repairer *self, const WoprYamlNode *parent)
+gives_meaning (const WoprYamlNode *key)
+{
+  static const gchar *const keys[] = {
+      "bank", "each", "file", "repeat", "sfxr", "switch", "use", "zzfx", NULL};
+
+  return g_strv_contains (keys, key->text);
+}
+
+/* Repairs the innermost entry at the error's place. */
+static Outcome
+repair (Repairer *self, const WoprYamlNode *parent, gboolean is_root)
 {
   for (guint i = 0; i < parent->n_items; i++) {
     const WoprYamlNode *item = parent->items[i],
                        *key = parent->keys != NULL ? parent->keys[i] : item;
     gboolean is_at_item = wopr_places_equal (wopr_place_of (item), self->place);
+    Outcome outcome = repair (self, item, FALSE);
 
-    if (!repair (self, item)) {
+    if (outcome == NOT_FOUND) {
       if (!is_at_item && !wopr_places_equal (wopr_place_of (key), self->place))
         continue;
-      if (patch (self, is_at_item ? item : key, !is_at_item)) {
+      if (patch (self, is_at_item ? item : key, is_at_item ? choose_stand_in (key) : NULL)) {
         mark_affected (self, is_at_item ? item : key);
-        return TRUE;
+        return REPAIRED;
       }
-      remove_entry (self, (WoprYamlNode *) parent, i);
+      if (is_at_item && !is_root && gives_meaning (key))
+        return MUST_GO;
     }
+    if (outcome != REPAIRED)
+      remove_entry (self, (WoprYamlNode *) parent, i);
     mark_affected (self, key);
     mark_affected (self, item);
-    return TRUE;
+    return REPAIRED;
   }
-  return FALSE;
+  return NOT_FOUND;
 }
 
 static gchar *
@@ -138,7 +165,7 @@ handle_error (Repairer *self, WoprReport *report, const WoprYamlNode *root, cons
   self->unknown_name = unknown_name;
   self->suggestion = suggestion;
 
-  gboolean is_repaired = repair (self, root);
+  gboolean is_repaired = repair (self, root, TRUE) == REPAIRED;
 
   self->unknown_name = self->suggestion = NULL;
   /* What the whole file now lacks, such as any sound, may be what was taken out. */

@@ -1,5 +1,6 @@
 #include "cli/check/report.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* It keeps the search for a place short. */
@@ -62,13 +63,21 @@ wopr_report_parse (const WoprReport *report, const GError *error, WoprPlace *pla
 }
 
 void
-wopr_report_error (WoprReport *report, const GError *error)
+wopr_report_error_at (WoprReport *report, WoprPlace place, const gchar *text)
 {
-  Entry entry = {.severity = "error"};
+  Entry entry = {place, "error", g_strdup (text)};
 
-  entry.text = g_strdup (wopr_report_parse (report, error, &entry.place));
   g_array_append_val (report->entries, entry);
   report->n_errors++;
+}
+
+void
+wopr_report_error (WoprReport *report, const GError *error)
+{
+  WoprPlace place;
+  const gchar *text = wopr_report_parse (report, error, &place);
+
+  wopr_report_error_at (report, place, text);
 }
 
 void
@@ -108,6 +117,7 @@ wopr_report_print (WoprReport *report)
         entry->place.column, entry->severity, entry->text);
     g_autofree gchar *printable = wopr_make_printable (line);
 
-    g_print ("%s\n", printable);
+    /* g_print () would turn the path into question marks in the C locale, which CI often has. */
+    puts (printable);
   }
 }

@@ -22,6 +22,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WoprReport, wopr_report_clear)
 const gchar *wopr_report_parse (const WoprReport *report, const GError *error, WoprPlace *place);
 
 void wopr_report_error (WoprReport *report, const GError *error);
+void wopr_report_error_at (WoprReport *report, WoprPlace place, const gchar *text);
 
 /* A place gets only its first warning. */
 void wopr_report_warn (WoprReport *report, WoprPlace place, const gchar *format, ...)

@@ -1,8 +1,10 @@
 """gst-wopr check. A @ in a file marks where a message must point."""
 
+import os
 import re
 
 import pytest
+from damaged import write_damaged_flac
 from launch import BUILD, ROOT, run
 from pytest import approx
 
@@ -61,8 +63,25 @@ base: none
 properties: {level: @3, @drif: 0}
 partials: [[@-50, 1], @[60], [70, @much]]
 """, ["out of range", '"drift"', "more than 0", "two values", '"much"']),
+    ("""\
+buses: {ui: {lowpass: @50ms}}
+bank:
+  sounds:
+    theme: {file: @gone.ogg, loop: [4.2, 68.2], stream: true}
+cues:
+  a:
+    bus: @iu
+    steps:
+      - {file: @gone.wav, loop: true, gain: 2}
+      - {sfxr: @"https://sfxr.me/#zzz", send: 1}
+      - {bank: @thud, gain: 2}
+      - {bank: theme}
+      - {each: @nothing, at: it, tone: {freq: 100 * i}}
+      - tone: {wave: @pulse, duty: 0.2, freq: @0}
+""", ["a time", "gone.ogg", '"iu"', "gone.wav", "too short", '"thud"', '"nothing"', '"pulse"',
+      "freq is 0"]),
     ("@cuse: {a: {steps: [{tone: {freq: @0}}]}}\n", ['"cues"', "freq is 0"]),
-], ids=["design", "no-echoes", "aliases", "profile", "first-key"])
+], ids=["design", "no-echoes", "aliases", "profile", "sources", "first-key"])
 def test_every_mistake_is_reported_once_at_its_place(check, text, causes):
     assert_says(check(text, succeeds=False), text, "error", causes)
 
@@ -108,6 +127,19 @@ def test_each_file_is_checked_whatever_the_others_are(check, tmp_path):
     said = check("cues: 3", "missing.yaml", "broken.yaml", "big.yaml", succeeds=False)
     assert re.findall(r"^(.*):\d+:\d+: error: ", said, re.M) == [
         "my: game.yaml", "missing.yaml", "broken.yaml", "big.yaml"]
+
+
+def test_a_sound_file_that_is_damaged_in_the_middle_is_an_error(check, tmp_path):
+    write_damaged_flac(tmp_path / "bad.flac")
+    text = "bank: {sounds: {a: {file: @bad.flac, lazy: true}, b: {file: @bad.flac, stream: true}}}"
+    assert_says(check(text, succeeds=False), text, "error", ["damaged"] * 2)
+
+
+def test_a_path_keeps_its_letters_in_the_c_locale(tmp_path):
+    (tmp_path / "café.yaml").write_text("cues: 3")
+    said = run(BUILD / "cli/gst-wopr", "check", "café.yaml", cwd=tmp_path, succeeds=False,
+               env={**os.environ, "LC_ALL": "C"})
+    assert said.startswith("café.yaml:1:7: error: ")
 
 
 def test_it_stops_at_a_hundred_errors(check):

@@ -5,6 +5,7 @@ import wave
 import numpy as np
 import pytest
 import yaml
+from damaged import write_damaged_flac
 from launch import BUILD, ROOT, render, run
 from pytest import approx
 
@@ -111,6 +112,38 @@ def test_a_design_finds_its_files_from_any_folder(export, tmp_path):
     assert np.abs(again[:7000] - beep[:7000]).max() < 2**-14
 
 
+def test_a_stereo_file_stays_stereo_unless_its_cue_has_a_position(export, tmp_path):
+    export(f"cues: {{left: {{{BEEP}}}}}", "./", "--cue", "left,pan=-1")
+    step = "gain: 1, steps: [{file: 'left,pan=-1.wav'}]"
+    export(f"cues: {{wide: {{{step}}}, panned: {{pan: 1, {step}}}, far: {{x: 9000, {step}}}}}",
+           "out")
+    source = read(tmp_path / "left,pan=-1.wav")[0].max(axis=0)
+    wide, panned, far = (
+        read(tmp_path / f"out/{cue}.wav")[0].max(axis=0) for cue in ("wide", "panned", "far"))
+    assert source[0] > 0.3 and source[1] == 0
+    assert wide == approx(source, abs=1e-4) and panned == approx(source, abs=1e-4)
+    assert far[0] == far[1] > 0.1
+
+
+def test_the_tail_of_a_bus_reverb_is_kept(export, tmp_path):
+    export(f"buses: {{cave: {{reverb: {{decay: 3}}}}}}\ncues: {{a: {{bus: cave, {BEEP}}}}}", "out",
+           "--hold", "0.1")
+    assert 2 < seconds(tmp_path / "out/a.wav") < 4
+
+
+def test_a_file_that_the_design_plays_is_never_replaced(export, tmp_path):
+    export(f"cues: {{beep: {{{BEEP}}}}}", "./")
+    recording = (tmp_path / "beep.wav").read_bytes()
+    said = export("cues: {beep: {steps: [{file: beep.wav}]}}", ".", "--force", succeeds=False)
+    assert "own sounds" in said and (tmp_path / "beep.wav").read_bytes() == recording
+
+
+def test_a_damaged_file_is_reported_and_not_written_in_part(export, tmp_path):
+    write_damaged_flac(tmp_path / "bad.flac")
+    said = export("cues: {a: {steps: [{file: bad.flac, stream: true}]}}", "out", succeeds=False)
+    assert "bad.flac: it is cut short or damaged" in said and not (tmp_path / "out").exists()
+
+
 def test_dev_export_runs_it_in_the_current_folder(tmp_path):
     run(ROOT / "dev", "export", "out/", "--cue", "coin", cwd=tmp_path)
     assert names(tmp_path / "out") == {"coin.wav"}
@@ -171,6 +204,7 @@ def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(expor
     (None, ["--bits", "20"], "neither 16 nor 24"),
     (f"cues: {{beep: {{{BEEP}}}}}", ["my game.yaml"], "is not a folder"),
     (None, ["--cue", "con"], "coin"),
+    (None, ["--cue", "stop"], "not a cue"),
     (None, ["--cue", "../coin"], "is not a cue"),
     (None, ["--rate", "44.1"], "whole number from 8000"),
     (None, ["--hold", "nan"], "number from 0.01"),

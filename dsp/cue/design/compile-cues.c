@@ -62,6 +62,8 @@ wopr_compile_cue_keys (WoprCompiler *compiler, const WoprYamlNode *body, WoprRec
     return FALSE;
   keys->formulas = wopr_keep_formulas (compiler, formulas);
   recipe->keys = keys;
+  compiler->current->cue->has_position =
+      wopr_yaml_get (body, "x") != NULL || wopr_yaml_get (body, "y") != NULL;
   compiler->current->cue->position_varies = moves_position (keys->formulas);
   return wopr_check_order (
              compiler, wopr_yaml_get (body, "near"), "near", values->near, values->far, FALSE) &&

@@ -117,6 +117,7 @@ typedef struct {
   guint n_args;
   gboolean soft_clip, priority, held;
   gboolean is_virtual;      /* it keeps its time while it cannot be heard, as a held cue does */
+  gboolean has_position;    /* it has an x or a y */
   gboolean position_varies; /* its x, y or near is an expression */
   guint bus, event_bus;     /* the second is for when the music plays it */
   guint polyphony;          /* 0 is no limit */
