@@ -120,6 +120,18 @@ read_pulse (
       read_pulse_gains (profile, gains, pulse, error);
 }
 
+/* As with pulses, the product of two that move as one would add power. */
+static gboolean
+check_shared_gust (const WoprYamlNode *node, const WoprHumNoiseSpec *noise, const WoprHumGust *gust,
+    GError **error)
+{
+  for (const WoprHumGust *other = noise->gusts; gust->is_shared && other < gust; other++)
+    if (other->is_shared && other->time_s == gust->time_s)
+      return wopr_yaml_fail (
+          node, error, "the noise has a shared gust with this time already; join the two into one");
+  return TRUE;
+}
+
 static gboolean
 read_gust (
     WoprHumProfile *profile, const WoprYamlNode *node, WoprHumNoiseSpec *noise, GError **error)
@@ -134,7 +146,8 @@ read_gust (
       wopr_hum_read_key (node, "level", WOPR_UNIT_DB, 0, MAX_GUST_DB, &gust->level_db, error) &&
       wopr_hum_read_key (
           node, "pitch", WOPR_UNIT_NONE, 0, MAX_GUST_OCTAVES, &gust->pitch_octaves, error) &&
-      wopr_yaml_read_boolean (wopr_yaml_get (node, "shared"), "shared", &gust->is_shared, error);
+      wopr_yaml_read_boolean (wopr_yaml_get (node, "shared"), "shared", &gust->is_shared, error) &&
+      check_shared_gust (node, noise, gust, error);
 }
 
 /* One, or a list of them. */

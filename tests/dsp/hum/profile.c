@@ -49,6 +49,8 @@ test_each_mistake_gives_its_place_and_cause (void)
       {"properties: {burst_rate: 3, burst-rate: 4}", "p.yaml:1:29: *\"burst-rate\" is repeated*"},
       {"{base: fan, noise: [{" SPECTRUM ", pulse: [&p {cycle: shaft, gains: [1]}, *p]}]}",
           "p.yaml:1:69: *\"shaft\" already*"},
+      {"noise: [{" SPECTRUM ", gust: [&g {level: 3, shared: true}, *g]}]",
+          "p.yaml:1:*: *shared gust with this time already*"},
       {"tone_level: 99", "p.yaml:1:13: tone_level is 99*"},
       {"cycles: {a: {}}", "p.yaml:1:10: cycle \"a\" has no freq*"},
       {"cycles: {a: {freq: 0}}", "p.yaml:1:20: freq is 0*"},
