@@ -127,10 +127,9 @@ build (Decoder *self, const gchar *path, guint rate, GError **error)
 {
   g_autofree gchar *description =
       g_strdup_printf ("filesrc name=file ! decodebin name=decode  audioconvert name=convert"
-                       " ! audio/x-raw,format=" GST_AUDIO_NE (
-                           F32) ",layout=interleaved ! audioresample quality=6"
-                                " ! audio/x-raw,rate=%u ! fakesink name=sink signal-handoffs=true",
-          rate);
+                       " ! audio/x-raw,format=%s,layout=interleaved ! audioresample quality=6"
+                       " ! audio/x-raw,rate=%u ! fakesink name=sink signal-handoffs=true",
+          GST_AUDIO_NE (F32), rate);
   g_autoptr (GstElement) file = NULL;
   g_autoptr (GstElement) decode = NULL;
   g_autoptr (GstElement) sink = NULL;

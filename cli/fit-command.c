@@ -7,7 +7,6 @@
 #include "cli/fit/plot.h"
 #include "cli/output.h"
 #include "cli/recording.h"
-#include "dsp/core/error.h"
 
 #define MAX_NAME_CHARACTERS 60
 
@@ -62,13 +61,13 @@ find_misuse (const Options *options)
 
   if (options->recordings == NULL || options->recordings[1] != NULL)
     return "give one recording to fit";
-  if (options->profile == NULL || *options->profile == '\0')
+  if (options->profile == NULL || *options->profile == '\0' || g_str_equal (options->profile, "-"))
     return "name the profile to write, with -o PROFILE";
-  if (plot != NULL && *plot == '\0')
-    return "--plot needs a file's name";
+  if (plot != NULL && !g_pattern_match_simple ("*.svg", plot))
+    return "the plot is an SVG, so its name must end in .svg";
   if (!(options->start_s >= 0 && isfinite (options->start_s)))
     return "--start must be 0 or more seconds";
-  if (!(options->length_s > 0))
+  if (!(options->length_s >= WOPR_FIT_MIN_S))
     return "--length must be " G_STRINGIFY (WOPR_FIT_MIN_S) " or more seconds";
   if (wopr_is_same_file (*options->recordings, options->profile) ||
       (plot != NULL &&
@@ -78,18 +77,26 @@ find_misuse (const Options *options)
   return NULL;
 }
 
-/* The file's name without its folder and extension, in characters that YAML and XML can hold. */
+/* Whether a line of YAML and of XML can hold it. */
+static gboolean
+is_text (gunichar character)
+{
+  return !g_unichar_iscntrl (character) && character != 0x2028 && character != 0x2029 &&
+      character != 0xfeff && (character & 0xfffe) != 0xfffe;
+}
+
+/* The file's name without its folder and extension. */
 static gchar *
 name_of (const gchar *path)
 {
-  g_autofree gchar *base = g_path_get_basename (path), *printable = wopr_make_printable (base);
-  const gchar *at = printable, *dot = strrchr (printable + 1, '.');
+  g_autofree gchar *base = g_path_get_basename (path), *valid = g_utf8_make_valid (base, -1);
+  const gchar *at = valid, *dot = strrchr (valid + 1, '.');
   GString *name = g_string_new (NULL);
 
   for (guint n = 0; *at != '\0' && at != dot && n < MAX_NAME_CHARACTERS; n++) {
     gunichar character = g_utf8_get_char (at);
 
-    g_string_append_unichar (name, (character & 0xfffe) == 0xfffe ? '?' : character);
+    g_string_append_unichar (name, is_text (character) ? character : '?');
     at = g_utf8_next_char (at);
   }
   return g_string_free (name, FALSE);
@@ -102,6 +109,9 @@ print_warnings (const gchar *path, const WoprFit *fit, const WoprExcerpt *excerp
     wopr_say ("warning: %s is not steady, and a profile is; --start and --length can pick a steady"
               " part",
         path);
+  if (fit->peak > 1)
+    wopr_say ("warning: at the level of %s the profile clips; lower its level by %.0f dB", path,
+        ceil (20 * log10 (fit->peak)));
   if (fit->is_one_sided)
     wopr_say ("warning: %s has sound in only one channel, so it was fitted as mono", path);
 }

@@ -4,11 +4,10 @@
 #include <glib/gstdio.h>
 
 static gboolean
-fail (gint code, GError **error)
+fail (gint code, const gchar *message, GError **error)
 {
   g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code), "%s%s",
-      code == EEXIST ? "already exists; use --force to replace it" : "cannot write it: ",
-      code == EEXIST ? "" : g_strerror (code));
+      message != NULL ? message : "cannot write it: ", message != NULL ? "" : g_strerror (code));
   return FALSE;
 }
 
@@ -19,22 +18,24 @@ wopr_output_check (const gchar *path, gboolean may_replace, GError **error)
   GStatBuf status;
 
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
-    return fail (EISDIR, error);
-  if (g_lstat (path, &status) == 0)
-    return may_replace || fail (EEXIST, error);
-  return g_access (folder, W_OK) == 0 || fail (errno, error);
+    return fail (EISDIR, NULL, error);
+  if (g_lstat (path, &status) != 0) {
+    if (errno != ENOENT)
+      return fail (errno, NULL, error);
+  } else if (!S_ISREG (status.st_mode)) {
+    /* A new file would take its place. */
+    return fail (EINVAL, "is a link, a pipe or a device; name an ordinary file", error);
+  } else if (!may_replace) {
+    return fail (EEXIST, "already exists; use --force to replace it", error);
+  }
+  return g_access (folder, W_OK) == 0 || fail (errno, NULL, error);
 }
 
 gboolean
 wopr_output_write (const gchar *path, const gchar *text, gboolean may_replace, GError **error)
 {
-  FILE *file = g_fopen (path, may_replace ? "w" : "wx");
-  gboolean is_written;
-
-  if (file == NULL)
-    return fail (errno, error);
-  is_written = fputs (text, file) != EOF;
-  return (fclose (file) == 0 && is_written) || fail (errno, error);
+  return wopr_output_check (path, may_replace, error) &&
+      g_file_set_contents (path, text, -1, error);
 }
 
 gboolean

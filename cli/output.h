@@ -6,6 +6,7 @@
 /* Refuses, before the work is done, what wopr_output_write () would be likely to. */
 gboolean wopr_output_check (const gchar *path, gboolean may_replace, GError **error);
 
+/* A failure leaves the old file whole, and no part of the new one. */
 gboolean wopr_output_write (
     const gchar *path, const gchar *text, gboolean may_replace, GError **error);
 

@@ -48,13 +48,20 @@ wopr_clip_windows (const WoprClip *clip)
 gdouble
 wopr_clip_power (const WoprClip *clip, guint channel)
 {
-  gdouble sum = 0, squares = 0, n = MAX (clip->n_frames, 1);
+  gdouble squares = 0;
 
-  for (gsize i = 0; i < clip->n_frames; i++) {
-    gdouble sample = clip->samples[WOPR_STEREO * i + channel];
+  for (gsize i = channel; i < WOPR_STEREO * clip->n_frames; i += WOPR_STEREO)
+    squares += (gdouble) clip->samples[i] * clip->samples[i];
+  return squares / (gdouble) MAX (clip->n_frames, 1);
+}
 
-    sum += sample;
-    squares += sample * sample;
-  }
-  return fmax (squares / n - pow (sum / n, 2), 0);
+void
+wopr_clip_remove_offset (WoprClip *clip)
+{
+  gdouble sums[WOPR_STEREO] = {0};
+
+  for (gsize i = 0; i < WOPR_STEREO * clip->n_frames; i++)
+    sums[i % WOPR_STEREO] += clip->samples[i];
+  for (gsize i = 0; i < WOPR_STEREO * clip->n_frames; i++)
+    clip->samples[i] -= (gfloat) (sums[i % WOPR_STEREO] / (gdouble) clip->n_frames);
 }

@@ -30,8 +30,10 @@ gboolean wopr_clip_is_usable (const WoprClip *clip, WoprSpan span);
 /* The first frames, as gsize, of usable windows that overlap by half. */
 GArray *wopr_clip_windows (const WoprClip *clip);
 
-/* The mean square of a channel, about its mean. */
+/* The mean square of a channel. */
 gdouble wopr_clip_power (const WoprClip *clip, guint channel);
+
+void wopr_clip_remove_offset (WoprClip *clip);
 
 static inline gdouble
 wopr_clip_seconds (const WoprClip *clip)

@@ -29,3 +29,14 @@ gdouble *wopr_envelopes_spectrum (const WoprEnvelopes *self, guint band, guint w
 
 /* The share of a fluctuation's amplitude that an envelope keeps. */
 gdouble wopr_envelope_response (gdouble freq_hz);
+
+/* Takes a pulse's gain out of one sample. Pulses multiply, so the next is looked for in the rest.
+ */
+static inline void
+wopr_envelopes_divide (WoprEnvelopes *self, guint band, gsize index, gdouble gain)
+{
+  gfloat *sample = &self->bands[band][index];
+
+  if (self->is_known[index])
+    *sample = (gfloat) ((*sample + 1 - gain) / fmax (gain, 0.5));
+}

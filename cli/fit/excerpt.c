@@ -54,12 +54,10 @@ static void
 restore_level (WoprExcerpts *self)
 {
   WoprClip *clip = self->filling;
-  gdouble energy = G_MINDOUBLE;
-  gfloat gain;
+  gdouble power = (wopr_clip_power (clip, 0) + wopr_clip_power (clip, 1)) / WOPR_STEREO;
+  gfloat gain = (gfloat) fmin (
+      sqrt (self->energy / (power * (gdouble) clip->n_frames + G_MINDOUBLE)), MAX_GAIN);
 
-  for (gsize i = 0; i < WOPR_STEREO * clip->n_frames; i++)
-    energy += wopr_square (clip->samples[i]) / WOPR_STEREO;
-  gain = (gfloat) fmin (sqrt (self->energy / energy), MAX_GAIN);
   for (gsize i = 0; i < WOPR_STEREO * clip->n_frames; i++)
     clip->samples[i] *= gain;
   self->energy = 0;

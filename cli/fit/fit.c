@@ -52,6 +52,7 @@ prepare (WoprFit *self, WoprClip *clip, GError **error)
         wopr_clip_seconds (clip), WOPR_FIT_MIN_S);
     return FALSE;
   }
+  wopr_clip_remove_offset (clip);
   self->is_one_sided = fill_empty_channel (clip);
   self->steadiness = wopr_leave_out_disturbances (clip);
   self->recorded = wopr_spectrum_new (clip);
@@ -106,8 +107,8 @@ static gboolean
 correct_and_compare (WoprFit *self, const WoprClip *clip, const gchar *name, GError **error)
 {
   g_autoptr (WoprClip) out = wopr_clip_new (RENDER_FRAMES);
-  WoprTexture recorded = wopr_texture_measure (clip), rendered;
-  gboolean is_settled = FALSE;
+  WoprTexture recorded = wopr_texture_measure (clip), rendered, plain;
+  gboolean is_settled = FALSE, has_gusts = FALSE;
 
   for (guint n_corrections = 0;; n_corrections++) {
     if (!render (self, name, out, error))
@@ -116,9 +117,15 @@ correct_and_compare (WoprFit *self, const WoprClip *clip, const gchar *name, GEr
     if (is_settled || n_corrections == MAX_CORRECTIONS)
       break;
     /* Gusts would take up what the shimmer should, so it goes first. */
-    if (n_corrections > 0 || !wopr_fit_shimmer (self->model, &recorded, &rendered))
-      is_settled = !wopr_fit_gusts (self->model, &recorded, &rendered);
+    if (n_corrections == 0 && wopr_fit_shimmer (self->model, &recorded, &rendered))
+      continue;
+    if (!has_gusts)
+      plain = rendered;
+    has_gusts = wopr_fit_gusts (self->model, &recorded, &rendered, &plain);
+    is_settled = !has_gusts;
   }
+  for (gsize i = 0; i < WOPR_STEREO * out->n_frames; i++)
+    self->peak = MAX (self->peak, fabsf (out->samples[i]));
   self->rendered = wopr_spectrum_new (out);
   self->likeness = wopr_likeness_measure (self->recorded, self->rendered, &recorded, &rendered);
   if (self->likeness.texture_db > UNSTEADY_TEXTURE_DB)

@@ -12,6 +12,7 @@ typedef struct {
   WoprSpectrum *recorded, *rendered;
   WoprSteadiness steadiness;
   WoprLikeness likeness;
+  gdouble peak;          /* of the render; full scale is 1 */
   gboolean is_one_sided; /* a channel was all but silent, and the other stood for both */
 } WoprFit;
 

@@ -18,6 +18,7 @@
 #define MAX_IMPULSES_PER_S 20000.0
 
 #define N_SWEEPS 30
+#define MAX_SCALE 8.0
 
 /* A slower change may as well be the microphone moving. */
 #define MIN_GUSTS_RECORDED 8
@@ -119,9 +120,37 @@ set_costs (Problem *problem, const WoprFitModel *model, guint own_band)
           problem->costs[time] = MIN_SHARED_GAIN;
 }
 
+/* What the layer's gusts, impulses and deepening add, going by the columns. */
+static gdouble
+predict (const Problem *problem, const WoprFitLayer *layer, guint octave)
+{
+  gdouble variance = problem->columns[DEEPENING][octave] * layer->deepening;
+
+  if (layer->impulses_per_s > 0)
+    variance += problem->columns[IMPULSES][octave] / layer->impulses_per_s;
+  for (const WoprFitGust *gust = layer->gusts; gust < layer->gusts + layer->n_gusts; gust++)
+    for (guint time = 0; time < N_TIMES; time++)
+      if (times_s[time] == gust->time_s)
+        variance += problem->columns[time][octave] * wopr_wander_variance (gust->level_db);
+  return variance;
+}
+
+/* A deep gust does more than the linear model says. Unless the columns are scaled to what the
+ * render shows, the excess would be put down to the rest of the sound, and the gust dropped. */
+static void
+calibrate (Problem *problem, const WoprFitLayer *layer, guint octave, gdouble plain)
+{
+  gdouble predicted = predict (problem, layer, octave), ours = problem->rendered[octave];
+  gdouble scale = predicted > plain ? CLAMP ((ours - plain) / predicted, 1, MAX_SCALE) : 1;
+
+  for (guint i = 0; i < N_CANDIDATES; i++)
+    problem->columns[i][octave] *= scale;
+  problem->wanted[octave] = problem->recorded[octave] - ours + scale * predicted;
+}
+
 static Problem
-pose (
-    const WoprFitModel *model, guint band, const WoprTexture *recorded, const WoprTexture *rendered)
+pose (const WoprFitModel *model, guint band, const WoprTexture *recorded,
+    const WoprTexture *rendered, const WoprTexture *plain)
 {
   const WoprFitLayer *layer = &model->layers[band];
   gdouble share = wopr_fit_noise_share (model, band);
@@ -130,20 +159,14 @@ pose (
   set_costs (&problem, model, band);
   set_limits (&problem, band, share, recorded->seconds);
   for (guint octave = 0; octave < WOPR_TEXTURE_OCTAVES; octave++) {
-    gdouble theirs = recorded->variance[band][octave], ours = rendered->variance[band][octave];
+    gdouble least = fmin (problem.recorded[octave], problem.rendered[octave]);
 
     problem.weights[octave] = wopr_texture_weight (recorded, rendered, band, octave);
-    problem.wanted[octave] = theirs - ours;
-    for (const WoprFitGust *gust = layer->gusts; gust < layer->gusts + layer->n_gusts; gust++)
-      problem.wanted[octave] += wopr_wander_variance (gust->level_db) *
-          effect (gust->time_s, octave, share, fmin (theirs, ours));
     problem.columns[IMPULSES][octave] = effect_of_impulses (octave, share);
     problem.columns[DEEPENING][octave] = share * share * effect_of_deepening (model, layer, octave);
-    problem.wanted[octave] += problem.columns[DEEPENING][octave] * layer->deepening;
-    if (layer->impulses_per_s > 0)
-      problem.wanted[octave] += problem.columns[IMPULSES][octave] / layer->impulses_per_s;
     for (guint time = 0; time < N_TIMES; time++)
-      problem.columns[time][octave] = effect (times_s[time], octave, share, fmin (theirs, ours));
+      problem.columns[time][octave] = effect (times_s[time], octave, share, least);
+    calibrate (&problem, layer, octave, plain->variance[band][octave]);
   }
   return problem;
 }
@@ -229,7 +252,8 @@ apply (const Solution *solution, WoprFitLayer *layer)
 }
 
 gboolean
-wopr_fit_gusts (WoprFitModel *model, const WoprTexture *recorded, const WoprTexture *rendered)
+wopr_fit_gusts (WoprFitModel *model, const WoprTexture *recorded, const WoprTexture *rendered,
+    const WoprTexture *plain)
 {
   gboolean has_any = FALSE;
 
@@ -240,7 +264,7 @@ wopr_fit_gusts (WoprFitModel *model, const WoprTexture *recorded, const WoprText
 
     if (layer->points->len == 0)
       continue;
-    problem = pose (model, band, recorded, rendered);
+    problem = pose (model, band, recorded, rendered, plain);
     solution = choose (&problem);
     apply (&solution, layer);
     has_any |= solution.n > 0;

@@ -3,6 +3,7 @@
 
 #include "cli/fit/texture.h"
 
-/* One correction. `rendered` is of the model as it is. Returns whether any noise needs some. */
-gboolean wopr_fit_gusts (
-    WoprFitModel *model, const WoprTexture *recorded, const WoprTexture *rendered);
+/* One correction. `rendered` is of the model as it is, and `plain` of it before the first.
+ * Returns whether any noise needs some. */
+gboolean wopr_fit_gusts (WoprFitModel *model, const WoprTexture *recorded,
+    const WoprTexture *rendered, const WoprTexture *plain);

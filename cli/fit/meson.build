@@ -17,6 +17,7 @@ cli_sources += files(
   'pulses.c',
   'series.c',
   'shimmer.c',
+  'slow-pulse.c',
   'spectrum.c',
   'steady.c',
   'stereo.c',

@@ -1,5 +1,8 @@
 #include "cli/fit/model.h"
 
+/* Noise with less of its band's power is masked by the tones. */
+#define MIN_NOISE_SHARE 0.003
+
 const guint wopr_fit_edges_hz[WOPR_FIT_BANDS + 1] = {
     WOPR_FIT_LOW_HZ, 250, 1000, 4000, WOPR_FIT_HIGH_HZ};
 
@@ -58,4 +61,13 @@ gdouble
 wopr_fit_noise_share (const WoprFitModel *self, guint band)
 {
   return self->layers[band].power / (wopr_fit_band_power (self, band) + G_MINDOUBLE);
+}
+
+gboolean
+wopr_fit_can_pulse (const WoprFitModel *self, guint band)
+{
+  const WoprFitLayer *layer = &self->layers[band];
+
+  return wopr_fit_noise_share (self, band) > MIN_NOISE_SHARE &&
+      layer->n_pulses < WOPR_FIT_MAX_PULSES;
 }

@@ -72,3 +72,6 @@ gdouble wopr_fit_total_power (const WoprFitModel *self);
 
 /* Of a band's power; 0 if it has no noise. */
 gdouble wopr_fit_noise_share (const WoprFitModel *self, guint band);
+
+/* Whether a band's noise is heard, and has room for another pulse. */
+gboolean wopr_fit_can_pulse (const WoprFitModel *self, guint band);

@@ -30,12 +30,6 @@ wopr_quantile (const gdouble *values, gsize n, gdouble share)
   return sorted[lround (share * (gdouble) (n - 1))];
 }
 
-static gdouble
-mirrored (const gdouble *values, gint n, gint index)
-{
-  return values[index < n ? ABS (index) : 2 * (n - 1) - index];
-}
-
 static void
 replace_sorted (gdouble *sorted, gint n, gdouble leaving, gdouble entering)
 {
@@ -50,22 +44,18 @@ replace_sorted (gdouble *sorted, gint n, gdouble leaving, gdouble entering)
   sorted[at] = entering;
 }
 
-gdouble *
-wopr_running_median (const gdouble *values, gint n, gint reach)
+void
+wopr_running_median (const gdouble *values, gint n, gint reach, gdouble *medians)
 {
   gint length = 2 * reach + 1;
-  g_autofree gdouble *sorted = g_new0 (gdouble, length);
-  gdouble *medians = g_new (gdouble, n);
+  g_autofree gdouble *sorted = memcpy (g_new (gdouble, length), values, length * sizeof (gdouble));
 
-  for (gint i = 0; i < length; i++)
-    sorted[i] = mirrored (values, n, i - reach);
   qsort (sorted, length, sizeof (gdouble), compare_doubles);
   for (gint i = 0; i < n; i++) {
-    medians[i] = sorted[reach];
-    replace_sorted (
-        sorted, length, mirrored (values, n, i - reach), mirrored (values, n, i + reach + 1));
+    if (i > reach && i + reach < n)
+      replace_sorted (sorted, length, values[i - reach - 1], values[i + reach]);
+    medians[i] = i < reach ? wopr_quantile (values, 2 * i + 1, 0.5) : sorted[reach];
   }
-  return medians;
 }
 
 /* Wilson and Hilferty's approximation to the quantiles of chi-squared. The 4.3 sigmas of one in

@@ -34,8 +34,9 @@ gdouble wopr_sum (const gdouble *values, gsize from, gsize to);
 /* The value that `share` of the values lie under. There must be at least one. */
 gdouble wopr_quantile (const gdouble *values, gsize n, gdouble share);
 
-/* The median of the values within `reach` of each, which are mirrored at the ends. */
-gdouble *wopr_running_median (const gdouble *values, gint n, gint reach);
+/* The median of the values within `reach` of each. Near the start the reach shrinks on both sides,
+ * so that the top of a slope is not taken for a peak. `n` is over twice the reach. */
+void wopr_running_median (const gdouble *values, gint n, gint reach, gdouble *medians);
 
 /* The ratio to its median that a bin of noise, averaged over so many spectra, passes about once in
  * 100,000 bins. */

@@ -4,6 +4,7 @@
 #include "cli/fit/numbers.h"
 #include "cli/fit/peaks.h"
 #include "cli/fit/series.h"
+#include "cli/fit/slow-pulse.h"
 #include "cli/fit/track.h"
 
 #define MAX_ATTEMPTS 3
@@ -25,9 +26,6 @@
 /* A level that varies by under 3% is heard as steady. */
 #define MIN_VARIANCE 0.001
 
-/* Noise with less of its band's power is masked by the tones. */
-#define MIN_NOISE_SHARE 0.003
-
 /* A pulse widens a layer's spectrum by its highest harmonic. */
 static const gdouble highest_hz[WOPR_FIT_BANDS] = {16, 250, 500, 500};
 
@@ -35,7 +33,7 @@ typedef struct {
   WoprFitModel *model;
   const WoprClip *clip;
   WoprEnvelopes *envelopes; /* of the noise, less the pulses found so far */
-  GPtrArray *tracks;
+  const GPtrArray *tracks;
   GArray *tried_hz;
 } Search;
 
@@ -44,15 +42,6 @@ typedef struct {
   double complex harmonics[MAX_HARMONICS + 1];
   gdouble evidence; /* of the surest */
 } Shape;
-
-static gboolean
-can_pulse (const WoprFitModel *model, guint band)
-{
-  const WoprFitLayer *layer = &model->layers[band];
-
-  return wopr_fit_noise_share (model, band) > MIN_NOISE_SHARE &&
-      layer->n_pulses < WOPR_FIT_MAX_PULSES;
-}
 
 static gboolean
 is_tried (const Search *search, const WoprLine *line)
@@ -71,12 +60,14 @@ static void
 add_lines (const Search *search, guint band, GArray *lines)
 {
   g_autofree gdouble *power = wopr_envelopes_spectrum (search->envelopes, band, LINE_WINDOW_S);
-  g_autofree gdouble *floor = wopr_running_median (power, WOPR_ENVELOPE_BINS, LINE_FLOOR_REACH);
+  g_autofree gdouble *floor = g_new (gdouble, WOPR_ENVELOPE_BINS);
   gdouble n_averages = fmax (2 * search->envelopes->known_s / LINE_WINDOW_S - 0.5, 1);
-  g_autoptr (GArray) peaks = wopr_find_peaks (power, floor, WOPR_ENVELOPE_BINS_PER_HZ,
+  g_autoptr (GArray) peaks = NULL;
+
+  wopr_running_median (power, WOPR_ENVELOPE_BINS, LINE_FLOOR_REACH, floor);
+  peaks = wopr_find_peaks (power, floor, WOPR_ENVELOPE_BINS_PER_HZ,
       (guint) highest_hz[band] * WOPR_ENVELOPE_BINS_PER_HZ,
       LINE_MARGIN * wopr_chance_height (n_averages));
-
   for (guint i = 0; i < peaks->len; i++) {
     const WoprPeak *peak = &g_array_index (peaks, WoprPeak, i);
     gdouble freq_hz = peak->bin / WOPR_ENVELOPE_BINS_PER_HZ;
@@ -110,7 +101,7 @@ find_series (const Search *search)
   WoprSeries series;
 
   for (guint band = 0; band < WOPR_FIT_BANDS; band++)
-    if (can_pulse (search->model, band))
+    if (wopr_fit_can_pulse (search->model, band))
       add_lines (search, band, lines);
   /* The deepest pulse goes first. The faint lines around it are often its products with others. */
   for (guint i = 0; i < lines->len; i++)
@@ -173,18 +164,12 @@ gain_at (const Shape *shape, gdouble turns)
   return fmax (1 + creal (sum), 0);
 }
 
-/* Pulses multiply, so the next is looked for in the quotient. */
 static void
 divide_out (WoprEnvelopes *envelopes, guint band, const WoprTrack *track, const Shape *shape)
 {
-  gfloat *envelope = envelopes->bands[band];
-
-  for (gsize i = 0; i < envelopes->length; i++) {
-    gdouble gain = gain_at (shape, wopr_track_turns_at (track, (gdouble) i / WOPR_ENVELOPE_RATE));
-
-    if (envelopes->is_known[i])
-      envelope[i] = (gfloat) ((envelope[i] + 1 - gain) / fmax (gain, 0.5));
-  }
+  for (gsize i = 0; i < envelopes->length; i++)
+    wopr_envelopes_divide (envelopes, band, i,
+        gain_at (shape, wopr_track_turns_at (track, (gdouble) i / WOPR_ENVELOPE_RATE)));
 }
 
 static WoprFitPulse
@@ -223,7 +208,7 @@ add_pulses (Search *search, WoprFrames **frames, const WoprTrack *track, guint c
     WoprFitLayer *layer = &search->model->layers[band];
     Shape shape = measure_shape (track, frames[band], band);
 
-    if (!can_pulse (search->model, band) || shape.n_harmonics == 0)
+    if (!wopr_fit_can_pulse (search->model, band) || shape.n_harmonics == 0)
       continue;
     layer->pulses[layer->n_pulses++] = make_pulse (shape, cycle, wopr_track_mean_hz (track));
     divide_out (search->envelopes, band, track, &shape);
@@ -250,10 +235,8 @@ try_cycle (Search *search, guint cycle, gdouble freq_hz)
 
     is_added =
         is_beyond_chance (frames, track, freq_hz) && add_pulses (search, frames, track, cycle);
-    if (is_added) {
+    if (is_added)
       model->cycles_hz[model->n_cycles++] = freq_hz;
-      g_ptr_array_add (search->tracks, g_steal_pointer (&track));
-    }
   }
   for (guint band = 0; band < WOPR_FIT_BANDS; band++)
     wopr_frames_free (frames[band]);
@@ -272,15 +255,19 @@ envelopes_of_noise (const WoprClip *clip, const WoprSpectrum *spectrum, const gd
 
 void
 wopr_fit_pulses (WoprFitModel *model, const WoprClip *clip, const WoprSpectrum *spectrum,
-    const gdouble *noise, GPtrArray *tracks)
+    const gdouble *noise, const GPtrArray *tracks)
 {
   g_autoptr (WoprEnvelopes) envelopes = envelopes_of_noise (clip, spectrum, noise);
   g_autoptr (GArray) tried_hz = g_array_new (FALSE, FALSE, sizeof (gdouble));
   Search search = {model, clip, envelopes, tracks, tried_hz};
+  gdouble slow_hz;
 
   for (guint cycle = 0; cycle < model->n_cycles; cycle++)
     if (try_cycle (&search, cycle, model->cycles_hz[cycle]))
       g_array_append_val (tried_hz, model->cycles_hz[cycle]);
+  slow_hz = wopr_fit_slow_pulse (model, envelopes);
+  if (slow_hz > 0)
+    g_array_append_val (tried_hz, slow_hz);
   for (guint attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     WoprSeries series = find_series (&search);
 

@@ -3,7 +3,7 @@
 
 #include "cli/fit/model.h"
 
-/* `noise` is the part of `spectrum` that is not tones. `tracks` has a WoprTrack for each cycle, and
- * both grow if a pulse keeps time with no tones. */
+/* `noise` is the part of `spectrum` that is not tones. `tracks` has a WoprTrack for each cycle so
+ * far. A pulse that keeps time with no tones adds a cycle. */
 void wopr_fit_pulses (WoprFitModel *model, const WoprClip *clip, const WoprSpectrum *spectrum,
-    const gdouble *noise, GPtrArray *tracks);
+    const gdouble *noise, const GPtrArray *tracks);

@@ -6,8 +6,7 @@
 #define MAX_LEVEL_DB 4.5
 #define STEP_DB 0.25
 
-/* A change must lower chi-squared by this much, or it would only fit the measurement's own noise.
- */
+/* A change must lower chi-squared by this much, or it would only fit chance. */
 #define MIN_GAIN 15.0
 
 /* All tones share the shimmer, so a band with less of the power has no say in it. */

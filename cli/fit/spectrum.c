@@ -56,11 +56,10 @@ wopr_spectrum_free (WoprSpectrum *self)
 gdouble *
 wopr_spectrum_floor (const WoprSpectrum *self)
 {
-  gdouble *floor = wopr_running_median (self->power, WOPR_FIT_BINS, FLOOR_REACH_HZ);
+  gdouble *floor = g_new0 (gdouble, WOPR_FIT_BINS);
 
-  /* Near the bottom, a reach that is the same on both sides is what follows a slope. */
-  for (guint reach = 0; reach < FLOOR_REACH_HZ; reach++)
-    floor[FIRST_BIN + reach] = wopr_quantile (self->power + FIRST_BIN, 2 * reach + 1, 0.5);
+  wopr_running_median (
+      self->power + FIRST_BIN, WOPR_FIT_BINS - FIRST_BIN, FLOOR_REACH_HZ, floor + FIRST_BIN);
   return floor;
 }
 

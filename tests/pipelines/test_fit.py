@@ -1,6 +1,7 @@
 """`gst-wopr fit` recovers what was put into a sound."""
 
 import json
+import re
 
 import jsonschema
 import numpy as np
@@ -111,6 +112,21 @@ def test_a_pulse_has_its_rate_and_shape(fit_of, rate_hz, drift):
     assert fluctuation_db(fit.render(), *band) == approx(fluctuation_db(sound, *band), abs=1)
 
 
+@pytest.mark.parametrize("rate_hz, decay", [(0.55, 3), (1, 40)], ids=["swell", "tick"])
+def test_a_slow_pulse_keeps_its_rhythm(fit_of, rate_hz, decay):
+    def tenths_db(frames):
+        """The level in each tenth of a turn, from the loudest."""
+        left = np.reshape(frames, (len(frames), -1))[:, 0]
+        tenths = (10 * cycle["freq"] * np.arange(len(left)) / RATE + 0.5).astype(int) % 10
+        return np.sort(10 * np.log10(np.bincount(tenths, left ** 2) / np.bincount(tenths)))[::-1]
+
+    sound = noise(10, HISS, 0.05) * (0.1 + np.exp(-decay * (rate_hz * times(10) % 1)))
+    fit = fit_of(sound)
+    [cycle] = fit.profile["cycles"].values()
+    assert cycle == {"freq": approx(rate_hz, rel=0.005)}
+    assert tenths_db(fit.render()) == approx(tenths_db(sound), abs=3)
+
+
 def test_a_pulse_keeps_its_place_in_the_turn_of_the_tones(fit_of):
     turns = 29.2 * times(6)
     sound = sum(0.05 / k * np.sin(2 * np.pi * k * turns) for k in range(1, 9))
@@ -127,6 +143,20 @@ def test_random_fluctuation_becomes_gusts(fit_of):
     fit = fit_of(sound)
     assert "cycles" not in fit.profile and fit.profile["noise"][-1]["gust"]
     assert fluctuation_db(fit.render(), 1, 16) == approx(fluctuation_db(sound, 1, 16), abs=2.5)
+
+
+def test_deep_slow_gusts_are_kept_in_every_band(fit_of):
+    sound = noise(10, [[300, 0], [12000, -20]], 0.02) * np.exp(0.5 * wander(10, 0.4, 3))
+    profile = fit_of(sound).profile
+    assert "cycles" not in profile
+    for layer in profile["noise"]:
+        if layer["level"] > -20:
+            assert np.linalg.norm([gust["level"] for gust in layer["gust"]]) > 2
+
+
+def test_a_swell_with_no_rhythm_is_not_a_pulse(fit_of):
+    sound = noise(10, HISS, 0.02) * np.exp(0.5 * wander(10, 1.2, 0))
+    assert "cycles" not in fit_of(sound).profile
 
 
 def test_fluctuating_tones_shimmer(fit_of):
@@ -187,6 +217,18 @@ def test_a_sound_that_is_not_steady_is_fitted_with_a_warning(fit_of, sound):
     fit = fit_of(sound())
     assert "warning" in fit.messages and "not steady" in fit.messages
     assert -50 < level_db(fit.render(2)) < -15
+
+
+def test_an_offset_is_not_a_disturbance(fit_of):
+    fit = fit_of(machine() / 10 + 0.3)
+    assert fit.report.startswith("Fitted 0.0 to 4.0 s.\n")
+    assert level_db(fit.render(4)) == approx(level_db(machine() / 10), abs=0.3)
+
+
+def test_a_profile_that_would_clip_has_a_warning(fit_of):
+    fit = fit_of(noise(3, HISS, 0.6))
+    lower_db = int(re.search(r"clips; lower its level by (\d+) dB", fit.messages)[1])
+    assert level_db(fit.render(2)) - lower_db == approx(-14, abs=1.5)
 
 
 def test_one_microphone_in_a_stereo_file_is_mono(fit_of):

@@ -2,6 +2,8 @@
 
 import os
 import re
+import resource
+import signal
 import socket
 import subprocess
 from xml.etree import ElementTree
@@ -107,8 +109,8 @@ def test_the_plot_lays_one_spectrum_over_the_other(recording):
 @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
 @pytest.mark.parametrize("name, title", [
     ("-my fridge's \"hum\" ! $HOME #1: <a>&\\ 100%", None),
-    ("冷蔵庫", None),
-    ("caf\udce9\n\uffff", "caf\ufffd??"),
+    ("冷蔵庫 9.41\u202fAM \U0001f468\u200d\U0001f527", None),
+    ("caf\udce9\n\uffff\u2028\ufeff", "caf\ufffd????"),
 ], ids=["marks", "kanji", "bytes"])
 def test_any_file_name_stays_text_and_the_printed_command_plays(
         recording, recorder, name, title, locale):
@@ -140,18 +142,39 @@ def test_it_replaces_a_file_only_with_force(recording, name):
 
 
 def test_it_never_replaces_the_recording(recording):
-    os.symlink(recording, "link")
+    os.symlink(recording, "link.svg")
     before = recording.read_bytes()
-    gst_wopr("fit", recording, "-o", "link", "--force", status=2)
-    gst_wopr("fit", recording, "-o", "out.yaml", "--plot", recording, "--force", status=2)
+    gst_wopr("fit", recording, "-o", "link.svg", "--force", status=2)
+    gst_wopr("fit", recording, "-o", "out.yaml", "--plot", "link.svg", "--force", status=2)
     assert recording.read_bytes() == before
 
 
 @pytest.mark.parametrize("output, cause", [
-    ("nowhere/out.yaml", "No such file"), (".", "Is a directory"), ("/dev/full", "No space")])
+    ("nowhere/out.yaml", "No such file"), (".", "Is a directory"), ("x" * 300, "File name too long")])
 def test_a_profile_that_cannot_be_written(recording, output, cause):
     said = gst_wopr("fit", recording, "-o", output, "--force", status=1).stderr
     assert said.startswith(f"gst-wopr: {output}: cannot write it: {cause}")
+
+
+def test_a_full_disk_leaves_the_old_profile_whole(recording):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    before = Fit(recording).path.read_bytes()
+    for output in "machine.yaml", "new.yaml":
+        said = gst_wopr("fit", recording, "-fo", output, status=1, preexec_fn=limit_files).stderr
+        assert "File too large" in said
+    assert sorted(os.listdir()) == ["machine.wav", "machine.yaml"]
+    assert recording.with_suffix(".yaml").read_bytes() == before
+
+
+def test_a_link_or_a_pipe_is_not_replaced(recording):
+    os.symlink("elsewhere", "link")
+    os.mkfifo("pipe")
+    for output in "link", "pipe":
+        assert "an ordinary file" in gst_wopr("fit", recording, "-fo", output, status=1).stderr
+        assert not os.path.isfile(output)
 
 
 @pytest.mark.parametrize("samples, cause", [
@@ -169,7 +192,6 @@ def test_too_little_sound(tmp_path, samples, cause):
 def test_a_part_with_too_little_sound(recording):
     assert "ends at 4.00 s, before the --start of 9 s" in refusal(recording, "--start=9")
     assert "too short: there is 1.00 s" in refusal(recording, "--start=3")
-    assert "too short: there is 1.50 s" in refusal(recording, "--length=1.5")
 
 
 @pytest.mark.parametrize("content", [b"", b"partials: [[50, 1]]\n" * 9, bytes(range(256)) * 99])
@@ -232,8 +254,10 @@ def test_nothing_is_fetched(tmp_path, name, text):
     ("fit a -o b --start soon", "soon"),
     ("fit a -o b --start=-1", "--start"),
     ("fit a -o b --start=nan", "--start"),
-    ("fit a -o b --length=0", "--length"),
-    ("fit a -o b --plot ./b", "different files"),
+    ("fit a -o b --length=1.5", "--length"),
+    ("fit a -o -", "-o PROFILE"),
+    ("fit a -o b --plot b.png", ".svg"),
+    ("fit a -o b.svg --plot ./b.svg", "different files"),
 ])
 def test_bad_usage(arguments, cause):
     result = gst_wopr(*arguments.split(), status=2)
