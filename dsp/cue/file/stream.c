@@ -103,11 +103,12 @@ decode_chunk (WoprStream *stream, guint64 number)
     if (frame >= file->frames)
       break;
     count = MIN (count, file->frames - frame);
-    if (period == 0 || done < period || first + done < stream->loop.end)
+    if (stream->loop.end == 0 || done < period || first + done < stream->loop.end)
       failure = wopr_sound_reader_read (stream->reader, frame, count, to);
     else
       for (guint c = 0; c < file->channels; c++)
-        memcpy (to[c], to[c] - period, count * sizeof (gfloat));
+        memcpy (find_chunk (stream, number, c) + done,
+            find_chunk (stream, number, c) + done - period, count * sizeof (gfloat));
   }
   return wopr_sound_reader_has_changed (stream->reader) ? WOPR_FILE_CHANGED : failure;
 }

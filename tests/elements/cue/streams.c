@@ -14,11 +14,11 @@ static GMutex disk; /* while a test holds it, every read waits */
 
 /* The plugin's reads come here. */
 __attribute__ ((visibility ("default"))) ssize_t
-pread64 (int fd, void *bytes, size_t count, off64_t offset)
+pread64 (int fd, void *buf, size_t nbytes, off64_t offset)
 {
   g_mutex_lock (&disk);
   g_mutex_unlock (&disk);
-  return syscall (SYS_pread64, fd, bytes, count, offset);
+  return syscall (SYS_pread64, fd, buf, nbytes, offset);
 }
 
 static const struct {
