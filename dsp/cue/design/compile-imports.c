@@ -13,7 +13,7 @@ static const struct {
     {"file", wopr_compile_file, NULL},
     {"sfxr", wopr_compile_sfxr, NULL},
     {"zzfx", wopr_compile_zzfx, wopr_zzfx_is_one_sound},
-    {NULL},
+    {0},
 };
 
 const gchar *

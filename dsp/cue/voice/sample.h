@@ -6,7 +6,7 @@
 /* Samples have this many zeros before and after them, for interpolation to read. */
 #define WOPR_SAMPLE_MARGIN_FRAMES 24
 
-/* In frames. With an `end` of 0 there is none. */
+/* In frames. With both 0 there is none. */
 typedef struct {
   guint start, end;
   /* Each repeat starts with a crossfade from what follows the end. It lowers the start by up to
@@ -37,10 +37,12 @@ typedef struct {
 static inline guint64
 wopr_loop_fold (const WoprSampleLoop *loop, guint64 frame, guint *count)
 {
-  if (loop->end == 0)
+  guint period = loop->end - loop->start;
+
+  if (period == 0)
     return frame;
   if (frame >= loop->end)
-    frame = loop->start + (frame - loop->start) % (loop->end - loop->start);
+    frame = loop->start + (frame - loop->start) % period;
   *count = MIN (*count, loop->end - frame);
   return frame;
 }

@@ -183,7 +183,10 @@ GST_START_TEST (live_a_slow_disk_gives_silence_and_a_warning_and_the_play_keeps_
   g_autoptr (Rig) rig = folder_game (THEME ("stream: true, loop: true"), NULL, 0);
 
   g_object_set (rig->src, "is-live", TRUE, "samplesperbuffer", 480, NULL);
-  g_signal_handlers_disconnect_by_data (rig->src, "started");
+  /* The game's handler allocates. */
+  g_signal_handler_disconnect (rig->src,
+      g_signal_handler_find (rig->src, G_SIGNAL_MATCH_ID,
+          g_signal_lookup ("cue-started", G_OBJECT_TYPE (rig->src)), 0, NULL, NULL, NULL));
   heap_watch_play (rig);
   while (!game_ask (rig, "can-play", "a"))
     g_thread_yield ();
