@@ -122,9 +122,9 @@ WoprUnit
 wopr_option_unit (const WoprOption *option)
 {
   /* What is neither measured in a unit that can be written, nor an amplitude. */
-  static const gchar *const plain[] = {"beats", "bpm", "cents", "count", "curve", "deg", "duty",
-      "far", "minute", "near", "pan", "paused", "pitch", "ratio", "sound", "speed", "voices", "vx",
-      "vy", "vz", "x", "y", "z", NULL};
+  static const gchar *const plain[] = {"angle", "beats", "bpm", "cents", "count", "curve", "deg",
+      "duty", "far", "minute", "near", "pan", "paused", "pitch", "ratio", "sound", "speed",
+      "voices", "vx", "vy", "vz", "x", "y", "z", NULL};
   const gchar *word = option->c_name != NULL ? option->c_name : option->name;
 
   for (const gchar *at = word; *at != '\0'; at++) {

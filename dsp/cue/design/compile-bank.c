@@ -72,8 +72,8 @@ compile_reverb (
     return FALSE;
   }
   return wopr_compiler_define (compiler, bank->reverbs, key, name, reverb) &&
-      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "length"), "length",
-          WOPR_UNIT_SECONDS, 0.01, 20, &reverb->length_s) &&
+      wopr_compile_constant (compiler, wopr_yaml_get (node, "length"), "length", WOPR_UNIT_SECONDS,
+          0.01, 20, &reverb->length_s) &&
       compile_modes (compiler, wopr_yaml_get (node, "modes"), reverb);
 }
 

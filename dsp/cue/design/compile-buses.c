@@ -84,7 +84,8 @@ compile_ducks (WoprCompiler *compiler, const WoprYamlNode *node, WoprBusSpec *bu
   bus->n_ducks = wopr_count_items (node);
   for (guint i = 0; i < wopr_count_items (node); i++) {
     if (!wopr_compile_bus_name (compiler, node->keys[i], &ducks[i].bus) ||
-        !wopr_compile_constant (compiler, node->items[i], "a duck's gain", 0, 1, &ducks[i].to))
+        !wopr_compile_constant (
+            compiler, node->items[i], "a duck's gain", WOPR_UNIT_FACTOR, 0, 1, &ducks[i].to))
       return FALSE;
   }
   return TRUE;
@@ -127,8 +128,8 @@ compile_bus (WoprCompiler *compiler, const WoprYamlNode *node, WoprBusSpec *buse
       compile_ducks (compiler, wopr_yaml_get (node, "ducks"), bus) &&
       wopr_compile_count (
           compiler, wopr_yaml_get (node, "voices"), "voices", 1, MAX_BUS_VOICES, &bus->voices) &&
-      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "smooth"), "smooth",
-          WOPR_UNIT_SECONDS, WOPR_RANGE_TIME, &bus->smooth_s);
+      wopr_compile_constant (compiler, wopr_yaml_get (node, "smooth"), "smooth", WOPR_UNIT_SECONDS,
+          WOPR_RANGE_TIME, &bus->smooth_s);
 }
 
 static gboolean

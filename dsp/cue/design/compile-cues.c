@@ -80,7 +80,7 @@ compile_ladder (WoprCompiler *compiler, const WoprYamlNode *node, WoprCue *cue)
       (wopr_yaml_expect_keys (node, "ladder", keys, compiler->error) &&
           wopr_compiler_require (compiler, node, "the ladder", "within") != NULL &&
           wopr_compiler_require (compiler, node, "the ladder", "max") != NULL &&
-          wopr_compile_constant_in (compiler, wopr_yaml_get (node, "within"), "within",
+          wopr_compile_constant (compiler, wopr_yaml_get (node, "within"), "within",
               WOPR_UNIT_SECONDS, WOPR_RANGE_TIME, &cue->ladder_within_s) &&
           wopr_compile_count (
               compiler, wopr_yaml_get (node, "max"), "max", 0, MAX_RUNGS, &cue->ladder_max));

@@ -47,7 +47,7 @@ compile_option (WoprCompiler *compiler, const WoprYamlNode *key, const WoprYamlN
     *expr = wopr_compiler_keep (compiler, wopr_expr_new_number (is_on));
     return TRUE;
   }
-  return wopr_compile_value_in (
+  return wopr_compile_value (
       compiler, node, option->name, wopr_option_unit (option), option->min, option->max, expr);
 }
 

@@ -27,9 +27,9 @@ wopr_compile_loop_points (WoprCompiler *compiler, const WoprYamlNode *node, gdou
     return TRUE;
   }
   if (!wopr_yaml_expect_pair (node, "loop", "[start, end], or true", compiler->error) ||
-      !wopr_compile_constant_in (
+      !wopr_compile_constant (
           compiler, node->items[0], "loop", WOPR_UNIT_SECONDS, WOPR_RANGE_LOOP, start_s) ||
-      !wopr_compile_constant_in (
+      !wopr_compile_constant (
           compiler, node->items[1], "loop", WOPR_UNIT_SECONDS, WOPR_RANGE_LOOP, end_s))
     return FALSE;
   if (*end_s > length_s + END_SLACK_S)

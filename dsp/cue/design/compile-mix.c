@@ -126,9 +126,9 @@ compile_taps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSpaceSpec *s
     const WoprYamlNode *tap = node->items[i];
 
     if (!wopr_yaml_expect_pair (tap, "a tap", "[seconds, pan]", compiler->error) ||
-        !wopr_compile_constant_in (compiler, tap->items[0], "a tap's delay", WOPR_UNIT_SECONDS,
-            0.001, MAX_TAP_DELAY_S, &space->taps[i].delay_s) ||
-        !wopr_compile_constant_in (compiler, tap->items[1], "a tap's pan", WOPR_UNIT_NONE,
+        !wopr_compile_constant (compiler, tap->items[0], "a tap's delay", WOPR_UNIT_SECONDS, 0.001,
+            MAX_TAP_DELAY_S, &space->taps[i].delay_s) ||
+        !wopr_compile_constant (compiler, tap->items[1], "a tap's pan", WOPR_UNIT_NONE,
             WOPR_RANGE_PAN, &space->taps[i].pan))
       return FALSE;
   }

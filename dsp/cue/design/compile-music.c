@@ -55,9 +55,9 @@ compile_pitch (WoprCompiler *compiler, const WoprYamlNode *node, WoprDroneNote *
   if (pitch == NULL)
     return FALSE;
   if (wopr_expr_get_unit (pitch) == WOPR_UNIT_HZ)
-    return wopr_compile_value_in (
+    return wopr_compile_value (
         compiler, node, "the note", WOPR_UNIT_HZ, WOPR_RANGE_FILTER, &note->freq_hz);
-  return wopr_compile_value_in (
+  return wopr_compile_value (
       compiler, node, "the note", WOPR_UNIT_NONE, -240, 240, &note->semitones);
 }
 
@@ -76,7 +76,7 @@ compile_note (WoprCompiler *compiler, const WoprYamlNode *node, WoprDroneNote *n
     note->cents = wopr_compiler_keep (compiler, wopr_expr_new_number (0));
   }
   return compile_pitch (compiler, semitones, note) &&
-      wopr_compile_value_in (
+      wopr_compile_value (
           compiler, cents, "the note's detune", WOPR_UNIT_NONE, WOPR_RANGE_CENTS, &note->cents);
 }
 
@@ -162,7 +162,7 @@ compile_length (WoprCompiler *compiler, const WoprYamlNode *node, WoprEventSpec 
         event->cue->name);
   event->lasts_until_next = g_str_equal (node->text, "next") && !wopr_scope_has (compiler, "next");
   return event->lasts_until_next ||
-      wopr_compile_value_in (
+      wopr_compile_value (
           compiler, node, "length", WOPR_UNIT_SECONDS, WOPR_RANGE_LENGTH, &event->length_s);
 }
 
@@ -234,7 +234,7 @@ wopr_compile_music (WoprCompiler *compiler, const WoprYamlNode *node)
 
   music->tick_s = 0.1;
   return wopr_yaml_expect_keys (node, "music", keys, compiler->error) &&
-      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "tick"), "tick", WOPR_UNIT_SECONDS,
+      wopr_compile_constant (compiler, wopr_yaml_get (node, "tick"), "tick", WOPR_UNIT_SECONDS,
           0.01, 60, &music->tick_s) &&
       compile_layers (compiler, wopr_yaml_get (node, "layers"), music) &&
       compile_events (compiler, wopr_yaml_get (node, "events"), music) &&

@@ -58,7 +58,7 @@ compile_stem (WoprCompiler *compiler, const WoprYamlNode *node, WoprPart *part)
       .recipe = &stem->recipe,
   };
   part->cue = &stem->cue;
-  return wopr_compile_constant_in (compiler, wopr_yaml_get (node, "smooth"), "smooth",
+  return wopr_compile_constant (compiler, wopr_yaml_get (node, "smooth"), "smooth",
       WOPR_UNIT_SECONDS, WOPR_RANGE_TIME, &stem->keys.constants.smooth_s);
 }
 
@@ -89,9 +89,9 @@ compile_notes (WoprCompiler *compiler, const WoprYamlNode *node, guint meter, Wo
   part->step_beats = 1;
   return wopr_compile_with (
              compiler, wopr_yaml_get (node, "with"), part->cue->recipe, &part->args) &&
-      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "step"), "step", WOPR_UNIT_NONE,
+      wopr_compile_constant (compiler, wopr_yaml_get (node, "step"), "step", WOPR_UNIT_NONE,
           RANGE_STEP, &part->step_beats) &&
-      wopr_compile_constant_in (compiler, wopr_yaml_get (node, "swing"), "swing", WOPR_UNIT_NONE,
+      wopr_compile_constant (compiler, wopr_yaml_get (node, "swing"), "swing", WOPR_UNIT_NONE,
           RANGE_SWING, &part->swing) &&
       wopr_compiler_require (compiler, node, "the part", "notes") != NULL &&
       wopr_compile_pattern (
@@ -205,8 +205,8 @@ compile_section (WoprCompiler *compiler, const WoprYamlNode *node, WoprSection *
   if (meter != NULL && strchr (meter->text, '/') != NULL)
     return wopr_yaml_fail (
         meter, compiler->error, "meter is the beats in a bar; for 3/4 time, write 3");
-  if (!wopr_compile_constant_in (compiler, wopr_yaml_get (node, "tempo"), "tempo", WOPR_UNIT_NONE,
-          1, 1000, &section->tempo_bpm) ||
+  if (!wopr_compile_constant (compiler, wopr_yaml_get (node, "tempo"), "tempo", WOPR_UNIT_NONE, 1,
+          1000, &section->tempo_bpm) ||
       !wopr_compile_count (compiler, meter, "meter", 1, MAX_METER, &section->meter) ||
       !compile_parts (compiler, wopr_yaml_get (node, "parts"), section))
     return FALSE;

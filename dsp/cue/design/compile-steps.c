@@ -39,8 +39,7 @@ static gboolean
 compile_any (
     WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what, const WoprExpr **expr)
 {
-  return wopr_compile_value_in (
-      compiler, node, what, WOPR_UNIT_ANY, -G_MAXDOUBLE, G_MAXDOUBLE, expr);
+  return wopr_compile_value (compiler, node, what, WOPR_UNIT_ANY, -G_MAXDOUBLE, G_MAXDOUBLE, expr);
 }
 
 /* A number, or a word that is passed on. */
@@ -103,7 +102,7 @@ static gboolean
 compile_number_for (WoprCompiler *compiler, const WoprYamlNode *node, const WoprVariable *arg,
     const WoprExpr **expr)
 {
-  if (!wopr_compile_value_in (
+  if (!wopr_compile_value (
           compiler, node, arg->name, wopr_variable_unit (arg), -G_MAXDOUBLE, G_MAXDOUBLE, expr))
     return FALSE;
   if (node != NULL && arg->takes_words)
@@ -211,7 +210,7 @@ compile_loop (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
   WoprLoop *loop = wopr_compiler_new (compiler, WoprLoop, 1);
 
   if (each != NULL ? !compile_each (compiler, each, loop)
-                   : !wopr_compile_value_in (compiler, repeat, "repeat", WOPR_UNIT_NONE, 0,
+                   : !wopr_compile_value (compiler, repeat, "repeat", WOPR_UNIT_NONE, 0,
                          WOPR_MAX_PLAY_STEPS, &loop->count))
     return FALSE;
   step->loop = loop;
@@ -238,7 +237,7 @@ compile_cases (
     if (g_str_equal (key->text, "else"))
       return wopr_yaml_fail (key, compiler->error, "else is not a case; put it beside cases");
     if (word_subject != NULL ? !compile_word (compiler, key, word_subject, value)
-                             : !wopr_compile_constant_in (compiler, key, "this case", WOPR_UNIT_ANY,
+                             : !wopr_compile_constant (compiler, key, "this case", WOPR_UNIT_ANY,
                                    WOPR_RANGE_ANY, value))
       return FALSE;
     if (g_tree_lookup (seen, value) != NULL)
@@ -377,7 +376,7 @@ compile_every (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
                            : "in a bank sound, use repeat");
   }
   step->n_outer_slots = step->lets.values != NULL ? step->lets.first_slot : compiler->locals->len;
-  return wopr_compile_value_in (
+  return wopr_compile_value (
       compiler, node, "every", WOPR_UNIT_SECONDS, WOPR_RANGE_EVERY, &step->every_s);
 }
 
@@ -393,7 +392,7 @@ compile_step (WoprCompiler *compiler, const WoprYamlNode *node, WoprStep *step)
       !wopr_compile_lets (compiler, wopr_yaml_get (node, "let"), &step->lets) ||
       !compile_every (compiler, wopr_yaml_get (node, "every"), step) ||
       !compile_any (compiler, wopr_yaml_get (node, "if"), "if", &step->condition) ||
-      !wopr_compile_value_in (compiler, wopr_yaml_get (node, "at"), "at", WOPR_UNIT_SECONDS,
+      !wopr_compile_value (compiler, wopr_yaml_get (node, "at"), "at", WOPR_UNIT_SECONDS,
           WOPR_RANGE_TIME, &step->at_s) ||
       !compile_form (compiler, node, form, step))
     return FALSE;

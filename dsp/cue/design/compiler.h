@@ -162,15 +162,11 @@ gboolean wopr_scope_has (WoprCompiler *compiler, const gchar *name);
 
 /* values.c */
 
-/* An expression that, if it is a constant, is in range. Without `_in`, the unit is a factor. */
-gboolean wopr_compile_value_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    WoprUnit unit, gdouble min, gdouble max, const WoprExpr **expr);
-gboolean wopr_compile_constant_in (WoprCompiler *compiler, const WoprYamlNode *node,
-    const gchar *what, WoprUnit unit, gdouble min, gdouble max, gdouble *value);
+/* An expression that, if it is a constant, is in range. */
 gboolean wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    gdouble min, gdouble max, const WoprExpr **expr);
+    WoprUnit unit, gdouble min, gdouble max, const WoprExpr **expr);
 gboolean wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    gdouble min, gdouble max, gdouble *value);
+    WoprUnit unit, gdouble min, gdouble max, gdouble *value);
 gboolean wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     guint min, guint max, guint *count);
 

@@ -28,7 +28,7 @@ check_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *w
 }
 
 gboolean
-wopr_compile_value_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     WoprUnit unit, gdouble min, gdouble max, const WoprExpr **expr)
 {
   gdouble value;
@@ -40,13 +40,6 @@ wopr_compile_value_in (WoprCompiler *compiler, const WoprYamlNode *node, const g
     return FALSE;
   return !wopr_get_constant (*expr, &value) ||
       check_constant (compiler, node, what, min, max, value);
-}
-
-gboolean
-wopr_compile_value (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    gdouble min, gdouble max, const WoprExpr **expr)
-{
-  return wopr_compile_value_in (compiler, node, what, WOPR_UNIT_FACTOR, min, max, expr);
 }
 
 static gboolean
@@ -72,19 +65,12 @@ compile_quantity (WoprCompiler *compiler, const WoprYamlNode *node, const gchar 
 }
 
 gboolean
-wopr_compile_constant_in (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
+wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
     WoprUnit unit, gdouble min, gdouble max, gdouble *value)
 {
   WoprUnit written;
 
   return node == NULL || compile_quantity (compiler, node, what, unit, min, max, value, &written);
-}
-
-gboolean
-wopr_compile_constant (WoprCompiler *compiler, const WoprYamlNode *node, const gchar *what,
-    gdouble min, gdouble max, gdouble *value)
-{
-  return wopr_compile_constant_in (compiler, node, what, WOPR_UNIT_FACTOR, min, max, value);
 }
 
 gboolean
@@ -100,7 +86,7 @@ wopr_compile_count (WoprCompiler *compiler, const WoprYamlNode *node, const gcha
 {
   gdouble value = *count;
 
-  if (!wopr_compile_constant_in (compiler, node, what, WOPR_UNIT_NONE, min, max, &value))
+  if (!wopr_compile_constant (compiler, node, what, WOPR_UNIT_NONE, min, max, &value))
     return FALSE;
   if (value != floor (value)) {
     return wopr_yaml_fail (node, compiler->error, "%s is %s; write a whole number", what,
@@ -188,9 +174,8 @@ compile_field (WoprCompiler *compiler, const WoprYamlNode *node, const WoprOptio
   WoprUnit unit = wopr_option_unit (field);
 
   if (formulas == NULL)
-    return wopr_compile_constant_in (
-        compiler, node, field->name, unit, field->min, field->max, value);
-  if (!wopr_compile_value_in (
+    return wopr_compile_constant (compiler, node, field->name, unit, field->min, field->max, value);
+  if (!wopr_compile_value (
           compiler, node, field->name, unit, field->min, field->max, &formula.expr))
     return FALSE;
   if (!wopr_get_constant (formula.expr, value))
@@ -232,7 +217,7 @@ wopr_compile_expr_fields (
     const WoprYamlNode *node;
 
     if (!find_field (compiler, map, fields, row, &node) ||
-        !wopr_compile_value_in (
+        !wopr_compile_value (
             compiler, node, field->name, wopr_option_unit (field), field->min, field->max, expr))
       return FALSE;
     if (node == NULL && !isnan (field->initial))

@@ -187,7 +187,7 @@ static void
 test_a_script_refuses_the_wrong_kind (void)
 {
   static const gchar *const scripts[] = {
-      "a,at=5Hz", "a,gain=C4", "a,f=2s", "a,pan=-6dB", "set,mix.root=1s"};
+      "a,at=5Hz", "a,gain=C4", "a,f=2s", "a,pan=-6dB", "set,mix.root=1s", "set,listener-angle=3dB"};
   g_autoptr (WoprDesign) design = load_design (BY_HZ);
 
   for (guint i = 0; i < G_N_ELEMENTS (scripts); i++) {
