@@ -59,18 +59,20 @@ static gdouble
 repetition (const Coarse *coarse, gdouble freq_hz)
 {
   gdouble sums[PARTS] = {0}, counts[PARTS] = {0}, squares = 0, n = 0;
-  gdouble step = freq_hz * PARTS / COARSE_RATE, turns = freq_hz * coarse->known_s;
+  /* With more parts than samples, a tick would seem to repeat at multiples of its rate. */
+  guint n_parts = (guint) CLAMP (COARSE_RATE / freq_hz, 2, PARTS);
+  gdouble step = freq_hz * n_parts / COARSE_RATE, turns = freq_hz * coarse->known_s;
 
   if (coarse->variance < MIN_VARIANCE)
     return 0;
   for (gsize i = 0; i < coarse->length; i++)
     if (!isnan (coarse->values[i])) {
-      guint part = (guint) ((gdouble) i * step) % PARTS;
+      guint part = (guint) ((gdouble) i * step) % n_parts;
 
       sums[part] += coarse->values[i];
       counts[part]++;
     }
-  for (guint part = 0; part < PARTS; part++) {
+  for (guint part = 0; part < n_parts; part++) {
     squares += wopr_square (sums[part]) / fmax (counts[part], 1);
     n += counts[part];
   }
@@ -101,7 +103,7 @@ find_rate_hz (const Coarse *bands)
       best_hz = lowest_hz + step * step_hz;
     }
   }
-  for (guint k = best_hz > 0 ? (guint) (COARSE_RATE / 2 / best_hz) : 0; k > 1; k--)
+  for (guint k = best_hz > 0 ? PARTS / 2 : 0; k > 1; k--)
     if (best_repetition (bands, k * best_hz) > MULTIPLE_SHARE * best)
       return k * best_hz <= HIGHEST_HZ ? k * best_hz : 0;
   return best_hz;

@@ -112,15 +112,16 @@ def test_a_pulse_has_its_rate_and_shape(fit_of, rate_hz, drift):
     assert fluctuation_db(fit.render(), *band) == approx(fluctuation_db(sound, *band), abs=1)
 
 
-@pytest.mark.parametrize("rate_hz, decay", [(0.55, 3), (1, 40)], ids=["swell", "tick"])
-def test_a_slow_pulse_keeps_its_rhythm(fit_of, rate_hz, decay):
+@pytest.mark.parametrize("rate_hz, decay, seconds", [(0.55, 3, 10), (1, 40, 6.5)],
+                         ids=["swell", "tick"])
+def test_a_slow_pulse_keeps_its_rhythm(fit_of, rate_hz, decay, seconds):
     def tenths_db(frames):
         """The level in each tenth of a turn, from the loudest."""
         left = np.reshape(frames, (len(frames), -1))[:, 0]
         tenths = (10 * cycle["freq"] * np.arange(len(left)) / RATE + 0.5).astype(int) % 10
         return np.sort(10 * np.log10(np.bincount(tenths, left ** 2) / np.bincount(tenths)))[::-1]
 
-    sound = noise(10, HISS, 0.05) * (0.1 + np.exp(-decay * (rate_hz * times(10) % 1)))
+    sound = noise(seconds, HISS, 0.05) * (0.1 + np.exp(-decay * (rate_hz * times(seconds) % 1)))
     fit = fit_of(sound)
     [cycle] = fit.profile["cycles"].values()
     assert cycle == {"freq": approx(rate_hz, rel=0.005)}

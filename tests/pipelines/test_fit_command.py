@@ -150,7 +150,8 @@ def test_it_never_replaces_the_recording(recording):
 
 
 @pytest.mark.parametrize("output, cause", [
-    ("nowhere/out.yaml", "No such file"), (".", "Is a directory"), ("x" * 300, "File name too long")])
+    ("nowhere/out.yaml", "No such file"), (".", "Is a directory"),
+    ("x" * 300, "File name too long")])
 def test_a_profile_that_cannot_be_written(recording, output, cause):
     said = gst_wopr("fit", recording, "-o", output, "--force", status=1).stderr
     assert said.startswith(f"gst-wopr: {output}: cannot write it: {cause}")
