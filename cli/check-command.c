@@ -22,7 +22,7 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
           NULL},
       {"strict", 0, 0, G_OPTION_ARG_NONE, &options->is_strict, "Fail for a warning too", NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->paths, NULL, NULL},
-      {NULL},
+      {0},
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("FILE...");
 

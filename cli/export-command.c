@@ -73,7 +73,7 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
           "How long a held cue sounds before its release (default: 2)", "SECONDS"},
       {"force", 'f', 0, G_OPTION_ARG_NONE, &options->force, "Replace files that exist", NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->paths, NULL, NULL},
-      {NULL},
+      {0},
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("[DESIGN] [FOLDER]");
 

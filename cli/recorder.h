@@ -22,10 +22,10 @@ typedef struct {
 /* It takes the music out of the design, which nothing else may be using. */
 WoprRecorder *wopr_recorder_new (
     WoprDesign *design, guint64 seed, guint rate, guint channels, GError **error);
-void wopr_recorder_free (WoprRecorder *recorder);
+void wopr_recorder_free (WoprRecorder *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprRecorder, wopr_recorder_free)
 
 /* Fills `samples`, of interleaved floats, unless it is NULL. A play that is dropped is an error,
  * and so is a sound file that cannot be read. */
-gboolean wopr_recorder_record (WoprRecorder *recorder, const WoprRecordRequest *request,
+gboolean wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request,
     GArray *samples, WoprRecording *recording, GError **error);

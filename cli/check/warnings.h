@@ -9,7 +9,7 @@
 #define WOPR_CHECK_MAX_S 3600.0
 
 /* From the text alone, so the design need not load. */
-void wopr_warn_of_gains (WoprReport *report, const WoprYamlNode *root);
+void wopr_warn_of_gains (WoprReport *report, const WoprYamlNode *node);
 
 /* Plans and plays each cue at its defaults. */
 void wopr_warn_of_cues (

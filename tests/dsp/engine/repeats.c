@@ -170,6 +170,8 @@ try_design (const gchar *text, GError **error)
 {
   g_autoptr (WoprDesign) design =
       wopr_design_load_text ("t.yaml", text, strlen (text), NULL, error);
+
+  g_assert_true ((design == NULL) == (*error != NULL));
 }
 
 static const Mistake mistakes[] = {

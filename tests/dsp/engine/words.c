@@ -153,6 +153,8 @@ try_design (const gchar *text, GError **error)
 {
   g_autoptr (WoprDesign) design =
       wopr_design_load_text ("t.yaml", text, strlen (text), NULL, error);
+
+  g_assert_true ((design == NULL) == (*error != NULL));
 }
 
 static void
@@ -160,6 +162,8 @@ try_profile (const gchar *text, GError **error)
 {
   g_autoptr (WoprHumProfile) profile =
       wopr_hum_profile_load_text ("t.yaml", text, strlen (text), error);
+
+  g_assert_true ((profile == NULL) == (*error != NULL));
 }
 
 static const Mistake design_mistakes[] = {
