@@ -116,16 +116,17 @@ def test_a_pulse_has_its_rate_and_shape(fit_of, rate_hz, drift):
                          ids=["swell", "tick"])
 def test_a_slow_pulse_keeps_its_rhythm(fit_of, rate_hz, decay, seconds):
     def tenths_db(frames):
-        """The level in each tenth of a turn, from the loudest."""
+        """The level of the loudest tenth of a turn, and of the median one."""
         left = np.reshape(frames, (len(frames), -1))[:, 0]
         tenths = (10 * cycle["freq"] * np.arange(len(left)) / RATE + 0.5).astype(int) % 10
-        return np.sort(10 * np.log10(np.bincount(tenths, left ** 2) / np.bincount(tenths)))[::-1]
+        return np.quantile(10 * np.log10(np.bincount(tenths, left ** 2) / np.bincount(tenths)),
+                           [1, 0.5])
 
     sound = noise(seconds, HISS, 0.05) * (0.1 + np.exp(-decay * (rate_hz * times(seconds) % 1)))
     fit = fit_of(sound)
     [cycle] = fit.profile["cycles"].values()
     assert cycle == {"freq": approx(rate_hz, rel=0.005)}
-    assert tenths_db(fit.render()) == approx(tenths_db(sound), abs=3)
+    assert tenths_db(fit.render()) == approx(tenths_db(sound), abs=2)
 
 
 def test_a_pulse_keeps_its_place_in_the_turn_of_the_tones(fit_of):
