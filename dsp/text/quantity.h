@@ -39,3 +39,16 @@ WoprUnit wopr_option_unit (const WoprOption *option);
  * allocates only for an error. */
 gboolean wopr_read_quantity (const gchar *key, const gchar *text, gdouble number, WoprUnit unit,
     gdouble min, gdouble max, gdouble *value, GError **error);
+
+/* The same, in the option's own unit and range. A game sends thousands of numbers a second, and
+ * those need no unit. */
+static inline gboolean
+wopr_read_option (const WoprOption *option, const gchar *key, const gchar *text, gdouble number,
+    gdouble *value, GError **error)
+{
+  if (text != NULL || !(number >= option->min && number <= option->max))
+    return wopr_read_quantity (
+        key, text, number, wopr_option_unit (option), option->min, option->max, value, error);
+  *value = number;
+  return TRUE;
+}

@@ -5,10 +5,11 @@
 static gboolean
 read_option (WoprCommand *command, const gchar *key, const GValue *value, GError **error)
 {
-  g_auto (GValue) number = G_VALUE_INIT;
-
   if (G_VALUE_HOLDS_DOUBLE (value))
     return wopr_command_set (command, key, NULL, g_value_get_double (value), error);
+
+  g_auto (GValue) number = G_VALUE_INIT;
+
   g_value_init (&number, G_TYPE_DOUBLE);
   if (G_VALUE_HOLDS_STRING (value) && g_value_get_string (value) != NULL)
     return wopr_command_set (command, key, g_value_get_string (value), NAN, error);
@@ -20,16 +21,34 @@ read_option (WoprCommand *command, const gchar *key, const GValue *value, GError
   return FALSE;
 }
 
+typedef struct {
+  WoprCommand *command;
+  GError **error;
+} OptionReader;
+
+/* The fields are walked, because asking for one by name takes a lock that all threads share. */
+#if GST_CHECK_VERSION(1, 26, 0)
+typedef const GstIdStr *FieldName;
+#define field_name_to_string gst_id_str_as_str
+#define foreach_field gst_structure_foreach_id_str
+#else
+typedef GQuark FieldName;
+#define field_name_to_string g_quark_to_string
+#define foreach_field gst_structure_foreach
+#endif
+
+static gboolean
+read_field (FieldName name, const GValue *value, gpointer user_data)
+{
+  const OptionReader *reader = user_data;
+
+  return read_option (reader->command, field_name_to_string (name), value, reader->error);
+}
+
 static gboolean
 read_options (WoprCommand *command, const GstStructure *options, GError **error)
 {
-  for (gint i = 0; options != NULL && i < gst_structure_n_fields (options); i++) {
-    const gchar *key = gst_structure_nth_field_name (options, i);
-
-    if (!read_option (command, key, gst_structure_get_value (options, key), error))
-      return FALSE;
-  }
-  return TRUE;
+  return options == NULL || foreach_field (options, read_field, &(OptionReader){command, error});
 }
 
 static guint
@@ -279,6 +298,19 @@ gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure *request
   g_signal_new_class_handler (name, G_TYPE_FROM_CLASS (klass), \
       G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION, G_CALLBACK (handler), NULL, NULL, NULL, __VA_ARGS__)
 
+/* A game sends it for each moving play in each frame, so from C it does not go through libffi. A
+ * structure of static scope is passed as a pointer is. */
+static void
+add_update_action (GstGameCueSrcClass *klass, GType options)
+{
+  GType type = G_TYPE_FROM_CLASS (klass);
+  guint signal = g_signal_new_class_handler ("update", type, G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION,
+      G_CALLBACK (gst_game_cue_src_update), NULL, NULL, g_cclosure_marshal_generic, G_TYPE_NONE, 2,
+      G_TYPE_UINT, options);
+
+  g_signal_set_va_marshaller (signal, type, g_cclosure_marshal_VOID__UINT_POINTERv);
+}
+
 /* docs/cues.md, docs/mixer.md and docs/music.md say what each does. */
 void
 gst_game_cue_actions_install (GstGameCueSrcClass *klass)
@@ -291,7 +323,7 @@ gst_game_cue_actions_install (GstGameCueSrcClass *klass)
   ADD_ACTION ("stop-with-fade", gst_game_cue_src_stop_with_fade, G_TYPE_NONE, 2, G_TYPE_UINT,
       G_TYPE_DOUBLE);
   ADD_ACTION ("stop-all", gst_game_cue_src_stop_all, G_TYPE_NONE, 0);
-  ADD_ACTION ("update", gst_game_cue_src_update, G_TYPE_NONE, 2, G_TYPE_UINT, options);
+  add_update_action (klass, options);
   ADD_ACTION (
       "set-param", gst_game_cue_src_set_param, G_TYPE_BOOLEAN, 2, G_TYPE_STRING, G_TYPE_DOUBLE);
   ADD_ACTION ("duck", gst_game_cue_src_duck, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_DOUBLE);

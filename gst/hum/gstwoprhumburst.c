@@ -35,8 +35,7 @@ read_option (WoprHumBurstCommand *burst, const gchar *key, const GValue *value, 
   /* An app that works out `at` may land before the first frame, and past is now. */
   if (field == &burst->at_s && number < 0)
     number = 0;
-  return wopr_read_quantity (
-      key, text, number, wopr_option_unit (option), option->min, option->max, field, error);
+  return wopr_read_option (option, key, text, number, field, error);
 }
 
 gboolean

@@ -71,10 +71,10 @@ find_arg (const WoprCue *cue, const gchar *name)
 }
 
 static gboolean
-bind_number (WoprAssignment *assignment, WoprTarget target, guint index, WoprUnit unit, gdouble min,
-    gdouble max, GError **error)
+bind_number (WoprAssignment *assignment, WoprTarget target, guint index, const WoprOption *option,
+    GError **error)
 {
-  if (!wopr_read_quantity (assignment->name, assignment->text, assignment->number, unit, min, max,
+  if (!wopr_read_option (option, assignment->name, assignment->text, assignment->number,
           &assignment->value, error))
     return FALSE;
   assignment->target = target;
@@ -124,9 +124,10 @@ bind_variable (WoprAssignment *assignment, const WoprDesign *design, const WoprV
     assignment->value = 1;
   } else if (text != NULL && g_ascii_strcasecmp (text, "false") == 0) {
     assignment->value = 0;
-  } else {
-    return bind_number (
-        assignment, target, index, wopr_variable_unit (variable), -G_MAXDOUBLE, G_MAXDOUBLE, error);
+  } else if (!wopr_read_quantity (assignment->name, text, assignment->number,
+                 wopr_variable_unit (variable), -G_MAXDOUBLE, G_MAXDOUBLE, &assignment->value,
+                 error)) {
+    return FALSE;
   }
   assignment->target = target;
   assignment->index = index;
@@ -140,8 +141,7 @@ bind_option (WoprAssignment *assignment, GError **error)
 
   if (option->is_switch)
     return bind_variable (assignment, NULL, &(WoprVariable){0}, WOPR_TARGET_OPTION, 0, error);
-  return bind_number (assignment, WOPR_TARGET_OPTION, 0, wopr_option_unit (option), option->min,
-      option->max, error);
+  return bind_number (assignment, WOPR_TARGET_OPTION, 0, option, error);
 }
 
 static gboolean
@@ -301,8 +301,7 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
     const WoprOption *number = &wopr_mix_numbers[i];
 
     if (wopr_names_equal (name + strlen (MIX_PREFIX), number->name))
-      return bind_number (assignment, WOPR_TARGET_MIX, i, wopr_option_unit (number), number->min,
-          number->max, error);
+      return bind_number (assignment, WOPR_TARGET_MIX, i, number, error);
   }
 
   /* An app has properties for these. */
@@ -311,8 +310,7 @@ bind_setting (WoprAssignment *assignment, const WoprCommand *command, const Wopr
     const WoprOption *control = &wopr_controls[i];
 
     if (wopr_names_equal (name, control->name))
-      return bind_number (assignment, WOPR_TARGET_CONTROL, i, wopr_option_unit (control),
-          control->min, control->max, error);
+      return bind_number (assignment, WOPR_TARGET_CONTROL, i, control, error);
   }
   if (error != NULL)
     return refuse_setting (name, command, design, error);

@@ -20,8 +20,9 @@
 #define WORD_NAME "name"
 #define WORD_WHEN "when"
 
-/* Assignments are allocated so many at a time. */
-#define ASSIGNMENT_BATCH 8
+/* Assignments are allocated so many at a time. A velocity over the ground fits in one batch, which
+ * is small enough for the allocator's quickest lists. */
+#define ASSIGNMENT_BATCH 2
 
 /* Each kind of command takes `at`, and a run of the others. */
 static const WoprOption options[] = {
@@ -152,13 +153,33 @@ takes_unreserved_option (const WoprCommand *command, const WoprOption *option)
       (command->kind == WOPR_COMMAND_PLAY && option->offset != offsetof (WoprPlayOptions, paused));
 }
 
+/* A game sends thousands of keys a second, and most are too short to be worth a call. */
+static inline gboolean
+is_key (const gchar *key, const gchar *name)
+{
+  for (; *key == *name; key++, name++)
+    if (*key == '\0')
+      return TRUE;
+  return FALSE;
+}
+
+static inline const WoprOption *
+find_option (const WoprOption *table, gsize length, const gchar *key)
+{
+#pragma GCC unroll 16
+  for (gsize i = 0; i < length; i++)
+    if (is_key (key, table[i].name))
+      return &table[i];
+  return NULL;
+}
+
 static const WoprOption *
 find_unreserved_option (const WoprCommand *command, const gchar *key)
 {
-  for (const WoprOption *option = unreserved_options; option->name != NULL; option++)
-    if (key[0] == option->name[0] && g_str_equal (key, option->name))
-      return takes_unreserved_option (command, option) ? option : NULL;
-  return NULL;
+  const WoprOption *option =
+      find_option (unreserved_options, G_N_ELEMENTS (unreserved_options) - 1, key);
+
+  return option != NULL && takes_unreserved_option (command, option) ? option : NULL;
 }
 
 void
@@ -186,30 +207,37 @@ static WoprAssignment *
 find_assignment (const WoprCommand *command, const gchar *name)
 {
   for (guint i = 0; i < command->n_assignments; i++)
-    if (g_str_equal (command->assignments[i].name, name))
+    if (is_key (name, command->assignments[i].name))
       return &command->assignments[i];
   return NULL;
 }
 
-static gboolean
-assign (WoprCommand *command, const gchar *name, const gchar *text, gdouble number)
+/* NULL past the limit. */
+static WoprAssignment *
+add_assignment (WoprCommand *command, const gchar *name)
 {
-  WoprAssignment *assignment = find_assignment (command, name);
+  const WoprOption *option = find_unreserved_option (command, name);
+  WoprAssignment *assignment;
 
-  if (assignment == NULL) {
-    const WoprOption *option = find_unreserved_option (command, name);
+  if (command->n_assignments == MAX_ASSIGNMENTS)
+    return NULL;
+  if (command->n_assignments % ASSIGNMENT_BATCH == 0)
+    command->assignments =
+        g_renew (WoprAssignment, command->assignments, command->n_assignments + ASSIGNMENT_BATCH);
+  assignment = &command->assignments[command->n_assignments++];
+  *assignment = (WoprAssignment){option != NULL ? option->name : g_strdup (name), .option = option};
+  return assignment;
+}
 
-    if (command->n_assignments == MAX_ASSIGNMENTS)
-      return FALSE;
-    if (command->n_assignments % ASSIGNMENT_BATCH == 0)
-      command->assignments =
-          g_renew (WoprAssignment, command->assignments, command->n_assignments + ASSIGNMENT_BATCH);
-    assignment = &command->assignments[command->n_assignments++];
-    *assignment =
-        (WoprAssignment){option != NULL ? option->name : g_strdup (name), .option = option};
+static gboolean
+assign (WoprAssignment *assignment, const gchar *text, gdouble number)
+{
+  if (assignment == NULL)
+    return FALSE;
+  if (text != NULL || assignment->text != NULL) {
+    g_free (assignment->text);
+    assignment->text = g_strdup (text);
   }
-  g_free (assignment->text);
-  assignment->text = g_strdup (text);
   assignment->number = number;
   return TRUE;
 }
@@ -231,8 +259,7 @@ set_number_option (WoprCommand *command, const WoprOption *option, const gchar *
 
   if (!isnan (*field))
     return refuse_repeat (option->name, error);
-  return wopr_read_quantity (option->name, text, is_past ? 0 : number, wopr_option_unit (option),
-      option->min, option->max, field, error);
+  return wopr_read_option (option, option->name, text, is_past ? 0 : number, field, error);
 }
 
 static gboolean
@@ -258,23 +285,23 @@ gboolean
 wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error)
 {
-  for (const WoprOption *option = options; option->name != NULL; option++)
-    if (key[0] == option->name[0] && takes_option (command, option) &&
-        g_str_equal (key, option->name))
-      return set_number_option (command, option, text, number, error);
+  const WoprOption *option = find_option (options, G_N_ELEMENTS (options) - 1, key);
 
-  if (takes_tag (command) && g_str_equal (key, WOPR_WORD_TAG)) {
+  if (option != NULL && takes_option (command, option))
+    return set_number_option (command, option, text, number, error);
+
+  if (takes_tag (command) && is_key (key, WOPR_WORD_TAG)) {
     gchar digits[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (command->tag != 0)
       return refuse_repeat (key, error);
     command->tag =
         wopr_hash_text (text != NULL ? text : g_ascii_dtostr (digits, sizeof digits, number)) | 1;
-  } else if (picks_plays_by_name (command) && g_str_equal (key, WOPR_WORD_CUE)) {
+  } else if (picks_plays_by_name (command) && is_key (key, WOPR_WORD_CUE)) {
     if (command->cue_name != NULL)
       return refuse_repeat (key, error);
     command->cue_name = g_strdup (text);
-  } else if (wopr_command_is_for_bus (command) && g_str_equal (key, WORD_BUS)) {
+  } else if (wopr_command_is_for_bus (command) && is_key (key, WORD_BUS)) {
     if (command->bus_name != NULL)
       return refuse_repeat (key, error);
     command->bus_name = g_strdup (text);
@@ -286,7 +313,7 @@ wopr_command_set (
     return set_when (command, text, error);
   } else if (find_assignment (command, key) != NULL) {
     return refuse_repeat (key, error);
-  } else if (!assign (command, key, text, number)) {
+  } else if (!assign (add_assignment (command, key), text, number)) {
     g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID,
         "a command takes at most %d values; remove some", MAX_ASSIGNMENTS);
     return FALSE;
@@ -355,7 +382,9 @@ wopr_command_merge (WoprCommand *command, const WoprCommand *later)
   command->section_name = g_strdup (later->section_name);
   for (guint i = 0; i < later->n_assignments; i++) {
     const WoprAssignment *assignment = &later->assignments[i];
+    WoprAssignment *earlier = find_assignment (command, assignment->name);
 
-    assign (command, assignment->name, assignment->text, assignment->number);
+    assign (earlier != NULL ? earlier : add_assignment (command, assignment->name),
+        assignment->text, assignment->number);
   }
 }

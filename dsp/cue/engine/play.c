@@ -9,6 +9,11 @@
 /* Each change of speed retunes every voice, so Doppler moves in steps of a cent. */
 #define DOPPLER_STEP_OCTAVES (1.0 / 1200)
 
+/* While only its gains glide, a play is stepped so seldom, and its fader does the rest. That is cut
+ * short where Doppler or the pole would move by more than a step meanwhile. */
+#define MAX_SKIPPED_STEPS 15
+#define POLE_STEP 0.005
+
 /* A low-pass whose pole is under this changes nothing that can be heard. */
 #define MIN_POLE 1e-4
 
@@ -83,6 +88,24 @@ wopr_play_place (WoprPlay *play, const WoprMixer *mixer)
       &play->instance->mix, &mixer->listener);
 }
 
+/* Brings the smoothers up to where the fader has glided. */
+static void
+make_up_skipped_steps (WoprPlay *play, guint n_planes)
+{
+  gdouble left = 1;
+
+  play->steps_to_skip = 0;
+  if (play->steps_skipped == 0)
+    return;
+  for (; play->steps_skipped > 0; play->steps_skipped--)
+    left *= 1 - play->share;
+  wopr_smoother_move (&play->log_doppler, 1 - left);
+  wopr_smoother_move (&play->pole, 1 - left);
+  wopr_smoother_move (&play->send, 1 - left);
+  for (guint plane = 0; plane < n_planes; plane++)
+    wopr_smoother_move (&play->gains[plane], 1 - left);
+}
+
 void
 wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
 {
@@ -94,6 +117,7 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
       placement->lowpass_hz > 0 ? exp (-WOPR_TAU * placement->lowpass_hz / clock->rate) : 0;
   gdouble shares[WOPR_MAX_CHANNELS];
 
+  make_up_skipped_steps (play, mixer->n_planes);
   if (play->audibility == WOPR_WITHOUT_PLACE)
     gain = 0;
   wopr_placement_pan (placement, &mixer->routing, shares);
@@ -117,6 +141,7 @@ wopr_play_move_targets (WoprPlay *play, const WoprMixer *mixer)
   gdouble lags[G_N_ELEMENTS (smoothers)];
   guint count = 3;
 
+  make_up_skipped_steps (play, mixer->n_planes);
   for (guint plane = 0; plane < mixer->n_planes; plane++)
     smoothers[count++] = &play->gains[plane];
   for (guint i = 0; i < count; i++)
@@ -161,6 +186,7 @@ wopr_play_snap (WoprPlay *play, const WoprMixer *mixer)
 
   snap_tuning (play);
   snap_gains (play, mixer->n_planes);
+  play->is_silent = TRUE;
   setup.speed = find_speed (play, mixer);
   setup.gains.send = (gfloat) (play->send.value * level);
   for (guint plane = 0; plane < mixer->n_planes; plane++)
@@ -309,9 +335,52 @@ step_tuning (WoprPlay *play, const WoprMixer *mixer, gboolean must_retune)
   if (must_retune ||
       doppler_error > (wopr_smoother_is_moving (&play->log_doppler) ? DOPPLER_STEP_OCTAVES : 0))
     wopr_voice_group_set_speed (play->group, find_speed (play, mixer));
-  wopr_voice_group_set_pole (play->group, (gfloat) glide (play, &play->pole));
+}
+
+static void
+step_fader (WoprPlay *play, WoprFader *fader, guint n_planes, gdouble level)
+{
+  gdouble pole = glide (play, &play->pole);
+
+  /* A low-pass that was off has no state, so it first runs for a block in which it does nothing. */
+  if (G_UNLIKELY (fader->pole == 0 && pole > MIN_POLE && !play->is_silent)) {
+    pole = MIN_POLE;
+    play->is_steady = FALSE;
+  }
+  fader->pole = (gfloat) pole;
   if (play->samples != NULL)
-    wopr_voice_group_set_narrowing (play->group, (gfloat) glide (play, &play->narrowing));
+    fader->narrowing = (gfloat) glide (play, &play->narrowing);
+  fader->to.send = (gfloat) (glide (play, &play->send) * level);
+  play->is_silent = play->send.value == 0;
+  for (guint plane = 0; plane < n_planes; plane++) {
+    fader->to.planes[plane] = (gfloat) (glide (play, &play->gains[plane]) * level);
+    play->is_silent &= play->gains[plane].value == 0;
+  }
+}
+
+static gdouble
+next_step (const WoprPlay *play, const WoprSmoother *smoother)
+{
+  return (smoother->target - smoother->value) * play->share;
+}
+
+static void
+leave_glide_to_fader (WoprPlay *play, WoprFader *fader, guint n_planes)
+{
+  gdouble steps_a_block =
+      MAX (fabs (next_step (play, &play->log_doppler)) * (1 / DOPPLER_STEP_OCTAVES),
+          fabs (play->pole.value + next_step (play, &play->pole) - fader->pole) * (1 / POLE_STEP));
+
+  if (steps_a_block > 0.5 || wopr_play_is_virtual (play) ||
+      wopr_smoother_is_moving (&play->log_speed) ||
+      (play->samples != NULL && wopr_smoother_is_moving (&play->narrowing)))
+    return;
+  play->steps_to_skip = (guint) (1 / MAX (steps_a_block, 1.0 / MAX_SKIPPED_STEPS));
+  fader->glides = TRUE;
+  fader->step_decay = (gfloat) (1 - play->share);
+  fader->step.send = (gfloat) next_step (play, &play->send);
+  for (guint plane = 0; plane < n_planes; plane++)
+    fader->step.planes[plane] = (gfloat) next_step (play, &play->gains[plane]);
 }
 
 /* FALSE if it holds its place through this block. */
@@ -347,22 +416,22 @@ wopr_play_step (WoprPlay *play, const WoprMixer *mixer)
 {
   gboolean must_retune = play->was_parked || play->pause.depth > 0 ||
       wopr_bus_set_has (mixer->buses.repitched, play->bus);
-  WoprGains gains = {0};
+  gboolean has_no_fade;
+  WoprFader *fader;
   gdouble level;
 
+  make_up_skipped_steps (play, mixer->n_planes);
   if ((play->is_paused || play->pause.depth > 0) && !step_pause (play, mixer->clock))
     return;
   if (play->was_parked)
     catch_up (play, mixer);
   level = step_level (play, mixer->clock);
+  has_no_fade = play->is_steady;
   step_tuning (play, mixer, must_retune);
-  gains.send = (gfloat) (glide (play, &play->send) * level);
-  play->is_silent = play->send.value == 0;
-  for (guint plane = 0; plane < mixer->n_planes; plane++) {
-    gains.planes[plane] = (gfloat) (glide (play, &play->gains[plane]) * level);
-    play->is_silent &= play->gains[plane].value == 0;
-  }
-  wopr_voice_group_set_gains (play->group, &gains);
+  fader = wopr_voice_group_move_fader (play->group);
+  step_fader (play, fader, mixer->n_planes, level);
+  if (has_no_fade && !play->is_steady)
+    leave_glide_to_fader (play, fader, mixer->n_planes);
 }
 
 void

@@ -30,14 +30,19 @@ typedef struct {
 } WoprPlayOrigin;
 
 typedef struct {
-  GList link; /* the parking's */
+  GList link;                         /* the parking's */
+  guint steps_to_skip, steps_skipped; /* while its fader glides by itself */
   WoprVoiceGroup *group;
   const WoprCue *cue;
+  WoprHold *samples;
   guint bus;           /* by the mixer's number */
   gboolean is_steady;  /* stepping it would change nothing */
   gboolean is_updated; /* its targets have yet to follow its parameters */
   gboolean has_new_args, has_fading_args;
   gboolean is_paused;
+  gboolean is_stopped; /* fading or released: it no longer counts as sounding */
+  gboolean is_silent;  /* by its own gains after the last step, or before the first */
+  gboolean was_parked; /* as virtual, since its last step */
   WoprAudibility audibility;
   guint64 moving; /* a bit for each of `transitions` that is under way */
   WoprPause pause;
@@ -45,21 +50,17 @@ typedef struct {
   gdouble share; /* of the way to their targets, that the smoothers go in a block */
   gdouble tuned_speed, tuned_doppler; /* the values that its voices have */
   WoprSmoother log_speed, log_doppler, pole, narrowing, send, gains[WOPR_MAX_CHANNELS];
-  gboolean is_silent;      /* by its own gains, at the end of the last step */
-  gboolean was_parked;     /* as virtual, since its last step */
   gboolean fades_straight; /* and not along a raised cosine */
 
   WoprIndexEntry entry; /* its id is 0 if nobody is to be told of it */
   guint64 serial;       /* counts up from the oldest */
   WoprInstance *instance;
   WoprRecord *record;
-  WoprHold *samples;
   GList repeating_link; /* its data is NULL unless the play has repeats */
   WoprCueValues values;
   WoprPlayParameters parameters;
   WoprPlacement placement;
   gboolean is_music;
-  gboolean is_stopped; /* fading or released: it no longer counts as sounding */
   gboolean is_asked_to_pause, ends_with_pause;
   gdouble paused_s; /* by which its own time is behind the stream's */
   gdouble virtual_since_s;

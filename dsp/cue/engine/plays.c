@@ -57,6 +57,7 @@ begin_stop (WoprPlays *plays, WoprPlay *play)
   play->ends_with_pause |= play->is_paused;
   if (play->is_parked)
     wopr_plays_wake (plays, play);
+  play->steps_to_skip = 0;
   stop_counting (plays, play);
 }
 
@@ -348,21 +349,32 @@ wopr_plays_end (WoprPlays *plays)
     end (plays, plays->index.plays.head->data, plays->mixer->clock->block_start);
 }
 
-static void
+/* Returns whether any of them may be ready to end or to be parked, with no voice ending. */
+static gboolean
 step_active (WoprPlays *plays)
 {
   const WoprMixer *mixer = plays->mixer;
+  gboolean are_steady = TRUE, may_leave = FALSE;
 
-  plays->are_steady = TRUE;
   for (GList *link = plays->parking.active.head; link != NULL; link = link->next) {
     WoprPlay *play = link->data;
 
+    if (play->steps_to_skip > 0 && mixer->buses.repitched == 0) {
+      play->steps_to_skip--;
+      play->steps_skipped++;
+      are_steady = FALSE;
+      continue;
+    }
     if (play->moving != 0 && !wopr_pause_is_frozen (&play->pause, play->is_paused))
       wopr_plays_follow_transitions (plays, play);
     if (!play->is_steady || wopr_bus_set_has (mixer->buses.repitched, play->bus))
       wopr_play_step (play, mixer);
-    plays->are_steady &= play->is_steady && !wopr_play_is_virtual (play);
+    are_steady &= play->is_steady && !wopr_play_is_virtual (play);
+    may_leave |= play->is_stopped || play->is_paused || wopr_play_is_virtual (play) ||
+        wopr_voice_group_is_done (play->group);
   }
+  plays->are_steady = are_steady;
+  return may_leave;
 }
 
 static gboolean
@@ -396,23 +408,21 @@ wopr_plays_render (WoprPlays *plays)
 {
   WoprBuses *buses = &plays->mixer->buses;
   guint n_active = plays->parking.active.length, n_voices;
-  gboolean move;
+  gboolean may_leave;
 
   if (plays->parking.next_end_s < INFINITY) {
     wopr_parking_wake_ending (&plays->parking);
     plays->are_up_to_date &= plays->parking.active.length == n_active;
   }
   wopr_plays_refresh (plays);
-  n_voices = wopr_voice_pool_count (plays->pool);
-  move = !plays->are_steady || buses->repitched != 0;
-  if (move)
-    step_active (plays);
+  may_leave = (!plays->are_steady || buses->repitched != 0) && step_active (plays);
   for (GList *link = plays->repeating.head; link != NULL; link = link->next)
     wopr_plays_run_repeats (plays, link->data);
+  n_voices = wopr_voice_pool_count (plays->pool);
   buses->sounding = wopr_voice_pool_render (plays->pool, buses->blocks, buses->heard);
   if (G_UNLIKELY (plays->samples.watched.length > 0))
     wopr_samples_report (&plays->samples, plays->notifier);
-  if (move || wopr_voice_pool_count (plays->pool) != n_voices)
+  if (may_leave || wopr_voice_pool_count (plays->pool) != n_voices)
     end_or_park (plays);
 }
 

@@ -20,7 +20,9 @@ typedef struct {
   gboolean moves, soft_clip;
   gfloat pole;      /* of a one-pole low-pass on each voice; 0 is none */
   gfloat narrowing; /* of imported stereo, from 0 for none to 1 for mono */
-  WoprGains to, from;
+  gboolean glides;  /* each later block adds `step` to `to`, and multiplies it by `step_decay` */
+  gfloat step_decay;
+  WoprGains to, from, step;
 } WoprFader;
 
 static inline gfloat

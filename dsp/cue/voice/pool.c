@@ -273,6 +273,17 @@ prefetch_voice (const WoprVoice *voice)
   __builtin_prefetch (&voice->filters[0]);
 }
 
+static inline void
+prefetch_group (const WoprVoiceGroup *group)
+{
+  if (group == NULL)
+    return;
+  __builtin_prefetch (group);
+  __builtin_prefetch (&group->fader.to);
+  __builtin_prefetch (&group->fader.from);
+  __builtin_prefetch (&group->fader.step);
+}
+
 /* Moves a voice on by a block, which it joins at `first_frame`. With no fader it goes unheard.
  * FALSE if it has ended. */
 static inline gboolean
@@ -314,9 +325,27 @@ step_fader (WoprVoiceGroup *group)
     moves |= fader->from.planes[p] != fader->to.planes[p];
     is_silent &= fader->to.planes[p] == 0;
   }
-  fader->moves = moves && group->has_new_gains;
+  fader->moves = (moves && group->has_new_gains) || fader->glides;
   group->is_silent = is_silent && !fader->moves;
   group->has_new_gains = FALSE;
+}
+
+/* The planes go in pairs, which the compiler vectorises. */
+static inline void
+glide_fader (WoprFader *fader, guint n_planes)
+{
+  gfloat step_decay = fader->step_decay;
+
+  fader->from.send = fader->to.send;
+  fader->to.send += fader->step.send;
+  fader->step.send *= step_decay;
+  for (gsize pair = 0; pair < n_planes; pair += 2) {
+    for (gsize p = 0; p < 2; p++) {
+      fader->from.planes[pair + p] = fader->to.planes[pair + p];
+      fader->to.planes[pair + p] += fader->step.planes[pair + p];
+      fader->step.planes[pair + p] *= step_decay;
+    }
+  }
 }
 
 /* Returns whether it made any sound. */
@@ -324,11 +353,21 @@ static inline gboolean
 run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
 {
   WoprFader *fader = &group->fader;
-  const WoprVoice *following =
-      group->link.next != NULL ? ((WoprVoiceGroup *) group->link.next)->voices : NULL;
+  const WoprVoiceGroup *next = (WoprVoiceGroup *) group->link.next;
+  const WoprVoice *following = next != NULL ? next->voices : NULL;
   gboolean has_run = FALSE;
 
-  if (group->has_new_gains || fader->moves)
+  /* Plays that move come in crowds, and read more of their groups. */
+  if (fader->moves && following != NULL) {
+    prefetch_group ((WoprVoiceGroup *) next->link.next);
+    __builtin_prefetch (&following->source.table);
+    __builtin_prefetch (&following->dulling[0].low);
+  }
+  if (group->has_new_gains)
+    step_fader (group);
+  else if (fader->glides)
+    glide_fader (fader, pool->layout.n_planes);
+  else if (fader->moves)
     step_fader (group);
   if (group->expects_more)
     group->age_s += wopr_voice_group_get_block_s (group);
@@ -391,25 +430,14 @@ wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *blocks, WoprBusSet heard
   return written;
 }
 
-void
-wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains)
+WoprFader *
+wopr_voice_group_move_fader (WoprVoiceGroup *group)
 {
   if (!group->has_new_gains)
     group->fader.from = group->fader.to;
-  group->fader.to = *gains;
   group->has_new_gains = TRUE;
-}
-
-void
-wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole)
-{
-  group->fader.pole = pole;
-}
-
-void
-wopr_voice_group_set_narrowing (WoprVoiceGroup *group, gfloat narrowing)
-{
-  group->fader.narrowing = narrowing;
+  group->fader.glides = FALSE;
+  return &group->fader;
 }
 
 void
@@ -445,6 +473,7 @@ wopr_voice_group_resume (WoprVoiceGroup *group)
   link_group (group);
   group->is_suspended = FALSE;
   group->fader.from = group->fader.to = (WoprGains){0};
+  group->fader.glides = FALSE;
   group->has_new_gains = TRUE;
 }
 

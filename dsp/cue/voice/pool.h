@@ -2,7 +2,7 @@
  * each play. For one thread at a time. Only wopr_voice_pool_new () allocates. */
 #pragma once
 
-#include "dsp/cue/voice/block.h"
+#include "dsp/cue/voice/fader.h"
 #include "dsp/cue/voice/spec.h"
 
 /* A set of buses, with bit n for bus n. */
@@ -59,15 +59,9 @@ gdouble wopr_voice_estimate_work (const WoprVoiceSpec *spec, guint rate, gdouble
  * On the buses not in `heard`, voices start, age and end as they would have, at next to no cost. */
 WoprBusSet wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *blocks, WoprBusSet heard);
 
-/* Reached along a straight line by the end of the next block. */
-void wopr_voice_group_set_gains (WoprVoiceGroup *group, const WoprGains *gains);
-
-/* Of a one-pole low-pass on its voices, from the next block on. 0 is none. */
-void wopr_voice_group_set_pole (WoprVoiceGroup *group, gfloat pole);
-
-/* Mixes the channels of imported stereo samples together, from 0 for not at all to 1 for mono.
- * Reached along a straight line by the end of the next block. */
-void wopr_voice_group_set_narrowing (WoprVoiceGroup *group, gfloat narrowing);
+/* Ends any glide, for the caller to set the fader anew. Its `to` and `narrowing` are reached along
+ * a straight line by the end of the next block. */
+WoprFader *wopr_voice_group_move_fader (WoprVoiceGroup *group);
 
 /* Moves the count of its voices to another tally. */
 void wopr_voice_group_set_tally (WoprVoiceGroup *group, guint *tally);

@@ -82,19 +82,24 @@ gain_begin (const WoprLanes *voices, guint output, guint first, guint frames, Wo
   return gain;
 }
 
+/* For an output that the main loop leaves out. */
 static void
-add_planes_past_stereo (
-    const WoprLanes *voices, guint first, const Reading *readings, WoprLaneSums *sums, guint frames)
+add_output (const WoprLanes *voices, guint output, guint first, const Reading *readings,
+    WoprLaneSums *sums, guint frames)
 {
-  for (guint i = WOPR_LANES_STEREO_OUTPUTS; i < voices->n_outputs; i++) {
-    WoprVec step, gain = gain_begin (voices, i, first, frames, &step);
+  static const gfloat zeros[WOPR_LANES];
+  WoprVec step, gain = gain_begin (voices, output, first, frames, &step);
 
-    for (gsize frame = 0; frame < frames; frame++) {
-      gfloat *sum = sums->lanes[i][frame] + first;
+  /* NOLINTBEGIN(bugprone-suspicious-memory-comparison): -0 only takes longer. */
+  if (memcmp (voices->gains[output].from + first, zeros, sizeof zeros) == 0 &&
+      memcmp (voices->gains[output].to + first, zeros, sizeof zeros) == 0)
+    return;
+  /* NOLINTEND(bugprone-suspicious-memory-comparison) */
+  for (gsize frame = 0; frame < frames; frame++) {
+    gfloat *sum = sums->lanes[output][frame] + first;
 
-      gain += step;
-      wopr_vec_store (sum, wopr_vec_load (sum) + readings[frame].value * gain);
-    }
+    gain += step;
+    wopr_vec_store (sum, wopr_vec_load (sum) + readings[frame].value * gain);
   }
 }
 
@@ -103,6 +108,7 @@ load_dulled (const WoprLanes *voices, guint first)
 {
   gfloat states[WOPR_LANES];
 
+#pragma GCC unroll 8
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     states[lane] = voices->poles[first + lane] != 0 ? *voices->dulled[first + lane] : 0;
   return wopr_vec_load (states);
@@ -120,7 +126,7 @@ WOPR_INLINE void
 run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_filtered,
     gboolean is_plain, gboolean is_dulled, WoprLaneSums *sums, guint frames)
 {
-  guint first_output = is_plain ? 1 : 0;
+  guint first_output = is_plain || is_dulled ? 1 : 0;
   VecRamp ramp = {vec_load_bits (voices->phase + first), vec_load_bits (voices->step + first),
       vec_load_bits (voices->bend + first)};
   WoprVec level = wopr_vec_load (voices->level + first);
@@ -144,8 +150,11 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
     svf = vec_svf_load (voices->filters + first);
   if (is_lowpass)
     level *= 0.5F;
-  if (is_dulled)
-    dulled = load_dulled (voices, first) * scale;
+  /* The gain of the low-pass joins the level, which leaves one operation in its loop. */
+  if (is_dulled) {
+    dulled = load_dulled (voices, first) * scale / (1 - pole);
+    level *= 1 - pole;
+  }
 
   for (gsize frame = 0; frame < frames; frame++, level *= fall) {
     WoprVec value;
@@ -159,7 +168,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
     if (is_filtered)
       value = is_lowpass ? vec_svf_step_lowpass_doubled (&svf, value) : vec_svf_step (&svf, value);
     if (is_dulled)
-      value = dulled = value * (1 - pole) + dulled * pole;
+      value = dulled = value + dulled * pole;
     value *= level;
     if (!is_plain)
       readings[frame].value = value;
@@ -174,10 +183,12 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   }
   if (is_filtered)
     vec_svf_store_state (&svf, voices->filters + first);
-  if (is_dulled)
-    store_dulled (voices, first, dulled / scale);
-  if (!is_plain && voices->n_outputs > WOPR_LANES_STEREO_OUTPUTS)
-    add_planes_past_stereo (voices, first, readings, sums, frames);
+  if (is_dulled) {
+    store_dulled (voices, first, dulled * (1 - pole) / scale);
+    add_output (voices, 0, first, readings, sums, frames);
+  }
+  for (guint i = WOPR_LANES_STEREO_OUTPUTS; !is_plain && i < voices->n_outputs; i++)
+    add_output (voices, i, first, readings, sums, frames);
 }
 
 /* Each choice is made out here, so that the compiler makes a loop for it that has no branch. */

@@ -126,7 +126,7 @@ disturb (Dice *dice, Rig *rig, const WoprVoiceSpec *voice, const WoprSample *sam
   } else if (choice == 2) {
     wopr_voice_group_set_speed (rig->group, draw (dice, 0.001, 0.5, 2, 1000));
   } else if (choice == 3) {
-    wopr_voice_group_set_gains (rig->group, &(WoprGains){1, {maybe (dice, 0, 1), 0.5F}});
+    wopr_voice_group_move_fader (rig->group)->to = (WoprGains){1, {maybe (dice, 0, 1), 0.5F}};
   } else if (choice == 4) {
     rig_set_rate (rig, rates[g_rand_int_range (dice->rand, 0, G_N_ELEMENTS (rates))]);
   }

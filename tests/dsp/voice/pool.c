@@ -267,7 +267,7 @@ test_gains_move_in_a_line_over_one_block (void)
     voice.pan = 0.3;
     rig_start (rig, setup, &voice, 1);
     rig_render_to (rig, 0.1);
-    wopr_voice_group_set_gains (rig->group, &(WoprGains){1, {0, 2}});
+    wopr_voice_group_move_fader (rig->group)->to = (WoprGains){1, {0, 2}};
     rig_render_to (rig, 0.11);
     for (guint i = 4700; i < 5000; i++) {
       gdouble progress = CLAMP ((i - 4799.0) / 60, 0, 1), sine = sin (WOPR_TAU * 201 * i / 48000);
@@ -474,7 +474,7 @@ test_each_plane_of_each_bus_has_its_voices_at_its_gains (gconstpointer data)
       WoprGains gains = gains_in_scene (i, block + 1);
 
       if (block == 8 || block == 9)
-        wopr_voice_group_set_gains (groups[i], &gains);
+        wopr_voice_group_move_fader (groups[i])->to = gains;
       wopr_voice_pool_render (alone[i], &stereo, WOPR_ALL_BUSES);
       add_expected (&expected[i / 14], &stereo, n_planes == 1 ? mono : sides, i, block);
     }
