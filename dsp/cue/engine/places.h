@@ -27,3 +27,10 @@ WoprPlay *wopr_places_find_victim (
 
 /* Puts those that wait in order, the loudest first. FALSE if none of them has room. */
 gboolean wopr_places_rank_waiting (WoprPlaces *places);
+
+/* For one of those that wait. */
+static inline gboolean
+wopr_places_may_have_room (const WoprPlaces *places)
+{
+  return places->has_changed && places->waiting.length > 0;
+}

@@ -13,7 +13,15 @@ void wopr_plays_follow_pause (WoprPlays *plays, WoprPlay *play);
 void wopr_plays_follow_transitions (WoprPlays *plays, WoprPlay *play);
 
 /* A refresh has work to do. */
-gboolean wopr_plays_are_stale (const WoprPlays *plays);
+static inline gboolean
+wopr_plays_are_stale (const WoprPlays *plays)
+{
+  const WoprMixer *mixer = plays->mixer;
+
+  return !plays->are_up_to_date || plays->placement_version != mixer->placement_version ||
+      plays->params_version != mixer->params_version ||
+      plays->buses_version != mixer->buses.version || wopr_places_may_have_room (&plays->places);
+}
 
 /* Starts those of the play's repeats that are due in the block in hand. */
 void wopr_plays_run_repeats (WoprPlays *plays, WoprPlay *play);

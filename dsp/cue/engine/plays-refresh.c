@@ -152,22 +152,6 @@ offer_places (WoprPlays *plays)
     refresh_active (plays, FALSE);
 }
 
-static gboolean
-has_place_to_offer (const WoprPlays *plays)
-{
-  return plays->places.has_changed && plays->places.waiting.length > 0;
-}
-
-gboolean
-wopr_plays_are_stale (const WoprPlays *plays)
-{
-  const WoprMixer *mixer = plays->mixer;
-
-  return !plays->are_up_to_date || plays->placement_version != mixer->placement_version ||
-      plays->params_version != mixer->params_version ||
-      plays->buses_version != mixer->buses.version || has_place_to_offer (plays);
-}
-
 void
 wopr_plays_refresh (WoprPlays *plays)
 {
@@ -190,6 +174,6 @@ wopr_plays_refresh (WoprPlays *plays)
   if (listener_moved)
     wopr_parking_follow_listener (&plays->parking);
   refresh_active (plays, listener_moved);
-  if (has_place_to_offer (plays))
+  if (wopr_places_may_have_room (&plays->places))
     offer_places (plays);
 }

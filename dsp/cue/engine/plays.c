@@ -414,7 +414,8 @@ wopr_plays_render (WoprPlays *plays)
     wopr_parking_wake_ending (&plays->parking);
     plays->are_up_to_date &= plays->parking.active.length == n_active;
   }
-  wopr_plays_refresh (plays);
+  if (wopr_plays_are_stale (plays))
+    wopr_plays_refresh (plays);
   may_leave = (!plays->are_steady || buses->repitched != 0) && step_active (plays);
   for (GList *link = plays->repeating.head; link != NULL; link = link->next)
     wopr_plays_run_repeats (plays, link->data);

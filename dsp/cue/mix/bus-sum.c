@@ -26,7 +26,7 @@ find_ducking (WoprBuses *buses)
   buses->ducking = ducking;
 }
 
-static void
+static inline void
 run_effects (WoprBuses *buses, guint bus, guint64 *work)
 {
   WoprBusEffects *effects = &buses->all[bus].effects;

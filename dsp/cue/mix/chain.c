@@ -141,5 +141,10 @@ wopr_chain_render (WoprChain *chain, WoprBlock *block, guint n_planes, guint fra
     return;
   for (guint plane = 0; plane < n_planes; plane += 2)
     filter_pair (chain, block, plane, frames);
-  limit (chain, block, n_planes, frames);
+  if (chain->reduction_db > 0 || wopr_block_peak (block, n_planes, frames) > chain->threshold) {
+    limit (chain, block, n_planes, frames);
+    return;
+  }
+  for (guint plane = 0; plane < n_planes; plane++)
+    wopr_plane_scale (block->planes[plane], (WoprRamp){chain->gain, chain->gain}, frames);
 }

@@ -139,7 +139,7 @@ wopr_space_render (
 
   if (!wopr_space_is_ringing (space) &&
       (space->n_taps == 0 ||
-          wopr_peak (block->send, frames) * MAX (input.from, input.to) < WOPR_SILENCE))
+          wopr_plane_peak (block->send, frames) * MAX (input.from, input.to) < WOPR_SILENCE))
     return;
 
   wopr_block_clear (&returns, WOPR_FRONT_PAIR);
