@@ -109,9 +109,10 @@ typedef struct {
   gdouble *updated_args; /* WOPR_MAX_ARGS of them, if an update can reach the play as it waits */
   WoprPlayOptions updated_options;
   WoprIndexEntry entry;
+  guint64 serial; /* in the order of submission */
   gdouble due_s;
   gboolean is_late;      /* for that reason, or because the stream skipped its time */
-  gboolean is_postponed; /* by its delay or quantize */
+  gboolean is_postponed; /* a play by its delay or quantize, or a stop by a pause */
   gdouble waiting_beats; /* the quantize that it is waiting for, or 0 */
   gboolean is_paused;    /* it is off the timeline, with this long still to wait */
   gdouble wait_left_s;

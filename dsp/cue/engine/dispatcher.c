@@ -163,6 +163,13 @@ must_pause (const WoprDispatcher *self, const WoprCommand *play)
       (bus >= 0 && wopr_bus_set_has (paused, bus));
 }
 
+static void
+forget_beat (WoprCommand *play)
+{
+  play->quantize_beats = play->waiting_beats;
+  play->waiting_beats = play->wait_left_s = 0;
+}
+
 /* Waits are counted from the start of the block, as a pause is. */
 static void
 pause_play (WoprDispatcher *self, WoprCommand *play)
@@ -174,10 +181,8 @@ pause_play (WoprDispatcher *self, WoprCommand *play)
   play->is_late = FALSE;
   play->wait_left_s = MAX (play->due_s - wopr_clock_now_s (mixer_of (self)->clock), 0);
   /* It waits for the beat anew, whether or not that was paused too. */
-  if (play->waiting_beats > 0) {
-    play->quantize_beats = play->waiting_beats;
-    play->waiting_beats = play->wait_left_s = 0;
-  }
+  if (play->waiting_beats > 0)
+    forget_beat (play);
 }
 
 /* A play that waits for its `at` is not paused until that comes. `time_s` is now. */
@@ -187,8 +192,9 @@ follow_pause (WoprDispatcher *self, WoprCommand *play, gdouble time_s)
   if (play->is_paused && !must_pause (self, play)) {
     unschedule (self, play);
     wopr_timeline_add (&self->timeline, play,
-        play->is_postponed ? wopr_clock_now_s (mixer_of (self)->clock) + play->wait_left_s
-                           : time_s);
+        play->is_postponed && play->wait_left_s > 0
+            ? wopr_clock_now_s (mixer_of (self)->clock) + play->wait_left_s
+            : time_s);
   } else if (!play->is_paused && play->is_postponed && must_pause (self, play)) {
     pause_play (self, play);
   }
@@ -203,6 +209,22 @@ wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher)
   }
 }
 
+/* An action's play waits from when it is sent, but a stop that was sent before it, for now, is not
+ * meant for it. */
+static gboolean
+was_sent_after (const WoprCommand *play, const WoprCommand *stop)
+{
+  return play->origin == WOPR_ORIGIN_ACTION && stop->origin != WOPR_ORIGIN_SCRIPT &&
+      !(stop->at_s > 0) && play->serial > stop->serial;
+}
+
+static gboolean
+is_stop_all (const WoprCommand *command)
+{
+  return command->kind == WOPR_COMMAND_STOP && command->origin == WOPR_ORIGIN_ACTION &&
+      command->id == 0;
+}
+
 static void
 run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
 {
@@ -210,17 +232,19 @@ run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
 
   wopr_plays_stop (self->admission->plays, stop, frame);
   for (WoprCommand *play; (play = wopr_index_next (&search, stop)) != NULL;) {
+    if (was_sent_after (play, stop))
+      continue;
     unschedule (self, play);
     cancel (self, play, "it was stopped before it started");
   }
-  if (stop->origin == WOPR_ORIGIN_ACTION && stop->id == 0)
+  if (is_stop_all (stop) && !stop->is_postponed)
     cancel_every_play (self);
 }
 
 static void
-stop_bus (WoprDispatcher *self, guint bus, guint64 frame, gdouble fade_s)
+stop_bus (WoprDispatcher *self, const WoprCommand *stop, guint bus, guint64 frame)
 {
-  wopr_plays_stop_bus (self->admission->plays, bus, frame, fade_s);
+  wopr_plays_stop_bus (self->admission->plays, bus, frame, stop->fade_s);
   if (wopr_buses_is_within (&mixer_of (self)->buses, WOPR_BUS_MUSIC, bus))
     wopr_score_abandon (self->score, wopr_clock_seconds (mixer_of (self)->clock, frame), frame);
   for (GList *link = self->waiting.plays.head, *next; link != NULL; link = next) {
@@ -228,9 +252,29 @@ stop_bus (WoprDispatcher *self, guint bus, guint64 frame, gdouble fade_s)
     gint own_bus = find_bus_of (self, play);
 
     next = link->next;
-    if (own_bus >= 0 && wopr_buses_is_within (&mixer_of (self)->buses, own_bus, bus)) {
+    if (own_bus >= 0 && wopr_buses_is_within (&mixer_of (self)->buses, own_bus, bus) &&
+        !was_sent_after (play, stop)) {
       unschedule (self, play);
       cancel (self, play, "its bus was stopped before it started");
+    }
+  }
+}
+
+static void
+set_paused (WoprDispatcher *self, guint bus, gboolean paused, gdouble time_s)
+{
+  WoprMixer *mixer = mixer_of (self);
+  gboolean was_beat_paused = wopr_mixer_is_music_paused (mixer);
+
+  wopr_mixer_set_paused (mixer, bus, paused);
+  for (GList *link = self->waiting.plays.head; link != NULL; link = link->next) {
+    WoprCommand *play = link->data;
+
+    follow_pause (self, play, time_s);
+    /* The beat that it waits for has moved. */
+    if (play->waiting_beats > 0 && was_beat_paused && !wopr_mixer_is_music_paused (mixer)) {
+      forget_beat (play);
+      wopr_timeline_postpone (&self->timeline, play, time_s);
     }
   }
 }
@@ -246,11 +290,9 @@ run_bus_command (WoprDispatcher *self, const WoprCommand *command, gdouble time_
   if (command->kind == WOPR_COMMAND_SET_BUS_VOLUME) {
     wopr_mixer_set_volume (mixer, bus, command->volume, command->fade_s);
   } else if (command->kind == WOPR_COMMAND_STOP_BUS) {
-    stop_bus (self, bus, frame, command->fade_s);
+    stop_bus (self, command, bus, frame);
   } else {
-    wopr_mixer_set_paused (mixer, bus, command->kind == WOPR_COMMAND_PAUSE_BUS);
-    for (GList *link = self->waiting.plays.head; link != NULL; link = link->next)
-      follow_pause (self, link->data, time_s);
+    set_paused (self, bus, command->kind == WOPR_COMMAND_PAUSE_BUS, time_s);
   }
 }
 
@@ -454,8 +496,10 @@ run_command (WoprDispatcher *dispatcher)
   guint64 due = wopr_dispatcher_next_due (dispatcher, clock->rate);
   guint64 frame = MAX (due, clock->block_start);
 
-  if (command == NULL || frame >= clock->block_start + clock->block_frames)
+  if (command == NULL || frame >= clock->block_start + clock->block_frames) {
+    dispatcher->has_pause_due = FALSE;
     return FALSE;
+  }
   command->is_late |= due < dispatcher->skipped_to;
   if (is_play (command) && postpone_play (dispatcher, command, frame))
     return TRUE;
@@ -479,13 +523,21 @@ wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint6
   gdouble now_s = wopr_clock_seconds (clock, frame);
   gdouble at_s = isnan (command->at_s) ? 0 : command->at_s;
 
-  /* These must find their plays whether or not those are due yet. */
+  command->serial = dispatcher->n_submitted++;
+  /* These must find their plays whether or not those are due yet. But what a stop does depends on
+   * whether its play is paused, so it waits its turn behind a pause or a resume. */
   if (command->origin == WOPR_ORIGIN_ACTION &&
-      (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
-          command->kind == WOPR_COMMAND_STOP_BUS)) {
+      (command->kind == WOPR_COMMAND_UPDATE ||
+          (command->kind == WOPR_COMMAND_STOP && !dispatcher->has_pause_due))) {
     run (dispatcher, command, wopr_clock_now_s (clock), clock->block_start);
     return;
   }
+  if (is_stop_all (command)) {
+    cancel_every_play (dispatcher);
+    command->is_postponed = TRUE;
+  }
+  dispatcher->has_pause_due |= command->origin != WOPR_ORIGIN_SCRIPT &&
+      (command->kind == WOPR_COMMAND_PAUSE_BUS || command->kind == WOPR_COMMAND_RESUME_BUS);
 
   dispatcher->n_script_commands += command->origin == WOPR_ORIGIN_SCRIPT;
   command->is_late = command->was_kept_waiting;

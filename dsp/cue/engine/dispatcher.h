@@ -15,6 +15,8 @@ typedef struct {
   GQueue paused;           /* plays that wait for a resume; they are in that index too */
   guint n_script_commands; /* on the timeline */
   guint64 skipped_to;      /* what was due before this frame is late */
+  guint64 n_submitted;
+  gboolean has_pause_due; /* or a resume, that was sent since the last block */
   WoprPile pile;
   WoprFinish finish;    /* the script's */
   GQueue done;          /* for the owner to free */

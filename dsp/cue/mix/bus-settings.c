@@ -105,7 +105,8 @@ static void
 follow_fade (WoprBus *bus)
 {
   bus->level.value = bus->gain.value *
-      (bus->volume + (bus->fade_from - bus->volume) * bus->fade_left_s / bus->fade_s);
+          (bus->volume + (bus->fade_from - bus->volume) * bus->fade_left_s / bus->fade_s) +
+      bus->fade_lag.value;
 }
 
 void
@@ -115,6 +116,7 @@ wopr_buses_snap_one (WoprBuses *buses, guint number)
 
   wopr_smoother_snap (&bus->gain);
   wopr_smoother_snap (&bus->level);
+  wopr_smoother_snap (&bus->fade_lag);
   wopr_smoother_snap (&bus->log_pitch);
   wopr_bus_effects_snap (&bus->effects);
   if (bus->fade_left_s > 0)
@@ -131,12 +133,31 @@ wopr_buses_snap (WoprBuses *buses)
     wopr_buses_snap_one (buses, buses->order[i]);
 }
 
+/* A volume and then a fade, sent together, say where the fade starts. What is sounding gets there
+ * as quickly as it can with no click. */
+static void
+finish_jump (WoprBuses *buses, guint number)
+{
+  WoprBus *bus = &buses->all[number];
+  gdouble level = bus->gain.value * bus->volume;
+
+  bus->fade_from = bus->volume;
+  if (wopr_bus_set_has (buses->sounding, number))
+    bus->fade_lag.value = bus->level.value - level;
+  else
+    bus->ramp.to = (gfloat) (level * bus->duck.value);
+}
+
 void
 wopr_buses_set_volume (WoprBuses *buses, guint number, gdouble volume, gdouble fade_s)
 {
   WoprBus *bus = &buses->all[number];
 
   bus->fade_from = bus->gain.value > 0 ? MIN (bus->level.value / bus->gain.value, 1) : bus->volume;
+  bus->fade_lag.value = 0;
+  if (fade_s > 0 && bus->has_jumped)
+    finish_jump (buses, number);
+  bus->has_jumped = !(fade_s > 0);
   bus->fade_s = bus->fade_left_s = fade_s > 0 ? MAX (fade_s, MIN_FADE_S) : 0;
   bus->volume = volume;
   follow_targets (buses);
@@ -208,8 +229,10 @@ step_level (WoprBus *bus, gdouble step_s)
       bus->fade_left_s > 0;
 
   wopr_smoother_step (&bus->gain, step_s, bus->smooth_s);
+  bus->has_jumped = FALSE;
   if (bus->fade_left_s > 0) {
     bus->fade_left_s = bus->fade_left_s > 1.001 * step_s ? bus->fade_left_s - step_s : 0;
+    wopr_smoother_step (&bus->fade_lag, step_s, WOPR_MIN_SMOOTH_S);
     follow_fade (bus);
   } else {
     wopr_smoother_step (&bus->level, step_s, bus->smooth_s);

@@ -28,7 +28,9 @@ typedef struct {
 
   gdouble own_gain, trim, volume;         /* the design's gain, the mix's level and the player's */
   gdouble fade_from, fade_s, fade_left_s; /* of the volume */
-  WoprSmoother gain, level;               /* the second is the first times the volume */
+  gboolean has_jumped;      /* its volume was set with no fade, since the last block */
+  WoprSmoother fade_lag;    /* by which the level is still short of such a jump */
+  WoprSmoother gain, level; /* the second is the first times the volume */
   WoprSmoother duck, log_pitch;
   WoprPause pause;
   WoprBusEffects effects;

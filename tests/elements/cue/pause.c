@@ -94,6 +94,10 @@ static const struct {
     {"blip,at=0.1,quantize=1; pause-bus,at=0.2,bus=sfx; resume-bus,at=0.6,bus=sfx", 1},
     {"pause-bus,at=0.1,bus=music; resume-bus,at=0.3,bus=music; blip,at=0.4,quantize=1", 0.7},
     {"pause-bus,at=0.1,bus=music; blip,at=0.2,quantize=1", 0.2},
+    {"blip,at=0.1,quantize=1; pause-bus,at=0.2,bus=music; resume-bus,at=0.3,bus=music", 0.6},
+    {"blip,at=0.1,quantize=1; pause-bus,at=0.2,bus=music; pause-bus,at=0.2,bus=sfx;"
+     "resume-bus,at=0.3003,bus=sfx; resume-bus,at=0.3003,bus=music",
+        0.6},
 };
 
 GST_START_TEST (test_a_play_that_waits_holds_its_place)
@@ -144,6 +148,83 @@ GST_START_TEST (test_one_play_pauses_and_a_stop_ends_it_at_once)
 }
 GST_END_TEST;
 
+/* Live, with a beam that has sounded for 0.1 s. */
+static Rig *
+start_beam (guint *id)
+{
+  Rig *rig = game_new (SIMPLE, NULL, 0);
+
+  *id = game_play (rig, "beam", NULL);
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  rig_tick (rig, 10);
+  rig_awaited_time (rig);
+  return rig;
+}
+
+/* By id, by bus, or all. */
+static void
+stop_beam (Rig *rig, guint id, guint way, gdouble fade_s)
+{
+  gboolean is_known;
+
+  if (way == 0)
+    g_signal_emit_by_name (rig->src, "stop-with-fade", id, fade_s);
+  else if (way == 1)
+    g_signal_emit_by_name (rig->src, "stop-bus", "sfx", fade_s, &is_known);
+  else
+    g_signal_emit_by_name (rig->src, "stop-all");
+}
+
+GST_START_TEST (test_a_stop_that_is_sent_with_a_pause_leaves_no_tail_for_the_resume)
+{
+  guint id;
+  g_autoptr (Rig) rig = start_beam (&id);
+
+  game_ask (rig, "pause-bus", "sfx");
+  stop_beam (rig, id, __i__, 1);
+  game_play (rig, "click", NULL);
+  rig_tick (rig, 20);
+  game_ask (rig, "resume-bus", "sfx");
+  rig_tick (rig, 10);
+  g_assert_cmpstr (game_fates (rig), ==, "started started");
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 0.3, 0.39)), ==, 0);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_stop_that_is_sent_with_a_resume_keeps_its_fade)
+{
+  guint id;
+  g_autoptr (Rig) rig = start_beam (&id);
+
+  game_ask (rig, "pause-bus", "sfx");
+  rig_tick (rig, 10);
+  rig_awaited_time (rig);
+  game_ask (rig, "resume-bus", "sfx");
+  stop_beam (rig, id, __i__, 0.4);
+  rig_tick (rig, 30);
+  assert_near (gain_at (rig, 0.41), 0.5, 0.05);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_scripts_and_actions_that_are_sent_together_keep_their_order)
+{
+  guint id;
+  g_autoptr (Rig) rig = start_beam (&id);
+
+  game_ask (rig, "run-script", "beam; beam,delay=0.1");
+  stop_beam (rig, id, 1, 0);
+  rig_tick (rig, 10);
+  rig_awaited_time (rig);
+  game_ask (rig, "run-script", "stop-bus,bus=sfx; stop");
+  game_play (rig, "beam", "f=3000");
+  rig_tick (rig, 10);
+  g_assert_cmpstr (game_fates (rig), ==, "started started cancelled started");
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 0.13, 0.19)), ==, 0);
+  assert_near (game_amplitude (rig, 0, 3000, 0.27), 0.1, 0.001);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_seek_passes_over_a_long_pause_at_once)
 {
   g_autoptr (Rig) rig = game_new (SIMPLE,
@@ -159,11 +240,15 @@ GST_START_TEST (test_a_seek_passes_over_a_long_pause_at_once)
 }
 GST_END_TEST;
 
+#define FADE_BUS_IN \
+  "set-bus-volume,at=0.1,bus=sfx,volume=0; set-bus-volume,at=0.1,bus=sfx,volume=1,fade=1"
+
 static const struct {
   const gchar *script;
   gdouble gains[3]; /* at 0.35, 0.6 and 1.12 s */
 } fades[] = {
     {"beam,at=0.1,fade=1", {0.25, 0.5, 1}},
+    {"beam; " FADE_BUS_IN, {0.25, 0.5, 1}},
     {"beam; stop,at=0.1,fade=1", {0.75, 0.5, 0}},
     {"beam; stop-bus,at=0.1,bus=sfx,fade=1", {0.75, 0.5, 0}},
     {"beam; stop-bus,at=0.1,bus=ui,fade=1", {1, 1, 1}},
@@ -181,6 +266,34 @@ GST_START_TEST (test_a_fade_is_a_straight_line)
 
   for (guint i = 0; i < G_N_ELEMENTS (times_s); i++)
     assert_near (gain_at (rig, times_s[i]), fades[__i__].gains[i], 0.003);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_bus_fades_in_from_the_volume_that_was_sent_with_the_fade)
+{
+  g_autoptr (Rig) silent = game_render (SIMPLE, FADE_BUS_IN "; beam,at=0.1", 0.2);
+  g_autoptr (Rig) sounding = game_render (SIMPLE, "beam,f=103; " FADE_BUS_IN, 0.2);
+
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (silent, 0), 0, 0.12)), <, 0.0021);
+  g_assert_cmpfloat (game_roughness (sounding, 0.05, 0.2), <, 1e-3);
+}
+GST_END_TEST;
+
+/* The fader glides by itself between the play's steps, which updates interrupt at any point. */
+GST_START_TEST (test_a_glide_keeps_to_its_curve_however_it_is_interrupted)
+{
+  g_autoptr (Rig) rig = game_render (SIMPLE,
+      "beam,tag=a; update,at=0.1,tag=a,gain=3; update,at=0.105,tag=a,x=0;"
+      "update,at=0.13375,tag=a,x=0; update,at=0.135,tag=a,y=0",
+      0.6);
+
+  /* At crests, within the sag of a block's straight line. */
+  for (guint ms = 100; ms < 550; ms++) {
+    gdouble time_s = (ms + 0.25) / 1000;
+
+    assert_near (signal_peak (signal_slice (rig_signal (rig, 0), time_s - 1e-4, time_s + 1e-4)),
+        0.3 - 0.2 * exp ((0.1 - time_s - 1 / 48000.0) / 0.03), 1e-4);
+  }
 }
 GST_END_TEST;
 
@@ -244,8 +357,14 @@ cue_pause_suite (void)
   tcase_add_loop_test (
       tests, test_a_script_ends_whatever_it_leaves_paused, 0, G_N_ELEMENTS (fates));
   tcase_add_test (tests, test_one_play_pauses_and_a_stop_ends_it_at_once);
+  tcase_add_loop_test (
+      tests, test_a_stop_that_is_sent_with_a_pause_leaves_no_tail_for_the_resume, 0, 3);
+  tcase_add_loop_test (tests, test_a_stop_that_is_sent_with_a_resume_keeps_its_fade, 0, 2);
+  tcase_add_test (tests, test_scripts_and_actions_that_are_sent_together_keep_their_order);
   tcase_add_test (tests, test_a_seek_passes_over_a_long_pause_at_once);
   tcase_add_loop_test (tests, test_a_fade_is_a_straight_line, 0, G_N_ELEMENTS (fades));
+  tcase_add_test (tests, test_a_bus_fades_in_from_the_volume_that_was_sent_with_the_fade);
+  tcase_add_test (tests, test_a_glide_keeps_to_its_curve_however_it_is_interrupted);
   tcase_add_test (tests, test_pitch_and_arguments_fade_too_and_merged_updates_keep_their_own_fades);
   tcase_add_loop_test (tests, test_neither_the_buffer_size_nor_a_seek_changes_a_byte, 0, 2);
   return suite;
