@@ -110,6 +110,15 @@ one_pole_gain (gdouble freq_hz, gdouble corner_hz)
 }
 
 /* A tone is rendered in a batch, and an fm is not. */
+GST_START_TEST (test_a_jump_from_ahead_to_behind_makes_no_click)
+{
+  g_autoptr (Rig) rig =
+      render_in ("channels=2", "beam,y=2,f=103; update,at=0.1025,cue=beam,y=-2", 0.3);
+
+  g_assert_cmpfloat (game_roughness (rig, 0.05, 0.25), <, 2e-4);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_behind_and_far_are_duller)
 {
   const gdouble cases[][2] = {{2, 1e9}, {-2, 4000}, {51, 10000}, {-51, 1 / (1 / 4e3 + 1 / 1e4)}};
@@ -174,6 +183,7 @@ cue_world_suite (void)
   tcase_add_loop_test (
       tests, test_a_play_comes_from_the_two_speakers_around_it, 0, G_N_ELEMENTS (directions));
   tcase_add_loop_test (tests, test_passing_through_or_over_the_listener_is_smooth, 0, 4);
+  tcase_add_test (tests, test_a_jump_from_ahead_to_behind_makes_no_click);
   tcase_add_loop_test (tests, test_behind_and_far_are_duller, 0, 2);
   tcase_add_loop_test (
       tests, test_doppler_follows_the_speeds_along_the_line, 0, G_N_ELEMENTS (shifts));
