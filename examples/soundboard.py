@@ -49,7 +49,9 @@ class Board:
         self.arguments = {cue: describe(self.source.emit("get-cue-args", cue)) for cue in cues}
         placed = set(self.slots)
         new = (cue for cue in cues if cue not in placed)
-        self.slots = [cue if cue in self.arguments else next(new, None) for cue in self.slots]
+        for index, cue in enumerate(self.slots):
+            if cue not in self.arguments:
+                self.slots[index] = next(new, None)
         self.slots.extend(new)
         while self.slots and self.slots[-1] is None:
             self.slots.pop()
