@@ -405,6 +405,62 @@ cues:
     steps:
       - {use: thump, with: {f: hz(-24), ring: 0.08, level: "clamp(force, 0, 1)"}}
 
+  # A reed, with a little vibrato. Like the next two, it sounds until its note ends.
+  music_lead:
+    args: {freq: D5}
+    music: true
+    held: true
+    gain: 0.036
+    steps:
+      - tone: {wave: hollow, freq: freq, vibrato: [5.5, freq / 250], lowpass: freq * 5,
+               attack: 0.015, decay: 0.04, send: 0.35}
+
+  # Strings: saws a little out of tune with each other, which swell and fade.
+  music_pad:
+    args: {freq: D4}
+    music: true
+    held: true
+    gain: 0.043
+    steps:
+      - stack: {wave: sawtooth, freq: freq, spread: 12, lowpass: 1300, q: 0.7, attack: 0.15,
+                decay: 0.18, send: 0.3}
+
+  # Its filter closes after the pluck. The harmonics carry it on small speakers.
+  music_bass:
+    args: {freq: D2}
+    music: true
+    held: true
+    gain: 0.068
+    steps:
+      - stack: {wave: sawtooth, freq: freq, count: 1, lowpass: freq * 14, lowpass_to: freq * 5,
+                sweep: 0.15, attack: 0.004, decay: 0.02}
+
+  # A harp, whose notes spread from left to right as they rise.
+  music_pluck:
+    args: {freq: D5}
+    music: true
+    gain: 0.085
+    pan: clamp((freq - D5) / 900, -0.5, 0.5)
+    steps:
+      - fm: {freq: freq, ratio: 2, index: 1.2, index_decay: 0.04, decay: 0.14, send: 0.3}
+
+  music_snare:
+    args: {accent: 1}
+    music: true
+    gain: 0.055 + 0.075 * clamp(accent, 0, 1)
+    steps:
+      - tone: {freq: 290, to: 185, glide: 0.02, attack: 0.001, decay: 0.025, gain: 0.7}
+      - noise: {freq: 2600, q: 0.6, attack: 0.001, decay: 0.045, gain: 1.6}
+
+  # Closed, and with an accent half open.
+  music_hat:
+    args: {accent: 1}
+    music: true
+    gain: 0.135
+    pan: 0.25
+    steps:
+      - noise: {freq: 7500, q: 1.2, attack: 0.001, decay: "if(accent, 0.045, 0.012)", gain: 1.4}
+
 # Sounds with too many parts, and too much room, to make as they play.
 bank:
   sounds:
@@ -482,3 +538,102 @@ music:
       beats: 1
       if: intensity > 0.8 or (intensity > 0.55 and beat % 2 == 0)
       with: {force: "intensity * if(beat % 4 == 0, 1, 0.6)"}
+
+  # Each is silent until set-section asks for it.
+  sections:
+    # D, B minor, G and A, twice. The tune climbs higher the second time.
+    title:
+      tempo: 96
+      parts:
+        - cue: music_lead
+          step: 1/2
+          gain: 0.8
+          notes: |
+            F#4 - A4  -  D5  - -  E5 | F#5 - E5 D5  B4  - -  . |
+            G4  - B4  -  D5  - -  E5 | E5  - D5 C#5 A4  - -  . |
+            F#4 - A4  -  D5  - -  E5 | F#5 - -  A5  F#5 - D5 - |
+            G5  - F#5 E5 D5  - B4 -  | D5  - -  -   C#5 - -  . |
+        - cue: music_pad
+          step: 2
+          gain: 0.32
+          notes: "[A3 D4 F#4] - | [B3 D4 F#4] - | [B3 D4 G4] - | [A3 D4 E4] [A3 C#4 E4]"
+        - cue: music_pluck
+          step: 1/2
+          gain: 0.35
+          notes: |
+            D4 A4  D5 A4  F#5 A4  D5 A4 | B3 F#4 B4 F#4 D5  F#4 B4 F#4 |
+            G3 D4  G4 D4  B4  D4  G4 D4 | A3 E4  A4 E4  C#5 E4  A4 E4  |
+        - {cue: music_bass, gain: 0.7, notes: "D2 - - A2 | B1 - - F#2 | G2 - - D2 | A2 - A1 C#2"}
+
+    # D, C, G and D; then D, C, G and A, which leads back.
+    play:
+      tempo: 132
+      parts:
+        - cue: music_lead
+          step: 1/2
+          gain: 0.7
+          notes: |
+            D5 . F#5 A5 - F#5 D5 .  | E5 . G5 E5 - C5 D5 E5 |
+            D5 - B4  G4 - A4  B4 D5 | A4 - -  -  . .  .  A4 |
+            D5 . F#5 A5 - B5  A5 .  | G5 . E5 G5 - A5 G5 E5 |
+            D5 - G5  B5 - A5  G5 D5 | E5 - -  -  . A4 B4 C#5 |
+        - cue: music_pluck
+          step: 1/2
+          gain: 0.28
+          notes: |
+            . [A3 D4 F#4] . [A3 D4 F#4] . . [A3 D4 F#4] . | . [G3 C4 E4]  . [G3 C4 E4]  . . [G3 C4 E4]  . |
+            . [G3 B3 D4]  . [G3 B3 D4]  . . [G3 B3 D4]  . | . [A3 D4 F#4] . [A3 D4 F#4] . . [A3 D4 F#4] . |
+            . [A3 D4 F#4] . [A3 D4 F#4] . . [A3 D4 F#4] . | . [G3 C4 E4]  . [G3 C4 E4]  . . [G3 C4 E4]  . |
+            . [G3 B3 D4]  . [G3 B3 D4]  . . [G3 B3 D4]  . | . [A3 C#4 E4] . [A3 C#4 E4] . . [A3 C#4 E4] . |
+        - cue: music_bass
+          step: 1/2
+          gain: 0.75
+          notes: |
+            D2 . D2 A2 . D3 A2 D2 | C2 . C2 G2 . C3 G2 C2 | G2 . G2 D2 . G2 B1 C#2 | D2 . D2 A2 . D3 A2 F#2 |
+            D2 . D2 A2 . D3 A2 D2 | C2 . C2 G2 . C3 G2 C2 | G2 . G2 D2 . G2 B2 G2  | A2 . A2 E2 . A1 B1 C#2 |
+        - {cue: music_drum, step: 1/2, notes: "x . . x x . . ."}
+        - {cue: music_snare, step: 1/2, gain: 0.7, notes: ". . X . . . X . | . . X . . . X x"}
+        - {cue: music_hat, step: 1/2, gain: 0.4, notes: "x x x x x x x X"}
+
+    # The bass leans on the semitone above D, and the tune on the tritone.
+    danger:
+      tempo: 152
+      parts:
+        - cue: music_lead
+          step: 1/2
+          gain: 0.65
+          notes: |
+            A4 - - Bb4 - - A4 . | . . A4 Bb4 D5 - C#5 - |
+            D5 - - Eb5 - - D5 . | G#5 - - A5 - - . .    |
+        - cue: music_pad
+          step: 4
+          gain: 0.28
+          notes: "[D4 F4 A4] | [D4 F4 Bb4] | [Eb4 G4 Bb4] | [C#4 E4 A4]"
+        - cue: music_bass
+          step: 1/4
+          gain: 0.85
+          notes: |
+            D2  . D2  D2  D2  . D2  D2  Eb2 . D2  D2  D2  . C2  .   |
+            D2  . D2  D2  D2  . D2  D2  F2  . D2  D2  Eb2 . D2  .   |
+            Eb2 . Eb2 Eb2 Eb2 . Eb2 Eb2 G2  . Eb2 Eb2 Bb2 . Eb2 .   |
+            A1  . A1  A1  A2  . A1  A1  Bb2 . A2  .   E2  . C#2 C#2 |
+        - {cue: music_drum, notes: x}
+        - {cue: music_snare, gain: 0.7, notes: ". X", if: bar < 3}
+        - {cue: music_snare, step: 1/4, gain: 0.7, notes: ". . . . X . . x . . x . X x X X", if: bar == 3}
+        - {cue: music_hat, step: 1/4, gain: 0.35, notes: "x x X x"}
+
+    # A falling line in D minor, in three. It plays once.
+    game_over:
+      tempo: 84
+      meter: 3
+      next: none
+      parts:
+        - cue: music_lead
+          step: 1/2
+          gain: 0.8
+          notes: "A5 - - G5 F5 - | F5 - - E5 D5 - | E5 - D5 - C#5 - | D5 - - - - ."
+        - cue: music_pad
+          gain: 0.32
+          notes: "[A3 D4 F4] - - | [Bb3 D4 F4] - - | [Bb3 E4 G4] - [A3 E4 G4] | [A3 D4 F4] - -"
+        - {cue: music_bass, gain: 0.7, notes: "D3 - C3 | Bb2 - - | G2 - A2 | D2 - -"}
+        - {cue: music_pluck, step: 1/3, gain: 0.4, if: bar == 3, notes: "D4 F4 A4 D5 . . . . ."}

@@ -134,7 +134,7 @@ static gboolean
 is_noisy (const gchar *play)
 {
   return g_regex_match_simple (
-      "^(near_miss|lane|crash|swipe|land|footstep|splash|engine|hit|explosion|door|music_drum)\\b",
+      "^(near_miss|lane|crash|swipe|land|footstep|splash|engine|hit|explosion|door|music_(drum|snare|hat))\\b",
       play, 0, 0);
 }
 
@@ -285,6 +285,31 @@ GST_START_TEST (test_the_score_grows_with_intensity_and_stays_under_the_effects)
 }
 GST_END_TEST;
 
+static const struct {
+  const gchar *script;
+  gdouble length_s, first_note_hz;
+} sections[] = {
+    {"set-section,name=title", 32 * 60.0 / 96, 369.99},
+    {"set-section,name=play", 32 * 60.0 / 132, 587.33},
+    {"set-section,name=danger", 16 * 60.0 / 152, 440},
+    {"set-section,name=game_over", 12 * 60.0 / 84, 880},
+};
+
+GST_START_TEST (test_each_section_plays_its_tune_under_the_effects)
+{
+  g_autoptr (Rig) rig = game_render (NULL, sections[__i__].script, 0);
+  Signal music = rig_signal (rig, 0);
+  gdouble length_s = sections[__i__].length_s;
+
+  assert_near (signal_strongest_hz (signal_slice (music, 0.05, 0.2), 340, 1000),
+      sections[__i__].first_note_hz, 4);
+  assert_near (loudness_lufs (music), loudness_of ("coin") - 3, 2);
+  assert_near (to_db (signal_rms (signal_slice (music, length_s - 1, length_s))), -33, 4);
+  g_assert_cmpfloat (to_db (signal_rms (signal_slice (music, length_s + 1, length_s + 2))), <, -50);
+  g_assert_cmpuint (game_stat (rig, "dropped"), ==, 0);
+}
+GST_END_TEST;
+
 static Suite *
 cue_builtin_suite (void)
 {
@@ -302,6 +327,8 @@ cue_builtin_suite (void)
   tcase_add_test (tests, test_the_engine_fires_twice_a_turn);
   tcase_add_test (tests, test_the_score_is_silent_until_intensity_rises_and_after_it_falls);
   tcase_add_test (tests, test_the_score_grows_with_intensity_and_stays_under_the_effects);
+  tcase_add_loop_test (
+      tests, test_each_section_plays_its_tune_under_the_effects, 0, G_N_ELEMENTS (sections));
   return suite;
 }
 
