@@ -26,9 +26,6 @@ waves:
   # Two turns of a four-cylinder engine, which fires on every fourth harmonic.
   exhaust: {harmonics: 64, amplitude: "if(k % 4 == 0, 1, 0.2) * k / (k ^ 2 + 40)"}
 
-tables:
-  notes: [12, 14, 17, 19, 24]
-
 instruments:
   motor:
     args: {rpm: 2000}
@@ -108,15 +105,25 @@ cues:
     steps: [{tone: {freq: 600 + 600 * slider, attack: 0.001, decay: 0.012}}]
 
   music_bell:
-    bus: music
-    gain: 0.035
+    args: {freq: D5}
+    gain: 0.03
     pan: rand(-0.5, 0.5)
-    steps: [{fm: {freq: hz(pick(notes)), ratio: 3.5, index: 2, index_decay: 0.1, decay: 0.35}}]
+    steps: [{fm: {freq: freq, ratio: 3.5, index: 2, index_decay: 0.1, decay: 0.2}}]
+
+  music_bass:
+    args: {freq: D2}
+    held: true
+    gain: 0.035
+    steps: [{tone: {wave: sawtooth, freq: freq, lowpass: 5 * freq, decay: 0.02}}]
 
   music_drum:
-    bus: music
     gain: 0.08
     steps: [{tone: {freq: hz(-10), to: hz(-24), glide: 0.08, attack: 0.002, decay: 0.08}}]
+
+  music_hat:
+    args: {accent: 0}
+    gain: 0.03 + 0.03 * accent
+    steps: [{noise: {freq: 7000, attack: 0.001, decay: 0.015}}]
 
 music:
   layers:
@@ -127,6 +134,19 @@ music:
         wave: sawtooth
         lowpass: 250 + 80 * gear + 300 * progress
       gain: 0.007 * sqrt(gear)
-  events:
-    - {cue: music_bell, every: [3 - 2 * progress, 6 - 4 * progress], if: gear > 0}
-    - {cue: music_drum, beats: 1, if: gear + 4 * progress > 4}
+
+  # The game asks for one or the other by the gear, and it comes on the next bar.
+  sections:
+    cruise:
+      tempo: 116
+      parts:
+        - {cue: music_bell, step: 1/2, notes: "D5 . . A4 . . E5 . | . . G5 . E5 . . ."}
+        - {cue: music_bass, notes: "D2 - . A1 | C2 - . A1"}
+        - {cue: music_drum, notes: "x .", if: gear + 4 * progress > 2}
+    chase:
+      tempo: 148
+      parts:
+        - {cue: music_bell, step: 1/2, notes: "D5 . F5 G5 . A5 . C6 | A5 . G5 F5 . G5 E5 ."}
+        - {cue: music_bass, step: 1/2, notes: "D2 D2 D3 D2 . D2 C3 D2 | F2 F2 F3 F2 . C2 C3 C2"}
+        - {cue: music_drum, notes: x}
+        - {cue: music_hat, step: 1/2, notes: "x X", gain: 0.5 + progress}

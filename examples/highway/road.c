@@ -12,6 +12,7 @@
 #define MAX_COMBO 8
 #define NEAR_MISS_S 0.3
 #define SHIELD_S 1.5
+#define CHASE_GEAR 4
 
 gboolean
 road_is_in_tunnel (const Road *road, gint rows_ahead)
@@ -41,6 +42,16 @@ tell_sound (const Road *road)
   sound_set_param (road->sound, "tunnel", road_is_in_tunnel (road, 0));
 }
 
+static void
+choose_section (Road *road)
+{
+  const gchar *section = road->gear >= CHASE_GEAR ? "chase" : "cruise";
+
+  if (g_strcmp0 (section, road->section) != 0)
+    sound_set_section (road->sound, section, "bar");
+  road->section = section;
+}
+
 void
 road_start (Road *road)
 {
@@ -52,6 +63,7 @@ road_start (Road *road)
   road->gear = 1;
   road->engine = sound_play (road->sound, "engine", NULL);
   sound_play (road->sound, "start", NULL);
+  choose_section (road);
 }
 
 static void
@@ -60,6 +72,7 @@ finish (Road *road)
   road->is_racing = FALSE;
   road->best = MAX (road->best, road->score);
   sound_fade_out (road->sound, "road");
+  sound_set_section (road->sound, "none", "beat");
   sound_play (road->sound, road->lives > 0 ? "win" : "lose", NULL);
 }
 
@@ -185,5 +198,7 @@ road_advance (Road *road, gdouble step_s)
 
   if (road->lives == 0 || road->time_s >= RACE_S)
     finish (road);
+  else
+    choose_section (road);
   tell_sound (road);
 }

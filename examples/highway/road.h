@@ -35,6 +35,7 @@ typedef struct {
   gint lane, lane_before, gear, lives, combo, score, best;
   gdouble rows_per_s; /* faster than the traffic */
   guint engine;
+  const gchar *section; /* of the music, as last asked for */
 } Road;
 
 void road_start (Road *road);

@@ -68,24 +68,35 @@ sprite_at (const Road *road, gint row, gint lane)
   return "   ";
 }
 
+/* The edges of the road flash on the beat, and most on the first of a bar. */
+static const gchar *
+choose_edge (gint beat)
+{
+  if (beat < 0)
+    return "|";
+  return beat == 0 ? COLOURED (103, "|") : COLOURED (93, "|");
+}
+
 static void
-draw_row (GString *frame, const Road *road, gint row)
+draw_row (GString *frame, const Road *road, gint row, const gchar *edge)
 {
   const gchar *line = (row + (gint) road->rows_driven) % 4 < 2 ? COLOURED (90, ":") : " ";
   const gchar *wall = road_is_in_tunnel (road, row) ? COLOURED (7, "###") : "   ";
 
-  g_string_append_printf (frame, "%s|", wall);
+  g_string_append_printf (frame, "%s%s", wall, edge);
   for (gint lane = 0; lane < N_LANES; lane++)
     g_string_append_printf (
-        frame, " %s %s", sprite_at (road, row, lane), lane < N_LANES - 1 ? line : "|");
+        frame, " %s %s", sprite_at (road, row, lane), lane < N_LANES - 1 ? line : edge);
   g_string_append_printf (frame, "%s" END_LINE, wall);
 }
 
 static void
 draw_road (GString *frame, const Road *road)
 {
+  const gchar *edge = choose_edge (sound_get_beat (road->sound));
+
   for (gint row = ROWS_AHEAD; row >= -1; row--)
-    draw_row (frame, road, row);
+    draw_row (frame, road, row, edge);
 
   g_string_append (
       frame, " Left and right steer, up and down change gear, P pauses, Q quits." END_LINE);
@@ -117,8 +128,9 @@ screen_draw (const Road *road, const Menu *menu)
   g_autoptr (GString) frame = g_string_new ("\033[H");
 
   g_string_append_printf (frame,
-      " Score %-5d Best %-5d Lives %d  Gear %d  Combo %d  Time %d" END_LINE, road->score,
-      road->best, road->lives, road->gear, road->combo, (gint) ceil (RACE_S - road->time_s));
+      " Score %-5d Best %-5d Lives %d  Gear %d  Combo %d  Time %d  %s" END_LINE, road->score,
+      road->best, road->lives, road->gear, road->combo, (gint) ceil (RACE_S - road->time_s),
+      road->is_racing ? road->sound->section : "");
   g_string_append_printf (frame, COLOURED (90, " Heard: %s") END_LINE, road->sound->captions);
   if (menu->is_open)
     draw_menu (frame, menu);

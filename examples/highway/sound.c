@@ -4,16 +4,19 @@
 
 #define SLIDER_FADE_S 0.05
 #define FADE_OUT_S 0.5
+#define FLASH_TIME (100 * GST_MSECOND)
 
 /* highway.yaml, which the build turns into an array. */
 extern const unsigned char highway_design[];
 
-/* autoaudiosink makes the real sink as it starts. A few kinds of sink have no such properties. */
+/* autoaudiosink makes the real sink as it starts. A few kinds of sink have no such properties. The
+ * last two keep the sound in step with the clock, and so with the flash of the beat. */
 static void
 shorten_buffer (GstBin *pipeline, GstBin *parent, GstElement *element, gpointer user_data)
 {
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (element), "buffer-time") != NULL)
-    g_object_set (element, "buffer-time", (gint64) 40000, "latency-time", (gint64) 10000, NULL);
+    g_object_set (element, "buffer-time", (gint64) 40000, "latency-time", (gint64) 10000,
+        "drift-tolerance", (gint64) 10000, "alignment-threshold", 10 * GST_MSECOND, NULL);
 }
 
 gboolean
@@ -44,8 +47,33 @@ add_caption (Sound *sound, const GstStructure *started)
   const gchar *name = gst_structure_get_string (started, "name");
   g_autofree gchar *captions = g_strjoin (" ", name, sound->captions, NULL);
 
-  if (!g_strv_contains (unlisted, name))
+  if (!g_strv_contains (unlisted, name) && !g_str_has_prefix (name, "music_"))
     g_strlcpy (sound->captions, captions, sizeof sound->captions);
+}
+
+/* A beat is told when it is rendered, which is the pipeline's latency before it is heard. */
+static void
+note_beat (Sound *sound, const GstStructure *beat)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  GstClockTime running_time = 0, latency = 0;
+
+  if (gst_element_query (sound->pipeline, query))
+    gst_query_parse_latency (query, NULL, &latency, NULL);
+  gst_structure_get (
+      beat, "beat", G_TYPE_UINT, &sound->beat, "running-time", G_TYPE_UINT64, &running_time, NULL);
+  sound->beat_heard_at = running_time + latency;
+}
+
+gint
+sound_get_beat (const Sound *sound)
+{
+  GstClockTime now = gst_element_get_current_running_time (sound->pipeline);
+
+  if (sound->beat_heard_at == 0 || now < sound->beat_heard_at ||
+      now >= sound->beat_heard_at + FLASH_TIME)
+    return -1;
+  return (gint) sound->beat;
 }
 
 gboolean
@@ -66,6 +94,12 @@ sound_poll (Sound *sound, GError **error)
       gst_bin_recalculate_latency (GST_BIN (sound->pipeline));
     else if (gst_message_has_name (message, "cue-started"))
       add_caption (sound, gst_message_get_structure (message));
+    else if (gst_message_has_name (message, "beat"))
+      note_beat (sound, gst_message_get_structure (message));
+    else if (gst_message_has_name (message, "section-started"))
+      g_strlcpy (sound->section,
+          gst_structure_get_string (gst_message_get_structure (message), "name"),
+          sizeof sound->section);
   }
 }
 
@@ -113,6 +147,14 @@ sound_set_param (Sound *sound, const gchar *name, gdouble value)
   gboolean known;
 
   g_signal_emit_by_name (sound->cues, "set-param", name, value, &known);
+}
+
+void
+sound_set_section (Sound *sound, const gchar *name, const gchar *when)
+{
+  gboolean known;
+
+  g_signal_emit_by_name (sound->cues, "set-section", name, when, &known);
 }
 
 void

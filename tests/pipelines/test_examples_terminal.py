@@ -80,7 +80,7 @@ def test_the_game_sounds_as_it_is_played(room):
 
         game.press("Space", "Right", "d", *["Up"] * 4)
         game.wait_for(r"Score [1-9].*\n Heard: .*coin")
-        game.wait_for(r"Heard: .*music_drum")
+        game.wait_for(r"Time \d+ +chase")
         game.wait_for(r"Lives [0-2] +Gear 1 .*\n Heard: .*crash")
         game.press("q")
         assert game.wait_for_end() == 0
@@ -94,6 +94,25 @@ def test_the_game_sounds_as_it_is_played(room):
                    key=lambda sound: band_share(sound, top_hz - 3, top_hz + 3))
     assert peak_hz(at_speed, 170, 215) == pytest.approx(top_hz, abs=3)
     assert level_db(at_speed[:, 0]) > level_db(at_speed[:, 1]) + 0.7
+
+
+@repeated_if_late
+def test_the_music_changes_on_the_bar_and_the_road_flashes_on_the_beat(room):
+    def flash():
+        colours = re.findall(r"\x1b\[(93|103)m\|", game.tmux("capture-pane", "-p", "-e"))
+        return colours[0] if colours else None
+
+    with room.playing(HIGHWAY, CLEAR_ROAD) as game:
+        game.wait_for("Press Space")
+        assert flash() is None
+        game.press(*TOP_GEAR[:1])
+        game.wait_for(r"Time \d+ +cruise")
+        game.press(*TOP_GEAR[1:])
+        # A bar of the first section lasts 2.07 s.
+        game.wait_for(r"Gear 5 .* Time 59 +cruise")
+        assert int(game.wait_for(r"Time (\d+) +chase")[1]) >= 57
+        for colour in ("93", None, "103", None):
+            wait_until(lambda: flash() == colour, f"the colour {colour}")
 
 
 def slide(game, **percents):

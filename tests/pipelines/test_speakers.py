@@ -3,9 +3,12 @@
 With no device it plays into a fake sink and succeeds, so only the recording proves anything.
 """
 
+import json
 import os
 import re
 import signal
+import statistics
+import sys
 from pathlib import Path
 
 import pytest
@@ -61,6 +64,23 @@ def test_dev_play_hums_from_any_folder_until_interrupted(client, tmp_path):
             player.send_signal(signal.SIGINT)
             assert player.wait(PATIENCE_S) == 0
     assert_hum(heard(path), level=-30)
+
+
+def sink_of_the_manual():
+    page = (ROOT / "docs/music.md").read_text(encoding="utf-8")
+    return re.search(r"pulsesink buffer-time.*", page)[0]
+
+
+@pytest.mark.system_gstreamer
+@pytest.mark.parametrize("sink, most_ms", [
+    ("pulsesink buffer-time=40000 latency-time=10000", 45), (sink_of_the_manual(), 12),
+], ids=["short buffer", "with its tolerances"])
+@repeated_if_late
+def test_a_beat_is_heard_when_the_manual_says(client, sink, most_ms):
+    said = run(sys.executable, Path(__file__).with_name("beat_listener.py"), sink, 16, env=client)
+    settled_ms = json.loads(said.splitlines()[-1])[8:]
+    print(f"{sink}: {statistics.median(settled_ms):.1f} ms late")
+    assert -10 < statistics.median(settled_ms) < most_ms
 
 
 def test_dev_play_with_no_device_offers_a_command_that_works(only_pulsesink, tmp_path):

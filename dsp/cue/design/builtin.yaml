@@ -459,7 +459,8 @@ cues:
     gain: 0.135
     pan: 0.25
     steps:
-      - noise: {freq: 7500, q: 1.2, attack: 0.001, decay: "if(accent, 0.045, 0.012)", gain: 1.4}
+      - noise: {freq: 6000, q: 0.9, attack: 0.001, decay: "if(accent, 0.045, 0.012)", gain: 1.3}
+      - fm: {freq: 3150, ratio: 0.73, index: 1, index_to: 1, attack: 0.001, decay: 0.008, gain: 0.4}
 
 # Sounds with too many parts, and too much room, to make as they play.
 bank:
