@@ -5,6 +5,7 @@
 
 #include "cli/check/errors.h"
 #include "cli/check/files.h"
+#include "cli/check/music.h"
 #include "cli/check/warnings.h"
 #include "dsp/text/number.h"
 #include "dsp/text/schema.h"
@@ -18,8 +19,8 @@ static gboolean
 parse_options (Options *options, gint argc, gchar **argv, GError **error)
 {
   const GOptionEntry entries[] = {
-      {"list", 'l', 0, G_OPTION_ARG_NONE, &options->lists, "Show each cue's length and arguments",
-          NULL},
+      {"list", 'l', 0, G_OPTION_ARG_NONE, &options->lists,
+          "Show each cue's length and arguments, and the sections", NULL},
       {"strict", 0, 0, G_OPTION_ARG_NONE, &options->is_strict, "Fail for a warning too", NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->paths, NULL, NULL},
       {0},
@@ -110,9 +111,10 @@ list_cues (GString *list, const WoprDesign *design, WoprRecorder *recorder)
   }
 }
 
-/* FALSE if it does not compile. `list` may be NULL. */
+/* FALSE if it does not compile. The two lists may be NULL. */
 static gboolean
-check_design (WoprReport *report, const WoprYaml *yaml, GString *list, GError **error)
+check_design (
+    WoprReport *report, const WoprYaml *yaml, GString *cues, GString *sections, GError **error)
 {
   g_autoptr (WoprDesign) design = wopr_design_load_yaml (yaml, error);
   g_autoptr (WoprRecorder) recorder = NULL;
@@ -121,6 +123,9 @@ check_design (WoprReport *report, const WoprYaml *yaml, GString *list, GError **
   wopr_warn_of_gains (report, wopr_yaml_root (yaml));
   if (design == NULL)
     return FALSE;
+  wopr_warn_of_music (report, wopr_yaml_root (yaml), design);
+  if (sections != NULL)
+    wopr_list_sections (sections, design);
   if (!wopr_check_files (report, design))
     return TRUE;
   recorder = wopr_recorder_new (design, 0, WOPR_CHECK_RATE, WOPR_STEREO, &refusal);
@@ -129,16 +134,26 @@ check_design (WoprReport *report, const WoprYaml *yaml, GString *list, GError **
     return TRUE;
   }
   wopr_warn_of_cues (report, wopr_yaml_root (yaml), design, recorder);
-  if (list != NULL)
-    list_cues (list, design, recorder);
+  if (cues != NULL)
+    list_cues (cues, design, recorder);
   return TRUE;
+}
+
+static void
+print_list (const gchar *title, const gchar *path, const GString *list)
+{
+  g_autofree gchar *printable = wopr_make_printable (path);
+
+  if (list != NULL && list->len > 0)
+    printf ("%s of %s\n%s", title, printable, list->str);
 }
 
 static gboolean
 check_file (const gchar *path, const Options *options)
 {
   g_auto (WoprReport) report = wopr_report_make (path);
-  g_autoptr (GString) list = g_string_new (NULL);
+  g_autoptr (GString) cues = options->lists ? g_string_new (NULL) : NULL;
+  g_autoptr (GString) sections = options->lists ? g_string_new (NULL) : NULL;
   g_autoptr (GError) error = NULL;
   gboolean is_profile = FALSE;
   g_autoptr (WoprYaml) yaml = load_file (path, &is_profile, &error);
@@ -146,15 +161,12 @@ check_file (const gchar *path, const Options *options)
   if (yaml == NULL)
     wopr_report_error (&report, error);
   else if (is_profile ? !try_profile (yaml, &error)
-                      : !check_design (&report, yaml, options->lists ? list : NULL, &error))
+                      : !check_design (&report, yaml, cues, sections, &error))
     wopr_find_errors (
         &report, g_steal_pointer (&yaml), is_profile ? try_profile : try_design, error);
   wopr_report_print (&report);
-  if (list->len > 0) {
-    g_autofree gchar *printable = wopr_make_printable (path);
-
-    printf ("Cues of %s\n%s", printable, list->str);
-  }
+  print_list ("Cues", path, cues);
+  print_list ("Sections", path, sections);
   return report.n_errors == 0 && !(options->is_strict && report.n_warnings > 0);
 }
 

@@ -15,7 +15,7 @@
 
 /* As they were typed. */
 typedef struct {
-  gchar **paths, **plays;
+  gchar **paths, **plays, **sections;
   gchar *rate, *channels, *bits, *seed, *hold, *takes;
   gboolean force;
 } Options;
@@ -24,6 +24,7 @@ typedef struct {
   const gchar *design; /* NULL is the built-in one */
   gchar *folder;
   GPtrArray *plays, *paths; /* a path for each take of each play */
+  guint n_cues;             /* the plays after these are sections */
   WoprWavFormat format;
   guint64 seed;
   guint takes;
@@ -35,6 +36,7 @@ options_clear (Options *options)
 {
   g_strfreev (options->paths);
   g_strfreev (options->plays);
+  g_strfreev (options->sections);
   g_free (options->rate);
   g_free (options->channels);
   g_free (options->bits);
@@ -62,6 +64,9 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
   const GOptionEntry entries[] = {
       {"cue", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->plays,
           "Only this cue, with these arguments; may be repeated", "NAME[,KEY=VALUE...]"},
+      {"section", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->sections,
+          "This section of the music as a loop, with these params; may be repeated",
+          "NAME[,PARAM=VALUE...]"},
       {"takes", 0, 0, G_OPTION_ARG_STRING, &options->takes,
           "Write this many variations of each, numbered from 1 (default: 1)", "N"},
       {"rate", 0, 0, G_OPTION_ARG_STRING, &options->rate, "In Hz (default: 48000)", "RATE"},
@@ -118,8 +123,9 @@ read_numbers (const Options *options, Job *job, GError **error)
 
 /* A play becomes a file's name, and part of a script. */
 static gboolean
-read_plays (gchar **texts, GPtrArray *plays, GError **error)
+read_plays (gchar **texts, const gchar *form, GPtrArray *all, GError **error)
 {
+  g_autoptr (GPtrArray) plays = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GRegex) padding = g_regex_new ("\\s*([,=])\\s*", 0, 0, NULL);
 
   for (; texts != NULL && *texts != NULL; texts++) {
@@ -127,12 +133,23 @@ read_plays (gchar **texts, GPtrArray *plays, GError **error)
 
     if (!g_regex_match_simple ("^[A-Za-z][\\w-]*(,[\\w-]+=[\\w.#+-]+)*$", play, G_REGEX_RAW, 0) ||
         !g_str_is_ascii (play))
-      return refuse (
-          error, "\"%s\" is not a cue and its options, such as footstep,ground=wood", *texts);
+      return refuse (error, "\"%s\" is not %s", *texts, form);
     if (!g_ptr_array_find_with_equal_func (plays, play, g_str_equal, NULL))
       g_ptr_array_add (plays, g_steal_pointer (&play));
   }
+  g_ptr_array_extend_and_steal (all, g_steal_pointer (&plays));
   return TRUE;
+}
+
+static gboolean
+read_cues_and_sections (const Options *options, Job *job, GError **error)
+{
+  if (!read_plays (
+          options->plays, "a cue and its options, such as footstep,ground=wood", job->plays, error))
+    return FALSE;
+  job->n_cues = job->plays->len;
+  return read_plays (
+      options->sections, "a section and params, such as boss,danger=1", job->plays, error);
 }
 
 static gboolean
@@ -228,8 +245,11 @@ plan_files (Job *job, const WoprDesign *design, gboolean may_replace, GError **e
 
   for (guint i = 0; takes_all && i < design->n_cues; i++)
     g_ptr_array_add (job->plays, g_strdup (design->cues[i].name));
+  if (takes_all)
+    job->n_cues = design->n_cues;
   if (job->plays->len == 0)
-    return refuse (error, "%s has no cues", design->name);
+    return refuse (error, "%s has no cues%s", design->name,
+        design->music.n_sections > 0 ? "; name a section with --section" : "");
   if (path_exists (job->folder) && !g_file_test (job->folder, G_FILE_TEST_IS_DIR))
     return refuse (error, "%s is not a folder", job->folder);
   choose_paths (job);
@@ -250,11 +270,13 @@ plan_files (Job *job, const WoprDesign *design, gboolean may_replace, GError **e
 }
 
 static gboolean
-record (WoprRecorder *recorder, const WoprRecordRequest *request, GArray *samples, GError **error)
+record (WoprRecorder *recorder, const WoprRecordRequest *request, gboolean is_section,
+    GArray *samples, GError **error)
 {
   WoprRecording recording;
 
-  if (!wopr_recorder_record (recorder, request, samples, &recording, error))
+  if (!(is_section ? wopr_recorder_record_section : wopr_recorder_record) (
+          recorder, request, samples, &recording, error))
     return FALSE;
   if (recording.is_cut)
     return refuse (error, "it is longer than the limit of %d s", MAX_LENGTH_S);
@@ -287,7 +309,7 @@ write_files (const Job *job, WoprRecorder *recorder, GError **error)
     g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (gfloat));
     g_autoptr (GError) cause = NULL;
 
-    if (!record (recorder, &request, samples, &cause)) {
+    if (!record (recorder, &request, i / job->takes >= job->n_cues, samples, &cause)) {
       wopr_say ("%s: %s", request.play, cause->message);
       n_failures++;
     } else if (!write_file (job, job->paths->pdata[i], samples, error)) {
@@ -320,7 +342,7 @@ wopr_export_command (gint argc, gchar **argv)
   g_autoptr (GError) error = NULL;
 
   if (!parse_options (&options, argc, argv, &error) || !read_numbers (&options, &job, &error) ||
-      !read_plays (options.plays, job.plays, &error) || !read_paths (options.paths, &job, &error))
+      !read_cues_and_sections (&options, &job, &error) || !read_paths (options.paths, &job, &error))
     return wopr_bad_usage ("%s", error->message);
   if (run_job (&job, options.force, &error))
     return WOPR_EXIT_SUCCESS;

@@ -2,6 +2,7 @@ cli_sources = files(
   'check-command.c',
   'check/errors.c',
   'check/files.c',
+  'check/music.c',
   'check/report.c',
   'check/warnings.c',
   'command.c',

@@ -1,6 +1,7 @@
 #include "cli/recorder.h"
 
 #include "dsp/core/error.h"
+#include "dsp/cue/design/section.h"
 #include "dsp/cue/engine/engine.h"
 #include "dsp/cue/engine/script.h"
 #include "dsp/text/number.h"
@@ -9,11 +10,29 @@
 #define SILENCE 1e-4F
 #define CHUNK_FRAMES 4096
 
+/* A loop is a pass that comes after this much of others, so that it starts with their echoes. */
+#define LOOP_RUN_UP_S 10
+#define LOOP_FADE_S 0.01
+
 struct WoprRecorder {
   WoprBank *bank;
   guint channels;
   gint8 *last_variants; /* as the last take left them */
 };
+
+/* Muting the music would silence the cues on its bus too. */
+static void
+strip_music (WoprMusicSpec *music)
+{
+  music->n_layers = music->n_events = 0;
+  music->start = NULL;
+  for (guint i = 0; i < music->n_sections; i++) {
+    WoprSection *section = (WoprSection *) &music->sections[i];
+
+    if (section->next != NULL)
+      section->next = section;
+  }
+}
 
 WoprRecorder *
 wopr_recorder_new (WoprDesign *design, guint64 seed, guint rate, guint channels, GError **error)
@@ -21,8 +40,7 @@ wopr_recorder_new (WoprDesign *design, guint64 seed, guint rate, guint channels,
   WoprRecorder *self;
   WoprBank *bank;
 
-  /* Muting the music would silence the cues on its bus too. */
-  design->music = (WoprMusicSpec){.tick_s = design->music.tick_s};
+  strip_music (&design->music);
   bank = wopr_bank_new (design, seed, rate, error);
   if (bank == NULL)
     return NULL;
@@ -40,21 +58,30 @@ wopr_recorder_free (WoprRecorder *self)
 }
 
 static GPtrArray *
-make_commands (const WoprDesign *design, const WoprRecordRequest *request, GError **error)
+read_script (const WoprDesign *design, const gchar *script, WoprCommandSet known, GError **error)
 {
-  /* Held cues are released at a script's last command, and this one does nothing else. */
-  g_autofree gchar *script =
-      g_strdup_printf ("%s; set,at=%s", request->play, wopr_format_number (request->hold_s).text);
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GPtrArray) commands = wopr_script_parse (
-      script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, &cause);
+  g_autoptr (GPtrArray) commands =
+      wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, known, NULL, &cause);
 
   if (commands == NULL || !wopr_script_bind (commands, design, &cause)) {
     /* Without its place, in a script that the user never saw. */
     g_set_error_literal (error, cause->domain, cause->code, strchr (cause->message, ' ') + 1);
     return NULL;
   }
-  if (((WoprCommand *) commands->pdata[0])->kind != WOPR_COMMAND_PLAY) {
+  return g_steal_pointer (&commands);
+}
+
+static GPtrArray *
+make_commands (const WoprDesign *design, const WoprRecordRequest *request, GError **error)
+{
+  /* Held cues are released at a script's last command, and this one does nothing else. */
+  g_autofree gchar *script =
+      g_strdup_printf ("%s; set,at=%s", request->play, wopr_format_number (request->hold_s).text);
+  g_autoptr (GPtrArray) commands =
+      read_script (design, script, wopr_script_list_commands (design), error);
+
+  if (commands != NULL && ((WoprCommand *) commands->pdata[0])->kind != WOPR_COMMAND_PLAY) {
     g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "it is a script's command, and not a cue");
     return NULL;
   }
@@ -119,19 +146,42 @@ render (WoprRecorder *self, WoprEngine *engine, const WoprRecordRequest *request
     g_array_set_size (samples, recording->frames * self->channels);
 }
 
-gboolean
-wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArray *samples,
-    WoprRecording *recording, GError **error)
+/* The pass after it would follow its end with no break, so the loop starts as that one does. The
+ * two differ only by what is drawn at random, and by a fraction of a frame. */
+static void
+render_loop (WoprRecorder *self, WoprEngine *engine, gdouble length_s, GArray *samples,
+    WoprRecording *recording)
+{
+  guint rate = wopr_bank_get_key (self->bank)->rate;
+  guint frames = wopr_seconds_to_frames (length_s, rate);
+  guint fade_frames = wopr_seconds_to_frames (LOOP_FADE_S, rate);
+  gfloat *out, *next;
+
+  g_array_set_size (samples, (frames + fade_frames) * self->channels);
+  out = (gfloat *) samples->data;
+  next = out + (gsize) frames * self->channels;
+  wopr_engine_render (
+      engine, NULL, wopr_seconds_to_frames (ceil (LOOP_RUN_UP_S / length_s) * length_s, rate));
+  wopr_engine_render (engine, out, frames + fade_frames);
+  for (guint i = 0; i < fade_frames * self->channels; i++) {
+    guint frame = i / self->channels;
+
+    out[i] = next[i] + (out[i] - next[i]) * (gfloat) wopr_raised_cosine ((gdouble) frame / fade_frames);
+  }
+  g_array_set_size (samples, frames * self->channels);
+  *recording = (WoprRecording){0};
+  for (guint i = 0; i < samples->len && recording->frames == 0; i++)
+    recording->frames = fabsf (out[i]) > SILENCE ? frames : 0;
+}
+
+/* `loop` is the section to record as one, or NULL. */
+static gboolean
+record (WoprRecorder *self, const WoprRecordRequest *request, GPtrArray *commands,
+    const WoprSection *loop, GArray *samples, WoprRecording *recording, GError **error)
 {
   const WoprBankKey *key = wopr_bank_get_key (self->bank);
-  g_autoptr (GPtrArray) commands = make_commands (key->design, request, error);
   WoprLayout layout = wopr_layout_ring (self->channels);
   GError *failure = NULL;
-
-  if (commands == NULL)
-    return FALSE;
-  centre (commands->pdata[0]);
-
   WoprInstance *instance = wopr_instance_new (self->bank);
   g_autoptr (WoprEngine) engine =
       wopr_engine_new (instance, &(WoprEngineSetup){.notify = note_failure, .user_data = &failure});
@@ -142,12 +192,50 @@ wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArr
     instance->last_variants[i] = self->last_variants[i];
   wopr_engine_set_layout (engine, &layout);
   wopr_engine_submit_script (engine, commands);
-  wopr_engine_set_finite (engine, TRUE);
-  render (self, engine, request, samples, recording);
+  wopr_engine_set_finite (engine, loop == NULL);
+  if (loop != NULL)
+    render_loop (self, engine, wopr_section_length_s (loop, &key->design->mix), samples, recording);
+  else
+    render (self, engine, request, samples, recording);
   wopr_engine_flush (engine);
   for (guint i = 0; i < key->design->bank.n_sounds; i++)
     self->last_variants[i] = instance->last_variants[i];
   if (failure != NULL)
     g_propagate_error (error, failure);
   return failure == NULL;
+}
+
+gboolean
+wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArray *samples,
+    WoprRecording *recording, GError **error)
+{
+  g_autoptr (GPtrArray) commands =
+      make_commands (wopr_bank_get_key (self->bank)->design, request, error);
+
+  if (commands == NULL)
+    return FALSE;
+  centre (commands->pdata[0]);
+  return record (self, request, commands, NULL, samples, recording, error);
+}
+
+gboolean
+wopr_recorder_record_section (WoprRecorder *self, const WoprRecordRequest *request, GArray *samples,
+    WoprRecording *recording, GError **error)
+{
+  const WoprDesign *design = wopr_bank_get_key (self->bank)->design;
+  g_autofree gchar *name = g_strndup (request->play, strcspn (request->play, ","));
+  g_autofree gchar *script =
+      g_strdup_printf ("set%s; set-section,name=%s", request->play + strlen (name), name);
+  g_autoptr (GPtrArray) commands =
+      read_script (design, script, 1U << WOPR_COMMAND_SET_SECTION, error);
+  const WoprSection *section = wopr_design_find_section (design, name);
+
+  if (commands == NULL)
+    return FALSE;
+  if (section != NULL && wopr_section_length_s (section, &design->mix) > request->max_s) {
+    *recording = (WoprRecording){.is_cut = TRUE};
+    return TRUE;
+  }
+  return record (self, request, commands, section != NULL && section->next != NULL ? section : NULL,
+      samples, recording, error);
 }

@@ -1,4 +1,5 @@
-/* Renders a design's cues as gamecuesrc would: each alone, and from where the listener stands. */
+/* Renders a design's cues and sections as gamecuesrc would: each alone, and from where the listener
+ * stands. */
 #pragma once
 
 #include "dsp/core/units.h"
@@ -7,7 +8,7 @@
 typedef struct WoprRecorder WoprRecorder;
 
 typedef struct {
-  const gchar *play; /* a cue and its options, as in a script */
+  const gchar *play; /* a cue and its options, or a section and params, as in a script */
   guint take;        /* from 0. Each draws other numbers, and other variants than the last */
   gdouble hold_s;    /* after which a held cue is released */
   gdouble max_s;
@@ -19,7 +20,8 @@ typedef struct {
   gboolean is_cut; /* by max_s */
 } WoprRecording;
 
-/* It takes the music out of the design, which nothing else may be using. */
+/* It takes the layers and events out of the design, which nothing else may be using, and has each
+ * section that another follows repeat instead. */
 WoprRecorder *wopr_recorder_new (
     WoprDesign *design, guint64 seed, guint rate, guint channels, GError **error);
 void wopr_recorder_free (WoprRecorder *self);
@@ -28,4 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprRecorder, wopr_recorder_free)
 /* Fills `samples`, of interleaved floats, unless it is NULL. A play that is dropped is an error,
  * and so is a sound file that cannot be read. */
 gboolean wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request,
+    GArray *samples, WoprRecording *recording, GError **error);
+
+/* The same for one pass of a section, as a loop. One that ends the music has its echoes instead. */
+gboolean wopr_recorder_record_section (WoprRecorder *recorder, const WoprRecordRequest *request,
     GArray *samples, WoprRecording *recording, GError **error);

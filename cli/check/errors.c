@@ -43,6 +43,8 @@ mark_affected (Repairer *self, const WoprYamlNode *node)
 static const gchar *
 choose_stand_in (const WoprYamlNode *key)
 {
+  if (g_str_equal (key->text, "notes"))
+    return ".";
   return g_str_equal (key->text, "wave") ? "square" : "1";
 }
 
@@ -111,6 +113,27 @@ gives_meaning (const WoprYamlNode *key)
   return g_strv_contains (keys, key->text);
 }
 
+static gboolean
+comes_before (WoprPlace a, WoprPlace b)
+{
+  return a.line != b.line ? a.line < b.line : a.column < b.column;
+}
+
+/* A mistake in a part's notes has the place of its own word. */
+static gboolean
+is_within_notes (const WoprYamlNode *key, const WoprYamlNode *item, WoprPlace place)
+{
+  gsize length = g_str_equal (key->text, "notes") ? strlen (item->text) : 0;
+  WoprYamlNode last;
+
+  while (length > 0 && g_ascii_isspace (item->text[length - 1]))
+    length--;
+  if (length == 0 || comes_before (place, wopr_place_of (item)) || place.line > item->line + length)
+    return FALSE;
+  last = wopr_yaml_locate (item, length - 1);
+  return !comes_before (wopr_place_of (&last), place);
+}
+
 /* Repairs the innermost entry at the error's place. */
 static Outcome
 repair (Repairer *self, const WoprYamlNode *parent, gboolean is_root)
@@ -118,7 +141,8 @@ repair (Repairer *self, const WoprYamlNode *parent, gboolean is_root)
   for (guint i = 0; i < parent->n_items; i++) {
     const WoprYamlNode *item = parent->items[i],
                        *key = parent->keys != NULL ? parent->keys[i] : item;
-    gboolean is_at_item = wopr_places_equal (wopr_place_of (item), self->place);
+    gboolean is_at_item = wopr_places_equal (wopr_place_of (item), self->place) ||
+        is_within_notes (key, item, self->place);
     Outcome outcome = repair (self, item, FALSE);
 
     if (outcome == NOT_FOUND) {

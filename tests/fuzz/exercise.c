@@ -1,5 +1,6 @@
 #include "tests/fuzz/exercise.h"
 
+#include "dsp/cue/design/section.h"
 #include "dsp/cue/engine/engine.h"
 
 #define CHUNK_FRAMES 250
@@ -99,6 +100,18 @@ use_bus (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice)
 }
 
 static void
+set_section (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice)
+{
+  WoprCommand *command = wopr_command_new (WOPR_COMMAND_SET_SECTION, WOPR_ORIGIN_EVENT, NULL);
+  guint index = dice_roll (dice, design->music.n_sections + 1);
+
+  command->section_name = g_strdup (
+      index < design->music.n_sections ? design->music.sections[index].name : WOPR_NO_SECTION);
+  command->when = (gint) dice_roll (dice, 4);
+  wopr_engine_submit (engine, command);
+}
+
+static void
 play_and_update (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice, gint64 deadline_us)
 {
   guint first = dice_roll (dice, design->n_cues);
@@ -109,6 +122,7 @@ play_and_update (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice,
     move_params (engine, design, dice);
     render_phase (engine, deadline_us);
     use_bus (engine, design, dice);
+    set_section (engine, design, dice);
 
     /* On to the music's next tick, and to whatever a script has for later. */
     wopr_engine_skip (engine, wopr_engine_get_frame (engine) * 50);
@@ -149,6 +163,8 @@ exercise_design (WoprDesign *design, GPtrArray *commands, WoprRandom *dice)
   if (second_bank != NULL)
     wopr_engine_set_rate (engine, wopr_instance_new (second_bank),
         wopr_engine_get_frame (engine) * second_rate / rate);
+  else if (design->music.n_sections > 0)
+    wopr_engine_swap (engine, wopr_instance_new (bank));
   render_phase (engine, deadline_us);
   wopr_engine_submit (engine, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
   render_phase (engine, deadline_us);

@@ -15,7 +15,9 @@ static const gchar design_text[] =
     "           cases: {gas: [{stack: {freq: rpm, gain: 1 + danger}}]}}]}\n"
     "music:\n"
     "  layers: {bed: {drone: {notes: [[0, 0]]}, gain: danger}}\n"
-    "  events: [{cue: coin, beats: 0.25, if: danger}]\n";
+    "  events: [{cue: coin, beats: 0.25, if: danger}]\n"
+    "  sections: {a: {tempo: 900, meter: 1, next: b, parts: [{cue: engine, notes: x}]},\n"
+    "             b: {parts: [{bank: thud, gain: danger, bus: cave}]}}\n";
 
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)

@@ -159,3 +159,41 @@ def test_the_list_has_lengths_and_arguments(check):
 
 def test_it_needs_a_file():
     assert "--help" in run(BUILD / "cli/gst-wopr", "check", succeeds=False)
+
+
+def test_it_finds_each_wrong_note_bar_line_and_section(check):
+    text = f"""\
+cues: {{a: {{args: {{freq: A4}}, {BEEP}}}}}
+music:
+  start: @clam
+  sections:
+    calm:
+      parts:
+        - {{cue: a, notes: "A4 @H4 . ."}}
+        - cue: a
+          notes: |
+            A4 . . . |
+            A4 . . @|
+      next: @nowhere
+"""
+    assert_says(check(text, succeeds=False), text, "error",
+                ['did you mean "calm"', '"H4" is not a note', "bar line", "unknown section"])
+
+
+def test_it_warns_of_music_that_is_surely_not_meant(check):
+    text = f"""\
+cues: {{a: {{held: true, {BEEP}}}}}
+music:
+  events: [@{{cue: a, beats: 1}}, {{cue: a, beats: 1, length: next}}]
+  sections: {{calm: {{bars: 1, parts: [{{cue: @a, notes: A4}}, {{cue: a, notes: @x . . . x}}]}}}}
+"""
+    assert_says(check(text, succeeds=True), text, "warning", ["pile up", "no freq", "more bars"])
+
+
+def test_the_list_has_the_sections(check):
+    said = check("music: {start: b, sections: {a: {tempo: 90, meter: 3, bars: 2, next: none}, b: }}",
+                 "--list", succeeds=True)
+    assert [" ".join(line.split()) for line in said.splitlines()] == [
+        "Sections of my: game.yaml",
+        "a 4.00 s tempo=90, meter=3, bars=2, next=none",
+        "b 2.00 s tempo=120, meter=4, bars=1, next=b; it plays at the start"]

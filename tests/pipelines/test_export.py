@@ -41,6 +41,51 @@ def names(folder):
     return {path.name for path in folder.iterdir()}
 
 
+LOOP = """
+params: {level: 0.5}
+cues:
+  pad: {args: {freq: A4}, held: true, pitch: "PITCH", gain: 0.2 * level,
+        steps: [{tone: {freq: freq, attack: 0.05, decay: 0.3, send: 0.3}}]}
+music:
+  layers: {floor: {drone: {notes: [0]}, gain: 0.2}}
+  sections:
+    a: {tempo: 133, next: b, parts: [{cue: pad, notes: "A3 . C4 E4"}]}
+    b: {next: none, parts: [{cue: pad, notes: "A3 . . ."}]}
+"""
+
+
+def roughness(frames):
+    return np.abs(np.diff(frames, 3, axis=0)).max()
+
+
+@pytest.mark.parametrize("pitch", ["1", "rand(0.9, 1.1)"])
+def test_a_section_is_a_loop_with_no_seam(export, tmp_path, pitch):
+    export(LOOP.replace("PITCH", pitch), "out", "--section", "a,level=1", "--bits", "24")
+    assert names(tmp_path / "out") == {"a,level=1.wav"}
+    loop, rate = read(tmp_path / "out/a,level=1.wav")
+    assert len(loop) == round(4 * 60 / 133 * rate)
+    assert roughness(np.concatenate([loop[-2000:], loop[:2000]])) < 2e-4
+    # The last note is still at its full level as the loop starts again.
+    assert np.abs(loop[:200]).max() > 0.12
+
+
+def test_a_loop_is_what_the_element_plays_once_it_repeats(export, tmp_path):
+    export(None, "out/", "--section", "title", "--bits", "24")
+    loop, rate = read(tmp_path / "out/title.wav")
+    played = render("gamecuesrc is-live=false script=set-section,name=title duration=41")
+    assert np.abs(loop - played[20 * rate:40 * rate]).max() < 1e-4
+
+
+def test_a_section_that_ends_the_music_keeps_its_echoes(export, tmp_path):
+    said = export(LOOP.replace("PITCH", "1"), "out", "--section", "b", "--section", "c",
+                  "--cue", "pad", succeeds=False)
+    assert 'c: unknown section "c"' in said
+    assert names(tmp_path / "out") == {"b.wav", "pad.wav"}
+    frames, rate = read(tmp_path / "out/b.wav")
+    assert len(frames) > 2.2 * rate
+    assert np.abs(frames[:5]).max() < 1e-3 > np.abs(frames[-5:]).max()
+
+
 def test_by_default_it_writes_every_built_in_cue_as_the_element_plays_it(export, tmp_path):
     export(None)
     folder = tmp_path / "builtin-wav"

@@ -37,6 +37,8 @@ DESIGNS = {
     "waves": f"waves: {{w: &w {{harmonics: 1024, amplitude: 1}}, {many('w#: *w', 127)}}}",
     "costly events": cue(COSTLY_STEP) + events("{cue: a, every: [0.01, 0.01]}"),
     "fastest events": cue("") + "mix: {tempo: 1000}\n" + events("{cue: a, beats: 1 / 64}"),
+    "fastest notes": cue("") + "music: {start: s, sections: {s: {tempo: 1000, parts: ["
+                     f"&p {{cue: a, step: 1/64, notes: '[{'A4 ' * 32}]'}}, {many('*p', 63)}]}}}}}}",
     "hum layers": f"music: {{layers: {{{many('l#: {hum: {hiss: true}}', 64)}}}}}",
 }
 

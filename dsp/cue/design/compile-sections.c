@@ -165,7 +165,7 @@ measure_sound_s (const WoprBankSound *sound)
 static guint
 count_bars (const WoprDesign *design, const WoprSection *section)
 {
-  gdouble bpm = section->tempo_bpm > 0 ? section->tempo_bpm : design->mix.tempo_bpm, beats = 1;
+  gdouble bpm = wopr_section_get_bpm (section, &design->mix), beats = 1;
 
   for (guint i = 0; i < section->n_parts; i++) {
     const WoprPart *part = &section->parts[i];

@@ -60,8 +60,13 @@ wopr_section_count_beats (const WoprSection *section)
 }
 
 static inline gdouble
+wopr_section_get_bpm (const WoprSection *section, const WoprMix *mix)
+{
+  return section->tempo_bpm > 0 ? section->tempo_bpm : mix->tempo_bpm;
+}
+
+static inline gdouble
 wopr_section_length_s (const WoprSection *section, const WoprMix *mix)
 {
-  return wopr_section_count_beats (section) * 60.0 /
-      (section->tempo_bpm > 0 ? section->tempo_bpm : mix->tempo_bpm);
+  return wopr_section_count_beats (section) * 60.0 / wopr_section_get_bpm (section, mix);
 }

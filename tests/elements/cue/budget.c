@@ -28,6 +28,11 @@ static const struct {
         "fade-out needs"},
     {"a?fade-out=1&at=1e9", "{cues: {a: {}}, music: {events: [{cue: a, beats: 1, if: beat < 0}]}}",
         "fade-out needs"},
+    {"a?fade-out=1&at=1e9", "{cues: {a: {}}, music: {start: s, sections: {s: {tempo: 1000}}}}",
+        "fade-out needs"},
+    {"a?fade-out=1",
+        "{cues: {a: {}}, music: {start: s, sections: {s: {meter: 64, bars: 4096, parts: [&p {cue: a, step: 1/64, notes: x, if: 0}, *p, *p, *p, *p, *p, *p, *p]}}}}",
+        "fade-out needs"},
     {"a?samplesperbuffer=1000000&duration=60",
         "{cues: {a: {}}, music: {layers: {a: &l {hum: {machine: rain, speed: 4}}, "
         "b: *l, c: *l, d: *l, e: *l, f: *l, g: *l, h: *l}}}",

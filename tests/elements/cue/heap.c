@@ -106,6 +106,44 @@ GST_START_TEST (test_no_pause_fade_or_virtual_play_uses_the_heap)
 }
 GST_END_TEST;
 
+#define SECTIONS \
+  DESIGN ("") \
+  "  sections:\n" \
+  "    a: {tempo: 900, meter: 1, parts: [{cue: motor, notes: x -, step: 1/3, gain: mood + beat}," \
+  "        {bank: tap, bus: cars}]}\n" \
+  "    b: {tempo: 700, meter: 2, next: a, parts: [{cue: blip, notes: '[A4 C5]'}, {bank: rare}]}\n"
+
+static gint n_beats; /* atomic */
+
+static void
+count_beat (void)
+{
+  g_atomic_int_inc (&n_beats);
+}
+
+GST_START_TEST (test_no_section_uses_the_heap)
+{
+  static const gchar *const whens[] = {"now", "beat", "bar", "end"};
+  g_autoptr (Rig) rig = watched_game (SECTIONS, NULL);
+
+  g_signal_connect (rig->src, "beat", count_beat, NULL);
+  for (guint turn = 0; turn < 12; turn++) {
+    fail_unless (game_set_section (rig,
+        turn == 6      ? "none"
+            : turn % 3 ? "a"
+                       : "b",
+        whens[turn % 4]));
+    game_set_param (rig, "mood", turn / 12.0);
+    game_play (rig, "blip", "quantize=5");
+    game_ask (rig, turn % 2 ? "resume-bus" : "pause-bus", turn % 4 < 2 ? "cars" : "music");
+    if (turn % 5 == 3)
+      g_object_set (rig->src, "design-text", SECTIONS, NULL);
+    g_assert_cmpuint (heap_watch_tick (rig, 15), ==, 0);
+  }
+  g_assert_cmpint (g_atomic_int_get (&n_beats), >, 12);
+}
+GST_END_TEST;
+
 /* Those whose line of /proc has the text, such as a name in brackets and then a state. */
 static guint
 count_threads (const gchar *text)
@@ -215,6 +253,7 @@ cue_heap_suite (void)
   tcase_add_test (tests, test_no_property_change_uses_the_heap_or_waits_for_a_dry_run);
   tcase_add_test (tests, test_no_action_or_event_uses_the_heap);
   tcase_add_test (tests, test_no_pause_fade_or_virtual_play_uses_the_heap);
+  tcase_add_test (tests, test_no_section_uses_the_heap);
   tcase_add_test (tests, test_no_swap_uses_the_heap_and_each_stops_the_old_bank);
   tcase_add_test (tests, test_a_load_that_hangs_holds_up_no_buffer_and_no_play);
   tcase_add_test (tests, test_a_dry_run_stops_when_its_answer_is_not_needed);

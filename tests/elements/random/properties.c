@@ -18,7 +18,8 @@ static const gchar rainy_game[] =
     "{params: {intensity: 1}, cues: {coin: {}}, "
     "music: {layers: {a: {hum: {machine: rain, speed: 4 * intensity}, smooth: 0.1}}}}";
 
-static const gchar *const designs[] = {NULL, EVERYTHING, EVERYTHING, BUSES, BUSES, BUSES, "."};
+static const gchar *const designs[] = {
+    NULL, EVERYTHING, EVERYTHING, BUSES, BUSES, SECTIONS, SECTIONS, "."};
 
 static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [",
     "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}",
@@ -26,7 +27,7 @@ static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [
 
 static const gchar *const scripts[] = {NULL, NULL, NULL, "coin", "engine; coin,at=0.3",
     "engine,tag=a; explosion,at=0.1; set,at=0.2,intensity=1; stop,at=2,tag=a",
-    "engine; finish,at=0.2,seconds=0.4", "coin,at=never",
+    "engine; finish,at=0.2,seconds=0.4", "coin,at=never", "set-section,name=danger",
     "engine; pause-bus,at=0.1,bus=sfx; coin,at=0.2"};
 
 static const gchar *

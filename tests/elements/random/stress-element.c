@@ -191,6 +191,18 @@ set_param (Trial *trial, GRand *dice)
 }
 
 static void
+set_section (Trial *trial, GRand *dice)
+{
+  static const gchar *const names[] = {"play", "play", "danger", "game_over", "none", "", NULL};
+  static const gchar *const whens[] = {"now", "now", "beat", "bar", "end", "never", NULL};
+  const gchar *name = PICK (dice, names), *when = PICK (dice, whens);
+  gboolean known;
+
+  GST_INFO ("setting section %s for %s", GST_STR_NULL (name), GST_STR_NULL (when));
+  g_signal_emit_by_name (trial->src, "set-section", name, when, &known);
+}
+
+static void
 use_bank (Trial *trial, GRand *dice)
 {
   static const gchar *const actions[] = {"bank-want", "bank-drop", "can-play"};
@@ -207,6 +219,7 @@ send_script (Trial *trial, GRand *dice)
   static const gchar *const scripts[] = {"coin; explosion,at=0.05", "engine,tag=a; stop,at=1,tag=a",
       "update,cue=engine,pitch=2; stop,at=0.1,cue=engine", "duck,to=0,hold=9; coin,at=1e9",
       "finish,at=0.5,seconds=0.3", "=", "",
+      "set-section,name=play; coin,quantize=9; set-section,at=0.1,name=danger,when=beat",
       "pause-bus,bus=master; coin,quantize=1; resume-bus,at=0.05,bus=master",
       "engine,x=900,fade=1; update,at=0.02,cue=engine,x=0,vx=-99,rpm=900,fade=0.1",
       "set,listener-x=900; set,at=0.1,listener-x=0; stop-bus,at=0.2,bus=sfx,fade=0.1",
@@ -227,8 +240,8 @@ stress_element (Trial *trial, GRand *dice)
 {
   static const Move shared_moves[] = {set_property, set_property, set_property, set_property,
       set_property, set_property, read_properties, change_caps, query, announce_latency, finish};
-  static const Move cue_moves[] = {
-      play_and_update, play_and_update, play_and_update, set_param, use_bank, use_bus, send_script};
+  static const Move cue_moves[] = {play_and_update, play_and_update, play_and_update, set_param,
+      use_bank, use_bus, set_section, send_script};
 
   if (trial->has_cues && !one_in (dice, 3))
     PICK (dice, cue_moves) (trial, dice);

@@ -11,6 +11,7 @@
 /* Paths start at the project's root. */
 #define EVERYTHING "tests/dsp/engine/everything.yaml"
 #define BUSES "tests/elements/fingerprints/buses.yaml"
+#define SECTIONS "tests/elements/fingerprints/sections.yaml"
 
 typedef struct {
   gboolean has_cues; /* gamecuesrc, or else woprhumsrc */
