@@ -99,6 +99,16 @@ wopr_music_plays_release (WoprMusicPlays *self, gconstpointer owner, guint64 fra
 }
 
 void
+wopr_music_plays_release_untimed (WoprMusicPlays *self, guint64 frame)
+{
+  FOR_EACH_KEPT (self, play)
+  {
+    if (play->part == NULL && isinf (play->release_s))
+      release (self, play, frame);
+  }
+}
+
+void
 wopr_music_plays_retime (WoprMusicPlays *self, const WoprTempo *from, const WoprTempo *to)
 {
   FOR_EACH_KEPT (self, play)

@@ -23,6 +23,9 @@ void wopr_music_plays_release_due (WoprMusicPlays *self, guint64 frame);
 /* Releases an event's plays, or with NULL every note. */
 void wopr_music_plays_release (WoprMusicPlays *self, gconstpointer owner, guint64 frame);
 
+/* Releases the plays that wait for their event to come again, because it has been swapped out. */
+void wopr_music_plays_release_untimed (WoprMusicPlays *self, guint64 frame);
+
 /* For a change of tempo: each note keeps the beat of its end. */
 void wopr_music_plays_retime (WoprMusicPlays *self, const WoprTempo *from, const WoprTempo *to);
 

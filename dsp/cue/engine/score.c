@@ -249,6 +249,7 @@ wopr_score_follow_swap (WoprScore *score)
   const WoprSection *old = score->sequencer.section;
   const WoprSection *section = old != NULL ? wopr_design_find_section (design, old->name) : NULL;
 
+  wopr_music_plays_release_untimed (&score->plays, find_present_frame (score));
   if (section != NULL && !score->is_at_outset)
     carry_on (score, section);
   else if (old != NULL || score->is_at_outset)

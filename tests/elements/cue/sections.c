@@ -403,6 +403,15 @@ GST_START_TEST (test_an_event_releases_its_held_cue_after_its_length)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_swap_releases_what_waits_for_an_event_of_the_old_design)
+{
+  g_autoptr (Rig) rig = game_new (MUSIC ("events: [{cue: pad, beats: 2, length: next}]"), NULL, 1);
+
+  rig_set_at (rig, 0.5, "design-text", MUSIC (""));
+  assert_near (end_s (rig_run (rig), 0, 1), 0.5, 0.002);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_script_says_where_its_unknown_section_is)
 {
   g_autoptr (Rig) rig = game_new (MUSIC (TWO_SECTIONS), "beep;\n  set-section,name=nome", 0);
@@ -441,6 +450,7 @@ cue_sections_suite (void)
   tcase_add_test (tests, test_a_new_rate_neither_loses_a_beat_nor_repeats_one);
   ADD_LOOP (test_after_the_last_command_a_section_plays_to_its_end, endings);
   tcase_add_test (tests, test_an_event_releases_its_held_cue_after_its_length);
+  tcase_add_test (tests, test_a_swap_releases_what_waits_for_an_event_of_the_old_design);
   tcase_add_test (tests, test_a_script_says_where_its_unknown_section_is);
   return suite;
 }
