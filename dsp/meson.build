@@ -1,6 +1,8 @@
 # Each folder adds to dsp_sources, and to vector_sources what is built once per instruction set.
+# Those that are faster with AVX-512 are also in avx512_sources.
 dsp_sources = []
 vector_sources = []
+avx512_sources = []
 
 subdir('core')
 subdir('kernels')
@@ -13,6 +15,9 @@ dsp_deps = [glib_dep, yaml_dep, sndfile_dep, gst_fft_dep, math_dep]
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   instruction_sets += {'avx2': ['-mavx2', '-mfma']}
+  instruction_sets += {
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma', '-DWOPR_BUILD_AVX512'],
+  }
 endif
 
 vector_args = ['-ffp-contract=fast']
@@ -22,7 +27,8 @@ endif
 
 vector_libs = []
 foreach name, flags : instruction_sets
-  vector_libs += static_library('woprdsp-' + name, vector_sources,
+  vector_libs += static_library('woprdsp-' + name,
+    name == 'avx512' ? avx512_sources : vector_sources,
     c_args: vector_args + flags + ['-DWOPR_ISA=' + name],
     include_directories: root_include,
     dependencies: glib_dep,

@@ -1,10 +1,14 @@
 /* The vector type of the instruction set being compiled. Only *-vector.c files include this. */
 #pragma once
 
-#include <glib.h>
 #include <string.h>
 
-#if defined(__AVX2__)
+#include "dsp/kernels/simd.h"
+
+/* Not __AVX512F__, which a packager's flags may set for kernels that have no such build. */
+#if defined(WOPR_BUILD_AVX512)
+#define WOPR_LANES 16
+#elif defined(__AVX2__)
 #define WOPR_LANES 8
 #else
 #define WOPR_LANES 4
@@ -54,7 +58,8 @@ wopr_vec_splat (gfloat value)
 WOPR_INLINE WoprVec
 wopr_vec_lane_numbers (void)
 {
-  static const gfloat numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  static const gfloat numbers[WOPR_MAX_LANES] = {
+      0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
   return wopr_vec_load (numbers);
 }
@@ -76,7 +81,9 @@ wopr_vec_abs (WoprVec value)
 WOPR_INLINE WoprVec
 wopr_vec_min (WoprVec a, WoprVec b)
 {
-#if defined(__AVX2__)
+#if WOPR_LANES == 16
+  return _mm512_min_ps (a, b);
+#elif WOPR_LANES == 8
   return _mm256_min_ps (a, b);
 #elif defined(__x86_64__)
   return _mm_min_ps (a, b);
@@ -90,7 +97,9 @@ wopr_vec_min (WoprVec a, WoprVec b)
 WOPR_INLINE WoprVec
 wopr_vec_max (WoprVec a, WoprVec b)
 {
-#if defined(__AVX2__)
+#if WOPR_LANES == 16
+  return _mm512_max_ps (a, b);
+#elif WOPR_LANES == 8
   return _mm256_max_ps (a, b);
 #elif defined(__x86_64__)
   return _mm_max_ps (a, b);

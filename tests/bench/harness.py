@@ -11,7 +11,8 @@ from pathlib import Path
 from pulse_server import RATE
 
 FLOATS = f"audio/x-raw,format=F32LE,rate={RATE},channels=2"
-SIMD_PATHS = ("c", "baseline", "avx2")
+SIMD_PATHS = {"c": set(), "baseline": set(), "avx2": {"avx2", "fma"},
+              "avx512": {"avx512f", "avx512dq", "avx512vl"}}
 RUNS = 3
 ROUNDS = 7
 ENOUGH_CPU_S = 0.15
@@ -48,8 +49,8 @@ def write_yaml(name, content):
 
 
 def simd_paths():
-    has_avx2 = {"avx2", "fma"} <= set(Path("/proc/cpuinfo").read_text().split())
-    return SIMD_PATHS if has_avx2 else SIMD_PATHS[:2]
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    return [path for path, needs in SIMD_PATHS.items() if needs <= flags]
 
 
 def cpu_seconds(command, simd=None):

@@ -22,7 +22,7 @@ wopr_batches_flush (WoprBatches *batches, WoprLanes *lanes, guint frames)
 {
   guint last = lanes->n_voices - 1;
 
-  for (guint lane = lanes->n_voices; lane < WOPR_N_LANES; lane++) {
+  for (guint lane = lanes->n_voices; lane < WOPR_MAX_LANES; lane++) {
     lanes->phase[lane] = lanes->phase[last];
     lanes->step[lane] = lanes->step[last];
     lanes->bend[lane] = lanes->bend[last];

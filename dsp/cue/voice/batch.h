@@ -1,11 +1,12 @@
-/* Voices with no envelope corner, change of wave or filter sweep in a block are rendered eight at a
- * time. The batches are formed anew for each block, so they are full however voices come and go. */
+/* Voices with no envelope corner, change of wave or filter sweep in a block are rendered a vector
+ * at a time. The batches are formed anew for each block, so they are full however voices come and
+ * go. */
 #pragma once
 
 #include "dsp/cue/voice/voice.h"
 
 typedef struct {
-  _Alignas(32) WoprLaneSums sums;
+  WOPR_VECTOR_ALIGNED WoprLaneSums sums;
   WoprLanes waiting[WOPR_LANES_N_SOURCES][2]; /* by source, and whether they are filtered */
   gboolean has_sums, has_send;
   const WoprPlaneShares *layout;
@@ -81,6 +82,6 @@ wopr_batches_add (
     }
     lanes->is_plain = FALSE;
   }
-  if (lanes->n_voices == WOPR_N_LANES)
+  if (lanes->n_voices == WOPR_MAX_LANES)
     wopr_batches_flush (batches, lanes, frames);
 }

@@ -18,8 +18,8 @@ typedef struct {
 } WoprSignalFinish;
 
 typedef struct {
-  _Alignas(32) gfloat signals[WOPR_N_SIGNALS][WOPR_SIGNAL_FRAMES];
-  _Alignas(32) gfloat unclipped[WOPR_PAN_OUTPUTS][WOPR_BLOCK_MAX_FRAMES];
+  WOPR_VECTOR_ALIGNED gfloat signals[WOPR_N_SIGNALS][WOPR_SIGNAL_FRAMES];
+  WOPR_VECTOR_ALIGNED gfloat unclipped[WOPR_PAN_OUTPUTS][WOPR_BLOCK_MAX_FRAMES];
   const WoprFader *clipper; /* whose voices `unclipped` holds */
   gboolean unclipped_is_stereo, unclipped_has_send;
   const WoprVoiceKernels *kernels;

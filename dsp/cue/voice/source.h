@@ -7,7 +7,7 @@
 #include "dsp/cue/voice/spec.h"
 
 /* One channel of one voice, for a block. Kernels round up from wherever in it the voice starts. */
-#define WOPR_SIGNAL_FRAMES (WOPR_BLOCK_MAX_FRAMES + 8)
+#define WOPR_SIGNAL_FRAMES (WOPR_BLOCK_MAX_FRAMES + WOPR_MAX_LANES)
 
 #define WOPR_MAX_SKIP_FRAMES (1 << 24)
 
@@ -123,7 +123,8 @@ wopr_pitch_highest (const WoprPitch *pitch)
 static inline void
 wopr_signal_clear (gfloat *signal, guint frames)
 {
-  memset (signal, 0, (frames + 7) / 8 * 8 * sizeof *signal);
+  memset (
+      signal, 0, (frames + WOPR_MAX_LANES - 1) / WOPR_MAX_LANES * WOPR_MAX_LANES * sizeof *signal);
 }
 
 /* Fades `out` to `antialiased`, or back, or replaces it, as the source asks of this block. */

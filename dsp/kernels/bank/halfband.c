@@ -7,4 +7,4 @@ wopr_halfband_c (gfloat *out, const gfloat *in, guint frames)
     out[i] = wopr_halfband_one (in + i);
 }
 
-WOPR_KERNEL_TABLE (WoprHalfbandFunc, wopr_halfband)
+WOPR_KERNEL_TABLE_AVX512 (WoprHalfbandFunc, wopr_halfband)

@@ -9,4 +9,4 @@ wopr_saturate_c (gfloat *out, const gfloat *in, guint frames, gfloat drive, gflo
     out[i] = gain * tanhf (drive * in[i]);
 }
 
-WOPR_KERNEL_TABLE (WoprSaturateFunc, wopr_saturate)
+WOPR_KERNEL_TABLE_AVX512 (WoprSaturateFunc, wopr_saturate)

@@ -7,4 +7,4 @@ wopr_spectrum_add_product_c (gfloat *sum, const gfloat *a, const gfloat *b, guin
     wopr_spectrum_add_bin_product (sum, a, b, bins, bin);
 }
 
-WOPR_KERNEL_TABLE (WoprSpectrumAddProductFunc, wopr_spectrum_add_product)
+WOPR_KERNEL_TABLE_AVX512 (WoprSpectrumAddProductFunc, wopr_spectrum_add_product)

@@ -4,3 +4,4 @@ foreach kernel : ['noise', 'resample']
   dsp_sources += files(kernel + '.c')
   vector_sources += files(kernel + '-vector.c')
 endforeach
+avx512_sources += files('noise-vector.c')

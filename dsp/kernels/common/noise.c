@@ -11,4 +11,4 @@ wopr_noise_c (guint32 place, gfloat *out, guint frames)
   }
 }
 
-WOPR_KERNEL_TABLE (WoprNoiseFunc, wopr_noise)
+WOPR_KERNEL_TABLE_AVX512 (WoprNoiseFunc, wopr_noise)

@@ -16,7 +16,7 @@ interpolate (WoprResampling own, guint n_taps, const gfloat *in, gfloat *out, gu
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES) {
     WoprVec sums[WOPR_LANES];
 
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (guint lane = 0; lane < WOPR_LANES; lane++, own.position += own.step) {
       WoprResamplePoint point =
           wopr_resample_point (own.filter, n_taps, MIN (own.position, own.end));

@@ -9,8 +9,8 @@
 /* Of the window, exp (β √(1 - x²)). */
 #define WINDOW_BETA 7.2
 
-static _Alignas(32) gfloat short_filter[WOPR_RESAMPLE_PHASES * 2 * SHORT_TAPS];
-static _Alignas(32) gfloat long_filter[WOPR_RESAMPLE_PHASES * 2 * LONG_TAPS];
+static WOPR_VECTOR_ALIGNED gfloat short_filter[WOPR_RESAMPLE_PHASES * 2 * SHORT_TAPS];
+static WOPR_VECTOR_ALIGNED gfloat long_filter[WOPR_RESAMPLE_PHASES * 2 * LONG_TAPS];
 
 static void
 design_taps (gdouble band, gdouble fraction, gdouble *taps, guint n_taps)

@@ -22,4 +22,4 @@ wopr_hadamard_c (
   }
 }
 
-WOPR_KERNEL_TABLE (WoprHadamard, wopr_hadamard)
+WOPR_KERNEL_TABLE_AVX512 (WoprHadamard, wopr_hadamard)

@@ -2,26 +2,17 @@
 
 #include "dsp/kernels/transpose.h"
 
-WOPR_INLINE WoprVec
-drain (gfloat lanes[WOPR_N_LANES])
-{
-  WoprVec sum = wopr_vec_load (lanes);
-
-  if (WOPR_LANES < WOPR_N_LANES)
-    sum += wopr_vec_load (lanes + WOPR_N_LANES - WOPR_LANES);
-  memset (lanes, 0, WOPR_N_LANES * sizeof *lanes);
-  return sum;
-}
-
 void
-WOPR_VECTOR_NAME (wopr_lanes_fold) (gfloat (*lanes)[WOPR_N_LANES], gfloat *out, guint frames)
+WOPR_VECTOR_NAME (wopr_lanes_fold) (gfloat *lanes, gfloat *out, guint frames)
 {
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES) {
     WoprVec sums[WOPR_LANES];
 
-#pragma GCC unroll 8
-    for (guint i = 0; i < WOPR_LANES; i++)
-      sums[i] = drain (lanes[frame + i]);
+#pragma GCC unroll 16
+    for (guint i = 0; i < WOPR_LANES; i++, lanes += WOPR_LANES) {
+      sums[i] = wopr_vec_load (lanes);
+      wopr_vec_store (lanes, (WoprVec){0});
+    }
     wopr_vec_store (out + frame, wopr_vec_load (out + frame) + sum_each (sums));
   }
 }

@@ -3,5 +3,5 @@
 
 #include "dsp/kernels/voice/lanes.h"
 
-typedef void WoprLanesFold (gfloat (*lanes)[WOPR_N_LANES], gfloat *out, guint frames);
+typedef void WoprLanesFold (gfloat *lanes, gfloat *out, guint frames);
 WOPR_KERNEL_DECLARE (WoprLanesFold, wopr_lanes_fold);

@@ -27,7 +27,7 @@ reader_begin (const WoprLanes *voices, guint first, VecRamp ramp)
   Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
       vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, {NULL}};
 
-#pragma GCC unroll 8
+#pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     reader.samples[lane] = voices->samples[first + lane];
   return reader;
@@ -96,7 +96,7 @@ add_output (const WoprLanes *voices, guint output, guint first, const Reading *r
     return;
   /* NOLINTEND(bugprone-suspicious-memory-comparison) */
   for (gsize frame = 0; frame < frames; frame++) {
-    gfloat *sum = sums->lanes[output][frame] + first;
+    gfloat *sum = sums->lanes[output] + frame * WOPR_LANES;
 
     gain += step;
     wopr_vec_store (sum, wopr_vec_load (sum) + readings[frame].value * gain);
@@ -108,7 +108,7 @@ load_dulled (const WoprLanes *voices, guint first)
 {
   gfloat states[WOPR_LANES];
 
-#pragma GCC unroll 8
+#pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     states[lane] = voices->poles[first + lane] != 0 ? *voices->dulled[first + lane] : 0;
   return wopr_vec_load (states);
@@ -174,7 +174,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
       readings[frame].value = value;
 #pragma GCC unroll 3
     for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++) {
-      gfloat *sum = sums->lanes[i][frame] + first;
+      gfloat *sum = sums->lanes[i] + frame * WOPR_LANES;
 
       if (!is_plain)
         gains[i] += steps[i];

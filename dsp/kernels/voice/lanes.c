@@ -35,11 +35,11 @@ wopr_lanes_run_c (const WoprLanes *voices, WoprLaneSums *sums, guint frames)
       for (guint i = 0; i < voices->n_outputs; i++) {
         gfloat from = voices->gains[i].from[lane], to = voices->gains[i].to[lane];
 
-        sums->lanes[i][frame][lane] +=
+        sums->lanes[i][frame] +=
             samples[frame] * level * (from + (to - from) * (frame + 1) / frames);
       }
     }
   }
 }
 
-WOPR_KERNEL_TABLE (WoprLanesRun, wopr_lanes_run)
+WOPR_KERNEL_TABLE_AVX512 (WoprLanesRun, wopr_lanes_run)

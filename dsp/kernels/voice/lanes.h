@@ -5,7 +5,6 @@
 #include "dsp/core/units.h"
 #include "dsp/kernels/voice/svf.h"
 
-#define WOPR_N_LANES 8
 #define WOPR_LANES_MAX_FRAMES 64
 /* Output 0 is the send, and the planes follow it. */
 #define WOPR_LANES_MAX_OUTPUTS (1 + WOPR_MAX_CHANNELS)
@@ -20,10 +19,11 @@ typedef enum {
 
 /* The fields mean what they do in a WoprOscillation and a WoprPanning. */
 typedef struct {
-  guint32 phase[WOPR_N_LANES], step[WOPR_N_LANES], bend[WOPR_N_LANES], bits[WOPR_N_LANES];
-  gfloat level[WOPR_N_LANES], fall[WOPR_N_LANES]; /* each frame multiplies the one by the other */
-  const gfloat *samples[WOPR_N_LANES];
-  WoprSvf *filters[WOPR_N_LANES]; /* two-pole low-passes, unless the source is noise */
+  guint32 phase[WOPR_MAX_LANES], step[WOPR_MAX_LANES], bend[WOPR_MAX_LANES], bits[WOPR_MAX_LANES];
+  gfloat level[WOPR_MAX_LANES],
+      fall[WOPR_MAX_LANES]; /* each frame multiplies the one by the other */
+  const gfloat *samples[WOPR_MAX_LANES];
+  WoprSvf *filters[WOPR_MAX_LANES]; /* two-pole low-passes, unless the source is noise */
   WoprLanesSource source;
   guint n_voices;
   guint n_outputs; /* at least those of stereo */
@@ -31,15 +31,16 @@ typedef struct {
   gboolean is_plain; /* promises stereo, gains that do not move, no send and no dulling */
   /* A one-pole low-pass, and its last output. A pole of 0 is none, and needs no state. */
   gboolean is_dulled;
-  gfloat poles[WOPR_N_LANES], *dulled[WOPR_N_LANES];
+  gfloat poles[WOPR_MAX_LANES], *dulled[WOPR_MAX_LANES];
   struct {
-    gfloat from[WOPR_N_LANES], to[WOPR_N_LANES];
+    gfloat from[WOPR_MAX_LANES], to[WOPR_MAX_LANES];
   } gains[WOPR_LANES_MAX_OUTPUTS];
 } WoprLanes;
 
-/* An output's frame is the sum of its lanes. Adding those up waits for the end of the block. */
+/* An output's frame is the sum of its lanes. Adding those up waits for the end of the block. A
+ * frame has as many lanes as the build's vectors, so the same build must fold them. */
 typedef struct {
-  gfloat lanes[WOPR_LANES_MAX_OUTPUTS][WOPR_LANES_MAX_FRAMES][WOPR_N_LANES];
+  gfloat lanes[WOPR_LANES_MAX_OUTPUTS][WOPR_LANES_MAX_FRAMES * WOPR_MAX_LANES];
 } WoprLaneSums;
 
 /* Adds to `sums`. Lanes past n_voices repeat the last voice, at level 0. */

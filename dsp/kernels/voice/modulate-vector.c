@@ -3,6 +3,8 @@
 #include "dsp/kernels/transpose.h"
 #include "dsp/kernels/voice/vector-math.h"
 
+G_STATIC_ASSERT (WOPR_LANES <= WOPR_DECAY_STRIDE);
+
 /* Keeps a product from being fused into the sum that follows, which would round differently. */
 WOPR_INLINE WoprVec
 rounded (WoprVec product)

@@ -1,4 +1,4 @@
-/* Plays a wave. Like every kernel of the voices, it may round `frames` up to a multiple of 8. */
+/* Plays a wave. Like every kernel of the voices, it may round `frames` up to whole vectors. */
 #pragma once
 
 #include "dsp/kernels/simd.h"

@@ -2,6 +2,8 @@
 
 #include "dsp/kernels/vector.h"
 
+G_STATIC_ASSERT (WOPR_LANES <= WOPR_DECAY_STRIDE);
+
 WOPR_INLINE void
 pan (const WoprPanning *panning, const gfloat *samples, gfloat *const *outputs, guint n_outputs,
     gboolean moves, guint frames)

@@ -14,4 +14,4 @@ wopr_voice_shape_c (const WoprShape *shape, gfloat *samples, guint frames)
   }
 }
 
-WOPR_KERNEL_TABLE (WoprVoiceShape, wopr_voice_shape)
+WOPR_KERNEL_TABLE_AVX512 (WoprVoiceShape, wopr_voice_shape)

@@ -23,4 +23,4 @@ wopr_svf_run_c (WoprSvfBatch *batch, guint frames)
     run_one (batch->filters[i], batch->signals[i], frames);
 }
 
-WOPR_KERNEL_TABLE (WoprSvfRun, wopr_svf_run)
+WOPR_KERNEL_TABLE_AVX512 (WoprSvfRun, wopr_svf_run)

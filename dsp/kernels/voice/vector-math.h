@@ -23,9 +23,7 @@ vec_load_bits (const guint32 *from)
 WOPR_INLINE WoprVecBits
 vec_lane_bits (void)
 {
-  static const guint32 numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-
-  return vec_load_bits (numbers);
+  return __builtin_convertvector(wopr_vec_lane_numbers (), WoprVecBits);
 }
 
 WOPR_INLINE WoprVec

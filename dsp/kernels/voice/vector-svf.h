@@ -14,7 +14,7 @@ vec_svf_load_tile (WoprVec tile[4], WoprSvf *const *filters, gsize offset)
 {
   gfloat *runs[WOPR_LANES];
 
-#pragma GCC unroll 8
+#pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     runs[lane] = G_STRUCT_MEMBER_P (filters[lane], offset);
   load_tile (tile, runs, 0);
@@ -34,7 +34,7 @@ vec_svf_load (WoprSvf *const *filters)
 WOPR_INLINE void
 vec_svf_store_state (const VecSvf *svf, WoprSvf *const *filters)
 {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++) {
     filters[lane]->band = svf->band[lane];
     filters[lane]->low = svf->low[lane];

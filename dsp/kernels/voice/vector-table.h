@@ -30,9 +30,15 @@ load_pairs (const gfloat *const *tables, guint stride, const guint32 *indexes, g
   VecPairs pairs = {
     load_pair (tables, stride, indexes, lane),
     load_pair (tables, stride, indexes, lane + 1),
-#if WOPR_LANES == 8
+#if WOPR_LANES >= 8
     load_pair (tables, stride, indexes, lane + 4),
     load_pair (tables, stride, indexes, lane + 5),
+#endif
+#if WOPR_LANES == 16
+    load_pair (tables, stride, indexes, lane + 8),
+    load_pair (tables, stride, indexes, lane + 9),
+    load_pair (tables, stride, indexes, lane + 12),
+    load_pair (tables, stride, indexes, lane + 13),
 #endif
   };
 

@@ -38,7 +38,7 @@ assert_paths_agree (RunFunc run)
 
     for (guint i = 0; i < ROOM; i++)
       in[i] = 2 * wopr_hash_uniform (frames, i) - 1;
-    for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
+    for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
       gfloat out[ROOM];
 
       memcpy (out, in, sizeof out);
@@ -67,7 +67,7 @@ test_tanh_is_within_its_stated_error (void)
   /* From 1e-8 to 1e5, of both signs. */
   for (guint i = 0; i < G_N_ELEMENTS (in); i++)
     in[i] = (i % 2 == 0 ? 1e-8 : -1e-8) * exp (i * 0.0015);
-  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
     wopr_saturate_select () (out, in, G_N_ELEMENTS (in), 1, 1);
     for (guint i = 0; i < G_N_ELEMENTS (in); i++)
       assert_near (out[i] / tanh ((gdouble) in[i]), 1, 3e-6);

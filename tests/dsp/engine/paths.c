@@ -5,7 +5,7 @@
 static void
 test_every_path_gives_the_same_sound (gconstpointer plan)
 {
-  Scenario scenarios[WOPR_SIMD_AVX2 + 1];
+  Scenario scenarios[WOPR_SIMD_BEST + 1];
   guint n_paths = 0;
 
   for (; n_paths < G_N_ELEMENTS (scenarios) && wopr_simd_set_cap (n_paths); n_paths++)
@@ -19,8 +19,10 @@ test_every_path_gives_the_same_sound (gconstpointer plan)
 
       g_test_message ("%s and %s: %.1e", wopr_simd_name (a), wopr_simd_name (b), difference);
       g_assert_cmpfloat (difference, <, 1e-5);
-      /* They round differently, so the same bytes would mean that one path ran twice. */
-      g_assert_cmpfloat (difference, >, 0);
+      /* They round differently, so the same bytes would mean that one path ran twice. The
+       * two that fuse their products may agree. */
+      if (a < WOPR_SIMD_AVX2)
+        g_assert_cmpfloat (difference, >, 0);
     }
     scenario_clear (&scenarios[a]);
   }

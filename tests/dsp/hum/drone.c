@@ -187,7 +187,7 @@ test_mono_is_as_loud_as_stereo (void)
 static void
 test_no_width_gives_identical_channels (void)
 {
-  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
     g_autoptr (Recording) recording =
         record ((Setup){.options = "width=0 hiss=1 burst-rate=300"}, 3);
 
@@ -258,7 +258,7 @@ assert_instruction_sets_agree (Setup setup)
 
   wopr_simd_set_cap (WOPR_SIMD_C);
   reference = record (setup, 5);
-  for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
+  for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd);
        simd++) {
     g_autoptr (Recording) recording = record (setup, 5);
 

@@ -14,7 +14,7 @@
 #define MAX_GROUPS 5
 
 #define FOR_EACH_VECTOR_BUILD \
-  for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); \
+  for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); \
        simd++)
 
 static void
@@ -98,7 +98,7 @@ test_the_fft_matches_its_definition (void)
     expected[n] = (gfloat) creal (sum);
     expected[N + n] = (gfloat) cimag (sum);
   }
-  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
     memcpy (out, in, sizeof out);
     wopr_fft_select () (wopr_fft_get_twiddles (), gains, out);
     g_assert_cmpfloat (difference (out, expected, G_N_ELEMENTS (out)), <, 1e-6);

@@ -336,7 +336,7 @@ test_kernels_and_block_lengths_agree (void)
   static const guint lengths[] = {64, 1, 13, 32, 59};
   g_autoptr (Response) expected = NULL;
 
-  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd); simd++) {
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
     for (guint i = 0; i < G_N_ELEMENTS (lengths); i++) {
       g_autoptr (Response) response =
           respond ((Room){2, 2000, 3, 8000, 11, lengths[i], .struck_mask = 0x501});

@@ -172,7 +172,7 @@ test_any_voice_is_finite_and_bounded (void)
 
     wopr_simd_set_cap (seed % 50 == 0 ? WOPR_SIMD_C
             : seed % 5 == 0           ? WOPR_SIMD_BASELINE
-                                      : WOPR_SIMD_AVX2);
+                                      : WOPR_SIMD_BEST);
     rig = play_seed (seed, TRUE, sample, 150);
     /* The most is a Q of 100 on noise that is slowed a thousandfold. */
     g_assert_cmpfloat (signal_peak (all_channels (rig)), <, 1e4);
@@ -189,7 +189,7 @@ test_simd_paths_agree_over_whole_voices (void)
 
     wopr_simd_set_cap (WOPR_SIMD_C);
     reference = play_seed (seed, FALSE, sample, 500);
-    for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
+    for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd);
          simd++) {
       g_autoptr (Rig) rig = play_seed (seed, FALSE, sample, 500);
 

@@ -6,7 +6,7 @@
 
 #define MAX_FRAMES 64
 /* Odd, so that signals lie at every alignment. */
-#define SIGNAL_FRAMES 73
+#define SIGNAL_FRAMES (MAX_FRAMES + WOPR_MAX_LANES + 1)
 #define N_SIGNALS WOPR_SVF_MAX_FILTERS
 
 typedef struct {
@@ -44,7 +44,7 @@ assert_paths_agree (Trial *trial, gdouble tolerance)
 
     wopr_simd_set_cap (WOPR_SIMD_C);
     run_trial (trial, seed, frames, &expected);
-    for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_AVX2 && wopr_simd_set_cap (simd);
+    for (WoprSimd simd = WOPR_SIMD_BASELINE; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd);
          simd++) {
       run_trial (trial, seed, frames, &signals);
       for (guint signal = 0; signal < N_SIGNALS; signal++)
@@ -256,15 +256,15 @@ try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint
 {
   guint choice = g_rand_int (rand);
   WoprLanes lanes = {.source = choice % 3,
-      .n_voices = 1 + choice / 3 % WOPR_N_LANES,
-      .is_filtered = choice / 24 % 2,
+      .n_voices = 1 + choice / 3 % WOPR_MAX_LANES,
+      .is_filtered = g_rand_boolean (rand),
       .is_plain = choice / 48 % 2};
-  WoprVoiceFilter filters[WOPR_N_LANES] = {0};
+  WoprVoiceFilter filters[WOPR_MAX_LANES] = {0};
   WoprLaneSums sums = {0};
 
   lanes.is_dulled = !lanes.is_plain && choice / 480 % 2;
   lanes.n_outputs = WOPR_LANES_STEREO_OUTPUTS + (lanes.is_plain ? 0 : choice / 96 % 5);
-  for (guint lane = 0; lane < WOPR_N_LANES; lane++)
+  for (guint lane = 0; lane < WOPR_MAX_LANES; lane++)
     fill_lane (&lanes, lane, &filters[lane], rand);
   /* The second round shows the state of the filters, and that folding cleared the sums. */
   for (guint round = 0; round < 2; round++) {
