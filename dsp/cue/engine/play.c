@@ -6,8 +6,8 @@
 /* The play's own two pitches reach this, and its bus and Doppler take it no further. */
 #define MAX_SPEED (WOPR_MAX_PITCH * WOPR_MAX_PITCH)
 
-/* Each change of speed retunes every voice, so Doppler moves in steps of a cent. */
-#define DOPPLER_STEP_OCTAVES (1.0 / 1200)
+/* Each change of speed retunes every voice, so Doppler moves in steps of two cents. */
+#define DOPPLER_STEP_OCTAVES (2.0 / 1200)
 
 /* While only its gains glide, a play is stepped so seldom, and its fader does the rest. That is cut
  * short where Doppler or the pole would move by more than a step meanwhile. */

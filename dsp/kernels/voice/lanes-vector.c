@@ -117,6 +117,7 @@ load_dulled (const WoprLanes *voices, guint first)
 WOPR_INLINE void
 store_dulled (const WoprLanes *voices, guint first, WoprVec states)
 {
+#pragma GCC unroll 8
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     if (voices->poles[first + lane] != 0)
       *voices->dulled[first + lane] = states[lane];
