@@ -8,7 +8,7 @@
 
 typedef struct {
   gint n_near, n_far;
-  gboolean listener_moves;
+  gboolean listener_moves, reuses;
   guint *ids;
   guint tick;
 } Crowd;
@@ -47,6 +47,31 @@ print_stats (gpointer source)
   g_print ("%s\n", text);
 }
 
+static void
+update_plainly (const Crowd *crowd, gpointer source)
+{
+  for (gint i = 0; i < crowd->n_near; i++) {
+    g_autoptr (GstStructure) options = options_new (crowd_move (i, crowd->tick));
+
+    g_signal_emit_by_name (source, "update", crowd->ids[i], options);
+  }
+}
+
+static void
+update_reusing (const Crowd *crowd, gpointer source)
+{
+  g_autoptr (GstStructure) options = gst_structure_new_empty ("options");
+  guint update = g_signal_lookup ("update", G_OBJECT_TYPE (source));
+
+  for (gint i = 0; i < crowd->n_near; i++) {
+    Motion motion = crowd_move (i, crowd->tick);
+
+    gst_structure_set (options, "x", G_TYPE_DOUBLE, motion.x, "y", G_TYPE_DOUBLE, motion.y, "vx",
+        G_TYPE_DOUBLE, motion.vx, "vy", G_TYPE_DOUBLE, motion.vy, NULL);
+    g_signal_emit (source, update, 0, crowd->ids[i], options);
+  }
+}
+
 static GstPadProbeReturn
 tick (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -54,11 +79,10 @@ tick (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   gpointer source = GST_PAD_PARENT (pad);
   gdouble time_s = (gdouble) ++crowd->tick / CROWD_TICKS_A_SECOND;
 
-  for (gint i = 0; i < crowd->n_near; i++) {
-    g_autoptr (GstStructure) options = options_new (crowd_move (i, crowd->tick));
-
-    g_signal_emit_by_name (source, "update", crowd->ids[i], options);
-  }
+  if (crowd->reuses)
+    update_reusing (crowd, source);
+  else
+    update_plainly (crowd, source);
   if (crowd->listener_moves)
     g_object_set (source, "listener-x", 2 * sin (time_s), "listener-vx", 2 * cos (time_s), NULL);
   if (crowd->tick == CROWD_TICKS_A_SECOND)
@@ -74,6 +98,8 @@ main (int argc, char **argv)
       {"near", 0, 0, G_OPTION_ARG_INT, &crowd.n_near, "Moving plays in earshot", "COUNT"},
       {"far", 0, 0, G_OPTION_ARG_INT, &crowd.n_far, "Standing plays out of earshot", "COUNT"},
       {"listener-moves", 0, 0, G_OPTION_ARG_NONE, &crowd.listener_moves, "Walk to and fro", NULL},
+      {"reuse", 0, 0, G_OPTION_ARG_NONE, &crowd.reuses, "Keep the structure and the signal's id",
+          NULL},
       {0},
   };
   g_autoptr (GOptionContext) context = g_option_context_new ("PIPELINE...");

@@ -90,6 +90,7 @@ def moving_beside_openal():
         "OpenAL Soft": Trial(openal(MOVING)),
         "OpenAL Soft, duller with distance": Trial(openal(MOVING, ["--absorb"])),
         "`gamecuesrc`, duller with distance": checked_trial(MOVING),
+        "The same, with one structure and the signal's id": checked_trial(MOVING, 0, ["--reuse"]),
     }, "OpenAL Soft")
 
 

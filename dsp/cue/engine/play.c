@@ -115,6 +115,7 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
   gdouble speed = play->values.pitch * given_or (play->parameters.pitch, 1);
   gdouble pole =
       placement->lowpass_hz > 0 ? exp (-WOPR_TAU * placement->lowpass_hz / clock->rate) : 0;
+  gdouble blocks = smooth_s (play) * clock->rate / clock->block_frames;
   gdouble shares[WOPR_MAX_CHANNELS];
 
   make_up_skipped_steps (play, mixer->n_planes);
@@ -128,8 +129,9 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
   play->log_doppler.target = placement->doppler != 1 ? log2 (placement->doppler) : 0;
   play->pole.target = pole >= MIN_POLE ? pole : 0;
   play->narrowing.target = placement->narrowing;
-  play->share =
-      wopr_smoothing_share (wopr_clock_seconds (clock, clock->block_frames), smooth_s (play));
+  if (blocks != play->smooth_blocks)
+    play->share = wopr_smoothing_share (1, blocks);
+  play->smooth_blocks = blocks;
   play->is_steady = play->is_updated = FALSE;
 }
 

@@ -47,7 +47,8 @@ typedef struct {
   guint64 moving; /* a bit for each of `transitions` that is under way */
   WoprPause pause;
   WoprTransition fade_out, fade_in;
-  gdouble share; /* of the way to their targets, that the smoothers go in a block */
+  gdouble smooth_blocks; /* the time constant that gave `share` */
+  gdouble share;         /* of the way to their targets, that the smoothers go in a block */
   gdouble tuned_speed, tuned_doppler; /* the values that its voices have */
   WoprSmoother log_speed, log_doppler, pole, narrowing, send, gains[WOPR_MAX_CHANNELS];
   gboolean fades_straight; /* and not along a raised cosine */
