@@ -86,7 +86,7 @@ wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters,
   gboolean play_is_placed = !isnan (parameters->x) || !isnan (parameters->y);
   gdouble pan = given_or (parameters->pan, play_is_placed ? NAN : values->pan);
   WoprPlacement placement = {
-      .earshot = {given_or (parameters->x, values->x), given_or (parameters->y, values->y), NAN},
+      .earshot = {given_or (parameters->x, values->x), given_or (parameters->y, values->y), NAN, 0},
       .doppler = 1,
   };
 

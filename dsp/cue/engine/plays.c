@@ -20,7 +20,7 @@ wopr_plays_init (
       .mixer = mixer,
       .notifier = notifier,
       .pool = wopr_voice_pool_new (ALL_VOICES, clock->rate, clock->block_frames),
-      .planning = {wopr_planner_new (), clock},
+      .planning = {.planner = wopr_planner_new (), .clock = clock},
       /* Slots are handed out from the front and reused, so most of this is never resident. */
       .slots = wopr_pages_new (ALL_PLAYS * sizeof (WoprPlay)),
       .places.mixer = mixer,

@@ -134,13 +134,14 @@ blend (WoprBlock *block, WoprBlock *dry, WoprRamp share, const WoprBusFormat *fo
 static void
 run_reverb (WoprBusReverb *reverb, WoprBlock *block, const WoprBusFormat *format)
 {
+  gboolean fades = reverb->level.value < 1;
   WoprBlock dry;
 
-  if (reverb->level.value < 1)
+  if (fades)
     dry = *block;
   wopr_reverb_render (reverb->reverb, block, format->n_planes, format->lfe_planes, format->frames,
       reverb->wet_ramp);
-  if (reverb->level.value < 1)
+  if (fades)
     blend (block, &dry, reverb->level_ramp, format);
 }
 

@@ -13,7 +13,7 @@
 
 /* Runs `bus` over the members of a WoprBusSet. */
 #define WOPR_FOR_EACH_BUS(bus, set) \
-  for (WoprBusSet left_ = (set), bus; left_ != 0 && (bus = __builtin_ctzll (left_), TRUE); \
+  for (WoprBusSet left_ = (set), bus; left_ != 0 && ((bus) = __builtin_ctzll (left_), TRUE); \
        left_ &= left_ - 1)
 
 typedef struct {
@@ -85,7 +85,7 @@ void wopr_buses_snap_one (WoprBuses *buses, guint number);
 gint wopr_buses_find (WoprBuses *buses, const gchar *name);
 
 /* In a straight line over `fade_s`, or if that is 0, with the bus's time constant. */
-void wopr_buses_set_volume (WoprBuses *buses, guint bus, gdouble volume, gdouble fade_s);
+void wopr_buses_set_volume (WoprBuses *buses, guint number, gdouble volume, gdouble fade_s);
 void wopr_buses_set_paused (WoprBuses *buses, guint bus, gboolean paused);
 
 /* The music's timed ducks, to change. */

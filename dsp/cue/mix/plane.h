@@ -12,7 +12,7 @@
 
 /* For a body so short that counting would be half of its cost. */
 #define WOPR_FOR_EACH_FRAME(i) \
-  _Pragma ("GCC unroll 16") for (gint i = 0; i < WOPR_BLOCK_MAX_FRAMES; i++)
+  _Pragma ("GCC unroll 16") for (gint i = 0; (i) < WOPR_BLOCK_MAX_FRAMES; (i)++)
 
 static inline gfloat
 wopr_peak (const gfloat *samples, guint frames)

@@ -363,11 +363,9 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
     __builtin_prefetch (&following->source.table);
     __builtin_prefetch (&following->dulling[0].low);
   }
-  if (group->has_new_gains)
-    step_fader (group);
-  else if (fader->glides)
+  if (fader->glides && !group->has_new_gains)
     glide_fader (fader, pool->layout.n_planes);
-  else if (fader->moves)
+  else if (group->has_new_gains || fader->moves)
     step_fader (group);
   if (group->expects_more)
     group->age_s += wopr_voice_group_get_block_s (group);
