@@ -1,5 +1,6 @@
 #include "dsp/cue/mix/routing.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "dsp/cue/mix/plane.h"
@@ -41,6 +42,15 @@ wopr_routing_make (const WoprLayout *layout)
   return routing;
 }
 
+/* Frames are handed out both with and without flush-to-zero, and must come out alike. */
+static inline gfloat
+mean (gfloat left, gfloat right)
+{
+  gfloat sum = left + right;
+
+  return fabsf (sum) < 2 * FLT_MIN ? copysignf (0, sum) : 0.5F * sum;
+}
+
 void
 wopr_routing_copy (
     const WoprRouting *routing, const gfloat *in, guint n_planes, gfloat *out, guint frames)
@@ -55,7 +65,7 @@ wopr_routing_copy (
     memset (out, 0, frames * n_channels * sizeof (gfloat));
   if (routing->channels[0] == routing->channels[1])
     for (gsize i = 0; i < frames; i++)
-      out[n_channels * i + routing->channels[0]] = 0.5F * (in[n_planes * i] + in[n_planes * i + 1]);
+      out[n_channels * i + routing->channels[0]] = mean (in[n_planes * i], in[n_planes * i + 1]);
   else
     for (guint plane = 0; plane < MIN (n_planes, n_channels); plane++)
       for (gsize i = 0; i < frames; i++)

@@ -343,6 +343,21 @@ GST_START_TEST (test_neither_the_buffer_size_nor_a_seek_changes_a_byte)
 }
 GST_END_TEST;
 
+/* The silent play keeps the chain running until its tail is too small for a float. */
+GST_START_TEST (test_the_faintest_tail_in_mono_is_the_same_at_any_buffer_size)
+{
+  const gchar *design =
+      "space: false\ncues: {blip: {" SHORT_TONE "}, beam: {held: true, " STEADY_TONE "}}";
+  g_autoptr (Rig) small = game_new (design, "blip; beam,gain=0", 0.8);
+  g_autoptr (Rig) large = game_new (design, "blip; beam,gain=0", 0.8);
+
+  rig_set_caps (small, "channels=1");
+  rig_set_caps (large, "channels=1");
+  g_object_set (small->src, "samplesperbuffer", 37, NULL);
+  fail_unless (rig_same_bytes (rig_run (small), rig_run (large)));
+}
+GST_END_TEST;
+
 static Suite *
 cue_pause_suite (void)
 {
@@ -367,6 +382,7 @@ cue_pause_suite (void)
   tcase_add_test (tests, test_a_glide_keeps_to_its_curve_however_it_is_interrupted);
   tcase_add_test (tests, test_pitch_and_arguments_fade_too_and_merged_updates_keep_their_own_fades);
   tcase_add_loop_test (tests, test_neither_the_buffer_size_nor_a_seek_changes_a_byte, 0, 2);
+  tcase_add_test (tests, test_the_faintest_tail_in_mono_is_the_same_at_any_buffer_size);
   return suite;
 }
 
