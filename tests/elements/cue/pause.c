@@ -348,8 +348,8 @@ GST_START_TEST (test_the_faintest_tail_in_mono_is_the_same_at_any_buffer_size)
 {
   const gchar *design =
       "space: false\ncues: {blip: {" SHORT_TONE "}, beam: {held: true, " STEADY_TONE "}}";
-  g_autoptr (Rig) small = game_new (design, "blip; beam,gain=0", 0.8);
-  g_autoptr (Rig) large = game_new (design, "blip; beam,gain=0", 0.8);
+  g_autoptr (Rig) small = game_new (design, "blip,pan=1; beam,gain=0", 0.8);
+  g_autoptr (Rig) large = game_new (design, "blip,pan=1; beam,gain=0", 0.8);
 
   rig_set_caps (small, "channels=1");
   rig_set_caps (large, "channels=1");
