@@ -45,7 +45,8 @@ wopr_is_same_file (const gchar *path, const gchar *other_path)
   g_autofree gchar *other_full = g_canonicalize_filename (other_path, NULL);
   GStatBuf status, other;
 
-  if (g_stat (path, &status) == 0 && g_stat (other_path, &other) == 0)
+  /* On Windows every file's number is 0. */
+  if (g_stat (path, &status) == 0 && g_stat (other_path, &other) == 0 && status.st_ino != 0)
     return status.st_dev == other.st_dev && status.st_ino == other.st_ino;
   return g_str_equal (full, other_full);
 }

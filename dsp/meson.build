@@ -24,6 +24,10 @@ vector_args = ['-ffp-contract=fast']
 if get_option('b_sanitize') != 'none'
   vector_args += '-DWOPR_SANITIZED'
 endif
+# On Windows gcc spills AVX registers with aligned moves, to a stack that it does not align.
+if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
+  vector_args += '-Wa,-muse-unaligned-vector-move'
+endif
 
 vector_libs = []
 foreach name, flags : instruction_sets

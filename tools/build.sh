@@ -9,6 +9,16 @@ unpack_dir=${WOPR_UNPACK_DIR:-$build_dir/unpacked}
 [[ $unpack_dir == /* ]] || unpack_dir=$root/$unpack_dir
 export WOPR_UNPACK_DIR=$unpack_dir
 
+# The plugin and the command, as targets and as paths in the build folder.
+# shellcheck disable=SC2034 # For the scripts that source this.
+case $OSTYPE in
+  darwin*) plugin=gst/libgstwopr.dylib exe= ;;
+  msys* | cygwin*) plugin=gst/libgstwopr.dll exe=.exe ;;
+  *) plugin=gst/libgstwopr.so exe= ;;
+esac
+# shellcheck disable=SC2034
+cli=cli/gst-wopr$exe
+
 # shellcheck source=tools/packages.sh
 source "$root/tools/packages.sh"
 

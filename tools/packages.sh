@@ -17,6 +17,8 @@ packages_of() {
     pictures) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
     cross) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    mingw) echo gcc-mingw-w64-x86-64-win32 ;;
+    compat) echo git python3-pytest python3-numpy python3-gi gir1.2-gstreamer-1.0 python3-yaml ;;
     retro) echo python3-pytest python3-numpy ;;
     *) echo "$1" ;;
   esac

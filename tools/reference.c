@@ -305,7 +305,7 @@ main (int argc, char **argv)
 
   plugin = argc == 2 ? gst_plugin_load_file (argv[1], &error) : NULL;
   if (plugin == NULL) {
-    g_printerr ("%s\n", error != NULL ? error->message : "Usage: reference libgstwopr.so");
+    g_printerr ("%s\n", error != NULL ? error->message : "Usage: reference PLUGIN-FILE");
     return EXIT_FAILURE;
   }
   g_print ("%s", introduction);

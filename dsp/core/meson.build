@@ -1,1 +1,10 @@
-dsp_sources += files('biquad.c', 'budget.c', 'error.c', 'fade.c', 'layout.c', 'random.c', 'worker.c')
+dsp_sources += files(
+  'biquad.c',
+  'budget.c',
+  'error.c',
+  'fade.c',
+  'layout.c',
+  'pages.c',
+  'random.c',
+  'worker.c',
+)

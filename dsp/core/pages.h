@@ -3,20 +3,7 @@
 #pragma once
 
 #include <glib.h>
-#include <sys/mman.h>
 
-static inline gpointer
-wopr_pages_new (gsize bytes)
-{
-  gpointer pages = mmap (NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-  if (pages == MAP_FAILED)
-    g_error ("Out of memory for a pool of %" G_GSIZE_FORMAT " bytes", bytes);
-  return pages;
-}
-
-static inline void
-wopr_pages_free (gpointer pages, gsize bytes)
-{
-  munmap (pages, bytes);
-}
+/* Zeroed, and aligned for any vector. */
+gpointer wopr_pages_new (gsize bytes);
+void wopr_pages_free (gpointer pages, gsize bytes);

@@ -15,6 +15,7 @@ class Machine:
 
     def __init__(self, folder):
         self.home, self.bin, self.log = folder, folder / "bin", folder / "calls"
+        self.environment = {"PATH": str(self.bin), "HOME": str(folder), "WOPR_PYTHON": "python3"}
         self.checkout = folder / "my projects" / "gst wopr"
         shutil.copytree(ROOT / "tools", self.checkout / "tools")
         shutil.copy(ROOT / "dev", self.checkout)
@@ -41,8 +42,7 @@ class Machine:
                       f"printf 'installed %s\\n' {installed}; echo config-files libyaml-dev")
 
     def dev(self, *arguments, **options):
-        return run(self.checkout / "dev", *arguments, cwd=self.home,
-                   env={"PATH": str(self.bin), "HOME": str(self.home), "WOPR_PYTHON": "python3"},
+        return run(self.checkout / "dev", *arguments, cwd=self.home, env=self.environment,
                    **options)
 
     def calls(self, tool):
@@ -120,6 +120,26 @@ def test_run_leaves_stdout_and_the_exit_status_to_the_command(machine):
 def test_an_unknown_command_shows_the_usage(machine):
     said = machine.dev("paly", succeeds=False)
     assert "Usage:" in said and "paly" in said
+
+
+@pytest.mark.parametrize("system, plugin, command", [
+    ("darwin23", "libgstwopr.dylib", "gst-wopr"), ("msys", "libgstwopr.dll", "gst-wopr.exe")])
+def test_it_installs_with_another_systems_names_and_tools(machine, system, plugin, command):
+    for name in f"build/gst/{plugin}", f"build/cli/{command}", "cli/gst-wopr.1":
+        (machine.checkout / name).parent.mkdir(parents=True)
+        (machine.checkout / name).touch()
+    shutil.copytree(ROOT / "data", machine.checkout / "data")
+    for tool in "install", "ls", "rm", "rmdir":
+        machine.stand_in(tool, f'case $1 in -D | --?*) exit 64; esac; {shutil.which(tool)} "$@"')
+    machine.environment["OSTYPE"] = system
+
+    machine.dev("install")
+    assert f"gst/{plugin} cli/{command}" in machine.calls("ninja")[-1]
+    assert (machine.home / ".local/share/gstreamer-1.0/plugins" / plugin).is_file()
+    assert os.access(machine.home / ".local/bin" / command, os.X_OK)
+    machine.dev("uninstall")
+    assert not [path for path in (machine.home / ".local").rglob("*") if path.is_file()]
+    assert not (machine.home / ".local/share/gst-wopr").exists()
 
 
 def test_install_and_uninstall_for_one_user(tmp_path):

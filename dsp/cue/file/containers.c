@@ -70,8 +70,10 @@ wopr_measure_prefix (const guint8 *head, gsize size)
 gboolean
 wopr_mp3_states_length (const guint8 *frame, gsize size)
 {
-  size = MIN (size, XING_REACH_BYTES);
-  return memmem (frame, size, "Xing", 4) != NULL || memmem (frame, size, "Info", 4) != NULL;
+  for (gsize at = 0; at + 4 <= MIN (size, XING_REACH_BYTES); at++)
+    if (memcmp (frame + at, "Xing", 4) == 0 || memcmp (frame + at, "Info", 4) == 0)
+      return TRUE;
+  return FALSE;
 }
 
 /* A comment is its length, little-endian, and then KEY=value. */

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <sndfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "dsp/core/error.h"
@@ -36,6 +36,12 @@
 /* Encoders differ by this much in how they count. */
 #define MP3_SLACK_FRAMES (2 * 1152)
 
+#ifdef G_OS_WIN32
+#define OPEN_FLAGS (O_RDONLY | O_BINARY | O_NOINHERIT)
+#else
+#define OPEN_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+#endif
+
 #define CUT_SHORT "it is cut short or damaged; copy or export it again"
 #define NOT_SOUND \
   "it is not sound, or is damaged or cut short; use WAV, FLAC, Ogg Vorbis, Opus or MP3"
@@ -51,14 +57,18 @@ struct WoprSoundReader {
 };
 
 static WoprFileStamp
-stamp_of (const struct stat *status)
+stamp_of (const GStatBuf *status)
 {
-  return (WoprFileStamp){status->st_ino, status->st_size,
-      status->st_mtim.tv_sec * G_GINT64_CONSTANT (1000000000) + status->st_mtim.tv_nsec};
+  gint64 modified_ns = status->st_mtime * G_GINT64_CONSTANT (1000000000);
+
+#ifdef __linux__
+  modified_ns += status->st_mtim.tv_nsec;
+#endif
+  return (WoprFileStamp){status->st_ino, status->st_size, modified_ns};
 }
 
 static gboolean
-is_as_probed (const WoprSoundFile *file, const struct stat *status)
+is_as_probed (const WoprSoundFile *file, const GStatBuf *status)
 {
   WoprFileStamp now = stamp_of (status);
 
@@ -67,7 +77,7 @@ is_as_probed (const WoprSoundFile *file, const struct stat *status)
 }
 
 static const gchar *
-check_kind (const struct stat *status)
+check_kind (const GStatBuf *status)
 {
   if (S_ISDIR (status->st_mode))
     return "it is a folder; name a file in it";
@@ -77,13 +87,13 @@ check_kind (const struct stat *status)
 
 /* Looks before it opens, since opening a device can act on it, and again in case of a swap. */
 static const gchar *
-open_regular_file (const gchar *path, int *fd, struct stat *status)
+open_regular_file (const gchar *path, int *fd, GStatBuf *status)
 {
-  const gchar *failure = stat (path, status) != 0 ? g_strerror (errno) : check_kind (status);
+  const gchar *failure = g_stat (path, status) != 0 ? g_strerror (errno) : check_kind (status);
 
   if (failure != NULL)
     return failure;
-  *fd = open (path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+  *fd = g_open (path, OPEN_FLAGS, 0);
   return *fd < 0 || fstat (*fd, status) != 0 ? g_strerror (errno) : check_kind (status);
 }
 
@@ -117,8 +127,10 @@ set_offset (sf_count_t offset, int whence, void *data)
 static sf_count_t
 read_at (const WoprSoundReader *reader, sf_count_t offset, void *bytes, sf_count_t count)
 {
-  gssize done =
-      pread (reader->fd, bytes, CLAMP (reader->size - offset, 0, count), reader->start + offset);
+  if (lseek (reader->fd, reader->start + offset, SEEK_SET) < 0)
+    return 0;
+
+  gssize done = read (reader->fd, bytes, CLAMP (reader->size - offset, 0, count));
 
   return MAX (done, 0);
 }
@@ -188,7 +200,7 @@ wopr_sound_reader_close (WoprSoundReader *reader)
 }
 
 static WoprSoundReader *
-open_reader (const WoprSoundFile *file, struct stat *status, const gchar **failure)
+open_reader (const WoprSoundFile *file, GStatBuf *status, const gchar **failure)
 {
   g_autoptr (WoprSoundReader) reader = g_new (WoprSoundReader, 1);
 
@@ -206,7 +218,7 @@ open_reader (const WoprSoundFile *file, struct stat *status, const gchar **failu
 WoprSoundReader *
 wopr_sound_reader_open (const WoprSoundFile *file, const gchar **failure)
 {
-  struct stat status;
+  GStatBuf status;
   g_autoptr (WoprSoundReader) reader = open_reader (file, &status, failure);
 
   if (reader != NULL &&
@@ -221,7 +233,7 @@ wopr_sound_reader_open (const WoprSoundFile *file, const gchar **failure)
 gboolean
 wopr_sound_reader_has_changed (const WoprSoundReader *reader)
 {
-  struct stat status;
+  GStatBuf status;
 
   return fstat (reader->fd, &status) != 0 || !is_as_probed (reader->file, &status);
 }
@@ -229,9 +241,9 @@ wopr_sound_reader_has_changed (const WoprSoundReader *reader)
 gboolean
 wopr_sound_file_is_replaced (const WoprSoundFile *file)
 {
-  struct stat status;
+  GStatBuf status;
 
-  return stat (file->path, &status) != 0 || !is_as_probed (file, &status);
+  return g_stat (file->path, &status) != 0 || !is_as_probed (file, &status);
 }
 
 static gint
@@ -431,7 +443,7 @@ find_end (WoprSoundReader *reader, WoprSoundFile *file)
 static const gchar *
 probe (WoprSoundFile *file)
 {
-  struct stat status;
+  GStatBuf status;
   const gchar *failure;
   g_autoptr (WoprSoundReader) reader = open_reader (file, &status, &failure);
 

@@ -45,10 +45,8 @@ struct WoprVoicePool {
 WoprVoicePool *
 wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
 {
-  WoprVoicePool *pool = aligned_alloc (_Alignof(WoprVoicePool), sizeof *pool);
+  WoprVoicePool *pool = wopr_pages_new (sizeof *pool);
 
-  if (pool == NULL)
-    g_error ("Out of memory for a pool of voices");
   *pool = (WoprVoicePool){.capacity = capacity, .rate = rate, .block_frames = block_frames};
   pool->voices = wopr_pages_new (capacity * sizeof (WoprVoice));
   pool->groups = wopr_pages_new (capacity * sizeof (WoprVoiceGroup));
@@ -66,7 +64,7 @@ wopr_voice_pool_free (WoprVoicePool *pool)
     return;
   wopr_pages_free (pool->voices, pool->capacity * sizeof (WoprVoice));
   wopr_pages_free (pool->groups, pool->capacity * sizeof (WoprVoiceGroup));
-  free (pool);
+  wopr_pages_free (pool, sizeof *pool);
 }
 
 static WoprPlayback
