@@ -12,13 +12,13 @@ static const SoundFile tone = {WAV_FLOAT, 48000, 1, 8, .hz = 100};
 
 static GMutex disk; /* while a test holds it, every read waits */
 
-/* The plugin's reads come here. */
-__attribute__ ((visibility ("default"))) ssize_t
-pread64 (int fd, void *buf, size_t nbytes, off64_t offset)
+/* Each of the plugin's reads starts here. */
+__attribute__ ((visibility ("default"))) off64_t
+lseek64 (int fd, off64_t offset, int whence)
 {
   g_mutex_lock (&disk);
   g_mutex_unlock (&disk);
-  return syscall (SYS_pread64, fd, buf, nbytes, offset);
+  return syscall (SYS_lseek, fd, offset, whence);
 }
 
 static const struct {
