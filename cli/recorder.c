@@ -166,7 +166,8 @@ render_loop (WoprRecorder *self, WoprEngine *engine, gdouble length_s, GArray *s
   for (guint i = 0; i < fade_frames * self->channels; i++) {
     guint frame = i / self->channels;
 
-    out[i] = next[i] + (out[i] - next[i]) * (gfloat) wopr_raised_cosine ((gdouble) frame / fade_frames);
+    out[i] =
+        next[i] + (out[i] - next[i]) * (gfloat) wopr_raised_cosine ((gdouble) frame / fade_frames);
   }
   g_array_set_size (samples, frames * self->channels);
   *recording = (WoprRecording){0};
@@ -219,10 +220,10 @@ wopr_recorder_record (WoprRecorder *self, const WoprRecordRequest *request, GArr
 }
 
 gboolean
-wopr_recorder_record_section (WoprRecorder *self, const WoprRecordRequest *request, GArray *samples,
-    WoprRecording *recording, GError **error)
+wopr_recorder_record_section (WoprRecorder *recorder, const WoprRecordRequest *request,
+    GArray *samples, WoprRecording *recording, GError **error)
 {
-  const WoprDesign *design = wopr_bank_get_key (self->bank)->design;
+  const WoprDesign *design = wopr_bank_get_key (recorder->bank)->design;
   g_autofree gchar *name = g_strndup (request->play, strcspn (request->play, ","));
   g_autofree gchar *script =
       g_strdup_printf ("set%s; set-section,name=%s", request->play + strlen (name), name);
@@ -236,6 +237,6 @@ wopr_recorder_record_section (WoprRecorder *self, const WoprRecordRequest *reque
     *recording = (WoprRecording){.is_cut = TRUE};
     return TRUE;
   }
-  return record (self, request, commands, section != NULL && section->next != NULL ? section : NULL,
-      samples, recording, error);
+  return record (recorder, request, commands,
+      section != NULL && section->next != NULL ? section : NULL, samples, recording, error);
 }

@@ -191,8 +191,8 @@ music:
 
 
 def test_the_list_has_the_sections(check):
-    said = check("music: {start: b, sections: {a: {tempo: 90, meter: 3, bars: 2, next: none}, b: }}",
-                 "--list", succeeds=True)
+    text = "music: {start: b, sections: {a: {tempo: 90, meter: 3, bars: 2, next: none}, b: }}"
+    said = check(text, "--list", succeeds=True)
     assert [" ".join(line.split()) for line in said.splitlines()] == [
         "Sections of my: game.yaml",
         "a 4.00 s tempo=90, meter=3, bars=2, next=none",

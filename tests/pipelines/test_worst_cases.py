@@ -23,6 +23,11 @@ def events(event):
     return f"music: {{events: [&e {event}, {many('*e', 1023)}]}}\n"
 
 
+def parts(part):
+    section = f"{{tempo: 1000, parts: [&p {part}, {many('*p', 63)}]}}"
+    return f"music: {{start: s, sections: {{s: {section}}}}}\n"
+
+
 def stats_of(output):
     return {name: int(value) for name, value in re.findall(r"(\w+)=\(g?uint\d*\)(\d+)", output)}
 
@@ -37,8 +42,7 @@ DESIGNS = {
     "waves": f"waves: {{w: &w {{harmonics: 1024, amplitude: 1}}, {many('w#: *w', 127)}}}",
     "costly events": cue(COSTLY_STEP) + events("{cue: a, every: [0.01, 0.01]}"),
     "fastest events": cue("") + "mix: {tempo: 1000}\n" + events("{cue: a, beats: 1 / 64}"),
-    "fastest notes": cue("") + "music: {start: s, sections: {s: {tempo: 1000, parts: ["
-                     f"&p {{cue: a, step: 1/64, notes: '[{'A4 ' * 32}]'}}, {many('*p', 63)}]}}}}}}",
+    "fastest notes": cue("") + parts(f"{{cue: a, step: 1/64, notes: '[{'A4 ' * 32}]'}}"),
     "hum layers": f"music: {{layers: {{{many('l#: {hum: {hiss: true}}', 64)}}}}}",
 }
 

@@ -1,8 +1,5 @@
 #include "dsp/cue/engine/music-plays.h"
 
-#define FOR_EACH_KEPT(self, play) \
-  for (WoprPlay *play = first_kept (self); (play) != NULL; (play) = next_kept (play))
-
 static WoprPlay *
 first_kept (const WoprMusicPlays *self)
 {
@@ -79,8 +76,7 @@ wopr_music_plays_release_due (WoprMusicPlays *self, guint64 frame)
 
   pay_for_walk (self);
   self->next_release_s = INFINITY;
-  FOR_EACH_KEPT (self, play)
-  {
+  for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
     if (play->release_s <= now_s)
       release (self, play, frame);
     self->next_release_s = MIN (self->next_release_s, play->release_s);
@@ -91,8 +87,7 @@ void
 wopr_music_plays_release (WoprMusicPlays *self, gconstpointer owner, guint64 frame)
 {
   pay_for_walk (self);
-  FOR_EACH_KEPT (self, play)
-  {
+  for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
     if (owner != NULL ? play->owner == owner : is_note (play))
       release (self, play, frame);
   }
@@ -101,8 +96,7 @@ wopr_music_plays_release (WoprMusicPlays *self, gconstpointer owner, guint64 fra
 void
 wopr_music_plays_release_untimed (WoprMusicPlays *self, guint64 frame)
 {
-  FOR_EACH_KEPT (self, play)
-  {
+  for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
     if (play->part == NULL && isinf (play->release_s))
       release (self, play, frame);
   }
@@ -111,8 +105,7 @@ wopr_music_plays_release_untimed (WoprMusicPlays *self, guint64 frame)
 void
 wopr_music_plays_retime (WoprMusicPlays *self, const WoprTempo *from, const WoprTempo *to)
 {
-  FOR_EACH_KEPT (self, play)
-  {
+  for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
     if (is_note (play) && isfinite (play->release_s))
       play->release_s = wopr_tempo_time_of (to, wopr_tempo_beat_at (from, play->release_s));
     self->next_release_s = MIN (self->next_release_s, play->release_s);
@@ -123,8 +116,7 @@ void
 wopr_music_plays_set_gain (WoprMusicPlays *self, const WoprPart *part, gdouble gain)
 {
   pay_for_walk (self);
-  FOR_EACH_KEPT (self, play)
-  {
+  for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
     if (play->part == part)
       wopr_plays_set_gain (self->admission->plays, play, gain);
   }
@@ -139,8 +131,7 @@ wopr_music_plays_fade_stems (
   gboolean any_is_cut = FALSE;
 
   pay_for_walk (self);
-  FOR_EACH_KEPT (self, play)
-  {
+  for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
     if (!wopr_part_is_stem (play->part) || play->is_stopped || (part != NULL && play->part != part))
       continue;
     wopr_plays_fade_one (self->admission->plays, play, from, fade_s);

@@ -302,8 +302,8 @@ change (WoprScore *self, gdouble time_s, guint64 frame, gboolean is_last)
   guint beat = self->sequencer.change_beat;
   WoprTempo kept = self->tempo;
 
-  self->parts.is_repeat =
-      following == old && beat == wopr_section_count_beats (old) && isinf (self->parts.stems_due_s);
+  self->parts.is_repeat = following != NULL && following == old &&
+      beat == wopr_section_count_beats (old) && isinf (self->parts.stems_due_s);
   begin (self, following, time_s, frame);
   if (following != NULL && self->tempo.bpm == kept.bpm) {
     kept.since_beat -= beat;

@@ -130,6 +130,25 @@ GST_START_TEST (test_live_stems_join_where_the_beat_is_after_a_skip)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_live_stem_that_is_not_ready_joins_where_the_beat_is)
+{
+  g_autoptr (Rig) rig = stems_game (PLAIN
+      "bank: {sounds: {a: {file: a.wav, lazy: true}}}\n"
+      "music: {sections: {a: {tempo: 133, parts: [{bank: a}, {bank: a, if: false}]}}}\n",
+      NULL, 0);
+  gdouble length_s;
+
+  g_object_set (rig->src, "is-live", TRUE, NULL);
+  rig_play_live (rig);
+  fail_unless (game_set_section (rig, "a", "now"));
+  while (game_stat (rig, "cues") == 0)
+    rig_tick (rig, 1);
+  rig_tick (rig, 20);
+  length_s = (gdouble) rig_frames (rig) / RATE;
+  assert_aligned (rig, 0, length_s - 0.1, length_s, 1);
+}
+GST_END_TEST;
+
 #define TONES(music) \
   PLAIN "bank: {sounds: {low: {file: low.wav}, high: {file: high.wav}}}\nmusic: {" music "}\n"
 
@@ -198,6 +217,7 @@ cue_stems_suite (void)
   tcase_add_test (tests, test_the_gain_of_a_stem_follows_a_param);
   tcase_add_test (tests, test_a_swap_to_the_same_stems_cannot_be_heard);
   tcase_add_test (tests, test_live_stems_join_where_the_beat_is_after_a_skip);
+  tcase_add_test (tests, test_a_live_stem_that_is_not_ready_joins_where_the_beat_is);
   tcase_add_loop_test (tests, test_a_stem_repeats_with_no_click_and_no_dip, 0, 2);
   tcase_add_test (tests, test_a_change_crossfades_the_stems_in_10_ms);
   tcase_add_test (tests, test_the_last_stem_has_faded_when_its_section_ends);
