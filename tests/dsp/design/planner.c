@@ -120,7 +120,7 @@ test_steps_see_the_world (void)
       fixture_new ("params: {p: 0}\n"
                    "cues: {a: {steps: [{each: [time, beat, p, rung, hz(12)], tone: {freq: it}}]}}");
 
-  fixture->inputs = (WoprPlayInputs){{(const gdouble[]){3}, 1, 2, 100}, NULL, .root_hz = 4};
+  fixture->inputs = (WoprPlayInputs){{(const gdouble[]){3}, 1, 2, .root_hz = 100}, NULL, 4};
   g_assert_true (fixture_play (fixture, "a"));
   assert_voices (fixture, "1@0 2@0 3@0 4@0 200@0");
 }
