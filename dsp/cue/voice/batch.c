@@ -36,6 +36,7 @@ wopr_batches_flush (WoprBatches *batches, WoprLanes *lanes, guint frames)
   batches->has_send |= !lanes->is_plain;
   lanes->n_voices = 0;
   lanes->is_plain = TRUE;
+  lanes->sweeps = FALSE;
   if (lanes->is_dulled)
     memset (lanes->poles, 0, sizeof lanes->poles);
   lanes->is_dulled = FALSE;

@@ -1,4 +1,4 @@
-/* Voices with no envelope corner, change of wave or filter sweep in a block are rendered a vector
+/* Voices with no envelope corner or change of wave in a block are rendered a vector
  * at a time. The batches are formed anew for each block, so they are full however voices come and
  * go. */
 #pragma once
@@ -57,6 +57,7 @@ wopr_batches_add (
     lanes->bits[lane] = source->table->bits;
   }
   lanes->filters[lane] = &voice->filters[0].svf;
+  lanes->sweeps |= voice->filters_sweep;
   lanes->level[lane] = voice->envelope.level;
   lanes->fall[lane] = voice->envelope.decay.after[1];
   lanes->gains[0].from[lane] = voice->last_gains.send * from->send;

@@ -188,6 +188,7 @@ wopr_voice_retune (WoprVoice *voice, const WoprVoiceSpec *spec, gdouble smooth_s
   for (guint i = 0; i < WOPR_N_VOICE_PARAMS && voice->has_started && !voice->is_smoothing; i++)
     voice->is_smoothing = wopr_smoother_is_moving (&params[i]);
   voice->is_moving |= voice->is_smoothing;
+  voice->only_glides &= !voice->is_smoothing;
 }
 
 gboolean

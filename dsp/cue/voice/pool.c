@@ -295,7 +295,7 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
       wopr_envelope_find_smooth (envelope, voice->age_s, playback);
   WoprLanes *lanes;
 
-  if (voice->is_moving)
+  if (voice->is_moving && !(voice->only_glides && is_smooth && wopr_voice_glide (voice, playback)))
     wopr_voice_tune (voice, playback, frames);
   if (fader == NULL)
     voice->source.type->play (&voice->source, &pool->kernels, NULL, frames);

@@ -12,18 +12,6 @@ wopr_source_blend (const WoprSource *source, gfloat *out, const gfloat *antialia
     out[i] += (share.from + slope * (gfloat) i) * (antialiased[i] - out[i]);
 }
 
-void
-wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio)
-{
-  /* Beyond Nyquist nothing sounds, and the numbers need only stay in range. */
-  gdouble first = MIN (pitch->first * ratio, 1), last = MIN (pitch->last * ratio, 1);
-  gdouble mean = MIN (pitch->mean * ratio, 1), bend = (last - first) / pitch->frames;
-
-  phasor->ramp.step = wopr_to_phase (mean - bend * (pitch->frames - 1) / 2);
-  phasor->ramp.bend = wopr_to_phase (bend);
-  phasor->advance = wopr_to_phase (mean * pitch->frames);
-}
-
 static void
 add_wave (const WoprVoiceKernels *kernels, WoprOscillation *oscillation,
     const WoprWaveTable *last_table, gfloat *out, guint frames)

@@ -135,7 +135,17 @@ void wopr_source_blend (
 gboolean wopr_source_tune_duty (WoprSource *source, const WoprTuning *tuning, gdouble glide_s);
 
 /* Sets the step and the bend, and keeps the phase. */
-void wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio);
+static inline void
+wopr_phasor_tune (WoprPhasor *phasor, const WoprPitch *pitch, gdouble ratio)
+{
+  /* Beyond Nyquist nothing sounds, and the numbers need only stay in range. */
+  gdouble first = MIN (pitch->first * ratio, 1), last = MIN (pitch->last * ratio, 1);
+  gdouble mean = MIN (pitch->mean * ratio, 1), bend = (last - first) / pitch->frames;
+
+  phasor->ramp.step = wopr_to_phase (mean - bend * (pitch->frames - 1) / 2);
+  phasor->ramp.bend = wopr_to_phase (bend);
+  phasor->advance = wopr_to_phase (mean * pitch->frames);
+}
 
 /* Adds one oscillator of the source to `out`. Harmonics that come or go do it over the block, which
  * makes no click. */

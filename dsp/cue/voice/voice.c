@@ -70,8 +70,15 @@ wopr_voice_snap (WoprVoice *voice)
 {
   move_params (voice, 1);
   voice->freq_hz = glide_hz (voice, &voice->pitch_glide, WOPR_PARAM_FREQ_HZ, voice->age_s);
-  voice->is_tuned = FALSE;
+  voice->is_tuned = voice->only_glides = FALSE;
   voice->is_moving = TRUE;
+}
+
+/* By Simpson's rule. */
+static gdouble
+mean_of_glide (gdouble first, gdouble last)
+{
+  return (first + 4 * sqrt (first * last) + last) * (1.0 / 6);
 }
 
 static WoprPitch
@@ -84,8 +91,8 @@ next_pitch (WoprVoice *voice, gdouble step_s, guint frames)
   if (first == last)
     return (WoprPitch){first * step_s, first * step_s, first * step_s, frames};
 
-  /* Simpson's rule, over the part of the block that glides. */
-  mean = (first + 4 * sqrt (first * last) + last) * (1.0 / 6);
+  /* Over the part of the block that glides. */
+  mean = mean_of_glide (first, last);
   if (is_gliding (glide, voice->age_s) && !is_gliding (glide, voice->age_s + span_s))
     mean = last + (mean - last) * (glide->duration_s - voice->age_s) / span_s;
   return (WoprPitch){first * step_s, last * step_s, mean * step_s, frames};
@@ -217,14 +224,80 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
   if (voice->has_highpass)
     tune_highpass (voice, step_s);
   voice->can_batch = voice->source.type->can_batch && !voice->source.is_pulse &&
-      !voice->has_highpass && voice->n_filters <= 1 && !voice->filters_sweep &&
-      voice->tremolo_depth == 0 && voice->last_tremolo_depth == 0;
+      !voice->has_highpass && voice->n_filters <= 1 && voice->tremolo_depth == 0 &&
+      voice->last_tremolo_depth == 0;
+
+  voice->only_glides = voice->can_batch && !voice->is_one_pole && !voice->is_moving &&
+      !was_smoothing && !voice->gains_move && frames == playback->block_frames;
+  voice->steps.until_s = 0;
 
   /* What moved in this block is brought to rest in the next. */
   voice->is_moving |= was_smoothing || voice->gains_move || voice->filters_sweep ||
       frames != playback->block_frames || is_gliding (&voice->pitch_glide, voice->age_s) ||
       is_gliding (&voice->filter_glide, voice->age_s);
   voice->has_started = voice->is_tuned = TRUE;
+}
+
+static gdouble
+plan_ratio (WoprVoice *voice, const WoprFreqGlide *glide, gdouble block_s)
+{
+  if (!is_gliding (glide, voice->age_s))
+    return 1;
+  voice->steps.until_s = MIN (voice->steps.until_s, glide->duration_s);
+  return exp (glide->nepers_a_second * block_s);
+}
+
+/* FALSE if there is something to bring to rest, or the table is to change. */
+G_GNUC_NO_INLINE static gboolean
+plan_glide (WoprVoice *voice, gdouble step_s, gdouble block_s)
+{
+  WoprGlideSteps *steps = &voice->steps;
+  const WoprSource *source = &voice->source;
+
+  steps->until_s = INFINITY;
+  steps->pitch_ratio = plan_ratio (voice, &voice->pitch_glide, block_s);
+  steps->mean_ratio = mean_of_glide (1, steps->pitch_ratio);
+  steps->filter_ratio =
+      voice->has_own_filter ? plan_ratio (voice, &voice->filter_glide, block_s) : 1;
+  steps->damping = 1 / voice->params[WOPR_PARAM_Q].value;
+  if (steps->filter_ratio == 1 && (steps->pitch_ratio == 1 || voice->filters_sweep))
+    return FALSE;
+  if (source->noise_rate == 0) {
+    guint level = wopr_wave_mip_level (source->wave, voice->freq_hz * step_s);
+
+    if (source->table == NULL || source->table != wopr_wave_table (source->wave, level))
+      return FALSE;
+    wopr_wave_mip_range (source->wave, level, &steps->lowest, &steps->highest);
+  }
+  return voice->age_s + block_s < steps->until_s;
+}
+
+gboolean
+wopr_voice_glide (WoprVoice *voice, const WoprPlayback *playback)
+{
+  const WoprGlideSteps *steps = &voice->steps;
+  gdouble step_s = playback->step_s, block_s = playback->block_frames * step_s;
+
+  if (voice->age_s + block_s >= steps->until_s && !plan_glide (voice, step_s, block_s))
+    return FALSE;
+  if (voice->source.noise_rate == 0) {
+    gdouble first = voice->freq_hz * step_s;
+    WoprPitch pitch = {
+        first, first * steps->pitch_ratio, first * steps->mean_ratio, playback->block_frames};
+
+    if (wopr_pitch_highest (&pitch) <= steps->lowest ||
+        wopr_pitch_highest (&pitch) >= steps->highest)
+      return FALSE;
+    wopr_phasor_tune (&voice->source.carrier, &pitch, 1);
+  }
+  voice->freq_hz *= steps->pitch_ratio;
+  if (steps->filter_ratio != 1) {
+    voice->filter_cycles *= steps->filter_ratio;
+    wopr_voice_filter_sweep (&voice->filters[0],
+        wopr_svf_tuning_damped (voice->filter_kind, voice->filter_cycles, steps->damping));
+    voice->filters_sweep = TRUE;
+  }
+  return TRUE;
 }
 
 void
@@ -237,6 +310,7 @@ wopr_voice_skip (
   voice->age_s += frames * playback->step_s;
   voice->envelope.smooth_until_s = 0;
   voice->is_moving = TRUE;
+  voice->only_glides = FALSE;
 }
 
 void
@@ -247,5 +321,6 @@ wopr_voice_change_playback (WoprVoice *voice, gdouble stretch, gboolean is_new_r
     voice->is_tuned = FALSE;
   voice->wait_frames /= stretch;
   voice->is_moving = TRUE;
+  voice->only_glides = FALSE;
   voice->envelope.smooth_until_s = 0;
 }

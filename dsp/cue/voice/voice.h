@@ -16,6 +16,14 @@ typedef struct {
   gdouble duration_s, nepers_a_second;
 } WoprFreqGlide;
 
+/* While a voice only glides, each block multiplies its frequencies by the same numbers. */
+typedef struct {
+  gdouble until_s;
+  gdouble pitch_ratio, mean_ratio; /* the last and the mean of a block, over its first */
+  gdouble lowest, highest;         /* pitches that keep its table, in cycles a frame */
+  gdouble filter_ratio, damping;
+} WoprGlideSteps;
+
 typedef struct WoprVoice WoprVoice;
 
 struct WoprVoice {
@@ -23,7 +31,8 @@ struct WoprVoice {
   gdouble wait_frames; /* from the start of the next block, if it has not started */
   gdouble age_s;
   gboolean has_started;
-  gboolean is_moving; /* the next block needs wopr_voice_tune () */
+  gboolean is_moving;   /* the next block needs wopr_voice_tune () */
+  gboolean only_glides; /* and may take wopr_voice_glide () instead */
   gboolean is_held, is_stereo;
   gboolean can_batch;                 /* in this block, if its envelope is smooth */
   gboolean filters_sweep, gains_move; /* in this block */
@@ -32,18 +41,19 @@ struct WoprVoice {
   gfloat last_tremolo_depth, tremolo_depth; /* likewise */
   WoprPhasor tremolo;
   WoprEnvelope envelope;
+  WoprGlideSteps steps;
+  gdouble freq_hz, filter_cycles; /* at age_s */
+  WoprFilterKind filter_kind;
+  gboolean is_one_pole;
   WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
 
   guint index;       /* in the list that its group started with */
   guint64 serial;    /* that it was added to its group with, or 0 */
   gboolean is_tuned; /* for this rate */
-  gboolean has_own_filter, has_highpass, is_one_pole;
-  WoprFilterKind filter_kind;
-  gdouble freq_hz; /* at age_s */
+  gboolean has_own_filter, has_highpass;
   gdouble pan_left, pan_right;
   WoprFreqGlide pitch_glide, filter_glide;
-  gdouble filter_cycles, filter_q, band_cycles,
-      highpass_cycles; /* that the filters were last tuned to */
+  gdouble filter_q, band_cycles, highpass_cycles; /* that the filters were last tuned to */
   WoprSmoother params[WOPR_N_VOICE_PARAMS];
   gdouble smooth_s;
   gboolean is_smoothing;
@@ -58,6 +68,10 @@ void wopr_voice_snap (WoprVoice *voice);
 
 /* Sets the source, filters and gains for the next `frames`. */
 void wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames);
+
+/* The same for a whole block of a voice that only glides, at far less cost. FALSE if the block
+ * needs wopr_voice_tune () after all. */
+gboolean wopr_voice_glide (WoprVoice *voice, const WoprPlayback *playback);
 
 /* Moves it on by any number of frames, unheard, in a time that does not depend on that number. */
 void wopr_voice_skip (

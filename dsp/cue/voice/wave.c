@@ -7,6 +7,9 @@
 #define N_MIP_LEVELS 37
 #define FIRST_STEPPED_LEVEL 8
 
+/* In cycles a frame: every harmonic stays under this. */
+#define BAND 0.499999
+
 /* Linear interpolation makes images of each harmonic. A table grows until they are this far
  * (78 dB) under the wave's strongest harmonic. */
 #define MAX_IMAGE_GAIN 1.25e-4
@@ -194,7 +197,18 @@ wopr_wave_mip_level (const WoprWave *wave, gdouble cycles_per_frame)
 {
   if (cycles_per_frame * wave->n_harmonics < 0.5)
     return level_within (wave->n_harmonics - 1) + 1;
-  return level_within ((guint) (0.499999 / cycles_per_frame));
+  return level_within ((guint) (BAND / cycles_per_frame));
+}
+
+void
+wopr_wave_mip_range (const WoprWave *wave, guint level, gdouble *lowest, gdouble *highest)
+{
+  guint n_harmonics = harmonics_of_level (level);
+
+  *highest = BAND / MIN (n_harmonics, wave->n_harmonics);
+  *lowest = n_harmonics < wave->n_harmonics
+      ? 0.5 / MIN (harmonics_of_level (level + 1), wave->n_harmonics)
+      : 0;
 }
 
 const WoprWaveTable *

@@ -32,6 +32,9 @@ void wopr_wave_free (WoprWave *wave);
  * This is the fullest that stays below Nyquist at a pitch. */
 guint wopr_wave_mip_level (const WoprWave *wave, gdouble cycles_per_frame);
 
+/* Any pitch between these has that level, which is not 0. */
+void wopr_wave_mip_range (const WoprWave *wave, guint level, gdouble *lowest, gdouble *highest);
+
 /* NULL if the level is silent. */
 const WoprWaveTable *wopr_wave_table (const WoprWave *wave, guint level);
 

@@ -7,16 +7,19 @@
 #define READ_LEAD_FRAMES 4
 #define PLAN_LEAD_FRAMES 8
 
+typedef gsize VecAddresses __attribute__ ((vector_size (sizeof (gsize) * WOPR_LANES)));
+
 typedef struct {
   VecRamp ramp;
   WoprVecBits drop, fraction_mask;
   WoprVec per_phase;
-  const gfloat *samples[WOPR_LANES];
+  VecAddresses tables;
+  guint n_lanes;
 } Reader;
 
-/* Indexes come out of memory faster than out of a vector. */
+/* Addresses come out of memory faster than out of a vector. */
 typedef struct {
-  guint32 indexes[WOPR_LANES];
+  const gfloat *pairs[WOPR_LANES];
   WoprVec value; /* the fraction at first */
 } Reading;
 
@@ -25,11 +28,9 @@ reader_begin (const WoprLanes *voices, guint first, VecRamp ramp)
 {
   WoprVecBits bits = vec_load_bits (voices->bits + first);
   Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
-      vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, {NULL}};
+      vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, .n_lanes = voices->n_voices - first};
 
-#pragma GCC unroll 16
-  for (guint lane = 0; lane < WOPR_LANES; lane++)
-    reader.samples[lane] = voices->samples[first + lane];
+  memcpy (&reader.tables, voices->samples + first, sizeof reader.tables);
   return reader;
 }
 
@@ -39,20 +40,21 @@ plan_reading (Reader *reader, Reading *reading)
   WoprVecBits phase = vec_ramp_next (&reader->ramp);
 #if defined(__x86_64__) && !defined(__AVX2__)
   /* SSE2 cannot shift each lane by its own count, but it can scale a float. */
-  WoprVecInt index = __builtin_convertvector(
+  WoprVecBits index = (WoprVecBits) __builtin_convertvector(
       vec_from_int ((WoprVecInt) (phase >> 16)) * (reader->per_phase * 0x1p16F), WoprVecInt);
 #else
   WoprVecBits index = phase >> reader->drop;
 #endif
+  VecAddresses pairs = reader->tables + __builtin_convertvector(index << 2, VecAddresses);
 
-  memcpy (reading->indexes, &index, sizeof index);
+  memcpy (reading->pairs, &pairs, sizeof pairs);
   reading->value = vec_from_int ((WoprVecInt) (phase & reader->fraction_mask)) * reader->per_phase;
 }
 
 WOPR_INLINE void
 finish_reading (const Reader *reader, Reading *reading)
 {
-  reading->value = vec_interpolate (reader->samples, 1, reading->indexes, reading->value);
+  reading->value = vec_interpolate (reading->pairs, reader->n_lanes, reading->value);
 }
 
 WOPR_INLINE void
@@ -123,10 +125,19 @@ store_dulled (const WoprLanes *voices, guint first, WoprVec states)
       *voices->dulled[first + lane] = states[lane];
 }
 
+/* What a loop does. With none, it has no filter, and gains that may move. */
+enum {
+  FILTERED = 1 << 0,
+  SWEEPS = 1 << 1,
+  PLAIN = 1 << 2,
+  DULLED = 1 << 3,
+};
+
 WOPR_INLINE void
-run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_filtered,
-    gboolean is_plain, gboolean is_dulled, WoprLaneSums *sums, guint frames)
+run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, WoprLaneSums *sums,
+    guint frames)
 {
+  gboolean is_filtered = form & FILTERED, is_plain = form & PLAIN, is_dulled = form & DULLED;
   guint first_output = is_plain || is_dulled ? 1 : 0;
   VecRamp ramp = {vec_load_bits (voices->phase + first), vec_load_bits (voices->step + first),
       vec_load_bits (voices->bend + first)};
@@ -136,6 +147,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
+  VecSweep sweep;
   gboolean is_lowpass = is_filtered && source != WOPR_LANES_NOISE;
   gfloat scale = is_lowpass ? 2 : 1;
   WoprVec pole = wopr_vec_load (voices->poles + first), dulled = {0};
@@ -149,6 +161,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
   }
   if (is_filtered)
     svf = vec_svf_load (voices->filters + first);
+  if (form & SWEEPS)
+    vec_sweep_begin (&sweep, &svf, voices->filters + first, frames);
   if (is_lowpass)
     level *= 0.5F;
   /* The gain of the low-pass joins the level, which leaves one operation in its loop. */
@@ -166,6 +180,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, gboolean is_f
       value = vec_sine (vec_ramp_next (&ramp));
     else
       value = vec_noise (vec_ramp_next (&ramp));
+    if (form & SWEEPS)
+      vec_sweep_next (&sweep, &svf);
     if (is_filtered)
       value = is_lowpass ? vec_svf_step_lowpass_doubled (&svf, value) : vec_svf_step (&svf, value);
     if (is_dulled)
@@ -197,18 +213,22 @@ WOPR_INLINE void
 run_source (
     const WoprLanes *voices, guint first, WoprLanesSource source, WoprLaneSums *sums, guint frames)
 {
-  if (voices->is_dulled && voices->is_filtered)
-    run (voices, first, source, TRUE, FALSE, TRUE, sums, frames);
+  if (voices->sweeps && voices->is_plain)
+    run (voices, first, source, FILTERED | SWEEPS | PLAIN, sums, frames);
+  else if (voices->sweeps)
+    run (voices, first, source, FILTERED | SWEEPS | DULLED, sums, frames);
+  else if (voices->is_dulled && voices->is_filtered)
+    run (voices, first, source, FILTERED | DULLED, sums, frames);
   else if (voices->is_dulled)
-    run (voices, first, source, FALSE, FALSE, TRUE, sums, frames);
+    run (voices, first, source, DULLED, sums, frames);
   else if (voices->is_filtered && voices->is_plain)
-    run (voices, first, source, TRUE, TRUE, FALSE, sums, frames);
+    run (voices, first, source, FILTERED | PLAIN, sums, frames);
   else if (voices->is_filtered)
-    run (voices, first, source, TRUE, FALSE, FALSE, sums, frames);
+    run (voices, first, source, FILTERED, sums, frames);
   else if (voices->is_plain)
-    run (voices, first, source, FALSE, TRUE, FALSE, sums, frames);
+    run (voices, first, source, PLAIN, sums, frames);
   else
-    run (voices, first, source, FALSE, FALSE, FALSE, sums, frames);
+    run (voices, first, source, 0, sums, frames);
 }
 
 void

@@ -27,7 +27,8 @@ wopr_lanes_run_c (const WoprLanes *voices, WoprLaneSums *sums, guint frames)
 
     play_source (voices, lane, samples, frames);
     if (voices->is_filtered)
-      wopr_svf_run_c (&(WoprSvfBatch){1, FALSE, {voices->filters[lane]}, {samples}}, frames);
+      wopr_svf_run_c (
+          &(WoprSvfBatch){1, voices->sweeps, {voices->filters[lane]}, {samples}}, frames);
     for (guint frame = 0; voices->poles[lane] != 0 && frame < frames; frame++)
       samples[frame] = *voices->dulled[lane] =
           samples[frame] * (1 - voices->poles[lane]) + *voices->dulled[lane] * voices->poles[lane];

@@ -1,4 +1,4 @@
-/* Whole voices in one pass, each in a lane: source → steady filters → decay → gains. It does for
+/* Whole voices in one pass, each in a lane: source → filter → decay → gains. It does for
  * the commonest block what the other kernels do in turn, without moving samples between them. */
 #pragma once
 
@@ -28,6 +28,7 @@ typedef struct {
   guint n_voices;
   guint n_outputs; /* at least those of stereo */
   gboolean is_filtered;
+  gboolean sweeps;   /* FALSE promises that no filter changes */
   gboolean is_plain; /* promises stereo, gains that do not move, no send and no dulling */
   /* A one-pole low-pass, and its last output. A pole of 0 is none, and needs no state. */
   gboolean is_dulled;

@@ -39,9 +39,13 @@ oscillate (const WoprOscillation *oscillation, const guint32 *offsets, gboolean 
     wopr_vec_store (fractions + frame, vec_fraction (phase << bits));
   }
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES, gain += gain_step) {
-    WoprVec value =
-        vec_interpolate (&samples, 0, indexes + frame, wopr_vec_load (fractions + frame));
+    const gfloat *pairs[WOPR_LANES];
+    WoprVec value;
 
+#pragma GCC unroll 16
+    for (guint lane = 0; lane < WOPR_LANES; lane++)
+      pairs[lane] = samples + indexes[frame + lane];
+    value = vec_interpolate (pairs, WOPR_LANES, wopr_vec_load (fractions + frame));
     wopr_vec_store (out + frame, adds ? wopr_vec_load (out + frame) + value * gain : value);
   }
 }

@@ -5,31 +5,14 @@
 
 typedef struct {
   VecSvf svf;
-  WoprVec first[WOPR_SVF_N_FACTORS], steps[8], frame; /* in a sweep */
+  VecSweep sweep;
 } Filters;
-
-WOPR_INLINE void
-begin_sweep (Filters *filters, WoprSvf *const *from, guint frames)
-{
-  vec_svf_load_tile (filters->steps, from, G_STRUCT_OFFSET (WoprSvf, changes));
-  vec_svf_load_tile (filters->steps + 4, from, G_STRUCT_OFFSET (WoprSvf, changes[4]));
-  filters->frame = (WoprVec){0};
-#pragma GCC unroll 6
-  for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++) {
-    filters->first[i] = filters->svf.factors[i];
-    filters->steps[i] *= 1.0F / (gfloat) frames;
-  }
-}
 
 WOPR_INLINE WoprVec
 step (Filters *filters, WoprVec in, gboolean sweeps)
 {
-  if (sweeps) {
-#pragma GCC unroll 6
-    for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++)
-      filters->svf.factors[i] = filters->first[i] + filters->frame * filters->steps[i];
-    filters->frame += 1;
-  }
+  if (sweeps)
+    vec_sweep_next (&filters->sweep, &filters->svf);
   return vec_svf_step (&filters->svf, in);
 }
 
@@ -58,7 +41,7 @@ run_vectors (WoprSvfBatch *batch, guint first, guint n_vectors, gboolean sweeps,
   for (guint v = 0; v < n_vectors; v++) {
     filters[v].svf = vec_svf_load (svfs + v * WOPR_LANES);
     if (sweeps)
-      begin_sweep (&filters[v], svfs + v * WOPR_LANES, frames);
+      vec_sweep_begin (&filters[v].sweep, &filters[v].svf, svfs + v * WOPR_LANES, frames);
   }
   for (; frame + 4 <= frames; frame += 4) {
 #pragma GCC unroll 2

@@ -34,11 +34,39 @@ vec_svf_load (WoprSvf *const *filters)
 WOPR_INLINE void
 vec_svf_store_state (const VecSvf *svf, WoprSvf *const *filters)
 {
+  /* Backwards, so that a spare lane which repeats a filter does not have the last word. */
 #pragma GCC unroll 16
-  for (guint lane = 0; lane < WOPR_LANES; lane++) {
+  for (guint lane = WOPR_LANES; lane-- > 0;) {
     filters[lane]->band = svf->band[lane];
     filters[lane]->low = svf->low[lane];
   }
+}
+
+typedef struct {
+  WoprVec first[WOPR_SVF_N_FACTORS], steps[8], frame;
+} VecSweep;
+
+WOPR_INLINE void
+vec_sweep_begin (VecSweep *sweep, const VecSvf *svf, WoprSvf *const *filters, guint frames)
+{
+  vec_svf_load_tile (sweep->steps, filters, G_STRUCT_OFFSET (WoprSvf, changes));
+  vec_svf_load_tile (sweep->steps + 4, filters, G_STRUCT_OFFSET (WoprSvf, changes[4]));
+  sweep->frame = (WoprVec){0};
+#pragma GCC unroll 6
+  for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++) {
+    sweep->first[i] = svf->factors[i];
+    sweep->steps[i] *= 1.0F / (gfloat) frames;
+  }
+}
+
+/* Gives `svf` the factors of the next frame. */
+WOPR_INLINE void
+vec_sweep_next (VecSweep *sweep, VecSvf *svf)
+{
+#pragma GCC unroll 6
+  for (guint i = 0; i < WOPR_SVF_N_FACTORS; i++)
+    svf->factors[i] = sweep->first[i] + sweep->frame * sweep->steps[i];
+  sweep->frame += 1;
 }
 
 WOPR_INLINE WoprVec

@@ -15,43 +15,42 @@ vec_fraction (WoprVecBits bits)
 
 /* A sample and the next, in one load. This beats a gather. */
 WOPR_INLINE gdouble
-load_pair (const gfloat *const *tables, guint stride, const guint32 *indexes, guint lane)
+load_pair (const gfloat *from)
 {
   gdouble pair;
 
-  memcpy (&pair, tables[lane * stride] + indexes[lane], sizeof pair);
+  memcpy (&pair, from, sizeof pair);
   return pair;
 }
 
-/* For two lanes in every four. */
+/* For the first two lanes in every four. */
 WOPR_INLINE WoprVec
-load_pairs (const gfloat *const *tables, guint stride, const guint32 *indexes, guint lane)
+load_pairs (const gfloat *const *pairs, guint n_lanes)
 {
-  VecPairs pairs = {
-    load_pair (tables, stride, indexes, lane),
-    load_pair (tables, stride, indexes, lane + 1),
-#if WOPR_LANES >= 8
-    load_pair (tables, stride, indexes, lane + 4),
-    load_pair (tables, stride, indexes, lane + 5),
-#endif
 #if WOPR_LANES == 16
-    load_pair (tables, stride, indexes, lane + 8),
-    load_pair (tables, stride, indexes, lane + 9),
-    load_pair (tables, stride, indexes, lane + 12),
-    load_pair (tables, stride, indexes, lane + 13),
-#endif
-  };
+  /* Each is one instruction with a mask, and the upper half is often not needed. */
+  __m512d all = _mm512_set1_pd (load_pair (pairs[0]));
 
-  return (WoprVec) pairs;
+#pragma GCC unroll 8
+  for (guint i = 1; i < 8; i++) {
+    if (i == 4 && n_lanes <= 8)
+      break;
+    all = _mm512_mask_mov_pd (all, 1 << i, _mm512_set1_pd (load_pair (pairs[i / 2 * 4 + i % 2])));
+  }
+  return (WoprVec) all;
+#elif WOPR_LANES == 8
+  return (WoprVec) (VecPairs){
+      load_pair (pairs[0]), load_pair (pairs[1]), load_pair (pairs[4]), load_pair (pairs[5])};
+#else
+  return (WoprVec) (VecPairs){load_pair (pairs[0]), load_pair (pairs[1])};
+#endif
 }
 
-/* With `stride` 1 each lane has its own table, and with 0 they share one. */
+/* Between the two samples that each lane points to. Lanes past `n_lanes` may get another's. */
 WOPR_INLINE WoprVec
-vec_interpolate (
-    const gfloat *const *tables, guint stride, const guint32 *indexes, WoprVec fraction)
+vec_interpolate (const gfloat *const *pairs, guint n_lanes, WoprVec fraction)
 {
-  WoprVec first = load_pairs (tables, stride, indexes, 0);
-  WoprVec second = load_pairs (tables, stride, indexes, 2);
+  WoprVec first = load_pairs (pairs, n_lanes), second = load_pairs (pairs + 2, n_lanes);
   WoprVec before = SHUFFLE_QUADS (first, second, 0, 2, 4, 6);
   WoprVec after = SHUFFLE_QUADS (first, second, 1, 3, 5, 7);
 

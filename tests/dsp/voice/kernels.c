@@ -233,8 +233,11 @@ fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
   WoprPhaseRamp ramp = random_ramp (rand);
   const WoprWaveTable *table = random_table (rand);
   gboolean is_noise = lanes->source == WOPR_LANES_NOISE;
+  WoprFilterKind kind = is_noise ? lane % 3 : WOPR_FILTER_LOWPASS;
 
-  wopr_voice_filter_jump (filter, random_tuning (rand, is_noise ? lane % 3 : WOPR_FILTER_LOWPASS));
+  wopr_voice_filter_jump (filter, random_tuning (rand, kind));
+  if (lanes->sweeps)
+    wopr_voice_filter_sweep (filter, random_tuning (rand, kind));
   lanes->filters[lane] = &filter->svf;
   lanes->phase[lane] = ramp.phase;
   lanes->step[lane] = is_noise ? 1 : ramp.step;
@@ -262,6 +265,7 @@ try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint
   WoprVoiceFilter filters[WOPR_MAX_LANES] = {0};
   WoprLaneSums sums = {0};
 
+  lanes.sweeps = lanes.is_filtered && g_rand_boolean (rand);
   lanes.is_dulled = !lanes.is_plain && choice / 480 % 2;
   lanes.n_outputs = WOPR_LANES_STEREO_OUTPUTS + (lanes.is_plain ? 0 : choice / 96 % 5);
   for (guint lane = 0; lane < WOPR_MAX_LANES; lane++)
