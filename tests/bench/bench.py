@@ -17,6 +17,7 @@ import latency
 import loading
 import machines
 import memory
+import samples
 import soak
 import voices
 from harness import BenchError, output
@@ -27,6 +28,8 @@ DEFAULT = {
     "memory": memory.per_instance,
     "reloads": memory.reloads,
     "csound": voices.beside_csound,
+    "sweeps": voices.sweeping,
+    "samples": samples.beside_openal,
     "voices": voices.by_type,
     "scaling": voices.by_count,
     "crowd": crowd.moving_and_virtual,

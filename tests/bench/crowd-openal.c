@@ -1,6 +1,7 @@
-/* crowd-openal [OPTION...]
+/* crowd-openal [OPTION...] [START,PITCH,PAN...]
  *
- * Plays the crowd through OpenAL Soft's loopback device, and prints that library's version. */
+ * Plays the crowd through OpenAL Soft's loopback device, and prints that library's version. Each
+ * START,PITCH,PAN is instead a source that stands still, and starts at that tick. */
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
 #include <AL/alc.h>
@@ -20,7 +21,7 @@
 typedef struct {
   gint n_sources, n_ticks;
   gboolean absorbs;
-  gchar *path;
+  gchar *path, *sample_path, *resampler, **standing;
 } Options;
 
 static ALCdevice *
@@ -56,20 +57,67 @@ make_sawtooth (void)
   return buffer;
 }
 
+static ALuint
+load_sample (const gchar *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree gchar *bytes = NULL;
+  gsize size;
+  ALuint buffer;
+
+  if (!g_file_get_contents (path, &bytes, &size, &error))
+    g_error ("%s", error->message);
+  alGenBuffers (1, &buffer);
+  alBufferData (buffer, AL_FORMAT_MONO_FLOAT32, bytes, (ALsizei) size, CROWD_RATE);
+  return buffer;
+}
+
+static ALint
+find_resampler (const gchar *name)
+{
+  for (ALint i = 0; name != NULL && i < alGetInteger (AL_NUM_RESAMPLERS_SOFT); i++)
+    if (g_str_equal (alGetStringiSOFT (AL_RESAMPLER_NAME_SOFT, i), name))
+      return i;
+  if (name != NULL)
+    g_error ("OpenAL has no resampler called %s", name);
+  return alGetInteger (AL_DEFAULT_RESAMPLER_SOFT);
+}
+
 /* The defaults are the scene's: a gain of 1 / distance past 1 m, and sound at 343.3 m/s. */
 static void
 start (const Options *options, ALuint *sources)
 {
-  ALuint sawtooth = make_sawtooth ();
+  ALuint sample = options->sample_path ? load_sample (options->sample_path) : make_sawtooth ();
+  ALint resampler = find_resampler (options->resampler);
 
   alGenSources (options->n_sources, sources);
   for (gint i = 0; i < options->n_sources; i++) {
-    alSourcei (sources[i], AL_BUFFER, (ALint) sawtooth);
+    alSourcei (sources[i], AL_BUFFER, (ALint) sample);
+    alSourcei (sources[i], AL_SOURCE_RESAMPLER_SOFT, resampler);
     alSourcei (sources[i], AL_LOOPING, AL_TRUE);
     alSourcef (sources[i], AL_PITCH, (ALfloat) (crowd_pitch_hz (i) / LOOP_HZ));
     alSourcef (sources[i], AL_AIR_ABSORPTION_FACTOR, options->absorbs ? 1 : 0);
   }
-  alSourcePlayv (options->n_sources, sources);
+  if (options->standing == NULL)
+    alSourcePlayv (options->n_sources, sources);
+}
+
+/* A pan of 1 is at the right speaker, 30° from the front. */
+static void
+start_standing (gchar **standing, const ALuint *sources, gint tick)
+{
+  for (guint i = 0; standing[i] != NULL; i++) {
+    gchar *rest;
+
+    if (g_ascii_strtoll (standing[i], &rest, 10) == tick) {
+      gdouble pitch = g_ascii_strtod (rest + 1, &rest);
+      gdouble angle = g_ascii_strtod (rest + 1, NULL) * G_PI / 6;
+
+      alSourcef (sources[i], AL_PITCH, (ALfloat) pitch);
+      alSource3f (sources[i], AL_POSITION, (ALfloat) sin (angle), 0, (ALfloat) -cos (angle));
+      alSourcePlay (sources[i]);
+    }
+  }
 }
 
 /* Deferred, the changes of a tick are handed to the mixer once. The listener faces -z. */
@@ -98,7 +146,10 @@ play (const Options *options)
   for (gint tick = 0; tick < options->n_ticks; tick++) {
     gfloat frames[2 * TICK_FRAMES];
 
-    move (sources, options->n_sources, tick);
+    if (options->standing == NULL)
+      move (sources, options->n_sources, tick);
+    else if (tick < CROWD_TICKS_A_SECOND)
+      start_standing (options->standing, sources, tick);
     alcRenderSamplesSOFT (device, frames, TICK_FRAMES);
     if (options->path != NULL)
       g_string_append_len (recording, (const gchar *) frames, sizeof frames);
@@ -121,6 +172,9 @@ main (int argc, char **argv)
       {"ticks", 0, 0, G_OPTION_ARG_INT, &options.n_ticks, "Sixtieths of a second", "COUNT"},
       {"absorb", 0, 0, G_OPTION_ARG_NONE, &options.absorbs, "Make far sources duller", NULL},
       {"output", 0, 0, G_OPTION_ARG_FILENAME, &options.path, "Write stereo floats here", "FILE"},
+      {"sample", 0, 0, G_OPTION_ARG_FILENAME, &options.sample_path, "Loop these floats", "FILE"},
+      {"resampler", 0, 0, G_OPTION_ARG_STRING, &options.resampler, "As OpenAL calls it", "NAME"},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &options.standing, NULL, NULL},
       {0},
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
@@ -129,7 +183,12 @@ main (int argc, char **argv)
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse (context, &argc, &argv, &error))
     g_error ("%s", error->message);
+  if (options.standing != NULL)
+    options.n_sources = (gint) g_strv_length (options.standing);
   play (&options);
+  g_strfreev (options.standing);
+  g_free (options.resampler);
+  g_free (options.sample_path);
   g_free (options.path);
   return 0;
 }

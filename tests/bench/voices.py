@@ -55,9 +55,9 @@ def csound(seconds, *destination):
     return ["csound", "--nodisplays", "--messagelevel=0", *destination, "chord.orc", "chord.sco"]
 
 
-def octave_levels_db(path):
+def octave_levels_db(path, first_frame=0):
     """Of each channel, in the octaves from 100 Hz to 6.4 kHz."""
-    frames = np.fromfile(path, "<f4").reshape(-1, 2)[:2 * RATE]
+    frames = np.fromfile(path, "<f4").reshape(-1, 2)[first_frame:first_frame + 2 * RATE]
     power = np.abs(np.fft.rfft(frames, axis=0)) ** 2
     hz = np.fft.rfftfreq(len(frames), 1 / RATE)
     return 10 * np.log10([power[(hz >= low) & (hz < 2 * low)].sum(axis=0) + 1e-30
@@ -86,6 +86,32 @@ def beside_csound():
         **{f"`WOPR_SIMD={path}`": chord_trial(scenes.SAWTOOTH, COUNT, simd=path)
            for path in simd_paths()},
     }, "Csound")
+
+
+def centroid_hz(source, second):
+    output(*gst_launch(f"{source} samplesperbuffer={RATE} num-buffers={second + 1} ! {FLOATS}"
+                       " ! filesink location=wopr.raw"))
+    left = np.fromfile("wopr.raw", "<f4")[-2 * RATE::2]
+    power = np.abs(np.fft.rfft(left * np.hanning(RATE))) ** 2
+    return power @ np.arange(len(power)) / power.sum()
+
+
+def sweeping():
+    """256 voices that sweep, beside steady ones."""
+    steady = {**scenes.SAWTOOTH["tone"], "count": 1}
+    pitch = {"to": "f * 2", "glide": SECONDS}
+    cutoff = {"lowpass_to": 2 * steady["lowpass"], "sweep": SECONDS}
+    voices = {"Nothing": steady, "Pitch": {**steady, **pitch}, "Filter": {**steady, **cutoff},
+              "Pitch and filter": {**steady, **pitch, **cutoff}}
+    before, after = (centroid_hz(chord({"stack": voices[name]}, COUNT), SECONDS - 1)
+                     for name in ("Nothing", "Pitch and filter"))
+    require(1.8 < after / before < 2.2, f"the sweep went from {before:.0f} to {after:.0f} Hz")
+    print(f"The sawtooths of `csound`, rising by an octave through all {SECONDS} s of the run. With"
+          f" both sweeps, the spectrum's centroid ends {after / before:.2f} times as high.\n")
+    costs = costs_of({name: chord_trial({"stack": keys}, COUNT) for name, keys in voices.items()})
+    table(["What sweeps", "CPU ms a second", "Cost beside steady"],
+          ([name, figure(spent * 1e3), times(spent / costs["Nothing"])]
+           for name, spent in costs.items()))
 
 
 def voice_table(heading, rows):
