@@ -18,7 +18,7 @@ configure_sanitized() {
 # and can load our plugin only with the sanitizer's runtime before it. The system's go first,
 # without.
 scan_plugins() {
-  build gst/libgstwopr.so tests/sanitizers/canary
+  build "$plugin" tests/sanitizers/canary
   export GST_REGISTRY_1_0=$build_dir/test-registry.bin
   GST_REGISTRY_UPDATE=yes gst-inspect-1.0 coreelements >/dev/null
   GST_REGISTRY_UPDATE=yes GST_PLUGIN_PATH_1_0=$build_dir/gst ASAN_OPTIONS=detect_leaks=0 \

@@ -1,0 +1,48 @@
+# Each release, by its commit, with the wrong results that have been corrected since. To add one,
+# give its commit and an empty list. A correction has:
+#   reason
+#   example    a design that must still sound different, or the correction is stale
+#   script     what is played of it; `a` by default
+#   replace    if designs in the release's tree meet it, a pattern for what does, and a stand-in.
+#              With the stand-in they must sound the same,
+#   within_db  and without it each of their loud octaves must be this close.
+
+3cf4cbf:
+  - reason: A stack started at random phases, so that its plays differed by up to 19 dB.
+    example: "cues: {a: {steps: [stack: {freq: 220}]}}"
+    replace: ['stack: \{[^{}]*\}', 'tone: {freq: 220}']
+    within_db: 12
+
+  - reason: FM sidebands past half the rate folded back as aliases.
+    example: "cues: {a: {steps: [fm: {freq: 4000, ratio: 3.5, index: 8}]}}"
+
+  - reason: A bank sound at a higher pitch was dulled, and had aliases.
+    example: |
+      bank: {sounds: {hiss: {duration: 0.2, steps: [noise: {freq: 6000}]}}}
+      cues: {a: {pitch: 3, steps: [bank: hiss]}}
+
+  - reason: A cue's duck cut short a deeper or longer one.
+    example: |
+      cues: {a: {duck: {to: 0.1, hold: 5}}, b: {duck: {to: 0.9, hold: 0.1}}}
+      music: {layers: {bed: {drone: {notes: [0]}}}, events: [{cue: b, beats: 1}]}
+    replace: ['duck: \{[^{}]*\}', 'duck: {to: 0.1, hold: 0.5}']
+    within_db: 2
+
+  - reason: A faint, far play kept a near one out through the cue's gap.
+    example: "cues: {a: {gap: 1, steps: [tone: {freq: 220}]}}"
+    script: a,x=180; a,at=0.1
+
+  - reason: A held play out of earshot took a place in mix.voices from one that could be heard.
+    example: "{mix: {voices: 1}, cues: {a: {held: true, steps: [tone: {freq: 220}]}}}"
+    script: a,x=9999; a,at=0.1
+
+  - reason: Past polyphony, a play out of earshot ended one that could be heard.
+    example: "cues: {a: {held: true, polyphony: 1, steps: [tone: {freq: 220}]}}"
+    script: a; a,at=0.1,x=9999
+
+  # No script shows these.
+  - reason: Music was dropped when effects had filled the pool of voices.
+  - reason: Identical plays that a stall had piled onto one frame all sounded, far too loud.
+  - reason: A sent EOS cut the sound off with a click. It now fades.
+  - reason: An event ran once for each sink that it came up from.
+  - reason: A URI could take any time and memory before its first buffer. It now has a budget.
