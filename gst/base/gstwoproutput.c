@@ -152,6 +152,7 @@ gst_wopr_output_set_caps (GstWoprOutput *output, const GstCaps *caps)
   gst_audio_info_set_format (&floats, GST_AUDIO_FORMAT_F32, info.rate, info.channels, NULL);
   gst_audio_info_set_format (&output->info, info.finfo->format, info.rate, info.channels, NULL);
   output->is_native_float = info.finfo->format == GST_AUDIO_FORMAT_F32;
+  output->quantize = info.finfo->format == GST_AUDIO_FORMAT_S16 ? wopr_quantize_select () : NULL;
 
   /* It dithers only if asked. Dither would make the bytes depend on what came before. */
   g_clear_pointer (&output->converter, gst_audio_converter_free);
@@ -218,6 +219,8 @@ gst_wopr_output_choose_pool (GstWoprOutput *output, GstQuery *query, guint buffe
   gst_query_parse_allocation (query, &request.caps, NULL);
   if (gst_query_get_n_allocation_params (query) > 0)
     gst_query_parse_nth_allocation_param (query, 0, &request.allocator, &request.params);
+  /* A vector that straddles two lines of the cache takes two stores. */
+  request.params.align |= WOPR_MAX_LANES * sizeof (gfloat) - 1;
   if (has_offer)
     gst_query_parse_nth_allocation_pool (
         query, 0, &pool, NULL, &request.min_buffers, &request.max_buffers);
@@ -249,6 +252,9 @@ gst_wopr_output_convert (GstWoprOutput *output, guint frames, gpointer out)
 {
   gpointer in = output->chunk;
 
-  gst_audio_converter_samples (
-      output->converter, GST_AUDIO_CONVERTER_FLAG_NONE, &in, frames, &out, frames);
+  if (output->quantize != NULL)
+    output->quantize (in, out, (gsize) frames * output->info.channels);
+  else
+    gst_audio_converter_samples (
+        output->converter, GST_AUDIO_CONVERTER_FLAG_NONE, &in, frames, &out, frames);
 }

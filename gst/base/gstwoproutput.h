@@ -3,6 +3,8 @@
 
 #include <gst/audio/audio.h>
 
+#include "dsp/kernels/common/quantize.h"
+
 /* A pool makes a system call whenever it runs empty or stops being so. A sink holds one buffer
  * while the next is filled, and the third keeps the pool from emptying. */
 #define GST_WOPR_OUTPUT_MIN_BUFFERS 3
@@ -14,7 +16,8 @@ typedef struct {
   GstAudioInfo info; /* with no positions */
   gboolean is_native_float;
   GstAudioConverter *converter;
-  gfloat *chunk; /* room for GST_WOPR_OUTPUT_CHUNK_FRAMES */
+  WoprQuantizeFunc *quantize; /* instead, for native S16 */
+  gfloat *chunk;              /* room for GST_WOPR_OUTPUT_CHUNK_FRAMES */
   GstBufferPool *pool;
 } GstWoprOutput;
 

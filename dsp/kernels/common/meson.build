@@ -5,3 +5,7 @@ foreach kernel : ['noise', 'resample']
   vector_sources += files(kernel + '-vector.c')
 endforeach
 avx512_sources += files('noise-vector.c')
+
+dsp_sources += files('quantize.c')
+vector_sources += files('quantize-vector.c')
+avx512_sources += files('quantize-vector.c')

@@ -1,4 +1,5 @@
 /* Caps, sample formats, pools and tags. */
+#include "dsp/kernels/common/quantize.h"
 #include "tests/elements/base/subjects.h"
 
 static const gchar *const formats[] = {
@@ -72,6 +73,43 @@ GST_END_TEST
 GST_START_TEST (integers_saturate)
 {
   assert_every_format_matches ("woprhumsrc level=0", "channels=2", 1.2);
+}
+GST_END_TEST
+
+/* Each half step, the floats on either side of it, and past full scale. */
+GST_START_TEST (s16_is_rounded_as_gstreamer_rounds_it)
+{
+  const gint most = 2 * G_MAXINT16 + 9;
+  gsize n = 0, frames = 3 * (2 * (gsize) most + 1);
+  g_autofree gfloat *in = g_new (gfloat, frames);
+  g_autofree gint16 *expected = g_new (gint16, frames);
+  GstAudioInfo floats, integers;
+
+  for (gint i = -most; i <= most; i++) {
+    gfloat value = (gfloat) i * 0x1p-16F;
+
+    in[n++] = nextafterf (value, -2);
+    in[n++] = value;
+    in[n++] = nextafterf (value, 2);
+  }
+  in[0] = -1e9F;
+  in[1] = 1e9F;
+  gst_audio_info_set_format (&floats, GST_AUDIO_FORMAT_F32, 48000, 1, NULL);
+  gst_audio_info_set_format (&integers, GST_AUDIO_FORMAT_S16, 48000, 1, NULL);
+
+  GstAudioConverter *converter =
+      gst_audio_converter_new (GST_AUDIO_CONVERTER_FLAG_NONE, &floats, &integers, NULL);
+
+  gst_audio_converter_samples (converter, GST_AUDIO_CONVERTER_FLAG_NONE, (gpointer[]){in}, frames,
+      (gpointer[]){expected}, frames);
+  gst_audio_converter_free (converter);
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
+    g_autofree guint8 *out = g_malloc0 (1 + frames * sizeof (gint16));
+
+    wopr_quantize_select () (in, out + 1, frames);
+    fail_unless (memcmp (out + 1, expected, frames * sizeof (gint16)) == 0, "%s differs",
+        wopr_simd_name (simd));
+  }
 }
 GST_END_TEST
 
@@ -260,6 +298,7 @@ format_suite (void)
   suite_add_tcase (suite, tcase);
   add_for_each_subject (tcase, every_format_carries_the_same_sound);
   tcase_add_test (tcase, integers_saturate);
+  tcase_add_test (tcase, s16_is_rounded_as_gstreamer_rounds_it);
   add_for_each_subject (tcase, caps_settle_on_float_stereo_at_48_khz_or_the_nearest);
   add_for_each_subject (tcase, encoders_link_with_no_converter_and_get_stereo);
   add_for_each_subject (tcase, downstreams_pool_is_used_if_it_fits);
