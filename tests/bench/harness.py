@@ -124,9 +124,10 @@ def table(headings, rows):
 
 
 def speed_table(trials, peer_name):
-    """The first trial is the peer."""
+    """The first trial is the peer. Returns the costs."""
     costs = costs_of(trials)
     peer_cost = next(iter(costs.values()))
     table(["Source", "CPU ms a second", "Real time", f"Speed beside {peer_name}"],
           ([name, figure(spent * 1e3), times(1 / spent), times(peer_cost / spent)]
            for name, spent in costs.items()))
+    return costs

@@ -1,6 +1,6 @@
 """woprhumsrc beside audiotestsrc."""
 
-from harness import FLOATS, simd_paths, source_trial, speed_table, write_yaml
+from harness import FLOATS, simd_paths, source_trial, speed_table, table, times, write_yaml
 from pulse_server import RATE
 
 
@@ -13,7 +13,7 @@ def profile(count):
 def speed():
     """The hum beside one sine."""
     print("48 kHz stereo F32 in buffers of 1,024 frames, into fakesink, unless a row says.\n")
-    speed_table({
+    costs = speed_table({
         "`audiotestsrc`, one sine": source_trial("audiotestsrc"),
         "`audiotestsrc wave=silence`": source_trial("audiotestsrc wave=silence"),
         "`woprhumsrc`": source_trial("woprhumsrc"),
@@ -24,3 +24,8 @@ def speed():
         **{f"{count:,} partials": source_trial(f"woprhumsrc profile={profile(count)}")
            for count in (56, 560, 4096)},
     }, "one sine")
+    hum = costs["`woprhumsrc`"]
+    print()
+    table(["Cost of", "Ratio"],
+          [["The hum, beside silence", times(hum / costs["`audiotestsrc wave=silence`"])],
+           ["S16, beside F32", times(costs["S16"] / hum)]])
