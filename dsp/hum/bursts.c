@@ -43,7 +43,7 @@ struct WoprHumBursts {
 WoprHumBursts *
 wopr_hum_bursts_new (const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key)
 {
-  WoprHumBursts *self = WOPR_HUM_NEW0 (domain, WoprHumBursts, 1);
+  WoprHumBursts *self = WOPR_HUM_NEW_ALIGNED (domain, WoprHumBursts, 1);
 
   self->profile = profile;
   self->domain = *domain;
@@ -201,6 +201,12 @@ wopr_hum_bursts_render (WoprHumBursts *self)
         &self->sounding[i], self->render_tone, self->frame, &self->gain, &self->width, &self->out);
   self->frame += WOPR_HUM_BLOCK;
   return self->n_sounding > 0 ? &self->out : &wopr_hum_silence;
+}
+
+gboolean
+wopr_hum_bursts_has_notification (const WoprHumBursts *self)
+{
+  return self->n_notifications > 0;
 }
 
 gboolean

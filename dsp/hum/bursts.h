@@ -29,6 +29,8 @@ void wopr_hum_bursts_fire (WoprHumBursts *self, const WoprHumBurstRequest *reque
 /* Returns the next block, valid until the next call. */
 const WoprHumPlanes *wopr_hum_bursts_render (WoprHumBursts *self);
 
+gboolean wopr_hum_bursts_has_notification (const WoprHumBursts *self);
+
 /* Takes the earliest burst not yet notified, if it starts before `output_frame`. */
 gboolean wopr_hum_bursts_pop_notification (
     WoprHumBursts *self, gint64 output_frame, WoprHumBurstNotification *notification);

@@ -30,13 +30,10 @@ wopr_hum_domain_facing (const WoprHumDomain *domain, guint channel, WoprSpeaker 
       cos ((speaker->azimuth_deg - source.azimuth_deg) * radians);
 }
 
-gfloat *
-wopr_hum_domain_new_samples (const WoprHumDomain *domain, gsize n)
+gpointer
+wopr_hum_domain_new_aligned (const WoprHumDomain *domain, gsize bytes)
 {
-  const gsize line = 64;
-  gfloat *samples = WOPR_HUM_NEW0 (domain, gfloat, n + line / sizeof (gfloat));
-
-  return samples + -(guintptr) samples % line / sizeof (gfloat);
+  return wopr_hum_align (WOPR_HUM_NEW0 (domain, guint8, bytes + WOPR_HUM_ALIGNMENT - 1));
 }
 
 gint64

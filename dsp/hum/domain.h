@@ -54,7 +54,7 @@ typedef struct {
 
 /* A block. Only the planes of the domain's channels are in use. */
 typedef struct {
-  gfloat channel[WOPR_MAX_CHANNELS][WOPR_HUM_BLOCK];
+  WOPR_VECTOR_ALIGNED gfloat channel[WOPR_MAX_CHANNELS][WOPR_HUM_BLOCK];
 } WoprHumPlanes;
 
 /* Stands for a silent block, so that whoever gets it can skip work. */
@@ -62,9 +62,9 @@ extern const WoprHumPlanes wopr_hum_silence;
 
 /* A smoothed value for each frame of a block. */
 typedef struct {
+  WOPR_VECTOR_ALIGNED gfloat at[WOPR_HUM_BLOCK];
   WoprCascade cascade;
   gboolean is_flat;
-  gfloat at[WOPR_HUM_BLOCK];
 } WoprHumFrameSmoother;
 
 static inline gdouble
@@ -106,8 +106,20 @@ wopr_hum_pan_gain (gdouble pan, gdouble facing)
   return G_SQRT2 * sin ((1 + pan * facing) * G_PI_4);
 }
 
-/* Zeroed, freed with the hum, and aligned so that no vector straddles two lines of the cache. */
-gfloat *wopr_hum_domain_new_samples (const WoprHumDomain *domain, gsize n);
+/* So that no vector straddles two lines of the cache. */
+#define WOPR_HUM_ALIGNMENT (WOPR_MAX_LANES * sizeof (gfloat))
+
+static inline gpointer
+wopr_hum_align (gpointer memory)
+{
+  return (guint8 *) memory + -(guintptr) memory % WOPR_HUM_ALIGNMENT;
+}
+
+/* Zeroed, aligned, and freed with the hum. */
+#define WOPR_HUM_NEW_ALIGNED(domain, type, n) \
+  wopr_hum_domain_new_aligned (domain, (n) * sizeof (type))
+
+gpointer wopr_hum_domain_new_aligned (const WoprHumDomain *domain, gsize bytes);
 
 /* Covers `time_s`, or the longest run-up if that is less. */
 gint64 wopr_hum_domain_run_up_blocks (const WoprHumDomain *domain, gdouble time_s);

@@ -104,7 +104,7 @@ make_planes (WoprHumDrone *self, gboolean has_own_sound)
     rise->offset = (self->domains.at[0].delay_frames - domain->delay_frames) / domain->factor;
     rise->planes.stride = rise->frames + rise->offset;
     rise->planes.samples =
-        wopr_hum_domain_new_samples (domain, domain->channels * rise->planes.stride);
+        WOPR_HUM_NEW_ALIGNED (domain, gfloat, domain->channels * rise->planes.stride);
     self->own[d] = (WoprHumPeriod){rise->planes.samples + rise->offset, rise->planes.stride};
     self->last = rise;
   }
@@ -113,7 +113,7 @@ make_planes (WoprHumDrone *self, gboolean has_own_sound)
 WoprHumDrone *
 wopr_hum_drone_new (const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key)
 {
-  WoprHumDrone *self = WOPR_HUM_NEW0 (domain, WoprHumDrone, 1);
+  WoprHumDrone *self = WOPR_HUM_NEW_ALIGNED (domain, WoprHumDrone, 1);
 
   choose_domains (self, profile, domain);
   make_planes (self, is_divided (profile));
@@ -141,12 +141,14 @@ static void
 rise_from_below (Rise *rise, const Rise *below, gsize channels)
 {
   gsize factor = rise->from_below.factor;
+  gsize n_blocks = MIN (rise->frames / (BLOCK * factor), WOPR_HUM_UPSAMPLER_BLOCKS);
 
-  for (gsize frame = 0; frame < rise->frames; frame += BLOCK * factor) {
+  for (gsize frame = 0; frame < rise->frames; frame += n_blocks * BLOCK * factor) {
     if (below != NULL)
-      wopr_hum_upsampler_take (
-          &rise->from_below, below->planes.samples + frame / factor, below->planes.stride);
-    wopr_hum_upsampler_run (&rise->from_below, rise->planes.samples + frame, rise->planes.stride);
+      wopr_hum_upsampler_take (&rise->from_below, n_blocks, below->planes.samples + frame / factor,
+          below->planes.stride);
+    wopr_hum_upsampler_run (
+        &rise->from_below, n_blocks, rise->planes.samples + frame, rise->planes.stride);
   }
   for (gsize c = 0; rise->has_own_sound && c < channels; c++) {
     gfloat *restrict plane = rise->planes.samples + c * rise->planes.stride;

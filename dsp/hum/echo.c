@@ -13,7 +13,7 @@
 /* Anything fainter is silence: 120 dB below the hum. */
 #define SILENT 1e-6F
 
-static const gfloat silence[BLOCK];
+WOPR_VECTOR_ALIGNED static const gfloat silence[BLOCK];
 
 /* Silent blocks are only marked as such: never read or filtered. */
 typedef struct {
@@ -25,30 +25,32 @@ typedef struct {
 } Line;
 
 struct WoprHumEcho {
+  WoprHumPlanes out;
+  WoprHumFrameSmoother gain, crosstalk, feedback;
+  WoprFeedback loop;
+  WoprFeedbackFunc *feed_back;
+  WoprCascade damping_share;
   WoprHumDomain domain;
   guint n_blocks, fade_blocks;
-  WoprHumFrameSmoother gain, crosstalk, feedback;
-  WoprCascade damping_share;
-  WoprDamping damping;
-  WoprFeedbackFunc *feed_back;
   guint head; /* the block to write next */
   Line lines[WOPR_MAX_CHANNELS];
-  WoprHumPlanes out;
 };
 
 WoprHumEcho *
 wopr_hum_echo_new (const WoprHumDomain *domain)
 {
-  WoprHumEcho *self = WOPR_HUM_NEW0 (domain, WoprHumEcho, 1);
+  WoprHumEcho *self = WOPR_HUM_NEW_ALIGNED (domain, WoprHumEcho, 1);
   gdouble blocks_per_s = wopr_hum_domain_rate (domain) / BLOCK;
 
   self->domain = *domain;
   self->feed_back = wopr_feedback_select ();
+  self->loop = (WoprFeedback){.feedback_gains = self->feedback.at, .repeat_gains = self->gain.at};
   self->n_blocks = (guint) (WOPR_HUM_MAX_ECHO_DELAY_S * blocks_per_s) + 2;
   self->fade_blocks = (guint) ceil (DELAY_FADE_S * blocks_per_s);
   for (guint c = 0; c < self->domain.channels; c++) {
-    self->lines[c].samples =
-        wopr_hum_keep (domain->allocations, g_new (gfloat, (gsize) self->n_blocks * BLOCK));
+    /* Not zeroed, so that it takes no memory until there is sound. */
+    self->lines[c].samples = wopr_hum_align (wopr_hum_keep (
+        domain->allocations, g_new (gfloat, (gsize) self->n_blocks * BLOCK + WOPR_MAX_LANES)));
     self->lines[c].has_sound = WOPR_HUM_NEW0 (domain, guint8, self->n_blocks);
   }
   return self;
@@ -82,7 +84,7 @@ wopr_hum_echo_start (WoprHumEcho *self)
   wopr_hum_smoother_start (&self->crosstalk, &self->domain);
   wopr_hum_smoother_start (&self->feedback, &self->domain);
   wopr_hum_cascade_start (&self->damping_share, &self->domain);
-  wopr_damping_design (&self->damping, self->damping_share.second.value);
+  wopr_damping_design (&self->loop.damping, self->damping_share.second.value);
   self->head = 0;
   for (Line *line = self->lines; line < self->lines + self->domain.channels; line++) {
     memset (line->has_sound, 0, self->n_blocks);
@@ -159,26 +161,18 @@ read_repeat (const WoprHumEcho *self, Line *line, gfloat *scratch)
                                      : read_crossfaded (self, line, scratch);
 }
 
+/* If there is a repeat, it also writes the channel's output, as it is with no crosstalk. */
 static void
-feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repeat)
+feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repeat, gfloat *out)
 {
   gfloat energy = 0;
 
   if (dry != silence || repeat != silence || fabsf (line->damped) >= SILENT)
-    energy = self->feed_back (&self->damping, &line->damped, dry, repeat, self->feedback.at,
-        line->samples + (gsize) self->head * BLOCK);
+    energy = self->feed_back (
+        &self->loop, &line->damped, dry, repeat, line->samples + (gsize) self->head * BLOCK, out);
   else
     line->damped = 0;
   line->has_sound[self->head] = energy >= BLOCK * SILENT * SILENT;
-}
-
-static void
-mix (const WoprHumEcho *self, const WoprHumPlanes *dry, const gfloat *const *repeats,
-    WoprHumPlanes *restrict out)
-{
-  for (gsize c = 0; c < self->domain.channels; c++)
-    for (gsize i = 0; i < BLOCK; i++)
-      out->channel[c][i] = dry->channel[c][i] + self->gain.at[i] * repeats[c][i];
 }
 
 /* Crosstalk blends each channel's repeat with the mean of all. */
@@ -208,18 +202,20 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   wopr_hum_smoother_next (&self->crosstalk);
   wopr_hum_smoother_next (&self->feedback);
   if (self->damping_share.second.value != self->damping_share.first.target)
-    wopr_damping_design (&self->damping, wopr_cascade_step (&self->damping_share));
+    wopr_damping_design (&self->loop.damping, wopr_cascade_step (&self->damping_share));
   for (guint c = 0; c < self->domain.channels; c++) {
     repeats[c] = read_repeat (self, &self->lines[c], scratch[c]);
-    feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c]);
+    feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c],
+        self->out.channel[c]);
     is_silent &= repeats[c] == silence;
   }
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
   if (is_silent || wopr_hum_smoother_is_zero (&self->gain))
     return dry;
-  if (wopr_hum_smoother_is_zero (&self->crosstalk))
-    mix (self, dry, repeats, &self->out);
-  else
+  for (guint c = 0; c < self->domain.channels; c++)
+    if (repeats[c] == silence)
+      memcpy (self->out.channel[c], dry->channel[c], sizeof silence);
+  if (!wopr_hum_smoother_is_zero (&self->crosstalk))
     mix_with_crosstalk (self, dry, repeats, &self->out);
   return &self->out;
 }

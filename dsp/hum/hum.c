@@ -9,6 +9,7 @@
 #include "dsp/hum/echo.h"
 #include "dsp/hum/upsampler.h"
 #include "dsp/hum/varispeed.h"
+#include "dsp/kernels/hum/sum.h"
 
 #define BLOCK WOPR_HUM_BLOCK
 #define STRIDE WOPR_HUM_UPSAMPLER_STRIDE
@@ -20,6 +21,7 @@
 #define GLIDE_STEP_S 0.004
 
 struct WoprHum {
+  WoprHumFrameSmoother level;
   WoprHumProfile *profile;
   WoprHumSettings settings, targets;
   gboolean is_gliding, has_changed;
@@ -37,7 +39,7 @@ struct WoprHum {
   WoprHumDrone *drone;
   WoprHumBursts *bursts;
   WoprHumEcho *echo; /* NULL if there are no kinds of burst */
-  WoprHumFrameSmoother level;
+  WoprSumFunc *sum;
   WoprHumUpsampler to_output;
 
   /* From the first speed other than 1 to the next seek, the drone goes this way instead. */
@@ -87,21 +89,22 @@ WoprHum *
 wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, guint rate,
     const WoprLayout *layout)
 {
-  WoprHum *hum = g_new0 (WoprHum, 1);
+  WoprHumDomain output = {
+      rate, .factor = 1, .allocations = g_ptr_array_new_with_free_func (g_free)};
+  WoprHum *hum = WOPR_HUM_NEW_ALIGNED (&output, WoprHum, 1);
   gdouble top_hz = fmax (wopr_hum_drone_top_hz (profile, rate), bursts_top_hz (profile));
   guint64 key = wopr_hash (seed, 0);
 
   hum->profile = wopr_hum_profile_ref (profile);
   hum->layout = *layout;
   hum->sounding = without_lfe (layout);
-
-  const WoprHumDomain output = {rate, hum->sounding.n_channels, &hum->sounding, .factor = 1,
-      .allocations = g_ptr_array_new_with_free_func (g_free)};
-
+  hum->sum = wopr_sum_select ();
+  output.channels = hum->sounding.n_channels;
+  output.layout = &hum->sounding;
   hum->domain = wopr_hum_upsampler_init (
       &hum->to_output, &output, top_hz, is_interleaved (hum) ? output.channels : 1);
   hum->block_frames = BLOCK * hum->domain.factor;
-  hum->held = WOPR_HUM_NEW0 (&output, gfloat, (gsize) output.channels * hum->block_frames);
+  hum->held = WOPR_HUM_NEW_ALIGNED (&output, gfloat, (gsize) output.channels * hum->block_frames);
   hum->drone = wopr_hum_drone_new (profile, &hum->domain, key);
   hum->varispeed = wopr_hum_varispeed_new (hum->drone, &output, top_hz);
   hum->bursts =
@@ -117,9 +120,8 @@ wopr_hum_free (WoprHum *hum)
 {
   if (hum == NULL)
     return;
-  g_ptr_array_unref (hum->domain.allocations);
   wopr_hum_profile_unref (hum->profile);
-  g_free (hum);
+  g_ptr_array_unref (hum->domain.allocations);
 }
 
 void
@@ -240,33 +242,39 @@ render_bursts (WoprHum *hum)
   return wopr_hum_echo_process (hum->echo, wopr_hum_bursts_render (hum->bursts));
 }
 
-/* The output's upsampler takes stereo interleaved, so that it can write straight to the caller. */
+/* Makes one of the blocks of the output's upsampler. That takes stereo interleaved, so that it can
+ * write straight to the caller. */
 static void
-mix (const WoprHum *hum, const gfloat *restrict drone, gsize drone_stride,
-    const WoprHumPlanes *restrict bursts, gfloat *restrict out)
+mix_block (WoprHum *hum, gsize index)
 {
-  const gfloat *level = hum->level.at;
+  const WoprHumUpsampler *to = &hum->to_output;
+  WoprHumPeriod drone = {(gfloat *) wopr_hum_silence.channel[0], 0};
 
-  if (hum->to_output.plane_channels == WOPR_STEREO) {
-    const gfloat *second = drone + drone_stride;
+  if (!hum->is_varied)
+    drone = wopr_hum_drone_next (hum->drone);
+  wopr_hum_smoother_next (&hum->level);
 
-    for (gsize i = 0; i < BLOCK; i++) {
-      out[WOPR_STEREO * i] = level[i] * (drone[i] + bursts->channel[0][i]);
-      out[WOPR_STEREO * i + 1] = level[i] * (second[i] + bursts->channel[1][i]);
-    }
-    return;
-  }
-  for (gsize c = 0; c < hum->domain.channels; c++, out += STRIDE, drone += drone_stride)
-    for (gsize i = 0; i < BLOCK; i++)
-      out[i] = level[i] * (drone[i] + bursts->channel[c][i]);
+  const WoprHumPlanes *bursts = render_bursts (hum);
+
+  for (gsize plane = 0; plane < to->n_planes; plane++)
+    hum->sum (hum->level.at, drone.samples + plane * drone.stride, drone.stride,
+        bursts->channel[plane], to->plane_channels,
+        to->input + plane * STRIDE + index * BLOCK * to->plane_channels);
 }
 
-/* Writes block_frames, in the planes of the output's upsampler. */
-static void
-render_block (WoprHum *hum, gfloat *out)
+/* Whether the next block can be mixed before the last is given out. */
+static gboolean
+is_steady (const WoprHum *hum)
 {
-  WoprHumPeriod drone = {(gfloat *) wopr_hum_silence.channel[0], 0};
+  return !hum->is_gliding && !hum->is_varied && !wopr_hum_bursts_has_notification (hum->bursts);
+}
+
+/* Writes from one block to `most`, in the planes of the output's upsampler. Returns the frames. */
+static guint
+render_blocks (WoprHum *hum, guint most, gfloat *out)
+{
   gfloat old_level = hum->level.at[BLOCK - 1];
+  guint n = 0;
 
   if (G_UNLIKELY (hum->is_gliding))
     glide (hum);
@@ -274,14 +282,14 @@ render_block (WoprHum *hum, gfloat *out)
     hum->is_varied = TRUE;
     wopr_hum_varispeed_take_over (hum->varispeed);
   }
-  if (!hum->is_varied)
-    drone = wopr_hum_drone_next (hum->drone);
-  wopr_hum_smoother_next (&hum->level);
-  mix (hum, drone.samples, drone.stride, render_bursts (hum), hum->to_output.input);
-  wopr_hum_upsampler_run (&hum->to_output, out, hum->block_frames);
+  do
+    mix_block (hum, n++);
+  while (n < MIN (most, WOPR_HUM_UPSAMPLER_BLOCKS) && is_steady (hum));
+  wopr_hum_upsampler_run (&hum->to_output, n, out, hum->block_frames);
   if (hum->is_varied)
     wopr_hum_varispeed_add (
         hum->varispeed, (WoprRamp){old_level, hum->level.at[BLOCK - 1]}, out, is_interleaved (hum));
+  return n * hum->block_frames;
 }
 
 /* How long a burst can still be heard after it starts. */
@@ -321,7 +329,7 @@ static void
 skip_held (WoprHum *hum, gint64 frames)
 {
   for (; frames > hum->block_frames; frames -= hum->block_frames)
-    render_block (hum, hum->held);
+    render_blocks (hum, 1, hum->held);
   hum->held_frames_used = (guint) frames;
 }
 
@@ -366,11 +374,9 @@ render_some (WoprHum *hum, gfloat *out, guint frames)
   if (!hum->is_started)
     start (hum);
   if (hum->held_frames_used == hum->block_frames) {
-    if (is_interleaved (hum) && frames >= hum->block_frames) {
-      render_block (hum, out);
-      return hum->block_frames;
-    }
-    render_block (hum, hum->held);
+    if (is_interleaved (hum) && frames >= hum->block_frames)
+      return render_blocks (hum, frames / hum->block_frames, out);
+    render_blocks (hum, 1, hum->held);
     hum->held_frames_used = 0;
   }
   used = hum->held_frames_used;

@@ -61,7 +61,7 @@ make_tables (gpointer unused)
 gfloat *
 wopr_hum_noise_band_new_scratch (const WoprHumDomain *domain)
 {
-  return wopr_hum_domain_new_samples (domain, (domain->channels + domain->channels % PAIR) * SIZE);
+  return WOPR_HUM_NEW_ALIGNED (domain, gfloat, (domain->channels + domain->channels % PAIR) * SIZE);
 }
 
 static gdouble
@@ -117,8 +117,8 @@ wopr_hum_noise_band_new (const WoprHumNoiseSpec *spec, const WoprHumDomain *doma
 
   *self = (WoprHumNoiseBand){spec, domain, modulator, key, g_once (&once, make_tables, NULL),
       wopr_fft_get_twiddles (), wopr_fft_select (), wopr_noise_select (), wopr_overlap_select (),
-      .gains = wopr_hum_domain_new_samples (domain, SIZE),
-      .hops = wopr_hum_domain_new_samples (domain, domain->channels * SIZE)};
+      .gains = WOPR_HUM_NEW_ALIGNED (domain, gfloat, SIZE),
+      .hops = WOPR_HUM_NEW_ALIGNED (domain, gfloat, domain->channels * SIZE)};
   self->scratch = scratch;
   weigh_bins (self, below, above);
   shape (self, 0);

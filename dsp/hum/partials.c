@@ -5,6 +5,7 @@
 #include "dsp/core/random.h"
 #include "dsp/hum/clock.h"
 #include "dsp/hum/wander.h"
+#include "dsp/kernels/hum/advance.h"
 
 #define GROUP WOPR_PHASOR_GROUP
 #define PAN_SPREAD_RADIANS 0.12
@@ -14,10 +15,6 @@
 #define ROOM_DELAY_S 0.001
 
 G_STATIC_ASSERT (WOPR_HUM_MAX_CYCLES <= GROUP);
-
-/* A partial that drifts past Nyquist fades as it goes, to -139 dB at 0.52 of the rate. */
-#define ALIAS_FADE_PER_TURN 800.0F
-#define ALIAS_FADE_MAX 16.0F
 
 enum {
   STREAM_PHASE,
@@ -34,26 +31,11 @@ typedef struct {
   gfloat facing[WOPR_MAX_CHANNELS];
 } Source;
 
-/* As at the start of the next period. */
-typedef struct {
-  gdouble freq_hz[GROUP];
-  gdouble phase_turns[GROUP];
-  gdouble own_drift[GROUP];
-  gfloat level[GROUP];
-} Group;
-
-/* What the partials share over one period. */
-typedef struct {
-  gdouble elapsed_s;   /* with the common drift */
-  gdouble own_drift_s; /* for a change of 1 in a partial's own wander */
-  gfloat shimmer;      /* the RMS of the natural logarithm of gain */
-  gfloat per_frame;    /* 1 over its frames in the domain */
-} PeriodStep;
-
 struct WoprHumPartials {
   const WoprHumProfile *profile;
   const WoprHumDomains *domains;
   guint64 key;
+  WoprAdvanceFunc *advance;
   WoprPhasorsFunc *sum_phasors;
 
   /* Each domain's tones fill whole groups of lanes. One more group follows the cycles. */
@@ -69,7 +51,7 @@ struct WoprHumPartials {
   gdouble common_drift;
   gdouble *own_drifts, *shimmers; /* of each lane */
   Source *sources;
-  Group *groups;
+  WoprPartialGroup *groups;
   WoprPhasors *phasors;
   WoprPhasorMix *mix, *old_mix;
   gboolean is_moving; /* from one mix to the other, in this period */
@@ -174,15 +156,18 @@ wopr_hum_partials_new (const WoprHumProfile *profile, const WoprHumDomains *doma
   self->profile = profile;
   self->domains = domains;
   self->key = key;
+  self->advance = wopr_advance_select ();
   self->sum_phasors = wopr_phasors_select ();
   self->lanes = WOPR_HUM_NEW0 (domain, gint, profile->n_tones);
   choose_lanes (self);
-  self->own_drifts = WOPR_HUM_NEW0 (domain, gdouble, (gsize) self->n_groups * GROUP);
-  self->shimmers = WOPR_HUM_NEW0 (domain, gdouble, (gsize) self->n_groups * GROUP);
-  self->groups = WOPR_HUM_NEW0 (domain, Group, self->n_groups);
-  self->phasors = WOPR_HUM_NEW0 (domain, WoprPhasors, self->n_groups);
-  self->mix = WOPR_HUM_NEW0 (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
-  self->old_mix = WOPR_HUM_NEW0 (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
+  self->own_drifts = WOPR_HUM_NEW_ALIGNED (domain, gdouble, (gsize) self->n_groups * GROUP);
+  self->shimmers = WOPR_HUM_NEW_ALIGNED (domain, gdouble, (gsize) self->n_groups * GROUP);
+  self->groups = WOPR_HUM_NEW_ALIGNED (domain, WoprPartialGroup, self->n_groups);
+  self->phasors = WOPR_HUM_NEW_ALIGNED (domain, WoprPhasors, self->n_groups);
+  self->mix =
+      WOPR_HUM_NEW_ALIGNED (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
+  self->old_mix =
+      WOPR_HUM_NEW_ALIGNED (domain, WoprPhasorMix, (gsize) self->n_groups * domain->channels);
   self->scratch = WOPR_HUM_NEW0 (
       domain, gfloat, (gsize) domain->channels * wopr_hum_period_frames (domains, domains->n - 1));
   fill_lanes (self);
@@ -264,51 +249,13 @@ read_wanders (WoprHumPartials *self)
       wopr_hum_clock_read (&self->shimmer_clock, self->frame), self->shimmers);
 }
 
-/* CLAMP () has branches that stop a loop from vectorising. */
-static inline gfloat
-limit (gfloat value, gfloat bound)
-{
-  return 0.5F * (fabsf (value + bound) - fabsf (value - bound));
-}
-
-static inline gdouble
-turns_in_period (const Group *group, guint i, PeriodStep shared, const gdouble *own_drifts)
-{
-  return group->freq_hz[i] *
-      (shared.elapsed_s + shared.own_drift_s * (own_drifts[i] - group->own_drift[i]));
-}
-
 static void
-advance_group (Group *restrict group, PeriodStep shared, const gdouble *restrict own_drifts,
-    const gdouble *restrict shimmers, WoprPhasors *restrict phasors)
-{
-  for (guint i = 0; i < GROUP; i++) {
-    gdouble turns = turns_in_period (group, i, shared, own_drifts);
-    gfloat step = (gfloat) turns * shared.per_frame;
-    gfloat fade = ALIAS_FADE_MAX / 2 +
-        limit ((step - 0.5F) * ALIAS_FADE_PER_TURN - ALIAS_FADE_MAX / 2, ALIAS_FADE_MAX / 2);
-    /* Shimmer that is even in dB adds power, which the second term takes back. */
-    gfloat level =
-        shared.shimmer * (limit ((gfloat) shimmers[i], WOPR_HUM_MAX_SIGMAS) - shared.shimmer) -
-        fade;
-
-    phasors->phase_turns[i] = (gfloat) group->phase_turns[i];
-    phasors->step_turns[i] = step;
-    phasors->level[i] = group->level[i];
-    phasors->level_step[i] = (level - group->level[i]) * shared.per_frame;
-    group->phase_turns[i] = wopr_wrap_turns (group->phase_turns[i] + turns);
-    group->own_drift[i] = own_drifts[i];
-    group->level[i] = level;
-  }
-}
-
-static void
-advance_cycles (WoprHumPartials *self, PeriodStep shared)
+advance_cycles (WoprHumPartials *self, WoprPeriodStep shared)
 {
   for (guint i = 0; i < self->profile->n_cycles; i++) {
-    Group *group = &self->groups[self->n_groups - 1];
+    WoprPartialGroup *group = &self->groups[self->n_groups - 1];
     const gdouble *own_drifts = self->own_drifts + cycle_lane (self, 0);
-    gdouble turns = turns_in_period (group, i, shared, own_drifts);
+    gdouble turns = wopr_turns_in_period (group, i, shared, own_drifts);
 
     self->cycles[i] = (WoprHumTurns){group->phase_turns[i], turns};
     group->phase_turns[i] = wopr_wrap_turns (group->phase_turns[i] + turns);
@@ -323,7 +270,7 @@ advance (WoprHumPartials *self)
 {
   const WoprHumDomain *slowest = &self->domains->at[0];
   gdouble rate = slowest->output_rate, common_before = self->common_drift;
-  PeriodStep shared;
+  WoprPeriodStep shared = {.max_sigmas = WOPR_HUM_MAX_SIGMAS};
 
   wopr_hum_clock_set_speed (&self->drift_clock, self->frame, 1 / (rate * self->drift_time_s));
   wopr_hum_clock_set_speed (&self->shimmer_clock, self->frame, 1 / (rate * self->shimmer_time_s));
@@ -334,13 +281,13 @@ advance (WoprHumPartials *self)
       wopr_cascade_step (&self->drift) * self->drift_time_s * (self->common_drift - common_before);
   shared.own_drift_s = wopr_cascade_step (&self->voice_drift) * self->drift_time_s;
   shared.shimmer = (gfloat) (wopr_cascade_step (&self->shimmer_db) * (G_LN10 / 20));
-  shared.per_frame = 1;
   advance_cycles (self, shared);
   for (guint d = 0; d < self->domains->n; d++) {
+    gsize first = self->first_group[d];
+
     shared.per_frame = 1 / (gfloat) wopr_hum_period_frames (self->domains, d);
-    for (gsize i = self->first_group[d]; i < self->first_group[d + 1]; i++)
-      advance_group (&self->groups[i], shared, self->own_drifts + i * GROUP,
-          self->shimmers + i * GROUP, &self->phasors[i]);
+    self->advance (self->groups + first, self->first_group[d + 1] - first, &shared,
+        self->own_drifts + first * GROUP, self->shimmers + first * GROUP, self->phasors + first);
   }
 }
 
@@ -367,7 +314,7 @@ exact_phase (const WoprHumPartials *self, guint source, guint lane)
 static void
 start_lane (WoprHumPartials *self, guint lane, const WoprHumTone *tone)
 {
-  Group *group = &self->groups[lane / GROUP];
+  WoprPartialGroup *group = &self->groups[lane / GROUP];
 
   group->phase_turns[lane % GROUP] =
       wopr_wrap_turns (tone->harmonic * exact_phase (self, tone->source, lane) + tone->phase_turns);

@@ -4,6 +4,7 @@
 
 #define TAPS WOPR_INTERPOLATE_TAPS
 #define HISTORY (TAPS - 1)
+#define STRIDE WOPR_HUM_UPSAMPLER_STRIDE
 #define LOOK_AHEAD (TAPS / 2)
 
 /* Images are 95 dB down for sound up to 0.23 of the slower rate, and 55 dB down at
@@ -34,11 +35,12 @@ windowed_sinc (gdouble frames)
 static gfloat *
 design_weights (const WoprHumDomain *domain, guint factor, guint channels)
 {
-  gsize row = wopr_interpolate_row (factor, channels);
-  gfloat *weights = WOPR_HUM_NEW0 (domain, gfloat, TAPS * row);
+  gsize row = (gsize) factor * channels;
+  gfloat *weights =
+      WOPR_HUM_NEW_ALIGNED (domain, gfloat, wopr_interpolate_count_weights (factor, channels));
 
   for (gsize i = 0; i < row; i++) {
-    gsize phase = i / channels % factor;
+    gsize phase = i / channels;
     gdouble taps[TAPS], sum = 0;
 
     for (guint tap = 0; tap < TAPS; tap++) {
@@ -49,6 +51,7 @@ design_weights (const WoprHumDomain *domain, guint factor, guint channels)
     for (guint tap = 0; tap < TAPS; tap++)
       weights[tap * row + i] = (gfloat) (taps[tap] / sum);
   }
+  wopr_interpolate_fold (weights, factor, channels);
   return weights;
 }
 
@@ -62,7 +65,8 @@ wopr_hum_upsampler_init (
       .n_planes = above->channels / plane_channels,
       .plane_channels = plane_channels,
       .interpolate = wopr_interpolate_select (),
-      .input = self->samples + (gsize) HISTORY * plane_channels};
+      .samples = WOPR_HUM_NEW_ALIGNED (above, gfloat, (gsize) above->channels * STRIDE)};
+  self->input = self->samples + (gsize) WOPR_HUM_UPSAMPLER_LEAD * plane_channels;
   while (top_hz <= WOPR_HUM_TOP_SHARE * wopr_hum_domain_rate (above) / (2 * self->factor))
     self->factor *= 2;
   if (self->factor > 1) {
@@ -76,32 +80,32 @@ wopr_hum_upsampler_init (
 void
 wopr_hum_upsampler_clear (WoprHumUpsampler *self)
 {
-  memset (self->samples, 0, sizeof self->samples);
+  memset (self->samples, 0, sizeof (gfloat[STRIDE]) * self->n_planes * self->plane_channels);
 }
 
 void
-wopr_hum_upsampler_take (WoprHumUpsampler *self, const gfloat *in, gsize stride)
+wopr_hum_upsampler_take (WoprHumUpsampler *self, gsize n_blocks, const gfloat *in, gsize stride)
 {
   for (gsize plane = 0; plane < self->n_planes; plane++)
-    memcpy (self->input + plane * WOPR_HUM_UPSAMPLER_STRIDE, in + plane * stride,
-        sizeof (gfloat[WOPR_HUM_BLOCK]));
+    memcpy (self->input + plane * STRIDE, in + plane * stride,
+        n_blocks * sizeof (gfloat[WOPR_HUM_BLOCK]));
 }
 
 void
-wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out, gsize stride)
+wopr_hum_upsampler_run (WoprHumUpsampler *self, gsize n_blocks, gfloat *out, gsize stride)
 {
-  gsize channels = self->plane_channels, block = WOPR_HUM_BLOCK * channels;
+  gsize channels = self->plane_channels, frames = n_blocks * WOPR_HUM_BLOCK;
 
   for (gsize plane = 0; plane < self->n_planes; plane++, out += stride) {
-    gfloat *in = self->samples + plane * WOPR_HUM_UPSAMPLER_STRIDE;
+    gfloat *in = self->input + plane * STRIDE - HISTORY * channels;
 
     if (self->factor == 1)
-      memcpy (out, in + HISTORY * channels, block * sizeof (gfloat));
+      memcpy (out, in + HISTORY * channels, frames * channels * sizeof (gfloat));
     else
-      self->interpolate (self->weights, self->factor, channels, in, out);
+      self->interpolate (self->weights, self->factor, channels, in, frames, out);
     if (channels == WOPR_STEREO)
-      memcpy (in, in + block, sizeof (gfloat[HISTORY * WOPR_STEREO]));
+      memcpy (in, in + frames * channels, sizeof (gfloat[HISTORY * WOPR_STEREO]));
     else
-      memcpy (in, in + block, sizeof (gfloat[HISTORY]));
+      memcpy (in, in + frames * channels, sizeof (gfloat[HISTORY]));
   }
 }

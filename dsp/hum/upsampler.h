@@ -4,15 +4,22 @@
 #include "dsp/hum/domain.h"
 #include "dsp/kernels/hum/interpolate.h"
 
+/* Frames kept before a block: the filter's history, and enough more to keep the block aligned. */
+#define WOPR_HUM_UPSAMPLER_LEAD 16
+
+/* One block is too short to keep the CPU busy, so a run takes up to this many. */
+#define WOPR_HUM_UPSAMPLER_BLOCKS 8
+
 /* From one plane of the input to the next. */
-#define WOPR_HUM_UPSAMPLER_STRIDE (WOPR_INTERPOLATE_TAPS - 1 + WOPR_HUM_BLOCK)
+#define WOPR_HUM_UPSAMPLER_STRIDE \
+  (WOPR_HUM_UPSAMPLER_LEAD + WOPR_HUM_UPSAMPLER_BLOCKS * WOPR_HUM_BLOCK)
 
 typedef struct {
   guint factor, n_planes, plane_channels;
   WoprInterpolateFunc *interpolate;
   gfloat *weights;
-  gfloat *input; /* where to put the next block */
-  gfloat samples[WOPR_MAX_CHANNELS * WOPR_HUM_UPSAMPLER_STRIDE];
+  gfloat *input; /* where to put the next blocks */
+  gfloat *samples;
 } WoprHumUpsampler;
 
 /* Readies an upsampler into `above` for sound up to `top_hz`, and returns the slowest domain that
@@ -23,8 +30,9 @@ WoprHumDomain wopr_hum_upsampler_init (
 /* Forgets the last block. */
 void wopr_hum_upsampler_clear (WoprHumUpsampler *self);
 
-/* Copies the next block to the input, from mono planes `stride` apart. */
-void wopr_hum_upsampler_take (WoprHumUpsampler *self, const gfloat *in, gsize stride);
+/* Copies the next blocks to the input, from mono planes `stride` apart. */
+void wopr_hum_upsampler_take (
+    WoprHumUpsampler *self, gsize n_blocks, const gfloat *in, gsize stride);
 
-/* Writes planes of `factor` blocks. They depend on this input block and the one before alone. */
-void wopr_hum_upsampler_run (WoprHumUpsampler *self, gfloat *out, gsize stride);
+/* Writes planes of `factor` blocks for each. They depend on it and the one before alone. */
+void wopr_hum_upsampler_run (WoprHumUpsampler *self, gsize n_blocks, gfloat *out, gsize stride);

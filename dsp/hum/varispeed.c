@@ -40,7 +40,7 @@ struct WoprHumVarispeed {
 WoprHumVarispeed *
 wopr_hum_varispeed_new (WoprHumDrone *drone, const WoprHumDomain *output, gdouble top_hz)
 {
-  WoprHumVarispeed *self = WOPR_HUM_NEW0 (output, WoprHumVarispeed, 1);
+  WoprHumVarispeed *self = WOPR_HUM_NEW_ALIGNED (output, WoprHumVarispeed, 1);
 
   self->drone = drone;
   self->output = *output;
@@ -84,9 +84,9 @@ append_block (WoprHumVarispeed *self)
       memmove (plane, plane + used, self->n_frames * sizeof (gfloat));
     }
   }
-  wopr_hum_upsampler_take (&self->upsampler, block.samples, block.stride);
+  wopr_hum_upsampler_take (&self->upsampler, 1, block.samples, block.stride);
   wopr_hum_upsampler_run (
-      &self->upsampler, self->planes.samples + self->n_frames, self->planes.stride);
+      &self->upsampler, 1, self->planes.samples + self->n_frames, self->planes.stride);
   self->n_frames += self->block_frames;
 }
 

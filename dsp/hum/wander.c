@@ -1,8 +1,7 @@
 #include "dsp/hum/wander.h"
 
-#include <string.h>
-
 #include "dsp/core/random.h"
+#include "dsp/kernels/hum/weigh.h"
 
 #define MAX_TERMS 4
 #define ORDER 4 /* knots that a cubic piece depends on, and coefficients that it has */
@@ -11,30 +10,26 @@
 #define SPLINE_POWER 0.4794
 #define SPLINE_SLOPE_POWER (2.0 / 3.0)
 
-/* Of curves, side by side. */
-#define PAIR 2
-typedef gdouble Pair
-    __attribute__ ((vector_size (PAIR * sizeof (gdouble)), aligned (sizeof (gdouble))));
+G_STATIC_ASSERT (ORDER == WOPR_WEIGH_ROWS);
 
 typedef struct {
   guint64 key;
   gdouble knot_spacing, offset, gain;
   gint64 piece;
-  gdouble *knots; /* a ring of ORDER rows, each with a knot for every curve */
+  gdouble *knots; /* a ring of ORDER rows */
 } Term;
-
-typedef struct {
-  Pair coefficient[ORDER];
-} Cubics;
 
 /* The curves share their knots' times. So from one knot of any term to the next, each whole curve
  * is a single cubic, and reading it costs three multiplications. */
 struct WoprHumWander {
-  guint n_curves, n_pairs, n_terms;
+  guint n_curves, n_terms;
+  gsize length; /* of a row, which has a number for each curve */
   const guint *ids;
+  WoprWeighFunc *weigh;
   Term terms[MAX_TERMS];
   gdouble valid_from, valid_until;
-  Cubics *cubics; /* in time - valid_from */
+  gdouble *knots;        /* each term's in turn */
+  gdouble *coefficients; /* a row for each power of time - valid_from */
 };
 
 static WoprHumWander *
@@ -42,10 +37,11 @@ wander_new (const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_
     guint n_terms, const gdouble *spacings, const gdouble *gains)
 {
   WoprHumWander *wander = WOPR_HUM_NEW0 (domain, WoprHumWander, 1);
-  gsize n_pairs = (n_curves + 1) / PAIR;
+  gsize length = n_curves + -n_curves % WOPR_WEIGH_COLUMNS;
 
-  *wander = (WoprHumWander){
-      n_curves, n_pairs, n_terms, ids, .cubics = WOPR_HUM_NEW0 (domain, Cubics, n_pairs)};
+  *wander = (WoprHumWander){n_curves, n_terms, length, ids, wopr_weigh_select (),
+      .knots = WOPR_HUM_NEW_ALIGNED (domain, gdouble, length * ORDER * n_terms),
+      .coefficients = WOPR_HUM_NEW_ALIGNED (domain, gdouble, length * ORDER)};
   for (guint i = 0; i < n_terms; i++)
     wander->terms[i] = (Term){
         .key = wopr_hash (wopr_hash (key, i), 0),
@@ -53,7 +49,7 @@ wander_new (const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_
         .offset = wopr_hash_uniform (wopr_hash (key, i), 1),
         .gain = gains[i],
         .piece = G_MININT64,
-        .knots = WOPR_HUM_NEW0 (domain, gdouble, n_pairs * ORDER * PAIR),
+        .knots = wander->knots + length * ORDER * i,
     };
   return wander;
 }
@@ -83,7 +79,7 @@ wopr_hum_wander_new_shimmer (
 static gdouble *
 knot_row (const WoprHumWander *wander, const Term *term, gint64 knot)
 {
-  return term->knots + (guint64) knot % ORDER * wander->n_pairs * PAIR;
+  return term->knots + (guint64) knot % ORDER * wander->length;
 }
 
 static void
@@ -107,47 +103,32 @@ piece_start (const Term *term, gint64 piece)
   return ((gdouble) piece - term->offset) * term->knot_spacing;
 }
 
-/* weights[power][knot]: each knot's basis function, written about valid_from. */
+/* weights[power][row]: the basis function of each of a term's knots, written about valid_from. */
 static void
-shift_basis (const WoprHumWander *wander, const Term *term, gdouble weights[ORDER][ORDER])
+shift_basis (const WoprHumWander *wander, guint index, gdouble weights[ORDER][MAX_TERMS * ORDER])
 {
   static const gdouble basis[ORDER][ORDER] = {
       {1, -3, 3, -1}, {4, 0, -6, 3}, {1, 3, 3, -3}, {0, 0, 0, 1}};
+  const Term *term = &wander->terms[index];
   gdouble pace = 1 / term->knot_spacing, gain = term->gain / 6;
   gdouble x = (wander->valid_from - piece_start (term, term->piece)) * pace;
 
   for (guint knot = 0; knot < ORDER; knot++) {
     const gdouble *b = basis[knot];
+    guint row = index * ORDER + (guint64) (term->piece + knot) % ORDER;
 
-    weights[0][knot] = gain * (b[0] + x * (b[1] + x * (b[2] + x * b[3])));
-    weights[1][knot] = gain * pace * (b[1] + x * (2 * b[2] + x * 3 * b[3]));
-    weights[2][knot] = gain * pace * pace * (b[2] + x * 3 * b[3]);
-    weights[3][knot] = gain * pace * pace * pace * b[3];
-  }
-}
-
-static void
-add_term (WoprHumWander *wander, const Term *term)
-{
-  const Pair *rows[ORDER];
-  gdouble weights[ORDER][ORDER];
-
-  shift_basis (wander, term, weights);
-  for (guint knot = 0; knot < ORDER; knot++)
-    rows[knot] = (const Pair *) knot_row (wander, term, term->piece + knot);
-  for (guint power = 0; power < ORDER; power++) {
-    const gdouble a = weights[power][0], b = weights[power][1];
-    const gdouble c = weights[power][2], d = weights[power][3];
-
-    for (gsize i = 0; i < wander->n_pairs; i++)
-      wander->cubics[i].coefficient[power] +=
-          a * rows[0][i] + b * rows[1][i] + c * rows[2][i] + d * rows[3][i];
+    weights[0][row] = gain * (b[0] + x * (b[1] + x * (b[2] + x * b[3])));
+    weights[1][row] = gain * pace * (b[1] + x * (2 * b[2] + x * 3 * b[3]));
+    weights[2][row] = gain * pace * pace * (b[2] + x * 3 * b[3]);
+    weights[3][row] = gain * pace * pace * pace * b[3];
   }
 }
 
 static void
 fit_cubics (WoprHumWander *wander, gdouble time)
 {
+  gdouble weights[ORDER][MAX_TERMS * ORDER];
+
   wander->valid_from = -G_MAXDOUBLE;
   wander->valid_until = G_MAXDOUBLE;
   for (Term *term = wander->terms; term < wander->terms + wander->n_terms; term++) {
@@ -155,17 +136,11 @@ fit_cubics (WoprHumWander *wander, gdouble time)
     wander->valid_from = fmax (wander->valid_from, piece_start (term, term->piece));
     wander->valid_until = fmin (wander->valid_until, piece_start (term, term->piece + 1));
   }
-  memset (wander->cubics, 0, wander->n_pairs * sizeof (Cubics));
   for (guint i = 0; i < wander->n_terms; i++)
-    add_term (wander, &wander->terms[i]);
-}
-
-static inline Pair
-evaluate (const Cubics *cubics, gdouble x)
-{
-  const Pair *c = cubics->coefficient;
-
-  return c[0] + x * (c[1] + x * (c[2] + x * c[3]));
+    shift_basis (wander, i, weights);
+  for (gsize power = 0; power < ORDER; power++)
+    wander->weigh (weights[power], wander->knots, (gsize) wander->n_terms * ORDER, wander->length,
+        wander->coefficients + power * wander->length);
 }
 
 /* Returns the time as the cubics take it. */
@@ -180,19 +155,18 @@ move_to (WoprHumWander *wander, gdouble time)
 void
 wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values)
 {
-  if (wander->n_pairs == 0)
-    return;
-
   gdouble x = move_to (wander, time);
-  const Cubics *cubics = wander->cubics;
 
-#pragma GCC unroll 4
-  for (gsize i = 0, n = wander->n_pairs; i < n; i++)
-    ((Pair *) values)[i] = evaluate (&cubics[i], x);
+  wander->weigh (
+      (gdouble[]){1, x, x * x, x * x * x}, wander->coefficients, ORDER, wander->length, values);
 }
 
 gdouble
 wopr_hum_wander_read_first (WoprHumWander *wander, gdouble time)
 {
-  return evaluate (wander->cubics, move_to (wander, time))[0];
+  gdouble x = move_to (wander, time);
+  const gdouble *c = wander->coefficients;
+  gsize row = wander->length;
+
+  return c[0] + x * (c[row] + x * (c[2 * row] + x * c[3 * row]));
 }

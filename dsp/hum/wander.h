@@ -16,7 +16,7 @@ WoprHumWander *wopr_hum_wander_new_drift (
 WoprHumWander *wopr_hum_wander_new_shimmer (
     const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves);
 
-/* Writes the values of an even number of curves. */
+/* Writes the values of the curves, whose number must be a multiple of WOPR_WEIGH_COLUMNS. */
 void wopr_hum_wander_read (WoprHumWander *wander, gdouble time, gdouble *values);
 
 gdouble wopr_hum_wander_read_first (WoprHumWander *wander, gdouble time);

@@ -1,31 +1,54 @@
 #include "dsp/kernels/hum/feedback.h"
-#include "dsp/kernels/vector.h"
+#include "dsp/kernels/transpose.h"
 
-G_STATIC_ASSERT (WOPR_LANES <= WOPR_DAMPING_SPAN);
+#define FOUR_FROM(i) (i), (i) + 1, (i) + 2, (i) + 3
+#if WOPR_LANES == 16
+#define LANES_FROM(i) FOUR_FROM (i), FOUR_FROM ((i) + 4), FOUR_FROM ((i) + 8), FOUR_FROM ((i) + 12)
+#elif WOPR_LANES == 8
+#define LANES_FROM(i) FOUR_FROM (i), FOUR_FROM ((i) + 4)
+#else
+#define LANES_FROM FOUR_FROM
+#endif
+
+/* Moves each lane up by `n`, and brings in zeros. */
+#define DELAYED(x, n) WOPR_SHUFFLE (wopr_vec_splat (0), x, LANES_FROM (WOPR_LANES - (n)))
+
+/* Adds to each lane all those before it, times what is kept after their distance. */
+WOPR_INLINE WoprVec
+accumulate (WoprVec x, const gfloat *kept)
+{
+  x += kept[0] * DELAYED (x, 1);
+  x += kept[1] * DELAYED (x, 2);
+#if WOPR_LANES >= 8
+  x += kept[3] * DELAYED (x, 4);
+#endif
+#if WOPR_LANES == 16
+  x += kept[7] * DELAYED (x, 8);
+#endif
+  return x;
+}
 
 gfloat
-WOPR_VECTOR_NAME (wopr_feedback) (const WoprDamping *damping, gfloat *state, const gfloat *dry,
-    const gfloat *repeat, const gfloat *gain, gfloat *out)
+WOPR_VECTOR_NAME (wopr_feedback) (const WoprFeedback *restrict feedback, gfloat *state,
+    const gfloat *dry, const gfloat *repeat, gfloat *to_line, gfloat *heard)
 {
+  static const gfloat ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+  const WoprDamping *damping = &feedback->damping;
   WoprVec energies = {0};
-  gfloat last = *state, energy = 0;
+  gfloat last = *state;
 
 #pragma GCC unroll 8
   for (gsize i = 0; i < WOPR_PHASOR_FRAMES; i += WOPR_LANES) {
-    WoprVec halves[2] = {{0}, {0}}, damped, sum;
+    WoprVec direct = wopr_vec_load (dry + i), delayed = wopr_vec_load (repeat + i);
+    WoprVec damped =
+        accumulate (damping->share * delayed, damping->kept) + wopr_vec_load (damping->kept) * last;
+    WoprVec sum = direct + wopr_vec_load (feedback->feedback_gains + i) * damped;
 
-#pragma GCC unroll 8
-    for (gsize lane = 0; lane < WOPR_LANES; lane++)
-      halves[lane % 2] += wopr_vec_load (damping->from_input[lane]) * repeat[i + lane];
-    damped = (halves[0] + halves[1]) + wopr_vec_load (damping->from_state) * last;
     last = damped[WOPR_LANES - 1];
-    sum = wopr_vec_load (dry + i) + wopr_vec_load (gain + i) * damped;
     energies += sum * sum;
-    wopr_vec_store (out + i, sum);
+    wopr_vec_store (heard + i, direct + wopr_vec_load (feedback->repeat_gains + i) * delayed);
+    wopr_vec_store (to_line + i, sum);
   }
   *state = last;
-#pragma GCC unroll 4
-  for (guint lane = 0; lane < WOPR_LANES; lane += 2)
-    energy += energies[lane] + energies[lane + 1];
-  return energy;
+  return accumulate (energies, ones)[WOPR_LANES - 1];
 }

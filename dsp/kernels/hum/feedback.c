@@ -5,27 +5,26 @@ wopr_damping_design (WoprDamping *damping, gdouble share)
 {
   gdouble kept = 1;
 
-  *damping = (WoprDamping){.share = (gfloat) share};
-  for (guint age = 0; age < WOPR_DAMPING_SPAN; age++) {
-    for (guint input = 0; input + age < WOPR_DAMPING_SPAN; input++)
-      damping->from_input[input][input + age] = (gfloat) (share * kept);
+  damping->share = (gfloat) share;
+  for (guint age = 0; age < WOPR_MAX_LANES; age++) {
     kept *= 1 - share;
-    damping->from_state[age] = (gfloat) kept;
+    damping->kept[age] = (gfloat) kept;
   }
 }
 
 gfloat
-wopr_feedback_c (const WoprDamping *damping, gfloat *state, const gfloat *dry, const gfloat *repeat,
-    const gfloat *gain, gfloat *out)
+wopr_feedback_c (const WoprFeedback *feedback, gfloat *state, const gfloat *dry,
+    const gfloat *repeat, gfloat *to_line, gfloat *heard)
 {
   gfloat energy = 0;
 
   for (guint i = 0; i < WOPR_PHASOR_FRAMES; i++) {
-    *state += damping->share * (repeat[i] - *state);
-    out[i] = dry[i] + gain[i] * *state;
-    energy += out[i] * out[i];
+    *state += feedback->damping.share * (repeat[i] - *state);
+    to_line[i] = dry[i] + feedback->feedback_gains[i] * *state;
+    heard[i] = dry[i] + feedback->repeat_gains[i] * repeat[i];
+    energy += to_line[i] * to_line[i];
   }
   return energy;
 }
 
-WOPR_KERNEL_TABLE (WoprFeedbackFunc, wopr_feedback)
+WOPR_KERNEL_TABLE_AVX512 (WoprFeedbackFunc, wopr_feedback)

@@ -1,23 +1,26 @@
-/* One short block of what goes into an echo's line: the dry sound, and the repeat fed back through
- * a one-pole low-pass. */
+/* One short block of an echo. Its line gets the dry sound and the repeat, fed back through a
+ * one-pole low-pass. What is heard is the dry sound and the plain repeat. */
 #pragma once
 
 #include "dsp/kernels/hum/phasors.h"
 
-#define WOPR_DAMPING_SPAN 8
-
 /* The low-pass unrolled, so that a vector of frames need not wait for each other. */
 typedef struct {
+  gfloat kept[WOPR_MAX_LANES]; /* of the state, after 1, 2, 3… frames */
   gfloat share;
-  gfloat from_state[WOPR_DAMPING_SPAN];
-  gfloat from_input[WOPR_DAMPING_SPAN][WOPR_DAMPING_SPAN];
 } WoprDamping;
+
+/* The gains are for each frame. */
+typedef struct {
+  WoprDamping damping;
+  const gfloat *feedback_gains, *repeat_gains;
+} WoprFeedback;
 
 /* For y += share × (x - y). */
 void wopr_damping_design (WoprDamping *damping, gdouble share);
 
-/* Writes WOPR_PHASOR_FRAMES frames of dry + gain × low-passed repeat, and returns their energy. */
-typedef gfloat WoprFeedbackFunc (const WoprDamping *damping, gfloat *state, const gfloat *dry,
-    const gfloat *repeat, const gfloat *gain, gfloat *out);
+/* Writes WOPR_PHASOR_FRAMES frames of each output, and returns the energy of `to_line`. */
+typedef gfloat WoprFeedbackFunc (const WoprFeedback *feedback, gfloat *state, const gfloat *dry,
+    const gfloat *repeat, gfloat *to_line, gfloat *heard);
 
 WOPR_KERNEL_DECLARE (WoprFeedbackFunc, wopr_feedback);

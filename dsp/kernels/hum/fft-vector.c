@@ -1,10 +1,9 @@
 #include "dsp/kernels/hum/fft.h"
-#include "dsp/kernels/transpose.h"
+#include "dsp/kernels/hum/zip.h"
 
 #define SIZE ((gsize) WOPR_FFT_SIZE)
 #define RADIX WOPR_FFT_RADIX
 #define QUARTER ((gsize) WOPR_FFT_QUARTER)
-#define QUAD 4 /* lanes */
 
 /* Eight runs a multiple of 1 KiB apart would crowd two sets of the cache. */
 #define SCRATCH_GAP (SIZE + 16)
@@ -49,20 +48,6 @@ rotate (Butterfly *y, const WoprFftTwiddles *twiddles, gsize i, gboolean is_shar
   }
 }
 
-/* The first four lanes of each vector in turn, and then the next four. */
-WOPR_INLINE void
-store_quads (gfloat *out, const WoprVec *vectors)
-{
-#pragma GCC unroll 4
-  for (gsize j = 0; j < RADIX; j++) {
-#if WOPR_LANES == 8
-    _mm256_storeu2_m128 (out + (RADIX + j) * QUAD, out + j * QUAD, vectors[j]);
-#else
-    wopr_vec_store (out + j * QUAD, vectors[j]);
-#endif
-  }
-}
-
 /* Strides of 1 and 4, where each lane has its own twiddle and its own place to go. */
 WOPR_INLINE void
 narrow_pass (const WoprFftTwiddles *twiddles, gsize stride, const gfloat *gains, const gfloat *in,
@@ -72,12 +57,8 @@ narrow_pass (const WoprFftTwiddles *twiddles, gsize stride, const gfloat *gains,
     Butterfly y = combine (in + i, in_gap, gains != NULL ? gains + i : NULL);
 
     rotate (&y, twiddles, i, FALSE);
-    if (stride == 1) {
-      transpose_quads (y.real);
-      transpose_quads (y.imaginary);
-    }
-    store_quads (out + RADIX * i, y.real);
-    store_quads (out + RADIX * i + out_gap, y.imaginary);
+    store_zipped (out + RADIX * i, y.real, RADIX, stride);
+    store_zipped (out + RADIX * i + out_gap, y.imaginary, RADIX, stride);
   }
 }
 
@@ -103,7 +84,7 @@ wide_pass (const WoprFftTwiddles *twiddles, gsize stride, const gfloat *in, gsiz
 void
 WOPR_VECTOR_NAME (wopr_fft) (const WoprFftTwiddles *twiddles, const gfloat *gains, gfloat *x)
 {
-  _Alignas(32) gfloat scratch[SCRATCH_GAP + SIZE];
+  WOPR_VECTOR_ALIGNED gfloat scratch[SCRATCH_GAP + SIZE];
 
   if (gains != NULL)
     narrow_pass (twiddles, 1, gains, x, SIZE, scratch, SCRATCH_GAP);

@@ -64,4 +64,4 @@ wopr_fft_c (const WoprFftTwiddles *twiddles, const gfloat *gains, gfloat *x)
   }
 }
 
-WOPR_KERNEL_TABLE (WoprFftFunc, wopr_fft)
+WOPR_KERNEL_TABLE_AVX512 (WoprFftFunc, wopr_fft)

@@ -10,7 +10,7 @@
 
 /* For butterfly i's output j + 1: the root of unity to the power (j + 1) i. */
 typedef struct {
-  _Alignas(32) gfloat real[WOPR_FFT_RADIX - 1][WOPR_FFT_QUARTER];
+  WOPR_VECTOR_ALIGNED gfloat real[WOPR_FFT_RADIX - 1][WOPR_FFT_QUARTER];
   gfloat imaginary[WOPR_FFT_RADIX - 1][WOPR_FFT_QUARTER];
 } WoprFftTwiddles;
 

@@ -1,41 +1,38 @@
 #include "dsp/kernels/hum/interpolate.h"
-#include "dsp/kernels/vector.h"
+#include "dsp/kernels/hum/zip.h"
 
-#define FRAMES WOPR_PHASOR_FRAMES
 #define TAPS WOPR_INTERPOLATE_TAPS
+#define HALF (TAPS / 2)
 
 /* Enough separate sums to keep two multipliers busy. */
 #define BATCH 8
 
-typedef gdouble Frames __attribute__ ((vector_size (sizeof (WoprVec))));
+typedef guint64 Frames __attribute__ ((vector_size (sizeof (WoprVec))));
 
 /* One frame, repeated across the lanes. */
 WOPR_INLINE WoprVec
 splat_frame (const gfloat *frame, guint channels)
 {
-  gdouble both;
+  guint64 both;
 
   if (channels == 1)
     return wopr_vec_splat (*frame);
   memcpy (&both, frame, sizeof both);
-#if WOPR_LANES == 8
-  return (WoprVec) (Frames){both, both, both, both};
-#else
-  return (WoprVec) (Frames){both, both};
-#endif
+  return (WoprVec) (both + (Frames){0});
 }
 
 /* One frame of input makes whole vectors of output. */
 WOPR_INLINE void
-filter_wide (const gfloat *weights, gsize width, guint channels, const gfloat *in, gfloat *out)
+filter_wide (
+    const gfloat *weights, gsize width, guint channels, const gfloat *in, gsize frames, gfloat *out)
 {
   for (gsize i = 0; i < width; i += WOPR_LANES) {
-    for (gsize first = 0; first < FRAMES; first += BATCH) {
+    for (gsize first = 0; first < frames; first += BATCH) {
       WoprVec sums[BATCH] = {{0}};
 
 #pragma GCC unroll 12
       for (gsize tap = 0; tap < TAPS; tap++) {
-        WoprVec weight = wopr_vec_load (weights + tap * wopr_interpolate_row (width, 1) + i);
+        WoprVec weight = wopr_vec_load (weights + tap * width + i);
 
 #pragma GCC unroll 8
         for (gsize frame = 0; frame < BATCH; frame++)
@@ -48,81 +45,76 @@ filter_wide (const gfloat *weights, gsize width, guint channels, const gfloat *i
   }
 }
 
-/* A vector of output comes from several frames, so each is first repeated `factor` times. */
-static void
-filter_narrow (const gfloat *weights, gsize width, guint channels, const gfloat *in, gfloat *out)
+/* For a vector that is used twice. GCC would load it twice, and it straddles lines of the cache. */
+WOPR_INLINE WoprVec
+load_once (const gfloat *from)
 {
-  gfloat repeated[(FRAMES + TAPS) * WOPR_LANES / 2];
+  WoprVec value = wopr_vec_load (from);
 
-  for (gsize frame = 0; frame < FRAMES + TAPS - 1; frame++)
-    wopr_vec_store (repeated + frame * width, splat_frame (in + channels * frame, channels));
-  for (gsize i = 0; i < FRAMES * width; i += WOPR_LANES) {
-    WoprVec sum = {0};
-
-#pragma GCC unroll 12
-    for (gsize tap = 0; tap < TAPS; tap++)
-      sum += wopr_vec_load (weights + tap * wopr_interpolate_row (1, 1)) *
-          wopr_vec_load (repeated + i + tap * width);
-    wopr_vec_store (out + i, sum);
-  }
+#if defined(__x86_64__)
+  __asm__("" : "+v"(value));
+#endif
+  return value;
 }
 
-#if WOPR_LANES == 4
-/* What stereo at 44.1 and 48 kHz ends with. With frames across the lanes, the filter's symmetry
- * saves five multiplications in eight. It gains nothing in AVX2. */
-static void
-quadruple_stereo (const gfloat *weights, const gfloat *in, gfloat *out)
+/* With frames across the lanes, each phase is a vector, and a phase and its mirror image share
+ * their multiplications. */
+WOPR_INLINE void
+filter_folded (const gfloat *restrict folded, gsize factor, gsize channels,
+    const gfloat *restrict in, gsize frames, gfloat *restrict out)
 {
-  enum {
-    HALF = TAPS / 2
-  };
-  WoprVec even_weights[HALF], odd_weights[HALF], middle_weights[HALF];
+  WoprVec weights[HALF * MAX_ZIPPED];
 
-#pragma GCC unroll 6
-  for (gsize tap = 0; tap < HALF; tap++) {
-    const gfloat *row = weights + 8 * tap;
-
-    even_weights[tap] = wopr_vec_splat ((row[2] + row[6]) / 2);
-    odd_weights[tap] = wopr_vec_splat ((row[2] - row[6]) / 2);
-    middle_weights[tap] = wopr_vec_splat (row[4]);
-  }
-  for (gsize frame = 0; frame < FRAMES; frame += 2) {
-    WoprVec even = {0}, odd = {0}, middle = {0}, early;
+#pragma GCC unroll 48
+  for (gsize i = 0; i < HALF * factor; i++)
+    weights[i] = wopr_vec_splat (folded[i]);
+  for (gsize i = 0; i < frames * channels; i += WOPR_LANES) {
+    WoprVec parts[MAX_ZIPPED], phases[MAX_ZIPPED];
 
 #pragma GCC unroll 6
     for (gsize tap = 0; tap < HALF; tap++) {
-      WoprVec late = wopr_vec_load (in + 2 * (frame + TAPS - 1 - tap));
+      WoprVec early = load_once (in + i + channels * tap);
+      WoprVec late = load_once (in + i + channels * (TAPS - 1 - tap));
 
-      early = wopr_vec_load (in + 2 * (frame + tap));
-      even += even_weights[tap] * (early + late);
-      odd += odd_weights[tap] * (early - late);
-      middle += middle_weights[tap] * (early + late);
-    }
-#pragma GCC unroll 2
-    for (gsize i = 0; i < 2; i++) {
-      gfloat *to = out + 8 * (frame + i);
+      phases[0] = early;
+#pragma GCC unroll 8
+      for (gsize p = 1; p < factor; p++) {
+        WoprVec term = weights[tap * factor + p] * (2 * p <= factor ? early + late : early - late);
 
-      wopr_vec_store (to, (WoprVec) (Frames){((Frames) early)[i], ((Frames) (even + odd))[i]});
-      wopr_vec_store (to + 4, (WoprVec) (Frames){((Frames) middle)[i], ((Frames) (even - odd))[i]});
+        parts[p] = tap == 0 ? term : parts[p] + term;
+      }
     }
+    phases[factor / 2] = parts[factor / 2];
+#pragma GCC unroll 4
+    for (gsize p = 1; p < factor / 2; p++) {
+      phases[p] = parts[p] + parts[factor - p];
+      phases[factor - p] = parts[p] - parts[factor - p];
+    }
+    store_zipped (out + i * factor, phases, factor, channels);
   }
 }
-#endif
 
 void
-WOPR_VECTOR_NAME (wopr_interpolate) (
-    const gfloat *weights, guint factor, guint channels, const gfloat *in, gfloat *out)
+WOPR_VECTOR_NAME (wopr_interpolate) (const gfloat *weights, guint factor, guint channels,
+    const gfloat *in, gsize frames, gfloat *out)
 {
   gsize width = (gsize) factor * channels;
+  const gfloat *folded = weights + TAPS * width;
 
-  if (width < WOPR_LANES)
-    filter_narrow (weights, width, channels, in, out);
-  else if (channels == 1)
-    filter_wide (weights, width, 1, in, out);
-#if WOPR_LANES == 4
-  else if (factor == 4)
-    quadruple_stereo (weights, in, out);
-#endif
-  else
-    filter_wide (weights, width, WOPR_STEREO, in, out);
+  if (channels == WOPR_STEREO) {
+    if (factor == 2)
+      filter_folded (folded, 2, WOPR_STEREO, in, frames, out);
+    else if (factor == 4)
+      filter_folded (folded, 4, WOPR_STEREO, in, frames, out);
+    else
+      filter_wide (weights, width, WOPR_STEREO, in, frames, out);
+  } else if (factor == 2) {
+    filter_folded (folded, 2, 1, in, frames, out);
+  } else if (factor == 4) {
+    filter_folded (folded, 4, 1, in, frames, out);
+  } else if (factor == 8) {
+    filter_folded (folded, 8, 1, in, frames, out);
+  } else {
+    filter_wide (weights, width, 1, in, frames, out);
+  }
 }

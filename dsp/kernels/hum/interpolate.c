@@ -1,13 +1,28 @@
 #include "dsp/kernels/hum/interpolate.h"
 
 void
-wopr_interpolate_c (
-    const gfloat *weights, guint factor, guint channels, const gfloat *in, gfloat *out)
+wopr_interpolate_fold (gfloat *weights, gsize factor, gsize channels)
 {
-  gsize row = wopr_interpolate_row (factor, channels);
+  gfloat *folded = weights + WOPR_INTERPOLATE_TAPS * factor * channels;
 
-  for (gsize frame = 0; frame < WOPR_PHASOR_FRAMES; frame++) {
-    for (gsize i = 0; i < (gsize) factor * channels; i++) {
+  for (gsize tap = 0; tap < WOPR_INTERPOLATE_TAPS / 2; tap++) {
+    for (gsize phase = 1; phase < factor; phase++) {
+      gfloat own = weights[(tap * factor + phase) * channels];
+      gfloat mirror = weights[(tap * factor + factor - phase) * channels];
+
+      folded[tap * factor + phase] = (2 * phase <= factor ? mirror + own : mirror - own) / 2;
+    }
+  }
+}
+
+void
+wopr_interpolate_c (const gfloat *weights, guint factor, guint channels, const gfloat *in,
+    gsize frames, gfloat *out)
+{
+  gsize row = (gsize) factor * channels;
+
+  for (gsize frame = 0; frame < frames; frame++) {
+    for (gsize i = 0; i < row; i++) {
       gfloat sum = 0;
 
       for (gsize tap = 0; tap < WOPR_INTERPOLATE_TAPS; tap++)
@@ -17,4 +32,4 @@ wopr_interpolate_c (
   }
 }
 
-WOPR_KERNEL_TABLE (WoprInterpolateFunc, wopr_interpolate)
+WOPR_KERNEL_TABLE_AVX512 (WoprInterpolateFunc, wopr_interpolate)

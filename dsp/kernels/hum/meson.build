@@ -1,4 +1,8 @@
-foreach kernel : ['feedback', 'fft', 'interpolate', 'overlap', 'phasors', 'tone']
+foreach kernel : [
+  'advance', 'feedback', 'fft', 'floor-noise', 'interpolate', 'overlap', 'phasors', 'sum', 'tone',
+  'weigh',
+]
   dsp_sources += files(kernel + '.c')
   vector_sources += files(kernel + '-vector.c')
+  avx512_sources += files(kernel + '-vector.c')
 endforeach

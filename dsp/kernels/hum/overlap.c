@@ -17,4 +17,4 @@ wopr_overlap_c (
   }
 }
 
-WOPR_KERNEL_TABLE (WoprOverlapFunc, wopr_overlap)
+WOPR_KERNEL_TABLE_AVX512 (WoprOverlapFunc, wopr_overlap)

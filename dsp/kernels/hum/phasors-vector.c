@@ -1,7 +1,15 @@
 #include "dsp/kernels/hum/phasors.h"
 #include "dsp/kernels/hum/polar.h"
+#include "dsp/kernels/transpose.h"
 
 #define FRAMES WOPR_PHASOR_FRAMES
+
+/* Each rotation waits for the one before, so this many frames are rotated side by side. */
+#define CHAINS 4
+
+/* A start is a long chain too, so this many vectors of phasors are started together. */
+#define BATCH 4
+#define PER_GROUP (WOPR_PHASOR_GROUP / WOPR_LANES)
 
 typedef struct {
   Point at, step;
@@ -30,18 +38,10 @@ rotor_start (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint first)
       polar (growth, wopr_vec_load (phasors->step_turns + first))};
 }
 
-WOPR_INLINE void
-rotor_add_frame (Rotor *rotor, const WoprPhasorMix *restrict mix, guint first, guint channels,
-    WoprVec *restrict sums)
+WOPR_INLINE Point
+product (Point a, Point b)
 {
-  Point at = rotor->at, step = rotor->step;
-
-  sums[0] += at.sine;
-  for (gsize c = 1; c < channels; c++)
-    sums[c * FRAMES] = sums[c * FRAMES] + wopr_vec_load (mix[c].sine + first) * at.sine +
-        wopr_vec_load (mix[c].cosine + first) * at.cosine;
-  rotor->at.sine = at.sine * step.cosine + at.cosine * step.sine;
-  rotor->at.cosine = at.cosine * step.cosine - at.sine * step.sine;
+  return (Point){a.sine * b.cosine + a.cosine * b.sine, a.cosine * b.cosine - a.sine * b.sine};
 }
 
 WOPR_INLINE void
@@ -50,22 +50,27 @@ add_to (gfloat *out, WoprVec value)
   wopr_vec_store (out, wopr_vec_load (out) + value);
 }
 
-/* Each lane of the result is the total of one of the WOPR_LANES vectors. */
-WOPR_INLINE WoprVec
-totals (const WoprVec *v)
+/* Adds a vector of phasors to `sums`, which has a vector for each frame of each channel. */
+WOPR_INLINE void
+add_rotor (Rotor rotor, const WoprPhasorMix *restrict mix, guint first, guint channels,
+    gboolean is_first, WoprVec *restrict sums)
 {
-#if defined(__AVX2__)
-  WoprVec a = _mm256_hadd_ps (_mm256_hadd_ps (v[0], v[1]), _mm256_hadd_ps (v[2], v[3]));
-  WoprVec b = _mm256_hadd_ps (_mm256_hadd_ps (v[4], v[5]), _mm256_hadd_ps (v[6], v[7]));
+  Point twice = product (rotor.step, rotor.step), step = product (twice, twice);
+  Point at[CHAINS] = {rotor.at, product (rotor.at, rotor.step)};
 
-  return _mm256_permute2f128_ps (a, b, 0x21) + _mm256_blend_ps (a, b, 0xf0);
-#else
-  WoprVec total = {0};
-
-  for (guint lane = 0; lane < WOPR_LANES; lane++)
-    total[lane] = (v[lane][0] + v[lane][1]) + (v[lane][2] + v[lane][3]);
-  return total;
-#endif
+  at[2] = product (at[0], twice);
+  at[3] = product (at[1], twice);
+  for (gsize frame = 0; frame < FRAMES; frame += CHAINS, sums += CHAINS) {
+#pragma GCC unroll 4
+    for (gsize i = 0; i < CHAINS; i++) {
+      sums[i] = is_first ? at[i].sine : sums[i] + at[i].sine;
+      for (gsize c = 1; c < channels; c++)
+        sums[c * FRAMES + i] = (is_first ? (WoprVec){0} : sums[c * FRAMES + i]) +
+            wopr_vec_load (mix[c].sine + first) * at[i].sine +
+            wopr_vec_load (mix[c].cosine + first) * at[i].cosine;
+      at[i] = product (at[i], step);
+    }
+  }
 }
 
 WOPR_INLINE void
@@ -73,23 +78,24 @@ sum_phasors (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_group
     gfloat *out, gsize stride)
 {
   WoprVec sums[WOPR_MAX_CHANNELS * FRAMES];
+  gsize n = (gsize) n_groups * PER_GROUP;
 
-  memset (sums, 0, sizeof (WoprVec[FRAMES]) * channels);
-  for (guint group = 0; group < n_groups; group++, mix += channels) {
-    /* Two at a time, because each rotation waits for the one before. */
-    for (guint first = 0; first < WOPR_PHASOR_GROUP; first += 2 * WOPR_LANES) {
-      Rotor a = rotor_start (&phasors[group], mix, first);
-      Rotor b = rotor_start (&phasors[group], mix, first + WOPR_LANES);
+  for (gsize done = 0; done < n; done += BATCH) {
+    gsize count = MIN (BATCH, n - done);
+    Rotor rotors[BATCH];
 
-      for (guint i = 0; i < FRAMES; i++) {
-        rotor_add_frame (&a, mix, first, channels, &sums[i]);
-        rotor_add_frame (&b, mix, first + WOPR_LANES, channels, &sums[i]);
-      }
-    }
+    for (gsize i = 0, at = done; i < count; i++, at++)
+      rotors[i] = rotor_start (
+          phasors + at / PER_GROUP, mix + at / PER_GROUP * channels, at % PER_GROUP * WOPR_LANES);
+    if (done == 0)
+      add_rotor (rotors[0], mix, 0, channels, TRUE, sums);
+    for (gsize i = done == 0, at = done + i; i < count; i++, at++)
+      add_rotor (rotors[i], mix + at / PER_GROUP * channels, at % PER_GROUP * WOPR_LANES, channels,
+          FALSE, sums);
   }
   for (gsize c = 0; c < channels; c++)
     for (guint i = 0; i < FRAMES; i += WOPR_LANES)
-      add_to (out + c * stride + i, totals (sums + c * FRAMES + i));
+      add_to (out + c * stride + i, sum_each (sums + c * FRAMES + i));
 }
 
 /* Over many blocks it is cheaper to lay frames across the lanes. A phasor's first few frames are
@@ -107,12 +113,6 @@ typedef struct {
   Points steps, values[WOPR_MAX_CHANNELS];
   guint n;
 } Tables;
-
-WOPR_INLINE Point
-product (Point a, Point b)
-{
-  return (Point){a.sine * b.cosine + a.cosine * b.sine, a.cosine * b.cosine - a.sine * b.sine};
-}
 
 WOPR_INLINE Point
 load_point (const gfloat *sine, const gfloat *cosine)

@@ -39,4 +39,4 @@ wopr_phasors_c (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_gr
   }
 }
 
-WOPR_KERNEL_TABLE (WoprPhasorsFunc, wopr_phasors)
+WOPR_KERNEL_TABLE_AVX512 (WoprPhasorsFunc, wopr_phasors)

@@ -23,8 +23,8 @@ typedef struct {
   gfloat cosine[WOPR_PHASOR_GROUP];
 } WoprPhasorMix;
 
-/* `mix` has `channels` for each group. Adds to planes `stride` apart. `frames` is a multiple of
- * WOPR_PHASOR_FRAMES. */
+/* `mix` has `channels` for each group, and there is at least one. Adds to planes `stride` apart.
+ * `frames` is a multiple of WOPR_PHASOR_FRAMES. */
 typedef void WoprPhasorsFunc (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups,
     guint channels, guint frames, gfloat *out, gsize stride);
 

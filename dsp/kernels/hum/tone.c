@@ -16,4 +16,4 @@ wopr_tone_c (const WoprTonePartial *partials, guint n_partials, const WoprToneEd
   }
 }
 
-WOPR_KERNEL_TABLE (WoprToneFunc, wopr_tone)
+WOPR_KERNEL_TABLE_AVX512 (WoprToneFunc, wopr_tone)

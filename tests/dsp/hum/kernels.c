@@ -4,9 +4,12 @@
 
 #include "dsp/core/random.h"
 #include "dsp/kernels/hum/feedback.h"
+#include "dsp/kernels/hum/floor-noise.h"
 #include "dsp/kernels/hum/interpolate.h"
 #include "dsp/kernels/hum/overlap.h"
+#include "dsp/kernels/hum/sum.h"
 #include "dsp/kernels/hum/tone.h"
+#include "dsp/kernels/hum/weigh.h"
 #include "tests/dsp/hum/recording.h"
 
 #define FRAMES WOPR_PHASOR_FRAMES
@@ -169,7 +172,7 @@ static void
 fill_filter (gfloat *weights, guint factor, guint channels, WoprRandom *random)
 {
   const guint last = WOPR_INTERPOLATE_TAPS - 1;
-  gsize row = wopr_interpolate_row (factor, channels);
+  gsize row = (gsize) factor * channels;
   gfloat taps[WOPR_INTERPOLATE_TAPS][MAX_FACTOR];
 
   for (guint tap = 0; tap <= last; tap++) {
@@ -179,18 +182,20 @@ fill_filter (gfloat *weights, guint factor, guint channels, WoprRandom *random)
           (gfloat) wopr_random_between (random, -0.5, 0.5);
   }
   for (gsize i = 0; i < WOPR_INTERPOLATE_TAPS * row; i++)
-    weights[i] = taps[i / row][i % row / channels % factor];
+    weights[i] = taps[i / row][i % row / channels];
+  wopr_interpolate_fold (weights, factor, channels);
 }
 
 static void
 test_interpolation_matches_the_reference (void)
 {
   enum {
-    N_OUT = WOPR_STEREO * FRAMES * MAX_FACTOR + 2
+    N_IN = 2 * FRAMES,
+    N_OUT = WOPR_STEREO * N_IN * MAX_FACTOR + 2
   };
   WoprRandom random = wopr_random_from_seed (2);
-  gfloat weights[WOPR_STEREO * WOPR_INTERPOLATE_TAPS * MAX_FACTOR + 1];
-  gfloat in[WOPR_STEREO * (FRAMES + WOPR_INTERPOLATE_TAPS)];
+  gfloat weights[(WOPR_STEREO + 1) * WOPR_INTERPOLATE_TAPS * MAX_FACTOR];
+  gfloat in[WOPR_STEREO * (N_IN + WOPR_INTERPOLATE_TAPS)];
 
   fill (in, G_N_ELEMENTS (in), 1, &random);
   FOR_EACH_VECTOR_BUILD
@@ -200,8 +205,8 @@ test_interpolation_matches_the_reference (void)
         gfloat expected[N_OUT] = {0}, out[N_OUT] = {0};
 
         fill_filter (weights + 1, factor, channels, &random);
-        wopr_interpolate_c (weights + 1, factor, channels, in + 1, expected + 1);
-        wopr_interpolate_select () (weights + 1, factor, channels, in + 1, out + 1);
+        wopr_interpolate_c (weights + 1, factor, channels, in + 1, N_IN, expected + 1);
+        wopr_interpolate_select () (weights + 1, factor, channels, in + 1, N_IN, out + 1);
         g_assert_cmpfloat (difference (out, expected, N_OUT), <, 1e-6);
       }
     }
@@ -234,8 +239,8 @@ test_feedback_matches_the_reference (void)
 {
   static const gdouble shares[] = {0.0003, 0.1, 0.94};
   WoprRandom random = wopr_random_from_seed (4);
-  gfloat in[3][WOPR_PHASOR_FRAMES + 1], expected[WOPR_PHASOR_FRAMES], out[WOPR_PHASOR_FRAMES + 1];
-  WoprDamping damping;
+  gfloat in[4][FRAMES + 1], expected[2 * FRAMES], out[2 * FRAMES + 1];
+  WoprFeedback loop = {.feedback_gains = in[2], .repeat_gains = in[3]};
 
   FOR_EACH_VECTOR_BUILD
   {
@@ -244,12 +249,79 @@ test_feedback_matches_the_reference (void)
 
       for (guint row = 0; row < G_N_ELEMENTS (in); row++)
         fill (in[row], G_N_ELEMENTS (in[row]), 1, &random);
-      wopr_damping_design (&damping, shares[i]);
-      energy = wopr_feedback_c (&damping, &expected_state, in[0] + 1, in[1], in[2], expected);
-      assert_near (wopr_feedback_select () (&damping, &state, in[0] + 1, in[1], in[2], out + 1),
+      wopr_damping_design (&loop.damping, shares[i]);
+      energy =
+          wopr_feedback_c (&loop, &expected_state, in[0] + 1, in[1], expected, expected + FRAMES);
+      assert_near (
+          wopr_feedback_select () (&loop, &state, in[0] + 1, in[1], out + 1, out + 1 + FRAMES),
           energy, 1e-4);
       assert_near (state, expected_state, 1e-6);
-      g_assert_cmpfloat (difference (out + 1, expected, WOPR_PHASOR_FRAMES), <, 1e-6);
+      g_assert_cmpfloat (difference (out + 1, expected, G_N_ELEMENTS (expected)), <, 1e-6);
+    }
+  }
+}
+
+static void
+test_sums_match_the_reference (void)
+{
+  WoprRandom random = wopr_random_from_seed (5);
+  gfloat gains[FRAMES], drone[3 * FRAMES], bursts[WOPR_STEREO * FRAMES];
+
+  fill (gains, G_N_ELEMENTS (gains), 1, &random);
+  fill (drone, G_N_ELEMENTS (drone), 1, &random);
+  fill (bursts, G_N_ELEMENTS (bursts), 1, &random);
+  FOR_EACH_VECTOR_BUILD
+  {
+    for (guint channels = 1; channels <= WOPR_STEREO; channels++) {
+      gfloat expected[G_N_ELEMENTS (drone)] = {0}, out[G_N_ELEMENTS (drone)] = {0};
+
+      wopr_sum_c (gains, drone, FRAMES + 3, bursts, channels, expected + 1);
+      wopr_sum_select () (gains, drone, FRAMES + 3, bursts, channels, out + 1);
+      g_assert_cmpmem (out, sizeof out, expected, sizeof expected);
+    }
+  }
+}
+
+static void
+test_weighted_rows_match_the_reference (void)
+{
+  enum {
+    N_ROWS = 3 * WOPR_WEIGH_ROWS,
+    LENGTH = 3 * WOPR_WEIGH_COLUMNS
+  };
+  WoprRandom random = wopr_random_from_seed (6);
+  gdouble numbers[N_ROWS + N_ROWS * LENGTH], expected[LENGTH], out[LENGTH];
+
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    numbers[i] = wopr_random_between (&random, -1, 1);
+  FOR_EACH_VECTOR_BUILD
+  {
+    for (guint n_rows = WOPR_WEIGH_ROWS; n_rows <= N_ROWS; n_rows += WOPR_WEIGH_ROWS) {
+      wopr_weigh_c (numbers, numbers + N_ROWS, n_rows, LENGTH, expected);
+      wopr_weigh_select () (numbers, numbers + N_ROWS, n_rows, LENGTH, out);
+      for (guint i = 0; i < LENGTH; i++)
+        assert_near (out[i], expected[i], 1e-14);
+    }
+  }
+}
+
+static void
+test_floor_noise_matches_the_reference (void)
+{
+  const WoprFloorFilter filter = {2e-9, 1e-9, 0.1, 0.3, -0.9, 0.3};
+  gfloat expected[WOPR_STEREO * FRAMES], out[WOPR_STEREO * FRAMES];
+
+  FOR_EACH_VECTOR_BUILD
+  {
+    for (guint64 own_key = 1; own_key <= 2; own_key++) {
+      WoprFloorPair expected_pair = {.shared_key = 1, .own_key = own_key}, pair = expected_pair;
+
+      for (gint64 block = -2; block < 2; block++) {
+        wopr_floor_noise_c (&filter, &expected_pair, block * FRAMES, expected);
+        wopr_floor_noise_select () (&filter, &pair, block * FRAMES, out);
+        g_assert_cmpfloat (signal_peak ((Signal){out, G_N_ELEMENTS (out), 1, 1}), >, 0.1);
+        g_assert_cmpfloat (difference (out, expected, G_N_ELEMENTS (out)), <, 1e-6);
+      }
     }
   }
 }
@@ -271,5 +343,10 @@ main (int argc, char **argv)
       "/hum/kernels/the-fft-matches-its-definition", test_the_fft_matches_its_definition);
   g_test_add_func (
       "/hum/kernels/overlap-matches-the-reference", test_overlap_matches_the_reference);
+  g_test_add_func ("/hum/kernels/sums-match-the-reference", test_sums_match_the_reference);
+  g_test_add_func (
+      "/hum/kernels/weighted-rows-match-the-reference", test_weighted_rows_match_the_reference);
+  g_test_add_func (
+      "/hum/kernels/floor-noise-matches-the-reference", test_floor_noise_matches_the_reference);
   return g_test_run ();
 }
