@@ -9,7 +9,7 @@
 #include "dsp/hum/echo.h"
 #include "dsp/hum/upsampler.h"
 #include "dsp/hum/varispeed.h"
-#include "dsp/kernels/hum/sum.h"
+#include "dsp/kernels/hum/mixdown.h"
 
 #define BLOCK WOPR_HUM_BLOCK
 #define STRIDE WOPR_HUM_UPSAMPLER_STRIDE
@@ -39,7 +39,7 @@ struct WoprHum {
   WoprHumDrone *drone;
   WoprHumBursts *bursts;
   WoprHumEcho *echo; /* NULL if there are no kinds of burst */
-  WoprSumFunc *sum;
+  WoprMixdownFunc *mix_down;
   WoprHumUpsampler to_output;
 
   /* From the first speed other than 1 to the next seek, the drone goes this way instead. */
@@ -98,7 +98,7 @@ wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 
   hum->profile = wopr_hum_profile_ref (profile);
   hum->layout = *layout;
   hum->sounding = without_lfe (layout);
-  hum->sum = wopr_sum_select ();
+  hum->mix_down = wopr_mixdown_select ();
   output.channels = hum->sounding.n_channels;
   output.layout = &hum->sounding;
   hum->domain = wopr_hum_upsampler_init (
@@ -257,7 +257,7 @@ mix_block (WoprHum *hum, gsize index)
   const WoprHumPlanes *bursts = render_bursts (hum);
 
   for (gsize plane = 0; plane < to->n_planes; plane++)
-    hum->sum (hum->level.at, drone.samples + plane * drone.stride, drone.stride,
+    hum->mix_down (hum->level.at, drone.samples + plane * drone.stride, drone.stride,
         bursts->channel[plane], to->plane_channels,
         to->input + plane * STRIDE + index * BLOCK * to->plane_channels);
 }

@@ -1,6 +1,6 @@
 foreach kernel : [
-  'advance', 'feedback', 'fft', 'floor-noise', 'interpolate', 'overlap', 'phasors', 'sum', 'tone',
-  'weigh',
+  'advance', 'feedback', 'fft', 'floor-noise', 'interpolate', 'mixdown', 'overlap', 'phasors',
+  'tone', 'weigh',
 ]
   dsp_sources += files(kernel + '.c')
   vector_sources += files(kernel + '-vector.c')

@@ -6,8 +6,8 @@
 #include "dsp/kernels/hum/feedback.h"
 #include "dsp/kernels/hum/floor-noise.h"
 #include "dsp/kernels/hum/interpolate.h"
+#include "dsp/kernels/hum/mixdown.h"
 #include "dsp/kernels/hum/overlap.h"
-#include "dsp/kernels/hum/sum.h"
 #include "dsp/kernels/hum/tone.h"
 #include "dsp/kernels/hum/weigh.h"
 #include "tests/dsp/hum/recording.h"
@@ -262,7 +262,7 @@ test_feedback_matches_the_reference (void)
 }
 
 static void
-test_sums_match_the_reference (void)
+test_mixdown_matches_the_reference (void)
 {
   WoprRandom random = wopr_random_from_seed (5);
   gfloat gains[FRAMES], drone[3 * FRAMES], bursts[WOPR_STEREO * FRAMES];
@@ -275,8 +275,8 @@ test_sums_match_the_reference (void)
     for (guint channels = 1; channels <= WOPR_STEREO; channels++) {
       gfloat expected[G_N_ELEMENTS (drone)] = {0}, out[G_N_ELEMENTS (drone)] = {0};
 
-      wopr_sum_c (gains, drone, FRAMES + 3, bursts, channels, expected + 1);
-      wopr_sum_select () (gains, drone, FRAMES + 3, bursts, channels, out + 1);
+      wopr_mixdown_c (gains, drone, FRAMES + 3, bursts, channels, expected + 1);
+      wopr_mixdown_select () (gains, drone, FRAMES + 3, bursts, channels, out + 1);
       g_assert_cmpmem (out, sizeof out, expected, sizeof expected);
     }
   }
@@ -343,7 +343,8 @@ main (int argc, char **argv)
       "/hum/kernels/the-fft-matches-its-definition", test_the_fft_matches_its_definition);
   g_test_add_func (
       "/hum/kernels/overlap-matches-the-reference", test_overlap_matches_the_reference);
-  g_test_add_func ("/hum/kernels/sums-match-the-reference", test_sums_match_the_reference);
+  g_test_add_func (
+      "/hum/kernels/mixdown-matches-the-reference", test_mixdown_matches_the_reference);
   g_test_add_func (
       "/hum/kernels/weighted-rows-match-the-reference", test_weighted_rows_match_the_reference);
   g_test_add_func (

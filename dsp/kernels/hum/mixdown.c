@@ -1,7 +1,7 @@
-#include "dsp/kernels/hum/sum.h"
+#include "dsp/kernels/hum/mixdown.h"
 
 void
-wopr_sum_c (const gfloat *gains, const gfloat *drone, gsize drone_stride, const gfloat *bursts,
+wopr_mixdown_c (const gfloat *gains, const gfloat *drone, gsize drone_stride, const gfloat *bursts,
     guint channels, gfloat *out)
 {
   for (gsize i = 0; i < WOPR_PHASOR_FRAMES; i++)
@@ -9,4 +9,4 @@ wopr_sum_c (const gfloat *gains, const gfloat *drone, gsize drone_stride, const 
       *out++ = gains[i] * (drone[c * drone_stride + i] + bursts[c * WOPR_PHASOR_FRAMES + i]);
 }
 
-WOPR_KERNEL_TABLE_AVX512 (WoprSumFunc, wopr_sum)
+WOPR_KERNEL_TABLE_AVX512 (WoprMixdownFunc, wopr_mixdown)

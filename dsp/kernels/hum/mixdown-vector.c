@@ -1,8 +1,8 @@
-#include "dsp/kernels/hum/sum.h"
+#include "dsp/kernels/hum/mixdown.h"
 #include "dsp/kernels/hum/zip.h"
 
 WOPR_INLINE void
-sum (const gfloat *gains, const gfloat *drone, gsize drone_stride, const gfloat *bursts,
+mix_down (const gfloat *gains, const gfloat *drone, gsize drone_stride, const gfloat *bursts,
     gsize channels, gfloat *out)
 {
 #pragma GCC unroll 8
@@ -19,11 +19,11 @@ sum (const gfloat *gains, const gfloat *drone, gsize drone_stride, const gfloat 
 }
 
 void
-WOPR_VECTOR_NAME (wopr_sum) (const gfloat *gains, const gfloat *drone, gsize drone_stride,
+WOPR_VECTOR_NAME (wopr_mixdown) (const gfloat *gains, const gfloat *drone, gsize drone_stride,
     const gfloat *bursts, guint channels, gfloat *out)
 {
   if (channels == WOPR_STEREO)
-    sum (gains, drone, drone_stride, bursts, WOPR_STEREO, out);
+    mix_down (gains, drone, drone_stride, bursts, WOPR_STEREO, out);
   else
-    sum (gains, drone, drone_stride, bursts, 1, out);
+    mix_down (gains, drone, drone_stride, bursts, 1, out);
 }
