@@ -46,16 +46,6 @@ wopr_warn_of_music (WoprReport *report, const WoprYamlNode *root, const WoprDesi
     for (guint p = 0; p < section->n_parts; p++)
       warn_of_part (report, parts->items[p], section, &section->parts[p]);
   }
-  for (guint i = 0; i < design->music.n_events; i++) {
-    const WoprEventSpec *event = &design->music.events[i];
-
-    if (event->cue->held && event->cue->polyphony == 0 && event->length_s == NULL &&
-        !event->lasts_until_next) {
-      wopr_report_warn (report, wopr_place_of (wopr_yaml_get (music, "events")->items[i]),
-          "%s is held and nothing releases it, so its plays pile up; add length: next, or a time",
-          event->cue->name);
-    }
-  }
 }
 
 void

@@ -40,6 +40,11 @@
     example: "cues: {a: {held: true, polyphony: 1, steps: [tone: {freq: 220}]}}"
     script: a; a,at=0.1,x=9999
 
+  - reason: An event's held plays piled up for ever. Each is now released as the next starts.
+    example: |
+      cues: {a: {}, b: {held: true, steps: [tone: {freq: 220}]}}
+      music: {events: [{cue: b, beats: 1}]}
+
   # No script shows these.
   - reason: Music was dropped when effects had filled the pool of voices.
   - reason: Identical plays that a stall had piled onto one frame all sounded, far too loud.

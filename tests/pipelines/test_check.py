@@ -184,10 +184,9 @@ def test_it_warns_of_music_that_is_surely_not_meant(check):
     text = f"""\
 cues: {{a: {{held: true, {BEEP}}}}}
 music:
-  events: [@{{cue: a, beats: 1}}, {{cue: a, beats: 1, length: next}}]
   sections: {{calm: {{bars: 1, parts: [{{cue: @a, notes: A4}}, {{cue: a, notes: @x . . . x}}]}}}}
 """
-    assert_says(check(text, succeeds=True), text, "warning", ["pile up", "no freq", "more bars"])
+    assert_says(check(text, succeeds=True), text, "warning", ["no freq", "more bars"])
 
 
 def test_the_list_has_the_sections(check):

@@ -160,10 +160,8 @@ compile_length (WoprCompiler *compiler, const WoprYamlNode *node, WoprEventSpec 
     return wopr_yaml_fail (node, compiler->error,
         "length releases a held cue, and %s is not one; give it held: true, or pass length through with",
         event->cue->name);
-  event->lasts_until_next = g_str_equal (node->text, "next") && !wopr_scope_has (compiler, "next");
-  return event->lasts_until_next ||
-      wopr_compile_value (
-          compiler, node, "length", WOPR_UNIT_SECONDS, WOPR_RANGE_LENGTH, &event->length_s);
+  return wopr_compile_value (
+      compiler, node, "length", WOPR_UNIT_SECONDS, WOPR_RANGE_LENGTH, &event->length_s);
 }
 
 static gboolean

@@ -199,7 +199,6 @@ typedef struct {
   const WoprExpr *every_min_s, *every_max_s; /* NULL for an event on the beat */
   const WoprExpr *beats;
   const WoprExpr *length_s; /* after which a held cue is released, or NULL */
-  gboolean lasts_until_next;
 } WoprEventSpec;
 
 typedef struct {

@@ -50,12 +50,14 @@ play_event (const WoprEventTurn *turn, guint64 frame, gpointer user_data)
   WoprScore *self = user_data;
   const WoprEventSpec *event = turn->spec;
   WoprPlayRequest request = {0, event->cue, turn->args, .parameters = WOPR_PLAY_PARAMETERS_UNSET};
+  gboolean lasts_until_next =
+      event->cue->held && event->length_s == NULL && event->cue->polyphony == 0;
   WoprPlay *play;
 
-  if (event->lasts_until_next)
+  if (lasts_until_next)
     wopr_music_plays_release (&self->plays, event, frame);
   play = wopr_music_plays_start (&self->plays, &request, frame);
-  if (play == NULL || (!event->lasts_until_next && event->length_s == NULL))
+  if (play == NULL || (!lasts_until_next && event->length_s == NULL))
     return;
   wopr_music_plays_keep (&self->plays, play, event,
       wopr_clock_seconds (mixer_of (self)->clock, frame) + turn->length_s);

@@ -387,13 +387,12 @@ GST_START_TEST (test_after_the_last_command_a_section_plays_to_its_end)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_an_event_releases_its_held_cue_after_its_length)
+GST_START_TEST (test_an_event_releases_its_held_cue_after_its_length_or_as_it_next_plays)
 {
   g_autoptr (Rig) timed =
       game_render (MUSIC ("events: [{cue: pad, beats: 2, length: 300ms}]"), NULL, 2);
   g_autoptr (Rig) tied = game_render (
-      MUSIC ("events: [{cue: pad, beats: 2, length: next, with: {freq: 1000 * (1 + beat)}}]"), NULL,
-      2);
+      MUSIC ("events: [{cue: pad, beats: 2, with: {freq: 1000 * (1 + beat)}}]"), NULL, 2);
 
   assert_near (end_s (timed, 0, 1), 0.3, 0.002);
   assert_near (end_s (timed, 1, 2), 1.3, 0.002);
@@ -403,9 +402,22 @@ GST_START_TEST (test_an_event_releases_its_held_cue_after_its_length)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_polyphony_lets_the_held_plays_of_an_event_overlap)
+{
+  g_autoptr (Rig) rig =
+      game_render (PLAIN "cues: {a: {args: {freq: 0}, held: true, polyphony: 2, gain: 0.2,"
+                         "  steps: [{tone: {freq: freq}}]}}\n"
+                         "music: {events: [{cue: a, beats: 1, with: {freq: 1000 * (1 + beat)}}]}",
+          NULL, 1.5);
+
+  assert_near (game_amplitude (rig, 0, 1000, 0.9), 0.2, 0.002);
+  assert_near (game_amplitude (rig, 0, 1000, 1.1), 0, 0.001);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_swap_releases_what_waits_for_an_event_of_the_old_design)
 {
-  g_autoptr (Rig) rig = game_new (MUSIC ("events: [{cue: pad, beats: 2, length: next}]"), NULL, 1);
+  g_autoptr (Rig) rig = game_new (MUSIC ("events: [{cue: pad, beats: 2}]"), NULL, 1);
 
   rig_set_at (rig, 0.5, "design-text", MUSIC (""));
   assert_near (end_s (rig_run (rig), 0, 1), 0.5, 0.002);
@@ -449,7 +461,8 @@ cue_sections_suite (void)
   tcase_add_test (tests, test_a_swap_plays_the_new_notes_and_releases_the_old_on_time);
   tcase_add_test (tests, test_a_new_rate_neither_loses_a_beat_nor_repeats_one);
   ADD_LOOP (test_after_the_last_command_a_section_plays_to_its_end, endings);
-  tcase_add_test (tests, test_an_event_releases_its_held_cue_after_its_length);
+  tcase_add_test (tests, test_an_event_releases_its_held_cue_after_its_length_or_as_it_next_plays);
+  tcase_add_test (tests, test_polyphony_lets_the_held_plays_of_an_event_overlap);
   tcase_add_test (tests, test_a_swap_releases_what_waits_for_an_event_of_the_old_design);
   tcase_add_test (tests, test_a_script_says_where_its_unknown_section_is);
   return suite;
