@@ -134,9 +134,9 @@ check_bar_line (const Reader *self)
   if (over < BEAT_SLACK)
     return TRUE;
   message = g_strdup_printf (
-      "this bar line comes %s beats into bar %.0f, which has %u; count the words before it, which "
-      "are %s beats each",
-      wopr_format_number (round (over * 1000) / 1000).text, bars + 1, self->meter,
+      "this bar line comes after %s of the %u beats in bar %.0f; count the words before it, at a "
+      "step of %s",
+      wopr_format_number (round (over * 1000) / 1000).text, self->meter, bars + 1,
       wopr_format_number (round (self->step_beats * 1000) / 1000).text);
   return fail_at (self, self->word, message);
 }

@@ -66,7 +66,7 @@ describe_play (const WoprAdmission *admission, const WoprPlayRequest *request)
       .is_music = request->is_event || wopr_bus_set_has (mixer->buses.in_music, bus),
       .is_event = request->is_event,
       .part = request->part,
-      .loop_s = request->loop_s,
+      .section = request->section,
       .time_s = request->time_s,
       .fade_s = request->fade_s,
       .frame = request->frame,
@@ -174,8 +174,8 @@ check_plan (WoprPlays *plays, Candidate *candidate)
 
   if (!wopr_planner_expand (plays->planning.planner, &candidate->random, &play->plan))
     return refuse (candidate, "invalid", play->plan.failure);
-  if (play->loop_s > 0)
-    play->plan.voices[0].bank.loop_s = play->loop_s;
+  if (wopr_part_is_stem (play->part))
+    play->plan.voices[0].bank.section = play->section;
   if (!check_samples (plays, candidate))
     return FALSE;
   if (play->cue->held || play->cue->is_virtual)

@@ -24,7 +24,7 @@ typedef struct {
   /* For a part of a section. */
   const WoprPart *part;
   gdouble beat;
-  gdouble loop_s; /* a stem of about this length loops */
+  WoprStemSection section; /* of a stem */
 } WoprPlayRequest;
 
 void wopr_admission_set_seed (WoprAdmission *admission, guint64 seed);

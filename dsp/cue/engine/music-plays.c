@@ -58,7 +58,7 @@ static void
 release (WoprMusicPlays *self, WoprPlay *play, guint64 frame)
 {
   if (play->cue->held && !play->is_stopped)
-    wopr_plays_stop_one (self->admission->plays, play, to_stream_frame (self, frame), NAN);
+    wopr_plays_stop_one (self->admission->plays, play, to_stream_frame (self, frame));
   play->release_s = INFINITY;
 }
 
@@ -123,8 +123,7 @@ wopr_music_plays_set_gain (WoprMusicPlays *self, const WoprPart *part, gdouble g
 }
 
 gboolean
-wopr_music_plays_fade_stems (
-    WoprMusicPlays *self, const WoprPart *part, guint64 frame, gdouble fade_s)
+wopr_music_plays_fade_stems (WoprMusicPlays *self, const WoprPart *part, guint64 frame)
 {
   const WoprClock *clock = wopr_music_plays_get_mixer (self)->clock;
   guint64 from = to_stream_frame (self, frame);
@@ -132,9 +131,10 @@ wopr_music_plays_fade_stems (
 
   pay_for_walk (self);
   for (WoprPlay *play = first_kept (self); play != NULL; play = next_kept (play)) {
-    if (!wopr_part_is_stem (play->part) || play->is_stopped || (part != NULL && play->part != part))
+    if (!wopr_part_is_stem (play->part) || (part != NULL && play->part != part) ||
+        (play->is_stopped && play->fade_out.start_s <= wopr_play_time_s (play, clock, from)))
       continue;
-    wopr_plays_fade_one (self->admission->plays, play, from, fade_s);
+    wopr_plays_fade_one (self->admission->plays, play, from, WOPR_STEM_FADE_S);
     /* One frame more is rounding. */
     any_is_cut |= wopr_voice_group_count_frames_left (play->group) >
         (gdouble) (from - clock->block_start) + 1;

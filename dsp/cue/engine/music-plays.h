@@ -4,6 +4,8 @@
 
 #include "dsp/cue/engine/admission.h"
 
+#define WOPR_STEM_FADE_S 0.01
+
 typedef struct {
   WoprAdmission *admission;
   gdouble next_release_s; /* no later than the first of them */
@@ -32,9 +34,8 @@ void wopr_music_plays_retime (WoprMusicPlays *self, const WoprTempo *from, const
 void wopr_music_plays_set_gain (WoprMusicPlays *self, const WoprPart *part, gdouble gain);
 
 /* Fades the stems of one part, or with NULL of all, out along a straight line. TRUE if any would
- * have sounded on. */
-gboolean wopr_music_plays_fade_stems (
-    WoprMusicPlays *self, const WoprPart *part, guint64 frame, gdouble fade_s);
+ * have sounded on. One that is fading by then keeps its fade. */
+gboolean wopr_music_plays_fade_stems (WoprMusicPlays *self, const WoprPart *part, guint64 frame);
 
 static inline WoprMixer *
 wopr_music_plays_get_mixer (const WoprMusicPlays *self)

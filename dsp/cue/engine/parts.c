@@ -7,7 +7,11 @@
 /* Live, stems whose samples are not ready are tried this often. */
 #define RETRY_S 0.01
 
+/* Live, the disk has this long to find its place in a stem, while the one before it plays on. */
+#define SEEK_S 0.2
+
 #define PART_BIT(index) ((guint64) 1 << (index))
+#define ALL_PARTS G_MAXUINT64
 #define NOT_CHOSEN G_MAXUINT64
 
 typedef enum {
@@ -19,6 +23,12 @@ static WoprMixer *
 mixer_of (const WoprParts *self)
 {
   return wopr_music_plays_get_mixer (self->plays);
+}
+
+static gboolean
+is_live (const WoprParts *self)
+{
+  return self->plays->admission->plays->samples.wait == NULL;
 }
 
 static WoprEvalContext
@@ -75,7 +85,7 @@ request_sound (const WoprParts *self, guint sound)
   WoprInstance *instance = mixer_of (self)->instance;
 
   /* A play never takes the variant that the last one did. */
-  if (self->plays->admission->plays->samples.wait != NULL ||
+  if (!is_live (self) ||
       wopr_bank_count_ready (instance->bank, sound) >=
           MIN (instance->design->bank.sounds[sound].variants, 2))
     return TRUE;
@@ -101,6 +111,7 @@ take_section (WoprParts *self, const WoprSection *section, gdouble time_s)
   }
   self->section = section;
   self->stems_on = NOT_CHOSEN;
+  self->stems_due = ALL_PARTS;
   self->stems_apart = 0;
   self->stems_due_s = self->gains_due_s = section != NULL ? time_s : INFINITY;
 }
@@ -110,10 +121,8 @@ wopr_parts_begin (
     WoprParts *parts, const WoprSection *section, guint64 key, gdouble time_s, guint64 frame)
 {
   parts->key = key;
-  parts->fades_in = FALSE;
   wopr_music_plays_release (parts->plays, NULL, frame);
-  if (!parts->is_repeat)
-    parts->fades_in = wopr_music_plays_fade_stems (parts->plays, NULL, frame, WOPR_STEM_FADE_S);
+  parts->fades_in = !parts->is_repeat && wopr_music_plays_fade_stems (parts->plays, NULL, frame);
   take_section (parts, section, time_s);
 }
 
@@ -124,11 +133,18 @@ wopr_parts_carry_on (WoprParts *parts, const WoprSection *section, gdouble time_
   take_section (parts, section, time_s);
 }
 
+static void
+restart_stems (WoprParts *self, guint64 stems, gdouble time_s)
+{
+  self->stems_due |= stems;
+  self->stems_due_s = MIN (self->stems_due_s, time_s);
+}
+
 void
 wopr_parts_realign (WoprParts *parts, gdouble time_s)
 {
   if (parts->section != NULL && parts->section->has_stems)
-    parts->stems_due_s = MIN (parts->stems_due_s, time_s);
+    restart_stems (parts, ALL_PARTS, time_s);
 }
 
 static guint64
@@ -155,8 +171,8 @@ wopr_parts_follow_pauses (WoprParts *parts, gdouble time_s)
 
   if (apart == parts->stems_apart)
     return FALSE;
+  restart_stems (parts, apart ^ parts->stems_apart, time_s);
   parts->stems_apart = apart;
-  wopr_parts_realign (parts, time_s);
   return TRUE;
 }
 
@@ -195,29 +211,60 @@ are_stems_ready (const WoprParts *self)
   return are_ready;
 }
 
-/* The two fades of a repeat start on the edge of a block, where gains are exact. They then add up
- * to 1, and a stem that loops comes out as if it had never been replaced. */
-static void
-start_stem (WoprParts *self, guint index, guint64 frame, guint64 offset_frames)
+/* Where stems crossfade with those that they replace. For a repeat it is the edge of a block, where
+ * gains are exact: they add up to 1, and a stem that loops comes out as if it had run on. */
+static guint64
+find_crossfade_frame (const WoprParts *self, guint64 frame, gboolean joins)
 {
   const WoprMixer *mixer = mixer_of (self);
   const WoprClock *clock = mixer->clock;
-  const WoprPart *part = &self->section->parts[index];
-  guint64 edge = clock->block_start + clock->block_frames;
-  gboolean repeats = self->is_repeat &&
-      wopr_music_plays_fade_stems (
-          self->plays, part, edge - mixer->music_delay_frames, WOPR_STEM_FADE_S);
+  guint64 n_blocks = wopr_seconds_to_frames (SEEK_S, clock->rate) / clock->block_frames;
+
+  if (self->is_repeat)
+    return clock->block_start + clock->block_frames - mixer->music_delay_frames;
+  if (joins && is_live (self) && mixer->instance->streams != NULL)
+    return frame + n_blocks * clock->block_frames;
+  return frame;
+}
+
+/* Fades out what the stems that are due replace. Gives a bit for each that has such a one. */
+static guint64
+fade_replaced_stems (WoprParts *self, guint64 frame)
+{
+  guint64 replaced = 0;
+
+  for (guint i = 0; i < self->section->n_parts; i++) {
+    const WoprPart *part = &self->section->parts[i];
+
+    if (part->is_stem && (self->stems_due & PART_BIT (i)) &&
+        wopr_music_plays_fade_stems (self->plays, part, frame))
+      replaced |= PART_BIT (i);
+  }
+  /* Any that are left are an older design's. */
+  if (self->stems_due == ALL_PARTS && wopr_music_plays_fade_stems (self->plays, NULL, frame))
+    return ALL_PARTS;
+  return replaced;
+}
+
+/* It fades in from `fade_frame`, unless that is WOPR_FRAME_NEVER. */
+static void
+start_stem (WoprParts *self, guint index, guint64 frame, guint64 offset_frames, guint64 fade_frame)
+{
+  const WoprMixer *mixer = mixer_of (self);
+  const WoprSection *section = self->section;
   WoprPlayRequest request = make_request (self, index, 0);
   WoprPlay *play;
 
-  request.fade_s = repeats || self->fades_in ? WOPR_STEM_FADE_S : 0;
-  request.loop_s = wopr_section_length_s (self->section, &mixer->instance->mix);
-  if (!(self->stems_on & PART_BIT (index)) ||
-      (play = wopr_music_plays_start (self->plays, &request, frame)) == NULL)
+  request.fade_s = fade_frame != WOPR_FRAME_NEVER ? WOPR_STEM_FADE_S : 0;
+  request.section = (WoprStemSection){
+      wopr_section_length_s (section, &mixer->instance->mix), section->next == section};
+  play = wopr_music_plays_start (self->plays, &request, frame);
+  if (play == NULL)
     return;
-  wopr_music_plays_keep (self->plays, play, part, INFINITY);
-  if (repeats)
-    play->fade_in.start_s = wopr_clock_seconds (clock, edge);
+  wopr_music_plays_keep (self->plays, play, request.part, INFINITY);
+  if (fade_frame != WOPR_FRAME_NEVER)
+    play->fade_in.start_s =
+        wopr_clock_seconds (mixer->clock, fade_frame + mixer->music_delay_frames);
   if (offset_frames > 0)
     wopr_voice_group_skip (play->group, offset_frames);
 }
@@ -228,7 +275,8 @@ wopr_parts_start_stems (WoprParts *parts, guint64 frame)
   const WoprMixer *mixer = mixer_of (parts);
   /* A change of tempo can put the section's start before the stream's. */
   gint64 first = llround (wopr_tempo_time_of (&mixer->tempo, 0) * mixer->clock->rate);
-  guint64 offset_frames = MAX ((gint64) frame - first, 0);
+  guint64 offset_frames = MAX ((gint64) frame - first, 0), crossfade_frame, replaced;
+  guint64 fade_frame = parts->fades_in || offset_frames > 0 ? frame : WOPR_FRAME_NEVER;
 
   if (parts->stems_on == NOT_CHOSEN)
     choose_stems (parts, parts->stems_due_s);
@@ -236,15 +284,16 @@ wopr_parts_start_stems (WoprParts *parts, guint64 frame)
     parts->stems_due_s = wopr_clock_seconds (mixer->clock, frame) + RETRY_S;
     return;
   }
+  parts->is_repeat &= offset_frames == 0;
+  crossfade_frame = find_crossfade_frame (parts, frame, offset_frames > 0);
+  replaced = fade_replaced_stems (parts, crossfade_frame);
+  for (guint i = 0; i < parts->section->n_parts; i++)
+    if (parts->stems_due & parts->stems_on & PART_BIT (i))
+      start_stem (
+          parts, i, frame, offset_frames, replaced & PART_BIT (i) ? crossfade_frame : fade_frame);
+  parts->stems_due = 0;
   parts->stems_due_s = INFINITY;
   parts->stems_apart = find_stems_apart (parts);
-  parts->is_repeat &= offset_frames == 0;
-  parts->fades_in |= offset_frames > 0;
-  if (!parts->is_repeat)
-    parts->fades_in |= wopr_music_plays_fade_stems (parts->plays, NULL, frame, WOPR_STEM_FADE_S);
-  for (guint i = 0; i < parts->section->n_parts; i++)
-    if (parts->section->parts[i].is_stem)
-      start_stem (parts, i, frame, offset_frames);
 }
 
 static void

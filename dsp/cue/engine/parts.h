@@ -5,15 +5,14 @@
 #include "dsp/cue/engine/music-plays.h"
 #include "dsp/cue/music/sequencer.h"
 
-#define WOPR_STEM_FADE_S 0.01
-
 typedef struct {
   WoprMusicPlays *plays;
   const WoprSection *section; /* or NULL */
   guint64 key;
   guint64 stems_on;    /* a bit for each part whose `if` held as the section started */
   guint64 stems_apart; /* and for each whose bus is paused without the music */
-  gdouble stems_due_s; /* when the stems should start or join; infinite once they have */
+  guint64 stems_due;   /* and for each that has yet to start or join */
+  gdouble stems_due_s; /* when those should; infinite once they have */
   gboolean is_repeat, fades_in;
   gdouble gains_due_s;
   gdouble gains[WOPR_MAX_PARTS];
@@ -29,7 +28,7 @@ void wopr_parts_carry_on (WoprParts *parts, const WoprSection *section, gdouble 
 /* Has the stems join again, where the beat is. */
 void wopr_parts_realign (WoprParts *parts, gdouble time_s);
 
-/* Does that if a stem's own bus has been paused or resumed, and then returns TRUE. */
+/* Does that for each stem whose own bus has been paused or resumed. TRUE if there is one. */
 gboolean wopr_parts_follow_pauses (WoprParts *parts, gdouble time_s);
 
 /* For when they are due. Stems that are not ready fall due again. */

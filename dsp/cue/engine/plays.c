@@ -275,9 +275,9 @@ wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame)
 }
 
 void
-wopr_plays_stop_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s)
+wopr_plays_stop_one (WoprPlays *plays, WoprPlay *play, guint64 frame)
 {
-  stop (plays, play, frame, fade_s);
+  stop (plays, play, frame, NAN);
 }
 
 void

@@ -40,7 +40,7 @@ typedef struct {
   guint bus; /* by the mixer's number */
   gboolean is_music, is_event;
   const WoprPart *part;
-  gdouble loop_s;
+  WoprStemSection section;
   guint64 frame;  /* within the block in hand */
   gdouble time_s; /* of that frame, as it was asked for */
   WoprPlayParameters parameters;
@@ -74,7 +74,7 @@ void wopr_plays_update (WoprPlays *plays, WoprCommand *update);
 void wopr_plays_stop (WoprPlays *plays, const WoprCommand *command, guint64 frame);
 
 /* These act on one play. The first takes a fade as a stop does, and the second's is straight. */
-void wopr_plays_stop_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s);
+void wopr_plays_stop_one (WoprPlays *plays, WoprPlay *play, guint64 frame);
 void wopr_plays_fade_one (WoprPlays *plays, WoprPlay *play, guint64 frame, gdouble fade_s);
 void wopr_plays_set_gain (WoprPlays *plays, WoprPlay *play, gdouble gain);
 

@@ -67,25 +67,27 @@ take_spare_hold (WoprSamples *samples)
 }
 
 /* A section's length is seldom a whole number of frames, so a stem that fills it could not be
- * joined to its next play without a click. As a loop, it has something to crossfade with. */
+ * joined to its next play without a click. So it runs on, to have something to crossfade with:
+ * into its own start if it was made to repeat, and otherwise holding its last frame. */
 static const WoprSample *
-loop_if_it_fills (WoprHold *hold, gdouble loop_s)
+loop_if_it_fills (WoprHold *hold, WoprStemSection section)
 {
   const WoprSample *sample = hold->sample;
-  gdouble frames = round (loop_s * sample->rate);
+  gdouble frames = round (section.length_s * sample->rate);
+  guint end = (guint) MIN (frames, sample->frames);
 
-  if (frames == 0 || sample->frames == 0 || sample->loop.end != 0 || !sample->is_imported ||
+  if (end == 0 || sample->loop.end != 0 || !sample->is_imported ||
       fabs (sample->frames - frames) > MAX_STEM_MISFIT_S * sample->rate)
     return sample;
   hold->looped = *sample;
-  hold->looped.loop = (WoprSampleLoop){.end = (guint) MIN (frames, sample->frames)};
+  hold->looped.loop = (WoprSampleLoop){.start = section.repeats ? 0 : end - 1, .end = end};
   return &hold->looped;
 }
 
 static void
 fill_in_part (WoprVoiceSpec *part, WoprHold *hold, gdouble speed, WoprRandom *random)
 {
-  const WoprSample *sample = loop_if_it_fills (hold, part->bank.loop_s);
+  const WoprSample *sample = loop_if_it_fills (hold, part->bank.section);
   gdouble randomness = hold->import != NULL ? hold->import->randomness : 0;
 
   /* Only a sound that has a randomness of its own draws. */

@@ -273,7 +273,7 @@ find_following (const WoprScore *self, gboolean is_last)
                                                                         : self->sequencer.following;
 }
 
-/* A stem that fills its section runs on into its own start, so that it has something to crossfade
+/* A stem that fills its section runs on past its end, so that it has something to crossfade
  * with. With no stems to follow, it must be gone before that. */
 static gdouble
 find_fade_out_s (const WoprScore *self)
@@ -292,7 +292,7 @@ fade_out (WoprScore *self, guint64 frame, gboolean is_last)
 
   self->has_faded_out = TRUE;
   if (following == NULL || !following->has_stems)
-    wopr_music_plays_fade_stems (&self->plays, NULL, frame, WOPR_STEM_FADE_S);
+    wopr_music_plays_fade_stems (&self->plays, NULL, frame);
 }
 
 /* At the same tempo, the time of a beat is still counted from the last change of it, so that no
@@ -376,16 +376,16 @@ static void
 follow_inputs (WoprScore *self)
 {
   const WoprMixer *mixer = mixer_of (self);
+  /* The section may start later in the block. */
+  gdouble now_s = fmax (find_present_s (self), wopr_tempo_time_of (&mixer->tempo, 0));
 
   if (self->params_version != mixer->params_version) {
     self->params_version = mixer->params_version;
     follow_tempo (self);
-    self->parts.gains_due_s = MIN (self->parts.gains_due_s,
-        fmax (find_present_s (self), wopr_tempo_time_of (&self->tempo, 0)));
+    self->parts.gains_due_s = MIN (self->parts.gains_due_s, now_s);
     self->next_due = 0;
   }
-  if (self->sequencer.section->has_stems &&
-      wopr_parts_follow_pauses (&self->parts, find_present_s (self)))
+  if (self->sequencer.section->has_stems && wopr_parts_follow_pauses (&self->parts, now_s))
     self->next_due = 0;
 }
 

@@ -18,6 +18,12 @@ typedef enum {
 
 typedef struct WoprStream WoprStream;
 
+/* What a stem has to fill. For any other voice it is zeros. */
+typedef struct {
+  gdouble length_s;
+  gboolean repeats;
+} WoprStemSection;
+
 /* Every number is finite and within the range that the manual gives. Defaults are filled in: a
  * voice that does not glide has to_hz equal to freq_hz. A filter of 0 Hz is none. */
 typedef struct {
@@ -59,7 +65,7 @@ typedef struct {
       const WoprSample *sample;
       WoprStream *stream; /* if the sample needs one */
       gdouble speed;
-      gdouble loop_s; /* a stem's section: a sample of about this length loops */
+      WoprStemSection section;
     } bank;
   };
 } WoprVoiceSpec;

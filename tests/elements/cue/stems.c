@@ -90,6 +90,23 @@ GST_START_TEST (test_stems_are_aligned_after_a_pause_or_a_silence)
 }
 GST_END_TEST;
 
+/* One that had been started again would be crossfading. */
+static void
+assert_two_plays (Rig *rig, gpointer data)
+{
+  g_assert_cmpuint (game_stat (rig, "cues"), ==, 2);
+}
+
+GST_START_TEST (test_a_pause_of_one_stem_leaves_the_other_playing_and_aligned)
+{
+  g_autoptr (Rig) rig = stems_game (STEMS, "pause-bus,at=1,bus=drums", 5);
+
+  g_object_set (rig->src, "samplesperbuffer", 8, NULL);
+  rig_call_at (rig, 1.002, assert_two_plays, NULL);
+  assert_aligned (rig_run (rig), 0, 1.1, 5, 0.75);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_gain_of_a_stem_follows_a_param)
 {
   g_autoptr (Rig) rig = rig_run (stems_game (STEMS, "set,at=1,on=0.2", 5));
@@ -191,6 +208,23 @@ GST_START_TEST (test_a_change_crossfades_the_stems_in_10_ms)
 }
 GST_END_TEST;
 
+static const gchar *const intros[] = {"file: low.wav", "file: low.wav, stream: true"};
+
+/* It starts at a peak and ends at a trough, so it would click if it ran into its own start. */
+GST_START_TEST (test_a_stem_that_is_no_loop_gives_way_with_no_click)
+{
+  g_autofree gchar *design = g_strdup_printf (PLAIN
+      "bank: {sounds: {low: {%s}, high: {file: high.wav}}}\n"
+      "music: {start: a, sections: {a: {meter: 3, next: b, parts: [{bank: low}]},"
+      "  b: {parts: [{bank: high}]}}}",
+      intros[__i__]);
+  g_autoptr (Rig) rig = render_tones (design, NULL, 1.5, 2);
+
+  assert_near (game_amplitude (rig, 0, 399, 1.6), 0.5, 0.005);
+  g_assert_cmpfloat (game_roughness (rig, 1, 2), <, 5e-3);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_the_last_stem_has_faded_when_its_section_ends)
 {
   g_autoptr (Rig) rig = render_tones (
@@ -214,12 +248,15 @@ cue_stems_suite (void)
   tcase_add_test (tests, test_a_stem_starts_as_it_is_and_no_buffer_size_changes_it);
   tcase_add_loop_test (
       tests, test_stems_are_aligned_after_a_pause_or_a_silence, 0, G_N_ELEMENTS (interruptions));
+  tcase_add_test (tests, test_a_pause_of_one_stem_leaves_the_other_playing_and_aligned);
   tcase_add_test (tests, test_the_gain_of_a_stem_follows_a_param);
   tcase_add_test (tests, test_a_swap_to_the_same_stems_cannot_be_heard);
   tcase_add_test (tests, test_live_stems_join_where_the_beat_is_after_a_skip);
   tcase_add_test (tests, test_a_live_stem_that_is_not_ready_joins_where_the_beat_is);
   tcase_add_loop_test (tests, test_a_stem_repeats_with_no_click_and_no_dip, 0, 2);
   tcase_add_test (tests, test_a_change_crossfades_the_stems_in_10_ms);
+  tcase_add_loop_test (
+      tests, test_a_stem_that_is_no_loop_gives_way_with_no_click, 0, G_N_ELEMENTS (intros));
   tcase_add_test (tests, test_the_last_stem_has_faded_when_its_section_ends);
   return suite;
 }

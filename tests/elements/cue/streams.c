@@ -213,6 +213,51 @@ GST_START_TEST (live_a_slow_disk_gives_silence_and_a_warning_and_the_play_keeps_
 }
 GST_END_TEST
 
+#define STEM(keys) THEME (keys) "music: {start: a, sections: {a: {parts: [{bank: a}]}, b: {}}}\n"
+
+/* Swaps a stem for one that streams, past what that keeps in memory. The disk is left stalled. */
+static Rig *
+swap_to_streamed_stem (void)
+{
+  Rig *rig;
+
+  folder_write ("a", tone);
+  rig = folder_game (STEM ("stream: false"), NULL, 0);
+  g_object_set (rig->src, "is-live", TRUE, "samplesperbuffer", 480, NULL);
+  rig_play_live (rig);
+  rig_tick (rig, 100);
+  g_object_set (rig->src, "design-text", STEM ("stream: true"), NULL);
+  while (!game_ask (rig, "can-play", "a"))
+    g_thread_yield ();
+  g_mutex_lock (&disk);
+  rig_tick (rig, 10);
+  return rig;
+}
+
+GST_START_TEST (live_a_stem_plays_on_while_the_disk_seeks_for_the_next)
+{
+  g_autoptr (Rig) rig = swap_to_streamed_stem ();
+
+  g_mutex_unlock (&disk);
+  for (gsize i = 24000; i < rig_frames (rig); i++)
+    assert_near (signal_at (rig_signal (rig, 0), i), sound_file_sample (tone, 0, i), 1e-6);
+  g_assert_cmpuint (game_stat (rig, "cues"), ==, 2);
+  rig_tick (rig, 15);
+  g_assert_cmpuint (game_stat (rig, "cues"), ==, 1);
+}
+GST_END_TEST
+
+GST_START_TEST (live_a_change_ends_the_stem_that_plays_on)
+{
+  g_autoptr (Rig) rig = swap_to_streamed_stem ();
+
+  game_set_section (rig, "b", "now");
+  rig_tick (rig, 5);
+  g_mutex_unlock (&disk);
+  g_assert_cmpfloat (last_peak (rig), ==, 0);
+}
+GST_END_TEST
+
 static Suite *
 streams_suite (void)
 {
@@ -230,6 +275,8 @@ streams_suite (void)
   tcase_add_test (tcase, a_stream_outlasts_its_design);
   tcase_add_test (tcase, a_play_past_the_limit_of_streams_is_dropped);
   tcase_add_test (tcase, live_a_slow_disk_gives_silence_and_a_warning_and_the_play_keeps_its_time);
+  tcase_add_test (tcase, live_a_stem_plays_on_while_the_disk_seeks_for_the_next);
+  tcase_add_test (tcase, live_a_change_ends_the_stem_that_plays_on);
   return suite;
 }
 
