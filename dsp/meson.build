@@ -25,6 +25,7 @@ if get_option('b_sanitize') != 'none'
   vector_args += '-DWOPR_SANITIZED'
 endif
 # On Windows gcc spills AVX registers with aligned moves, to a stack that it does not align.
+# Debian patches that out, and other builds of MinGW may not.
 if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
   vector_args += '-Wa,-muse-unaligned-vector-move'
 endif

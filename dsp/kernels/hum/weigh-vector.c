@@ -1,8 +1,9 @@
 #include "dsp/kernels/hum/weigh.h"
 #include "dsp/kernels/vector.h"
 
-typedef gdouble Doubles
-    __attribute__ ((vector_size (sizeof (WoprVec)), aligned (sizeof (gdouble)), may_alias));
+/* Only pointers are unaligned: an unaligned local crashes MinGW's gcc 12 at -O0. */
+typedef gdouble Sum __attribute__ ((vector_size (sizeof (WoprVec))));
+typedef Sum Doubles __attribute__ ((aligned (sizeof (gdouble)), may_alias));
 
 WOPR_INLINE void
 add_rows (const gdouble *weights, const Doubles *rows, gsize n, gboolean is_first, Doubles *out)
@@ -10,7 +11,7 @@ add_rows (const gdouble *weights, const Doubles *rows, gsize n, gboolean is_firs
   const gdouble a = weights[0], b = weights[1], c = weights[2], d = weights[3];
 
   for (gsize i = 0; i < n; i++) {
-    Doubles sum = a * rows[i] + b * rows[n + i] + c * rows[2 * n + i] + d * rows[3 * n + i];
+    Sum sum = a * rows[i] + b * rows[n + i] + c * rows[2 * n + i] + d * rows[3 * n + i];
 
     if (!is_first)
       sum += out[i];
