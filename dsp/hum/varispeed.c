@@ -136,9 +136,12 @@ read_step (WoprHumVarispeed *self, gdouble from, gdouble to, WoprHumPlanes *out)
     while (self->n_frames <
         (self->reading.position + frames * self->reading.step) / WOPR_RESAMPLE_FRAME + REACH)
       append_block (self);
-    for (gsize c = 0; c < self->output.channels; c++)
-      self->resample (&self->reading, self->planes.samples + c * self->planes.stride,
-          out->channel[c] + first, frames);
+    for (gsize c = 0; c < self->output.channels; c++) {
+      gfloat read[MAX (STEP, WOPR_MAX_LANES)];
+
+      self->resample (&self->reading, self->planes.samples + c * self->planes.stride, read, frames);
+      memcpy (out->channel[c] + first, read, frames * sizeof *read);
+    }
     self->reading.position += frames * self->reading.step;
   }
 }

@@ -31,7 +31,7 @@ def ours(sound, its_plays):
     design = {"mix": {"master": 1, "sfx": 1}, "chain": False, "space": False,
               "bank": {"sounds": {"sample": sound}},
               "cues": {"n": {"held": True, "gain": 1 / len(its_plays), "priority": True, "gap": 0,
-                             "steps": [{"bank": "sample"}]}}}
+                             "spread": 0, "steps": [{"bank": "sample"}]}}}
     script = [f"n,at={tick / TICKS_A_SECOND},pitch={pitch},pan={pan}"
               for tick, pitch, pan in sorted(its_plays)]
     return f"gamecuesrc is-live=false duration=10000 {scenes.properties(design, script)}"

@@ -10,6 +10,7 @@
 #include "dsp/kernels/voice/oscillate.h"
 #include "dsp/kernels/voice/pan.h"
 #include "dsp/kernels/voice/shape.h"
+#include "dsp/kernels/voice/sum.h"
 #include "dsp/kernels/voice/svf.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
   WoprHalfbandFunc *halfband;
   WoprLanesRun *lanes;
   WoprLanesFold *fold;
+  WoprVoiceSum *sum;
 } WoprVoiceKernels;
 
 static inline WoprVoiceKernels
@@ -32,5 +34,5 @@ wopr_voice_kernels_select (void)
   return (WoprVoiceKernels){wopr_oscillate_select (), wopr_modulate_select (), wopr_noise_select (),
       wopr_resample_select (), wopr_svf_run_select (), wopr_voice_shape_select (),
       wopr_voice_pan_select (), wopr_saturate_select (), wopr_halfband_select (),
-      wopr_lanes_run_select (), wopr_lanes_fold_select ()};
+      wopr_lanes_run_select (), wopr_lanes_fold_select (), wopr_voice_sum_select ()};
 }

@@ -178,7 +178,7 @@ tune_fm (WoprSource *source, const WoprTuning *tuning)
 void
 wopr_source_init_fm (WoprSource *source, gdouble index_decay_s)
 {
-  static const WoprSourceType fm = {tune_fm, play_modulated, FALSE};
+  static const WoprSourceType fm = {tune_fm, play_modulated, .can_batch = FALSE};
 
   source->type = &fm;
   source->wave = wopr_wave_standard (WOPR_WAVE_SINE);
@@ -215,7 +215,7 @@ tune_vibrato (WoprSource *source, const WoprTuning *tuning)
 static gboolean
 tune_plain (WoprSource *source, const WoprTuning *tuning)
 {
-  static const WoprSourceType vibrato = {tune_vibrato, play_modulated, FALSE};
+  static const WoprSourceType vibrato = {tune_vibrato, play_modulated, .can_batch = FALSE};
 
   if (tuning->params[WOPR_PARAM_VIBRATO_RATE_HZ].value > 0) {
     source->type = &vibrato;
@@ -231,4 +231,4 @@ play_plain (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, gu
   play_carrier (source, kernels, NULL, out, frames);
 }
 
-const WoprSourceType wopr_oscillator_source = {tune_plain, play_plain, TRUE};
+const WoprSourceType wopr_oscillator_source = {tune_plain, play_plain, .can_batch = TRUE};

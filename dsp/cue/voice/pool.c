@@ -6,6 +6,7 @@
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
 #include "dsp/cue/voice/batch.h"
+#include "dsp/cue/voice/direct.h"
 #include "dsp/cue/voice/general.h"
 #include "dsp/cue/voice/kinds.h"
 #include "dsp/kernels/common/sinc.h"
@@ -30,6 +31,7 @@ struct WoprVoiceGroup {
  * takes no memory. */
 struct WoprVoicePool {
   WoprBatches batches;
+  WoprDirectPath direct;
   WoprGeneralPath general;
   WoprVoiceKernels kernels;
   WoprPlaneShares layout;
@@ -51,6 +53,7 @@ wopr_voice_pool_new (guint capacity, guint rate, guint block_frames)
   pool->voices = wopr_pages_new (capacity * sizeof (WoprVoice));
   pool->groups = wopr_pages_new (capacity * sizeof (WoprVoiceGroup));
   pool->kernels = wopr_voice_kernels_select ();
+  pool->direct.kernels = &pool->kernels;
   wopr_general_path_init (&pool->general, &pool->kernels, &pool->layout);
   wopr_voice_pool_set_planes (pool, 2, (const gfloat[]){-1, 1});
   wopr_sinc_prepare ();
@@ -302,6 +305,9 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
   else if (is_smooth && !fader->soft_clip &&
       (lanes = wopr_batches_lanes_for (&pool->batches, voice)))
     wopr_batches_add (&pool->batches, lanes, voice, fader, frames);
+  else if (is_smooth && !fader->soft_clip && pool->layout.is_stereo &&
+      wopr_direct_path_takes (voice, fader))
+    wopr_direct_path_add (&pool->direct, voice, fader, frames);
   else
     wopr_general_path_add (&pool->general, voice, playback, fader, first_frame, is_smooth);
 
@@ -402,10 +408,12 @@ run_bus (WoprVoicePool *pool, guint bus, WoprBlock *out)
 
   if (out != NULL)
     wopr_block_clear (out, pool->layout.n_planes);
+  pool->direct.out = out;
   wopr_general_path_begin (&pool->general, out, pool->block_frames);
   for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
     has_sound |= run_group (pool, link->data, out != NULL);
   if (has_sound) {
+    wopr_direct_path_flush (&pool->direct);
     wopr_general_path_end (&pool->general);
     wopr_batches_end (&pool->batches, out, pool->block_frames);
   }

@@ -1,5 +1,5 @@
-/* Plays a sample at any speed. One that loops or streams is first copied, a block's reach at a
- * time, to where the filter can read it in one piece. */
+/* Plays a sample at any speed. From a stream, or near the end of a loop, a block's reach is first
+ * copied to where the filter can read it in one piece. */
 #include "dsp/cue/file/stream.h"
 #include "dsp/cue/voice/source.h"
 #include "dsp/kernels/common/sinc.h"
@@ -50,6 +50,7 @@ tune (WoprSource *source, const WoprTuning *tuning)
   gdouble step =
       MIN (sampler->own_rate * tuning->step_s, is_copied (sampler) ? MAX_COPIED_STEP : MAX_STEP);
 
+  sampler->plain_until = 0;
   sampler->step = (guint64) llrint (step * 0x1p32);
   source->antialiases =
       sampler->step != WOPR_RESAMPLE_FRAME && (step < sample->min_step || step > sample->max_step);
@@ -83,13 +84,38 @@ copy_loop (const WoprSample *sample, guint channel, guint64 first, guint frames,
   }
 }
 
+/* The repeat that the play is in, without its crossfade. */
 static void
+find_run (WoprSampler *sampler)
+{
+  const WoprSample *sample = sampler->sample;
+  const WoprSampleLoop *loop = &sample->loop;
+  WoprSampleRun *run = &sampler->run;
+  guint start = 0, end = sampler->loops ? loop->end : sample->frames;
+
+  run->end = end;
+  if (sampler->loops && sampler->frame >= end) {
+    run->end = sampler->frame + end - wopr_loop_fold (loop, sampler->frame, &(guint){0});
+    start = MIN (loop->start + loop->fade_frames, end);
+  }
+  run->first = run->end - (end - start);
+  for (gsize c = 0; c < 2 && sample->samples[c] != NULL; c++)
+    run->samples[c] = sample->samples[c] + start;
+}
+
+static gboolean
+is_plain (const WoprSource *source)
+{
+  return source->sampler.step == WOPR_RESAMPLE_FRAME && source->sampler.fraction == 0 &&
+      !source->last_antialiased;
+}
+
+static inline void
 resample (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResampling *resampling,
     const gfloat *in, gfloat *out, guint frames)
 {
   /* The filter would leave traces of 1e-17 in silence. */
-  if (source->sampler.sample->is_imported && resampling->step == WOPR_RESAMPLE_FRAME &&
-      source->sampler.fraction == 0 && !source->last_antialiased) {
+  if (is_plain (source)) {
     guint64 first = MIN (resampling->position, resampling->end) >> 32;
 
     wopr_signal_clear (out, frames);
@@ -107,30 +133,47 @@ resample (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResampl
   }
 }
 
-/* Positions count from the first frame in reach, so a copy rounds as the whole sample does. */
-static void
-play_channel (
-    const WoprSource *source, const WoprVoiceKernels *kernels, guint c, gfloat *out, guint frames)
+G_GNUC_NO_INLINE static void
+play_copy (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResampling *resampling,
+    guint c, guint64 first, gfloat *out, guint frames)
 {
   const WoprSampler *sampler = &source->sampler;
+  guint count = SPAN (whole_step (sampler)) + MARGIN;
+  gfloat copy[SPAN (MAX_COPIED_STEP) + 2 * MARGIN];
+
+  memset (copy, 0, MARGIN * sizeof *copy);
+  if (sampler->stream != NULL)
+    wopr_stream_copy (sampler->stream, c, first, count, copy + MARGIN);
+  else
+    copy_loop (sampler->sample, c, first, count, copy + MARGIN);
+  resample (source, kernels, resampling, copy + MARGIN, out, frames);
+}
+
+/* Positions count from the first frame in reach, so a copy rounds as the whole sample does. */
+static void
+play_channels (const WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames)
+{
+  const WoprSampler *sampler = &source->sampler;
+  const WoprSampleRun *run = &sampler->run;
   guint64 end = sampler->loops ? G_MAXUINT64 : sampler->sample->frames;
   guint step = whole_step (sampler);
   guint64 first = MIN (look_back (sampler, step), end);
   WoprResampling resampling = {.position = (sampler->frame - first) << 32 | sampler->fraction,
       .step = sampler->step,
       .end = MIN (end - first, SPAN (step)) << 32};
-  gfloat copy[SPAN (MAX_COPIED_STEP) + 2 * MARGIN];
+  gboolean is_in_run = !is_copied (sampler) ||
+      (first >= run->first + MARGIN && first + SPAN (step) + MARGIN <= run->end);
 
-  if (!is_copied (sampler)) {
-    resample (source, kernels, &resampling, sampler->sample->samples[c] + first, out, frames);
-    return;
+  for (guint c = 0; c < 2 && sampler->sample->samples[c] != NULL; c++, out += WOPR_SIGNAL_FRAMES) {
+    if (is_in_run) {
+      const gfloat *in = run->samples[c] + (first - run->first);
+#if 1
+      for (guint i = 0; i < 6; i++) __builtin_prefetch (in + (sampler->frame - first) + 16 * i - 8);
+#endif
+      resample (source, kernels, &resampling, in, out, frames);
+    } else
+      play_copy (source, kernels, &resampling, c, first, out, frames);
   }
-  memset (copy, 0, MARGIN * sizeof *copy);
-  if (sampler->stream != NULL)
-    wopr_stream_copy (sampler->stream, c, first, SPAN (step) + MARGIN, copy + MARGIN);
-  else
-    copy_loop (sampler->sample, c, first, SPAN (step) + MARGIN, copy + MARGIN);
-  resample (source, kernels, &resampling, copy + MARGIN, out, frames);
 }
 
 /* Asks for enough to fade out on, should the disk fall behind. */
@@ -170,13 +213,16 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
 {
   WoprSampler *sampler = &source->sampler;
 
+  if (sampler->stream == NULL && sampler->frame >= sampler->run.end)
+    find_run (sampler);
+  sampler->plain_until =
+      is_plain (source) && sampler->frame >= sampler->run.first ? sampler->run.end : 0;
   if (out != NULL) {
     gboolean is_ready = sampler->stream == NULL || prepare_stream (sampler);
 
     if (!is_ready && sampler->has_skipped)
       sampler->level = 0;
-    for (gsize c = 0; c < 2 && sampler->sample->samples[c] != NULL; c++)
-      play_channel (source, kernels, c, out + c * WOPR_SIGNAL_FRAMES, frames);
+    play_channels (source, kernels, out, frames);
     if (!is_ready || sampler->level < 1)
       fade_around_gap (sampler, is_ready, out, frames);
   }
@@ -190,7 +236,7 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
 void
 wopr_source_init_sampler (WoprSource *source, const WoprVoiceSpec *spec)
 {
-  static const WoprSourceType sampler = {tune, play, FALSE};
+  static const WoprSourceType sampler = {tune, play, .is_sampler = TRUE};
 
   source->type = &sampler;
   source->sampler = (WoprSampler){.sample = spec->bank.sample,

@@ -87,7 +87,7 @@ play_noise (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, gu
 void
 wopr_source_init_noise (WoprSource *source, gdouble rate, guint64 key)
 {
-  static const WoprSourceType noise = {tune_noise, play_noise, TRUE};
+  static const WoprSourceType noise = {tune_noise, play_noise, .can_batch = TRUE};
 
   source->type = &noise;
   source->carrier.ramp = (WoprPhaseRamp){.phase = (guint32) key, .step = 1};

@@ -54,11 +54,19 @@ typedef struct {
   gboolean is_first; /* at this rate, so there is nothing to crossfade from */
 } WoprTuning;
 
+/* Frames of a play, from `first` to `end`, that lie in memory just as they sound. */
 typedef struct {
+  guint64 first, end;
+  const gfloat *samples[2]; /* at the first */
+} WoprSampleRun;
+
+typedef struct {
+  guint64 frame;       /* counted on through every repeat of a loop */
+  guint64 plain_until; /* up to this frame, it sounds its run unchanged */
+  WoprSampleRun run;
   const WoprSample *sample;
   WoprStream *stream;
   gdouble own_rate;
-  guint64 frame;    /* counted on through every repeat of a loop */
   guint32 fraction; /* of a frame; with `step`, in units of WOPR_RESAMPLE_FRAME */
   guint64 step;
   gboolean loops, has_skipped;
@@ -74,6 +82,7 @@ typedef struct {
    * `frames`, which it was tuned for, may be up to WOPR_MAX_SKIP_FRAMES. */
   void (*play) (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames);
   gboolean can_batch; /* the lanes kernel can play it, from `carrier` and `table` */
+  gboolean is_sampler;
 } WoprSourceType;
 
 struct WoprSource {

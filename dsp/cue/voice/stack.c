@@ -194,7 +194,7 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
 void
 wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec)
 {
-  static const WoprSourceType stack = {tune, play, FALSE};
+  static const WoprSourceType stack = {tune, play, .can_batch = FALSE};
 
   source->type = &stack;
   source->stack.count = spec->stack.count;

@@ -227,6 +227,8 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
       !voice->has_highpass && voice->n_filters <= 1 && voice->tremolo_depth == 0 &&
       voice->last_tremolo_depth == 0;
 
+  voice->is_bare_sample = voice->source.type->is_sampler && voice->n_filters == 0 &&
+      !voice->gains_move && voice->tremolo_depth == 0 && voice->last_tremolo_depth == 0;
   voice->only_glides = voice->can_batch && !voice->is_one_pole && !voice->is_moving &&
       !was_smoothing && !voice->gains_move && frames == playback->block_frames;
   voice->steps.until_s = 0;

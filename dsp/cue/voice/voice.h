@@ -35,6 +35,7 @@ struct WoprVoice {
   gboolean only_glides; /* and may take wopr_voice_glide () instead */
   gboolean is_held, is_stereo;
   gboolean can_batch;                 /* in this block, if its envelope is smooth */
+  gboolean is_bare_sample;            /* likewise: it has no filter, and gains that do not move */
   gboolean filters_sweep, gains_move; /* in this block */
   guint n_filters;
   WoprStereoGains last_gains, gains;        /* at the start and the end of the block */

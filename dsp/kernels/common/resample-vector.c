@@ -1,56 +1,123 @@
 #include "dsp/kernels/common/resample.h"
 
 #include "dsp/kernels/transpose.h"
+#include "dsp/kernels/voice/vector-math.h"
 
 #define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
+#define LONG_ROW WOPR_RESAMPLE_ROW (LONG_TAPS)
+#define LONG_VECTORS (LONG_ROW / WOPR_LANES)
+#define MAX_POINTS WOPR_RESAMPLE_MAX_FRAMES
+
+WOPR_INLINE const gfloat *
+row_at (const gfloat *filter, guint n_taps, guint64 position)
+{
+  return filter + ((guint32) position >> (32 - WOPR_RESAMPLE_PHASE_BITS)) * (2 * WOPR_RESAMPLE_ROW (n_taps));
+}
+
+/* How far each of `count` positions is between two rows, which vectors work out faster. */
+WOPR_INLINE void
+find_blends (guint64 position, guint64 step, gfloat *blends, gsize count)
+{
+  guint32 fine_step = (guint32) step << WOPR_RESAMPLE_PHASE_BITS;
+  WoprVecBits fine = ((guint32) position << WOPR_RESAMPLE_PHASE_BITS) + vec_lane_bits () * fine_step;
+
+  for (gsize i = 0; i < count; i += WOPR_LANES, fine += fine_step * WOPR_LANES)
+    wopr_vec_store (blends + i, vec_from_int ((WoprVecInt) (fine >> 1)) * 0x1p-31F);
+}
 
 WOPR_INLINE WoprVec
-taps_at (WoprResamplePoint point, guint n_taps, guint tap)
+blend_taps (const gfloat *taps, guint n_taps, gfloat blend)
 {
-  return wopr_vec_load (point.taps + tap) + point.blend * wopr_vec_load (point.taps + n_taps + tap);
+  return wopr_vec_load (taps) + blend * wopr_vec_load (taps + WOPR_RESAMPLE_ROW (n_taps));
+}
+
+/* Reads nothing past the last tap. */
+WOPR_INLINE WoprVec
+load_input (const gfloat *in, guint taps_left)
+{
+#if WOPR_LANES == 16
+  if (taps_left < WOPR_LANES)
+    return _mm512_zextps256_ps512 (_mm256_loadu_ps (in));
+#endif
+  return wopr_vec_load (in);
 }
 
 WOPR_INLINE void
-interpolate (WoprResampling own, guint n_taps, const gfloat *in, gfloat *out, guint frames)
+interpolate (WoprResampling own, guint n_taps, gboolean may_end, const gfloat *in, gfloat *out, guint frames)
 {
+  WOPR_VECTOR_ALIGNED gfloat blends[MAX_POINTS];
+
+  find_blends (own.position, own.step, blends, frames);
+  in -= n_taps / 2 - 1;
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES) {
     WoprVec sums[WOPR_LANES];
 
 #pragma GCC unroll 16
-    for (guint lane = 0; lane < WOPR_LANES; lane++, own.position += own.step) {
-      WoprResamplePoint point =
-          wopr_resample_point (own.filter, n_taps, MIN (own.position, own.end));
+    for (gsize lane = 0; lane < WOPR_LANES; lane++, own.position += own.step) {
+      const gfloat *taps = row_at (own.filter, n_taps, own.position);
+      const gfloat *first = in + ((may_end ? MIN (own.position, own.end) : own.position) >> 32);
+      gfloat blend = blends[frame + lane];
 
-      sums[lane] = (WoprVec){0};
+      sums[lane] = wopr_vec_load (first) * blend_taps (taps, n_taps, blend);
 #pragma GCC unroll 10
-      for (guint tap = 0; tap < n_taps; tap += WOPR_LANES)
-        sums[lane] += wopr_vec_load (in + point.first + tap) * taps_at (point, n_taps, tap);
+      for (guint tap = WOPR_LANES; tap < n_taps; tap += WOPR_LANES)
+        sums[lane] += load_input (first + tap, n_taps - tap) * blend_taps (taps + tap, n_taps, blend);
     }
     wopr_vec_store (out + frame, sum_each (sums));
   }
 }
 
+/* Adds a row of the long filter times `value`, later by no more than the row's gap. */
+WOPR_INLINE void
+spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 delay, gfloat value)
+{
+#if WOPR_LANES == 16
+  /* Any load that is not aligned would span two lines of the cache. */
+  __m512i places = (__m512i) (vec_lane_bits () + WOPR_LANES - delay);
+  WoprVec before = {0};
+
+#pragma GCC unroll 3
+  for (gsize i = 0; i < LONG_VECTORS; i++) {
+    WoprVec part = blend_taps (taps + i * WOPR_LANES, LONG_TAPS, blend);
+
+    sums[i] += value * _mm512_permutex2var_ps (before, places, part);
+    before = part;
+  }
+#else
+#pragma GCC unroll 12
+  for (gsize i = 0; i < LONG_VECTORS; i++)
+    sums[i] += value * blend_taps (taps - delay + i * WOPR_LANES, LONG_TAPS, blend);
+#endif
+}
+
+/* Neighbouring frames of input are summed in registers. */
+WOPR_INLINE void
+spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, const gfloat *blends, const gfloat *in, gfloat *sums)
+{
+  gsize start = run->position >> 32;
+  WoprVec own[LONG_VECTORS] = {0};
+
+  for (gsize i = 0; i < count; i++, run->position += run->step)
+    spread (own, row_at (filter, LONG_TAPS, run->position), blends[i], (run->position >> 32) - start, in[run->first++]);
+  sums += start + 1 - LONG_TAPS / 2;
+#pragma GCC unroll 12
+  for (gsize i = 0; i < LONG_VECTORS; i++)
+    wopr_vec_store (sums + i * WOPR_LANES, wopr_vec_load (sums + i * WOPR_LANES) + own[i]);
+}
+
 static void
 decimate (WoprDecimation run, const gfloat *filter, const gfloat *in, gfloat *out, guint frames)
 {
-  gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_TAPS + 8] = {0};
+  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_ROW] = {0}, blends[MAX_POINTS];
+  gsize n_neighbours = MIN (WOPR_RESAMPLE_LONG_GAP * WOPR_RESAMPLE_FRAME / run.step + 1, MAX_POINTS);
+  gsize at_a_time = MAX_POINTS / n_neighbours * n_neighbours;
 
-  for (gsize i = run.first; i < run.end;) {
-    guint64 next_frame = run.position | (WOPR_RESAMPLE_FRAME - 1);
-    gfloat *sum = sums + wopr_resample_point (filter, LONG_TAPS, run.position).first;
-    WoprVec spread[LONG_TAPS / WOPR_LANES] = {0};
+  while (run.first < run.end) {
+    gsize count = MIN (at_a_time, run.end - run.first);
 
-    /* Input that falls between the same two frames of output is summed in registers. */
-    for (; i < run.end && run.position <= next_frame; i++, run.position += run.step) {
-      WoprResamplePoint point = wopr_resample_point (filter, LONG_TAPS, run.position);
-
-#pragma GCC unroll 10
-      for (guint tap = 0; tap < LONG_TAPS; tap += WOPR_LANES)
-        spread[tap / WOPR_LANES] += in[i] * taps_at (point, LONG_TAPS, tap);
-    }
-#pragma GCC unroll 10
-    for (guint tap = 0; tap < LONG_TAPS; tap += WOPR_LANES)
-      wopr_vec_store (sum + tap, wopr_vec_load (sum + tap) + spread[tap / WOPR_LANES]);
+    find_blends (run.position, run.step, blends, count);
+    for (gsize i = 0; i < count; i += n_neighbours)
+      spread_neighbours (&run, MIN (n_neighbours, count - i), filter, blends + i, in, sums);
   }
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES)
     wopr_vec_store (out + frame, run.gain * wopr_vec_load (sums + LONG_TAPS + frame));
@@ -60,12 +127,15 @@ void
 WOPR_VECTOR_NAME (wopr_resample) (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
 {
+  gboolean may_end = resampling->position + WOPR_RESAMPLE_MAX_FRAMES * resampling->step > resampling->end;
   WoprDecimation run;
 
-  if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS)
-    interpolate (*resampling, WOPR_RESAMPLE_SHORT_TAPS, in, out, frames);
+  if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS && !may_end)
+    interpolate (*resampling, WOPR_RESAMPLE_SHORT_TAPS, FALSE, in, out, frames);
+  else if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS)
+    interpolate (*resampling, WOPR_RESAMPLE_SHORT_TAPS, TRUE, in, out, frames);
   else if (wopr_decimation_init (&run, resampling, frames))
     decimate (run, resampling->filter, in, out, frames);
   else
-    interpolate (*resampling, LONG_TAPS, in, out, frames);
+    interpolate (*resampling, LONG_TAPS, TRUE, in, out, frames);
 }

@@ -1,9 +1,30 @@
 #include "dsp/kernels/common/resample.h"
 
-static gfloat
-tap_at (WoprResamplePoint point, guint n_taps, gssize tap)
+/* Where the filter stands: its first tap is at `first`. */
+typedef struct {
+  gssize first;
+  const gfloat *taps;
+  gfloat blend;
+} Point;
+
+/* Past the end, only the fraction goes on. */
+static Point
+point_at (const WoprResampling *resampling, guint64 position, guint64 end)
 {
-  return tap >= 0 && tap < n_taps ? point.taps[tap] + point.blend * point.taps[n_taps + tap] : 0;
+  guint32 fraction = (guint32) position;
+  gsize phase = fraction >> (32 - WOPR_RESAMPLE_PHASE_BITS);
+
+  return (Point){(gssize) (MIN (position, end) >> 32) + 1 - resampling->n_taps / 2,
+      resampling->filter + phase * 2 * WOPR_RESAMPLE_ROW (resampling->n_taps),
+      (gfloat) (fraction << WOPR_RESAMPLE_PHASE_BITS) * 0x1p-32F};
+}
+
+static gfloat
+tap_at (Point point, guint n_taps, gssize tap)
+{
+  return tap >= 0 && tap < n_taps
+      ? point.taps[tap] + point.blend * point.taps[WOPR_RESAMPLE_ROW (n_taps) + tap]
+      : 0;
 }
 
 void
@@ -14,18 +35,17 @@ wopr_resample_c (const WoprResampling *resampling, const gfloat *in, gfloat *out
   gboolean decimates = wopr_decimation_init (&run, resampling, frames);
 
   for (guint frame = 0; frame < frames; frame++) {
-    WoprResamplePoint point = wopr_resample_point (resampling->filter, n_taps,
-        MIN (resampling->position + frame * resampling->step, resampling->end));
+    Point point =
+        point_at (resampling, resampling->position + frame * resampling->step, resampling->end);
 
     out[frame] = 0;
     for (guint tap = 0; tap < n_taps && !decimates; tap++)
       out[frame] += in[point.first + tap] * tap_at (point, n_taps, tap);
     for (gsize i = run.first; i < run.end; i++) {
-      point = wopr_resample_point (
-          resampling->filter, n_taps, run.position + (i - run.first) * run.step);
+      point = point_at (resampling, run.position + (i - run.first) * run.step, G_MAXUINT64);
       out[frame] += run.gain * in[i] * tap_at (point, n_taps, n_taps + frame - point.first);
     }
   }
 }
 
-WOPR_KERNEL_TABLE (WoprResampleFunc, wopr_resample)
+WOPR_KERNEL_TABLE_AVX512 (WoprResampleFunc, wopr_resample)

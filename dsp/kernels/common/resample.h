@@ -6,39 +6,28 @@
 #define WOPR_RESAMPLE_MAX_FRAMES 64
 #define WOPR_RESAMPLE_SHORT_TAPS 16
 #define WOPR_RESAMPLE_LONG_TAPS 40
+/* A row of the long filter has this many zeros on each side, which it shares with its neighbours.
+ */
+#define WOPR_RESAMPLE_LONG_GAP 8
+#define WOPR_RESAMPLE_ROW(n_taps) \
+  ((gsize) (n_taps) + ((n_taps) == WOPR_RESAMPLE_LONG_TAPS ? WOPR_RESAMPLE_LONG_GAP : 0))
 #define WOPR_RESAMPLE_PHASE_BITS 6
 #define WOPR_RESAMPLE_PHASES (1 << WOPR_RESAMPLE_PHASE_BITS)
 #define WOPR_RESAMPLE_FRAME ((guint64) 1 << 32)
 
-/* Each phase of `filter` is its taps, then how they change on the way to the next phase. The long
- * filter runs at the lower of the two rates. When that is the output's, it is transposed: each
- * frame of input is spread over n_taps of output. */
+/* Each phase of `filter` is a row of taps, then one of how they change on the way to the next
+ * phase. The long filter runs at the lower of the two rates. When that is the output's, it is
+ * transposed: each frame of input is spread over n_taps of output. */
 typedef struct {
   const gfloat *filter;
   guint n_taps;
   guint64 position, step, end; /* in units of WOPR_RESAMPLE_FRAME; reading stops at the end */
 } WoprResampling;
 
+/* It may round `frames` up to whole vectors. */
 typedef void WoprResampleFunc (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames);
 WOPR_KERNEL_DECLARE (WoprResampleFunc, wopr_resample);
-
-/* Where the filter stands: its first tap is at `first`. */
-typedef struct {
-  gssize first;
-  const gfloat *taps;
-  gfloat blend;
-} WoprResamplePoint;
-
-static inline WoprResamplePoint
-wopr_resample_point (const gfloat *filter, guint n_taps, guint64 position)
-{
-  guint32 fraction = (guint32) position;
-
-  return (WoprResamplePoint){(gssize) (position >> 32) + 1 - n_taps / 2,
-      filter + (gsize) (fraction >> (32 - WOPR_RESAMPLE_PHASE_BITS)) * 2 * n_taps,
-      (gfloat) (fraction << WOPR_RESAMPLE_PHASE_BITS) * 0x1p-32F};
-}
 
 /* The frames of input that the transposed filter spreads, and where in the output they fall.
  * Positions count from WOPR_RESAMPLE_LONG_TAPS frames before the block. */

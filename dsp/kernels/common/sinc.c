@@ -10,7 +10,9 @@
 #define WINDOW_BETA 7.2
 
 static WOPR_VECTOR_ALIGNED gfloat short_filter[WOPR_RESAMPLE_PHASES * 2 * SHORT_TAPS];
-static WOPR_VECTOR_ALIGNED gfloat long_filter[WOPR_RESAMPLE_PHASES * 2 * LONG_TAPS];
+static WOPR_VECTOR_ALIGNED gfloat
+    long_table[WOPR_MAX_LANES + WOPR_RESAMPLE_ROW (LONG_TAPS) * 2 * WOPR_RESAMPLE_PHASES];
+static gfloat *const long_filter = long_table + WOPR_MAX_LANES;
 
 static void
 design_taps (gdouble band, gdouble fraction, gdouble *taps, guint n_taps)
@@ -32,15 +34,16 @@ design_taps (gdouble band, gdouble fraction, gdouble *taps, guint n_taps)
 static void
 design_filter (gdouble band, gfloat *filter, guint n_taps)
 {
+  gsize row = WOPR_RESAMPLE_ROW (n_taps);
   gdouble taps[LONG_TAPS];
 
   design_taps (band, 0, taps, n_taps);
-  for (guint phase = 1; phase <= WOPR_RESAMPLE_PHASES; phase++, filter += 2 * n_taps) {
+  for (guint phase = 1; phase <= WOPR_RESAMPLE_PHASES; phase++, filter += 2 * row) {
     for (guint tap = 0; tap < n_taps; tap++)
       filter[tap] = taps[tap];
     design_taps (band, (gdouble) phase / WOPR_RESAMPLE_PHASES, taps, n_taps);
     for (guint tap = 0; tap < n_taps; tap++)
-      filter[n_taps + tap] = taps[tap] - filter[tap];
+      filter[row + tap] = taps[tap] - filter[tap];
   }
 }
 
