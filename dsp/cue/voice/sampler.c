@@ -167,9 +167,6 @@ play_channels (const WoprSource *source, const WoprVoiceKernels *kernels, gfloat
   for (guint c = 0; c < 2 && sampler->sample->samples[c] != NULL; c++, out += WOPR_SIGNAL_FRAMES) {
     if (is_in_run) {
       const gfloat *in = run->samples[c] + (first - run->first);
-#if 1
-      for (guint i = 0; i < 6; i++) __builtin_prefetch (in + (sampler->frame - first) + 16 * i - 8);
-#endif
       resample (source, kernels, &resampling, in, out, frames);
     } else
       play_copy (source, kernels, &resampling, c, first, out, frames);

@@ -8,4 +8,4 @@ avx512_sources += files('noise-vector.c', 'resample-vector.c')
 
 dsp_sources += files('quantize.c')
 vector_sources += files('quantize-vector.c')
-avx512_sources += files('quantize-vector.c', 'resample-vector.c')
+avx512_sources += files('quantize-vector.c')

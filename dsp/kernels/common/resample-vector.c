@@ -11,7 +11,8 @@
 WOPR_INLINE const gfloat *
 row_at (const gfloat *filter, guint n_taps, guint64 position)
 {
-  return filter + ((guint32) position >> (32 - WOPR_RESAMPLE_PHASE_BITS)) * (2 * WOPR_RESAMPLE_ROW (n_taps));
+  return filter +
+      ((guint32) position >> (32 - WOPR_RESAMPLE_PHASE_BITS)) * (2 * WOPR_RESAMPLE_ROW (n_taps));
 }
 
 /* How far each of `count` positions is between two rows, which vectors work out faster. */
@@ -19,7 +20,8 @@ WOPR_INLINE void
 find_blends (guint64 position, guint64 step, gfloat *blends, gsize count)
 {
   guint32 fine_step = (guint32) step << WOPR_RESAMPLE_PHASE_BITS;
-  WoprVecBits fine = ((guint32) position << WOPR_RESAMPLE_PHASE_BITS) + vec_lane_bits () * fine_step;
+  WoprVecBits fine =
+      ((guint32) position << WOPR_RESAMPLE_PHASE_BITS) + vec_lane_bits () * fine_step;
 
   for (gsize i = 0; i < count; i += WOPR_LANES, fine += fine_step * WOPR_LANES)
     wopr_vec_store (blends + i, vec_from_int ((WoprVecInt) (fine >> 1)) * 0x1p-31F);
@@ -43,7 +45,8 @@ load_input (const gfloat *in, guint taps_left)
 }
 
 WOPR_INLINE void
-interpolate (WoprResampling own, guint n_taps, gboolean may_end, const gfloat *in, gfloat *out, guint frames)
+interpolate (
+    WoprResampling own, guint n_taps, gboolean may_end, const gfloat *in, gfloat *out, guint frames)
 {
   WOPR_VECTOR_ALIGNED gfloat blends[MAX_POINTS];
 
@@ -61,7 +64,8 @@ interpolate (WoprResampling own, guint n_taps, gboolean may_end, const gfloat *i
       sums[lane] = wopr_vec_load (first) * blend_taps (taps, n_taps, blend);
 #pragma GCC unroll 10
       for (guint tap = WOPR_LANES; tap < n_taps; tap += WOPR_LANES)
-        sums[lane] += load_input (first + tap, n_taps - tap) * blend_taps (taps + tap, n_taps, blend);
+        sums[lane] +=
+            load_input (first + tap, n_taps - tap) * blend_taps (taps + tap, n_taps, blend);
     }
     wopr_vec_store (out + frame, sum_each (sums));
   }
@@ -92,13 +96,15 @@ spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 de
 
 /* Neighbouring frames of input are summed in registers. */
 WOPR_INLINE void
-spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, const gfloat *blends, const gfloat *in, gfloat *sums)
+spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, const gfloat *blends,
+    const gfloat *in, gfloat *sums)
 {
   gsize start = run->position >> 32;
   WoprVec own[LONG_VECTORS] = {0};
 
   for (gsize i = 0; i < count; i++, run->position += run->step)
-    spread (own, row_at (filter, LONG_TAPS, run->position), blends[i], (run->position >> 32) - start, in[run->first++]);
+    spread (own, row_at (filter, LONG_TAPS, run->position), blends[i],
+        (run->position >> 32) - start, in[run->first++]);
   sums += start + 1 - LONG_TAPS / 2;
 #pragma GCC unroll 12
   for (gsize i = 0; i < LONG_VECTORS; i++)
@@ -108,8 +114,10 @@ spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, const
 static void
 decimate (WoprDecimation run, const gfloat *filter, const gfloat *in, gfloat *out, guint frames)
 {
-  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_ROW] = {0}, blends[MAX_POINTS];
-  gsize n_neighbours = MIN (WOPR_RESAMPLE_LONG_GAP * WOPR_RESAMPLE_FRAME / run.step + 1, MAX_POINTS);
+  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_ROW] = {0},
+                                                                 blends[MAX_POINTS];
+  gsize n_neighbours =
+      MIN (WOPR_RESAMPLE_LONG_GAP * WOPR_RESAMPLE_FRAME / run.step + 1, MAX_POINTS);
   gsize at_a_time = MAX_POINTS / n_neighbours * n_neighbours;
 
   while (run.first < run.end) {
@@ -127,7 +135,8 @@ void
 WOPR_VECTOR_NAME (wopr_resample) (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
 {
-  gboolean may_end = resampling->position + WOPR_RESAMPLE_MAX_FRAMES * resampling->step > resampling->end;
+  gboolean may_end =
+      resampling->position + WOPR_RESAMPLE_MAX_FRAMES * resampling->step > resampling->end;
   WoprDecimation run;
 
   if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS && !may_end)

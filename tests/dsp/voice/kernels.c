@@ -228,6 +228,27 @@ test_pan_matches_its_reference (void)
 }
 
 static void
+try_sum (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
+{
+  WoprSummands summands = {.n_signals = g_rand_int_range (rand, 1, WOPR_SUM_MAX_SIGNALS + 1)};
+
+  summands.has_send = g_rand_boolean (rand);
+  for (guint s = 0; s < summands.n_signals; s++) {
+    summands.signals[s].samples = signals->signals[WOPR_PAN_OUTPUTS + s / 2] + s;
+    for (guint i = 0; i < WOPR_PAN_OUTPUTS - (summands.has_send ? 0 : 1); i++)
+      summands.signals[s].gains[i] = g_rand_double_range (rand, -0.5, 0.5);
+  }
+  kernels->sum (
+      &summands, (gfloat *[]){signals->signals[0], signals->signals[1], signals->signals[2]});
+}
+
+static void
+test_sum_matches_its_reference (void)
+{
+  assert_paths_agree (try_sum, 2e-6);
+}
+
+static void
 fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
 {
   WoprPhaseRamp ramp = random_ramp (rand);
@@ -299,6 +320,7 @@ main (int argc, char **argv)
   g_test_add_func (
       "/kernels/shape-is-within-a-millionth-of-libm", test_shape_is_within_a_millionth_of_libm);
   g_test_add_func ("/kernels/pan-matches-its-reference", test_pan_matches_its_reference);
+  g_test_add_func ("/kernels/sum-matches-its-reference", test_sum_matches_its_reference);
   g_test_add_func ("/kernels/lanes-match-their-reference", test_lanes_match_their_reference);
   return g_test_run ();
 }
