@@ -429,10 +429,10 @@ wopr_score_run_next (WoprScore *score, guint64 end, gboolean is_last)
   gdouble time_s;
   Task task;
 
-  if (wopr_buses_will_freeze (&mixer->buses, WOPR_BUS_MUSIC))
-    return FALSE;
   if (wopr_score_is_playing (score))
     follow_inputs (score);
+  if (wopr_buses_will_freeze (&mixer->buses, WOPR_BUS_MUSIC))
+    return FALSE;
   end -= mixer->music_delay_frames;
   if (score->next_due >= end)
     return FALSE;

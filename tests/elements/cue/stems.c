@@ -78,6 +78,9 @@ static const struct {
     {"pause-bus,at=3,bus=drums; resume-bus,at=3.9,bus=drums", 0},
     {"set-bus-volume,at=1,bus=music,volume=0,fade=0.1; set-bus-volume,at=3,bus=music,volume=1,fade=0.1",
         0},
+    {"pause-bus,at=1,bus=music; pause-bus,at=1.5,bus=drums;"
+     "resume-bus,at=2,bus=music; resume-bus,at=2.005,bus=drums",
+        1},
     {"set,at=1,on=0; set,at=3,on=1", 0},
     {"stop,at=1", 0},
 };
