@@ -38,6 +38,35 @@ wopr_batches_lanes_for (WoprBatches *batches, const WoprVoice *voice)
                           [voice->n_filters];
 }
 
+/* For all but a voice in stereo whose gains are steady, with no send or dulling. */
+static inline void
+wopr_batches_set_gains (const WoprBatches *batches, WoprLanes *lanes, gsize lane, WoprVoice *voice,
+    const WoprFader *fader)
+{
+  const WoprGains *from = fader->moves ? &fader->from : &fader->to, *to = &fader->to;
+  const WoprStereoGains *last = voice->gains_move ? &voice->last_gains : &voice->gains;
+
+  lanes->is_plain = FALSE;
+  lanes->gains[0].from[lane] = last->send * from->send;
+  lanes->gains[0].to[lane] = voice->gains.send * to->send;
+  if (fader->pole != 0) {
+    lanes->is_dulled = TRUE;
+    lanes->poles[lane] = fader->pole;
+    lanes->dulled[lane] = &voice->dulling[0].low;
+  }
+  if (batches->layout->is_stereo) {
+    lanes->gains[1].from[lane] = last->left * from->planes[0];
+    lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];
+    lanes->gains[2].from[lane] = last->right * from->planes[1];
+    lanes->gains[2].to[lane] = voice->gains.right * to->planes[1];
+    return;
+  }
+  for (guint p = 0; p + 1 < lanes->n_outputs; p++) {
+    lanes->gains[1 + p].from[lane] = wopr_plane_gain (batches->layout, p, *last, from);
+    lanes->gains[1 + p].to[lane] = wopr_plane_gain (batches->layout, p, voice->gains, to);
+  }
+}
+
 /* Takes the voice's source through the block. Inline, as it is most of what such a voice costs
  * outside the kernel. */
 static inline void
@@ -45,8 +74,8 @@ wopr_batches_add (
     WoprBatches *batches, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
 {
   WoprSource *source = &voice->source;
-  const WoprGains *from = fader->moves ? &fader->from : &fader->to, *to = &fader->to;
-  guint lane = lanes->n_voices++;
+  const WoprGains *to = &fader->to;
+  gsize lane = lanes->n_voices++;
 
   lanes->phase[lane] = source->carrier.ramp.phase;
   lanes->step[lane] = source->carrier.ramp.step;
@@ -60,29 +89,14 @@ wopr_batches_add (
   lanes->sweeps |= voice->filters_sweep;
   lanes->level[lane] = voice->envelope.level;
   lanes->fall[lane] = voice->envelope.decay.after[1];
-  lanes->gains[0].from[lane] = voice->last_gains.send * from->send;
-  lanes->gains[0].to[lane] = voice->gains.send * to->send;
-  if (fader->moves || voice->gains_move || lanes->gains[0].to[lane] != 0)
-    lanes->is_plain = FALSE;
-  if (fader->pole != 0) {
-    lanes->is_dulled = TRUE;
-    lanes->is_plain = FALSE;
-    lanes->poles[lane] = fader->pole;
-    lanes->dulled[lane] = &voice->dulling[0].low;
-  }
-  if (batches->layout->is_stereo) {
-    lanes->gains[1].from[lane] = voice->last_gains.left * from->planes[0];
-    lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];
-    lanes->gains[2].from[lane] = voice->last_gains.right * from->planes[1];
-    lanes->gains[2].to[lane] = voice->gains.right * to->planes[1];
+  if (batches->layout->is_stereo && !fader->moves && !voice->gains_move && fader->pole == 0 &&
+      voice->gains.send * to->send == 0) {
+    lanes->gains[0].from[lane] = lanes->gains[0].to[lane] = 0;
+    lanes->gains[1].from[lane] = lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];
+    lanes->gains[2].from[lane] = lanes->gains[2].to[lane] = voice->gains.right * to->planes[1];
   } else {
-    for (guint p = 0; p + 1 < lanes->n_outputs; p++) {
-      lanes->gains[1 + p].from[lane] =
-          wopr_plane_gain (batches->layout, p, voice->last_gains, from);
-      lanes->gains[1 + p].to[lane] = wopr_plane_gain (batches->layout, p, voice->gains, to);
-    }
-    lanes->is_plain = FALSE;
+    wopr_batches_set_gains (batches, lanes, lane, voice, fader);
   }
-  if (lanes->n_voices == WOPR_MAX_LANES)
+  if (lane + 1 == WOPR_MAX_LANES)
     wopr_batches_flush (batches, lanes, frames);
 }

@@ -9,6 +9,9 @@
 #define WOPR_BLOCK_MAX_FRAMES 64
 #define WOPR_MAX_BUSES 64
 
+/* To the start of a line of the cache. */
+#define WOPR_LINE_ALIGNED _Alignas(64)
+
 /* A plane for each channel, and the send. Kernels round their work up to whole vectors and to pairs
  * of planes, so frames past the block's length and planes past the last channel are scratch. */
 typedef struct {

@@ -16,14 +16,15 @@
 #define UNHEARD_COST_FRAMES 8
 
 struct WoprVoiceGroup {
-  GList link; /* in the open, suspended or spare groups; first, so that a link is its group */
-  WoprVoicePool *pool;
+  /* In the open, suspended or spare groups; first, so that a link is its group. */
+  WOPR_LINE_ALIGNED GList link;
   WoprVoice *voices;
   WoprPlayback playback;
-  gdouble speed;
-  guint bus, n_voices, *tally;
   gboolean has_new_gains, is_silent, is_suspended, expects_more;
   WoprFader fader;
+  WoprVoicePool *pool;
+  gdouble speed;
+  guint bus, n_voices, *tally;
   gdouble age_s; /* kept only while it expects more */
 };
 
@@ -268,10 +269,7 @@ prefetch_voice (const WoprVoice *voice)
   if (voice == NULL)
     return;
   __builtin_prefetch (voice);
-  __builtin_prefetch (&voice->tremolo);
-  __builtin_prefetch (&voice->envelope.decay);
   __builtin_prefetch (&voice->source);
-  __builtin_prefetch (&voice->filters[0]);
 }
 
 static inline void
@@ -313,7 +311,8 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
 
   pool->work += (guint64) voice->source.cost * (fader != NULL ? frames : UNHEARD_COST_FRAMES);
   envelope->level *= envelope->block_decay;
-  voice->tremolo.ramp.phase += voice->tremolo.advance;
+  if (voice->has_tremolo)
+    voice->tremolo.ramp.phase += voice->tremolo.advance;
   voice->age_s = next_age_s;
   /* Its last frame is one at or past the end, which is zero. */
   return is_smooth || next_age_s - playback->step_s < envelope->end_s;
@@ -364,7 +363,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
   /* Plays that move come in crowds, and read more of their groups. */
   if (fader->moves && following != NULL) {
     prefetch_group ((WoprVoiceGroup *) next->link.next);
-    __builtin_prefetch (&following->source.table);
+    __builtin_prefetch (&following->filters[0]);
     __builtin_prefetch (&following->dulling[0].low);
   }
   if (fader->glides && !group->has_new_gains)

@@ -13,6 +13,7 @@
 #define LONG_COST 8
 /* A stream fades out over so many frames before a gap, and in after it. */
 #define GAP_FADE_FRAMES 256
+#define CROSSFADE_RUN 16
 
 #define MARGIN WOPR_SAMPLE_MARGIN_FRAMES
 /* Each way from a frame, for the filter; and onwards, for a block. `step` is rounded up. */
@@ -60,14 +61,20 @@ tune (WoprSource *source, const WoprTuning *tuning)
 
 /* `out` holds the frames of a repeat from `offset` into it. */
 static void
-crossfade_repeat (
-    const WoprSampleLoop *loop, const gfloat *samples, guint offset, guint frames, gfloat *out)
+crossfade_repeat (const WoprSampleLoop *loop, const gfloat *samples, guint offset, guint frames,
+    gfloat *restrict out)
 {
-  for (guint i = 0; i < frames && offset + i < loop->fade_frames; i++) {
-    gfloat share = 1 - (gfloat) (offset + i) / (gfloat) loop->fade_frames;
+  const gfloat *tail = samples + loop->end + offset;
+  gfloat depth = loop->fade_depth, slope = 1 / (gfloat) MAX (loop->fade_frames, 1);
+  gint left = (gint) (loop->fade_frames - MIN (offset, loop->fade_frames));
+  gint count = MIN (left, (gint) frames), i = 0;
 
-    out[i] += share * (samples[loop->end + offset + i] - loop->fade_depth * out[i]);
-  }
+  /* In runs of one length, which the compiler vectorises. */
+  for (; i + CROSSFADE_RUN <= count; i += CROSSFADE_RUN)
+    for (gint j = 0; j < CROSSFADE_RUN; j++)
+      out[i + j] += (gfloat) (left - i - j) * slope * (tail[i + j] - depth * out[i + j]);
+  for (; i < count; i++)
+    out[i] += (gfloat) (left - i) * slope * (tail[i] - depth * out[i]);
 }
 
 static void

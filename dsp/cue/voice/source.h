@@ -92,11 +92,6 @@ struct WoprSource {
   const WoprWaveTable *table, *last_table; /* a block fades from the last to this; NULL is silent */
   gdouble noise_rate; /* noise has the density and the band of samples of ±1 at this rate */
   const WoprWave *wave;
-  /* Whether it takes a slower way that does not alias. A block fades from the last to this. */
-  gboolean antialiases, last_antialiased;
-  /* A pulse is a sawtooth less the same one, delayed by the duty. A block goes from the last. */
-  gboolean is_pulse;
-  gfloat duty, last_duty;
 
   union {
     struct {
@@ -113,6 +108,12 @@ struct WoprSource {
     } stack;
     WoprSampler sampler;
   };
+
+  /* Whether it takes a slower way that does not alias. A block fades from the last to this. */
+  gboolean antialiases, last_antialiased;
+  /* A pulse is a sawtooth less the same one, delayed by the duty. A block goes from the last. */
+  gboolean is_pulse;
+  gfloat duty, last_duty;
 };
 
 /* A source starts as zeros, its wave and this type. The functions below make it another. */

@@ -173,6 +173,7 @@ tune_tremolo (WoprVoice *voice, gdouble step_s, guint frames)
 
   voice->last_tremolo_depth = voice->is_tuned ? voice->tremolo_depth : depth;
   voice->tremolo_depth = depth;
+  voice->has_tremolo |= depth != 0;
   if (depth != 0)
     wopr_phasor_tune (&voice->tremolo, &(WoprPitch){rate, rate, rate, frames}, 1);
 }

@@ -26,27 +26,31 @@ typedef struct {
 
 typedef struct WoprVoice WoprVoice;
 
+/* Hundreds of voices do not fit the first cache, so what each block reads is packed into few lines.
+ */
 struct WoprVoice {
-  WoprVoice *next;
-  gdouble wait_frames; /* from the start of the next block, if it has not started */
+  WOPR_LINE_ALIGNED WoprVoice *next;
   gdouble age_s;
-  gboolean has_started;
-  gboolean is_moving;   /* the next block needs wopr_voice_tune () */
-  gboolean only_glides; /* and may take wopr_voice_glide () instead */
-  gboolean is_held, is_stereo;
-  gboolean can_batch;                 /* in this block, if its envelope is smooth */
-  gboolean is_bare_sample;            /* likewise: it has no filter, and gains that do not move */
-  gboolean filters_sweep, gains_move; /* in this block */
-  guint n_filters;
-  WoprStereoGains last_gains, gains;        /* at the start and the end of the block */
-  gfloat last_tremolo_depth, tremolo_depth; /* likewise */
-  WoprPhasor tremolo;
+  guint8 has_started;
+  guint8 is_moving;   /* the next block needs wopr_voice_tune () */
+  guint8 only_glides; /* and may take wopr_voice_glide () instead */
+  guint8 is_held, is_stereo, has_tremolo;
+  guint8 can_batch;                 /* in this block, if its envelope is smooth */
+  guint8 is_bare_sample;            /* likewise: it has no filter, and gains that do not move */
+  guint8 filters_sweep, gains_move; /* in this block */
+  guint8 n_filters;
+  WoprStereoGains gains; /* at the end of the block */
   WoprEnvelope envelope;
-  WoprGlideSteps steps;
+  WoprStereoGains last_gains;               /* at its start */
+  gfloat last_tremolo_depth, tremolo_depth; /* at both */
+  WoprPhasor tremolo;
+  gdouble wait_frames;            /* from the start of the next block, if it has not started */
   gdouble freq_hz, filter_cycles; /* at age_s */
+  WoprGlideSteps steps;
   WoprFilterKind filter_kind;
   gboolean is_one_pole;
-  WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
+  WOPR_LINE_ALIGNED WoprSource source;
+  WOPR_LINE_ALIGNED WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
 
   guint index;       /* in the list that its group started with */
   guint64 serial;    /* that it was added to its group with, or 0 */
@@ -59,8 +63,7 @@ struct WoprVoice {
   gdouble smooth_s;
   gboolean is_smoothing;
   gboolean narrows;
-  gfloat narrowing; /* as its last block ended, or NAN */
-  WoprSource source;
+  gfloat narrowing;   /* as its last block ended, or NAN */
   WoprSvf dulling[2]; /* the fader's low-pass, for each channel */
 };
 

@@ -3,23 +3,23 @@
 #include "dsp/kernels/voice/vector-svf.h"
 #include "dsp/kernels/voice/vector-table.h"
 
-/* Frames that the table reader works ahead, so that the filter never waits for memory. */
-#define READ_LEAD_FRAMES 4
-#define PLAN_LEAD_FRAMES 8
+/* Frames by which addresses are worked out before they are read. */
+#define LEAD_FRAMES 4
 
-typedef gsize VecAddresses __attribute__ ((vector_size (sizeof (gsize) * WOPR_LANES)));
+/* An address takes two lanes, so one vector has those of the even lanes and another of the odd. */
+typedef guint64 VecAddresses __attribute__ ((vector_size (sizeof (WoprVec))));
 
 typedef struct {
   VecRamp ramp;
   WoprVecBits drop, fraction_mask;
   WoprVec per_phase;
-  VecAddresses tables;
+  VecAddresses tables[2];
   guint n_lanes;
 } Reader;
 
 /* Addresses come out of memory faster than out of a vector. */
 typedef struct {
-  const gfloat *pairs[WOPR_LANES];
+  VecAddresses pairs[2];
   WoprVec value; /* the fraction at first */
 } Reading;
 
@@ -30,7 +30,9 @@ reader_begin (const WoprLanes *voices, guint first, VecRamp ramp)
   Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
       vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, .n_lanes = voices->n_voices - first};
 
-  memcpy (&reader.tables, voices->samples + first, sizeof reader.tables);
+#pragma GCC unroll 16
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    reader.tables[lane % 2][lane / 2] = GPOINTER_TO_SIZE (voices->samples[first + lane]);
   return reader;
 }
 
@@ -45,33 +47,31 @@ plan_reading (Reader *reader, Reading *reading)
 #else
   WoprVecBits index = phase >> reader->drop;
 #endif
-  VecAddresses pairs = reader->tables + __builtin_convertvector(index << 2, VecAddresses);
+  VecAddresses offsets = (VecAddresses) (index * (guint32) sizeof (gfloat));
+  guint low = G_BYTE_ORDER == G_BIG_ENDIAN;
 
-  memcpy (reading->pairs, &pairs, sizeof pairs);
+  reading->pairs[low] = reader->tables[low] + (offsets & G_MAXUINT32);
+  reading->pairs[1 - low] = reader->tables[1 - low] + (offsets >> 32);
   reading->value = vec_from_int ((WoprVecInt) (phase & reader->fraction_mask)) * reader->per_phase;
-}
-
-WOPR_INLINE void
-finish_reading (const Reader *reader, Reading *reading)
-{
-  reading->value = vec_interpolate (reading->pairs, reader->n_lanes, reading->value);
 }
 
 WOPR_INLINE void
 read_ahead (Reader *reader, Reading *readings)
 {
-  for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
+  for (gsize frame = 0; frame < LEAD_FRAMES; frame++)
     plan_reading (reader, &readings[frame]);
-  for (gsize frame = 0; frame < READ_LEAD_FRAMES; frame++)
-    finish_reading (reader, &readings[frame]);
 }
 
 WOPR_INLINE WoprVec
 read_next (Reader *reader, Reading *reading)
 {
-  plan_reading (reader, reading + PLAN_LEAD_FRAMES);
-  finish_reading (reader, reading + READ_LEAD_FRAMES);
-  return reading->value;
+  const gfloat *pairs[WOPR_LANES];
+
+  plan_reading (reader, reading + LEAD_FRAMES);
+#pragma GCC unroll 16
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    pairs[lane] = GSIZE_TO_POINTER (reading->pairs[lane % 2][lane / 2]);
+  return vec_interpolate (pairs, reader->n_lanes, reading->value);
 }
 
 /* Returns the gain before the first frame. */
@@ -144,7 +144,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
   WoprVec level = wopr_vec_load (voices->level + first);
   WoprVec fall = wopr_vec_load (voices->fall + first);
   WoprVec gains[WOPR_LANES_STEREO_OUTPUTS], steps[WOPR_LANES_STEREO_OUTPUTS];
-  Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
+  Reading readings[WOPR_LANES_MAX_FRAMES + LEAD_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
   VecSweep sweep;
