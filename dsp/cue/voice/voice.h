@@ -28,6 +28,7 @@ typedef struct WoprVoice WoprVoice;
 
 /* Hundreds of voices do not fit the first cache, so what each block reads is packed into few lines.
  */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of use. */
 struct WoprVoice {
   WOPR_LINE_ALIGNED WoprVoice *next;
   gdouble age_s;
