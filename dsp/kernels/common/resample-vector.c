@@ -28,9 +28,20 @@ find_blends (guint64 position, guint64 step, gfloat *blends, gsize count)
 }
 
 WOPR_INLINE WoprVec
-blend_taps (const gfloat *taps, guint n_taps, gfloat blend)
+blend_taps (const gfloat *taps, guint n_taps, WoprVec blend)
 {
   return wopr_vec_load (taps) + blend * wopr_vec_load (taps + WOPR_RESAMPLE_ROW (n_taps));
+}
+
+/* With AVX-512 the loops wait for loads, and have shuffles to spare. */
+WOPR_INLINE WoprVec
+splat_lane (const gfloat *values, gsize lane)
+{
+#if WOPR_LANES == 16
+  return _mm512_permutexvar_ps (_mm512_set1_epi32 ((gint) lane), wopr_vec_load (values));
+#else
+  return wopr_vec_splat (values[lane]);
+#endif
 }
 
 /* Reads nothing past the last tap. */
@@ -59,7 +70,7 @@ interpolate (
     for (gsize lane = 0; lane < WOPR_LANES; lane++, own.position += own.step) {
       const gfloat *taps = row_at (own.filter, n_taps, own.position);
       const gfloat *first = in + ((may_end ? MIN (own.position, own.end) : own.position) >> 32);
-      gfloat blend = blends[frame + lane];
+      WoprVec blend = splat_lane (blends + frame, lane);
 
       sums[lane] = wopr_vec_load (first) * blend_taps (taps, n_taps, blend);
 #pragma GCC unroll 10
@@ -82,7 +93,7 @@ spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 de
 
 #pragma GCC unroll 3
   for (gsize i = 0; i < LONG_VECTORS; i++) {
-    WoprVec part = blend_taps (taps + i * WOPR_LANES, LONG_TAPS, blend);
+    WoprVec part = blend_taps (taps + i * WOPR_LANES, LONG_TAPS, wopr_vec_splat (blend));
 
     sums[i] += value * _mm512_permutex2var_ps (before, places, part);
     before = part;
@@ -90,7 +101,8 @@ spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 de
 #else
 #pragma GCC unroll 12
   for (gsize i = 0; i < LONG_VECTORS; i++)
-    sums[i] += value * blend_taps (taps - delay + i * WOPR_LANES, LONG_TAPS, blend);
+    sums[i] +=
+        value * blend_taps (taps - delay + i * WOPR_LANES, LONG_TAPS, wopr_vec_splat (blend));
 #endif
 }
 
