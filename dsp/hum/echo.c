@@ -10,9 +10,6 @@
 /* A new delay is crossfaded in, because sliding to it would bend the pitch. */
 #define DELAY_FADE_S 0.03
 
-/* Anything fainter is silence: 120 dB below the hum. */
-#define SILENT 1e-6F
-
 WOPR_VECTOR_ALIGNED static const gfloat silence[BLOCK];
 
 /* Silent blocks are only marked as such: never read or filtered. */
@@ -114,7 +111,7 @@ stored_block (const Line *line, gsize block)
 }
 
 /* Returns a block: `silence`, or in the line, or joined up in `scratch`, which holds two. */
-static const gfloat *
+static inline const gfloat *
 read_delayed (const WoprHumEcho *self, const Line *line, guint delay_frames, gfloat *scratch)
 {
   guint head = self->head * BLOCK;
@@ -165,14 +162,13 @@ read_repeat (const WoprHumEcho *self, Line *line, gfloat *scratch)
 static void
 feed (const WoprHumEcho *self, Line *line, const gfloat *dry, const gfloat *repeat, gfloat *out)
 {
-  gfloat energy = 0;
-
-  if (dry != silence || repeat != silence || fabsf (line->damped) >= SILENT)
-    energy = self->feed_back (
+  if (dry != silence || repeat != silence || fabsf (line->damped) >= WOPR_FEEDBACK_SILENT) {
+    line->has_sound[self->head] = self->feed_back (
         &self->loop, &line->damped, dry, repeat, line->samples + (gsize) self->head * BLOCK, out);
-  else
+  } else {
+    line->has_sound[self->head] = FALSE;
     line->damped = 0;
-  line->has_sound[self->head] = energy >= BLOCK * SILENT * SILENT;
+  }
 }
 
 /* Crosstalk blends each channel's repeat with the mean of all. */

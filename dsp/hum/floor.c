@@ -119,17 +119,28 @@ wopr_hum_floor_start (WoprHumFloor *self, gint64 block)
       make_block (self, c, noise);
 }
 
-void
-wopr_hum_floor_add (WoprHumFloor *restrict self, gfloat *restrict out, gsize stride)
+/* Apart, so that a floor that is off does not pay for its stack frame. */
+__attribute__ ((noinline)) static void
+add_block (WoprHumFloor *restrict self, gfloat *restrict out, gsize stride)
 {
   WOPR_VECTOR_ALIGNED gfloat noise[PAIR * WOPR_HUM_BLOCK];
 
   wopr_hum_smoother_next (&self->rms);
-  for (guint c = 0; !wopr_hum_smoother_is_zero (&self->rms) && c < self->domain.channels; c++) {
+  for (gsize c = 0; !wopr_hum_smoother_is_zero (&self->rms) && c < self->domain.channels; c++) {
     if (c % PAIR == 0)
       make_block (self, c, noise);
+#pragma GCC unroll 8
     for (gsize i = 0; i < WOPR_HUM_BLOCK; i++)
-      out[c * stride + i] += self->rms.at[i] * noise[(gsize) c % PAIR * WOPR_HUM_BLOCK + i];
+      out[c * stride + i] += self->rms.at[i] * noise[c % PAIR * WOPR_HUM_BLOCK + i];
   }
   self->block++;
+}
+
+void
+wopr_hum_floor_add (WoprHumFloor *self, gfloat *out, gsize stride)
+{
+  if (wopr_hum_smoother_is_zero (&self->rms))
+    self->block++;
+  else
+    add_block (self, out, stride);
 }

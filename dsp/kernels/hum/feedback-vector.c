@@ -28,13 +28,28 @@ accumulate (WoprVec x, const gfloat *kept)
   return x;
 }
 
-gfloat
+WOPR_INLINE gboolean
+any_reaches (WoprVec x, gfloat bound)
+{
+#if WOPR_LANES == 16
+  return _mm512_cmp_ps_mask (x, wopr_vec_splat (bound), _CMP_GE_OQ) != 0;
+#elif WOPR_LANES == 8
+  return _mm256_movemask_ps ((WoprVec) (x >= bound)) != 0;
+#elif defined(__x86_64__)
+  return _mm_movemask_ps ((WoprVec) (x >= bound)) != 0;
+#else
+  WoprVecInt reaches = x >= bound;
+
+  return (reaches[0] | reaches[1] | reaches[2] | reaches[3]) != 0;
+#endif
+}
+
+gboolean
 WOPR_VECTOR_NAME (wopr_feedback) (const WoprFeedback *restrict feedback, gfloat *state,
     const gfloat *dry, const gfloat *repeat, gfloat *to_line, gfloat *heard)
 {
-  static const gfloat ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
   const WoprDamping *damping = &feedback->damping;
-  WoprVec energies = {0};
+  WoprVec peaks = {0};
   gfloat last = *state;
 
 #pragma GCC unroll 8
@@ -45,10 +60,10 @@ WOPR_VECTOR_NAME (wopr_feedback) (const WoprFeedback *restrict feedback, gfloat 
     WoprVec sum = direct + wopr_vec_load (feedback->feedback_gains + i) * damped;
 
     last = damped[WOPR_LANES - 1];
-    energies += sum * sum;
+    peaks = wopr_vec_max (peaks, wopr_vec_abs (sum));
     wopr_vec_store (heard + i, direct + wopr_vec_load (feedback->repeat_gains + i) * delayed);
     wopr_vec_store (to_line + i, sum);
   }
   *state = last;
-  return accumulate (energies, ones)[WOPR_LANES - 1];
+  return any_reaches (peaks, WOPR_FEEDBACK_SILENT);
 }

@@ -12,19 +12,19 @@ wopr_damping_design (WoprDamping *damping, gdouble share)
   }
 }
 
-gfloat
+gboolean
 wopr_feedback_c (const WoprFeedback *feedback, gfloat *state, const gfloat *dry,
     const gfloat *repeat, gfloat *to_line, gfloat *heard)
 {
-  gfloat energy = 0;
+  gboolean has_sound = FALSE;
 
   for (guint i = 0; i < WOPR_PHASOR_FRAMES; i++) {
     *state += feedback->damping.share * (repeat[i] - *state);
     to_line[i] = dry[i] + feedback->feedback_gains[i] * *state;
     heard[i] = dry[i] + feedback->repeat_gains[i] * repeat[i];
-    energy += to_line[i] * to_line[i];
+    has_sound |= fabsf (to_line[i]) >= WOPR_FEEDBACK_SILENT;
   }
-  return energy;
+  return has_sound;
 }
 
 WOPR_KERNEL_TABLE_AVX512 (WoprFeedbackFunc, wopr_feedback)

@@ -4,6 +4,9 @@
 
 #include "dsp/kernels/hum/phasors.h"
 
+/* A line is silent while its peaks are under this: a sine 120 dB below the hum. */
+#define WOPR_FEEDBACK_SILENT 1.41e-6F
+
 /* The low-pass unrolled, so that a vector of frames need not wait for each other. */
 typedef struct {
   gfloat kept[WOPR_MAX_LANES]; /* of the state, after 1, 2, 3… frames */
@@ -19,8 +22,8 @@ typedef struct {
 /* For y += share × (x - y). */
 void wopr_damping_design (WoprDamping *damping, gdouble share);
 
-/* Writes WOPR_PHASOR_FRAMES frames of each output, and returns the energy of `to_line`. */
-typedef gfloat WoprFeedbackFunc (const WoprFeedback *feedback, gfloat *state, const gfloat *dry,
+/* Writes WOPR_PHASOR_FRAMES frames of each output, and returns whether `to_line` has sound. */
+typedef gboolean WoprFeedbackFunc (const WoprFeedback *feedback, gfloat *state, const gfloat *dry,
     const gfloat *repeat, gfloat *to_line, gfloat *heard);
 
 WOPR_KERNEL_DECLARE (WoprFeedbackFunc, wopr_feedback);

@@ -245,18 +245,33 @@ test_feedback_matches_the_reference (void)
   FOR_EACH_VECTOR_BUILD
   {
     for (guint i = 0; i < G_N_ELEMENTS (shares); i++) {
-      gfloat expected_state = 0.7F, state = 0.7F, energy;
+      gfloat expected_state = 0.7F, state = 0.7F;
 
       for (guint row = 0; row < G_N_ELEMENTS (in); row++)
         fill (in[row], G_N_ELEMENTS (in[row]), 1, &random);
       wopr_damping_design (&loop.damping, shares[i]);
-      energy =
-          wopr_feedback_c (&loop, &expected_state, in[0] + 1, in[1], expected, expected + FRAMES);
-      assert_near (
-          wopr_feedback_select () (&loop, &state, in[0] + 1, in[1], out + 1, out + 1 + FRAMES),
-          energy, 1e-4);
+      wopr_feedback_c (&loop, &expected_state, in[0] + 1, in[1], expected, expected + FRAMES);
+      wopr_feedback_select () (&loop, &state, in[0] + 1, in[1], out + 1, out + 1 + FRAMES);
       assert_near (state, expected_state, 1e-6);
       g_assert_cmpfloat (difference (out + 1, expected, G_N_ELEMENTS (expected)), <, 1e-6);
+    }
+  }
+}
+
+static void
+test_feedback_hears_a_peak_in_any_frame (void)
+{
+  const gfloat zeros[FRAMES] = {0};
+  const WoprFeedback loop = {.feedback_gains = zeros, .repeat_gains = zeros};
+
+  for (WoprSimd simd = WOPR_SIMD_C; simd <= WOPR_SIMD_BEST && wopr_simd_set_cap (simd); simd++) {
+    for (guint i = 0; i < FRAMES; i++) {
+      gfloat state = 0, dry[FRAMES] = {0}, to_line[FRAMES], heard[FRAMES];
+
+      dry[i] = 0.9F * WOPR_FEEDBACK_SILENT;
+      g_assert_false (wopr_feedback_select () (&loop, &state, dry, zeros, to_line, heard));
+      dry[i] = -WOPR_FEEDBACK_SILENT;
+      g_assert_true (wopr_feedback_select () (&loop, &state, dry, zeros, to_line, heard));
     }
   }
 }
@@ -349,5 +364,6 @@ main (int argc, char **argv)
       "/hum/kernels/weighted-rows-match-the-reference", test_weighted_rows_match_the_reference);
   g_test_add_func (
       "/hum/kernels/floor-noise-matches-the-reference", test_floor_noise_matches_the_reference);
+  g_test_add_func ("/hum/kernels/feedback-hears-a-peak-in-any-frame", test_feedback_hears_a_peak_in_any_frame);
   return g_test_run ();
 }
