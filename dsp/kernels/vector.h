@@ -42,6 +42,18 @@ wopr_vec_load (const gfloat *from)
   return value;
 }
 
+/* For a value that is used twice, which gcc with AVX would load twice. */
+WOPR_INLINE WoprVec
+wopr_vec_load_once (const gfloat *from)
+{
+  WoprVec value = wopr_vec_load (from);
+
+#if WOPR_LANES > 4
+  __asm__("" : "+v"(value));
+#endif
+  return value;
+}
+
 WOPR_INLINE void
 wopr_vec_store (gfloat *to, WoprVec value)
 {

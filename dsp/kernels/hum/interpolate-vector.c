@@ -45,18 +45,6 @@ filter_wide (
   }
 }
 
-/* For a vector that is used twice. GCC would load it twice, and it straddles lines of the cache. */
-WOPR_INLINE WoprVec
-load_once (const gfloat *from)
-{
-  WoprVec value = wopr_vec_load (from);
-
-#if defined(__x86_64__)
-  __asm__("" : "+v"(value));
-#endif
-  return value;
-}
-
 /* With frames across the lanes, each phase is a vector, and a phase and its mirror image share
  * their multiplications. */
 WOPR_INLINE void
@@ -73,8 +61,8 @@ filter_folded (const gfloat *restrict folded, gsize factor, gsize channels,
 
 #pragma GCC unroll 6
     for (gsize tap = 0; tap < HALF; tap++) {
-      WoprVec early = load_once (in + i + channels * tap);
-      WoprVec late = load_once (in + i + channels * (TAPS - 1 - tap));
+      WoprVec early = wopr_vec_load_once (in + i + channels * tap);
+      WoprVec late = wopr_vec_load_once (in + i + channels * (TAPS - 1 - tap));
 
       phases[0] = early;
 #pragma GCC unroll 8

@@ -143,7 +143,7 @@ make_tables (Tables *tables, gsize at, const WoprPhasors *phasors, const WoprPha
   for (gsize c = 1; c < channels; c++)
     store_point (&tables->values[c], at,
         product (value, load_point (mix[c].cosine + first, mix[c].sine + first)));
-  for (guint lane = 0; lane < WOPR_LANES; lane++) {
+  for (guint lane = 0; lane < WOPR_LANES && at + lane < tables->n; lane++) {
     Point *frames = tables->frames[at + lane];
 
     frames[0] = polar (exponential (growth[lane] * wopr_vec_lane_numbers ()),
@@ -151,8 +151,6 @@ make_tables (Tables *tables, gsize at, const WoprPhasors *phasors, const WoprPha
     for (guint i = 1; i < TABLE_VECTORS; i++)
       frames[i] = product (frames[i - 1],
           (Point){wopr_vec_splat (next.sine[lane]), wopr_vec_splat (next.cosine[lane])});
-    if (mix->sine[first + lane] != 0)
-      tables->n = at + lane + 1;
   }
 }
 
@@ -165,7 +163,9 @@ add_tables (const Tables *tables, Points *values, guint channels, gfloat *out, g
   for (gsize at = 0; at < tables->n; at++) {
 #pragma GCC unroll 4
     for (gsize i = 0; i < TABLE_VECTORS; i++) {
-      Point frames = tables->frames[at][i];
+      const Point *table = &tables->frames[at][i];
+      Point frames = {wopr_vec_load_once ((const gfloat *) &table->sine),
+          wopr_vec_load_once ((const gfloat *) &table->cosine)};
 
 #pragma GCC unroll 2
       for (gsize c = 0; c < channels; c++)
@@ -189,10 +189,14 @@ static void
 sum_from_tables (const WoprPhasors *phasors, const WoprPhasorMix *mix, guint n_groups,
     guint channels, guint frames, gfloat *out, gsize stride)
 {
+  const WoprPhasorMix *last = mix + (gsize) (n_groups - 1) * channels;
   Tables tables;
 
-  tables.n = 0;
-  for (gsize at = 0; at < (gsize) n_groups * WOPR_PHASOR_GROUP; at += WOPR_LANES)
+  /* The last group's spare lanes are silent. */
+  tables.n = n_groups * WOPR_PHASOR_GROUP;
+  for (guint lane = WOPR_PHASOR_GROUP; lane > 0 && last->sine[lane - 1] == 0; lane--)
+    tables.n--;
+  for (gsize at = 0; at < tables.n; at += WOPR_LANES)
     make_tables (&tables, at, phasors + at / WOPR_PHASOR_GROUP,
         mix + at / WOPR_PHASOR_GROUP * channels, at % WOPR_PHASOR_GROUP, channels);
   for (gsize c = 0; c < channels; c += WOPR_STEREO) {
