@@ -4,11 +4,16 @@
 
 #include "dsp/hum/upsampler.h"
 #include "dsp/kernels/common/sinc.h"
+#include "dsp/kernels/hum/mixdown.h"
 
 /* Frames of output at one speed; fewer if it would jump by enough to be heard as a buzz. */
 #define STEP WOPR_HUM_BLOCK
 #define FINE_STEP 8
 #define MAX_JUMP 2e-4
+
+/* At a steady speed this many are read at once. Above 1, each read also costs the filter's length.
+ */
+#define RUN WOPR_RESAMPLE_MAX_FRAMES
 
 /* How far the filter reads to either side, at most. */
 #define REACH (WOPR_RESAMPLE_LONG_TAPS / 2 * WOPR_HUM_MAX_SPEED + 4)
@@ -29,12 +34,16 @@ struct WoprHumVarispeed {
   WoprHumDomain output;
   WoprHumUpsampler upsampler;
   WoprResampleFunc *resample;
+  WoprMixdownFunc *mix_down;
   WoprResampling reading; /* from the start of the planes */
   WoprCascade speed;
   guint intro;
 
   guint block_frames, n_frames;
-  WoprHumPeriod planes; /* the drone at the output's rate */
+  WoprHumPeriod planes;    /* the drone at the output's rate */
+  WoprHumPeriod run;       /* and after the filter */
+  guint in_run;            /* the next frame; runs are on a fixed grid, so a seek rounds the same */
+  gboolean has_read_ahead; /* to the end of the run */
 };
 
 WoprHumVarispeed *
@@ -47,12 +56,15 @@ wopr_hum_varispeed_new (WoprHumDrone *drone, const WoprHumDomain *output, gdoubl
   self->block_frames =
       WOPR_HUM_BLOCK * wopr_hum_upsampler_init (&self->upsampler, output, top_hz, 1).factor;
   self->resample = wopr_resample_select ();
+  self->mix_down = wopr_mixdown_select ();
   wopr_sinc_prepare ();
   wopr_sinc_choose (&self->reading, TRUE);
   self->reading.end = G_MAXUINT64;
-  self->planes.stride = 2 * (REACH + self->block_frames) + STEP * WOPR_HUM_MAX_SPEED + SLACK;
+  self->planes.stride = 2 * (REACH + self->block_frames) + RUN * WOPR_HUM_MAX_SPEED + SLACK;
   self->planes.samples =
       wopr_hum_keep (output->allocations, g_new (gfloat, output->channels * self->planes.stride));
+  self->run =
+      (WoprHumPeriod){WOPR_HUM_NEW_ALIGNED (output, gfloat, (gsize) output->channels * RUN), RUN};
   return self;
 }
 
@@ -103,6 +115,8 @@ wopr_hum_varispeed_start (WoprHumVarispeed *self, gint64 block)
 
   wopr_hum_cascade_start (&self->speed, &self->output);
   self->intro = INTRO_NONE;
+  self->in_run = (guint64) frame % RUN;
+  self->has_read_ahead = FALSE;
   /* A block early, to fill the upsampler. */
   wopr_hum_drone_start (self->drone, first_block - 1);
   self->n_frames = 0;
@@ -118,6 +132,7 @@ wopr_hum_varispeed_take_over (WoprHumVarispeed *self)
   wopr_hum_cascade_start (&self->speed, &self->output);
   self->speed.first.value = self->speed.second.value = 1;
   self->intro = INTRO_COPY;
+  self->has_read_ahead = FALSE;
   wopr_hum_upsampler_clear (&self->upsampler);
   for (gsize c = 0; c < self->output.channels; c++)
     memset (self->planes.samples + c * self->planes.stride, 0, sizeof (gfloat[REACH]));
@@ -125,87 +140,107 @@ wopr_hum_varispeed_take_over (WoprHumVarispeed *self)
   self->reading.position = REACH * WOPR_RESAMPLE_FRAME;
 }
 
-/* Writes a step of each channel, as the speed goes from one value to another. */
+/* Writes to the run from `first`, and leaves the position where it is. */
 static void
-read_step (WoprHumVarispeed *self, gdouble from, gdouble to, WoprHumPlanes *out)
+read_frames (WoprHumVarispeed *self, guint first, guint frames)
+{
+  while (self->n_frames <
+      (self->reading.position + frames * self->reading.step) / WOPR_RESAMPLE_FRAME + REACH)
+    append_block (self);
+  for (gsize c = 0; c < self->output.channels; c++)
+    self->resample (&self->reading, self->planes.samples + c * self->planes.stride,
+        self->run.samples + c * RUN + first, frames);
+}
+
+/* Returns a step of each channel, as the speed goes from one value to another. */
+static WoprHumPeriod
+read_changing (WoprHumVarispeed *self, gdouble from, gdouble to)
 {
   guint frames = fabs (to - from) > MAX_JUMP ? FINE_STEP : STEP;
 
   for (guint first = 0; first < STEP; first += frames) {
     self->reading.step = step_of (from + (to - from) * (first + frames) / STEP);
-    while (self->n_frames <
-        (self->reading.position + frames * self->reading.step) / WOPR_RESAMPLE_FRAME + REACH)
-      append_block (self);
-    for (gsize c = 0; c < self->output.channels; c++) {
-      gfloat read[MAX (STEP, WOPR_MAX_LANES)];
-
-      self->resample (&self->reading, self->planes.samples + c * self->planes.stride, read, frames);
-      memcpy (out->channel[c] + first, read, frames * sizeof *read);
-    }
+    read_frames (self, first, frames);
     self->reading.position += frames * self->reading.step;
   }
+  self->has_read_ahead = FALSE;
+  return self->run;
+}
+
+static WoprHumPeriod
+read_steady (WoprHumVarispeed *self, gdouble speed)
+{
+  if (speed == 0)
+    return (WoprHumPeriod){(gfloat *) wopr_hum_silence.channel[0], 0};
+  if (!self->has_read_ahead || self->in_run == 0) {
+    self->reading.step = step_of (speed);
+    read_frames (self, self->in_run, RUN - self->in_run);
+    self->has_read_ahead = TRUE;
+  }
+  self->reading.position += STEP * self->reading.step;
+  return (WoprHumPeriod){self->run.samples + self->in_run, RUN};
 }
 
 /* Of the step just read, which is `first` frames into a block of output. */
 static void
-unfilter_intro (const WoprHumVarispeed *self, guint first, WoprHumPlanes *out)
+unfilter_intro (const WoprHumVarispeed *self, guint first, WoprHumPeriod out)
 {
   const gfloat *plain = self->planes.samples + self->reading.position / WOPR_RESAMPLE_FRAME - STEP;
 
-  for (gsize c = 0; c < self->output.channels; c++, plain += self->planes.stride) {
+  for (gsize c = 0; c < self->output.channels;
+       c++, plain += self->planes.stride, out.samples += out.stride) {
     for (guint i = 0; i < STEP; i++) {
       gdouble progress = self->intro == INTRO_COPY ? 0 : (gdouble) (first + i) / self->block_frames;
 
-      out->channel[c][i] =
-          plain[i] + (out->channel[c][i] - plain[i]) * (gfloat) wopr_raised_cosine (progress);
+      out.samples[i] =
+          plain[i] + (out.samples[i] - plain[i]) * (gfloat) wopr_raised_cosine (progress);
     }
   }
 }
 
-static void
-mix (const WoprHumVarispeed *self, WoprRamp level, WoprRamp gain,
-    const WoprHumPlanes *restrict drone, gfloat *restrict out, gboolean is_interleaved)
+/* For one plane of the output, which is one channel or two. */
+static inline void
+mix (const WoprHumVarispeed *self, const gfloat *levels, WoprRamp gain, WoprHumPeriod drone,
+    guint channels, gfloat *restrict out)
 {
-  gfloat levels[STEP], gains[STEP];
+  WOPR_VECTOR_ALIGNED gfloat scaled[WOPR_STEREO * STEP];
+  gfloat slope = wopr_ramp_slope (gain, STEP);
 
-  for (gint i = 0; i < STEP; i++) {
-    levels[i] = level.from + wopr_ramp_slope (level, STEP) * (gfloat) i;
-    gains[i] = gain.from + wopr_ramp_slope (gain, STEP) * (gfloat) i;
+  self->mix_down (
+      levels, drone.samples, drone.stride, wopr_hum_silence.channel[0], channels, scaled);
+  if (slope == 0) {
+#pragma GCC unroll 8
+    for (guint i = 0; i < channels * STEP; i++)
+      out[i] = gain.from * (out[i] + scaled[i]);
+  } else {
+    for (gint i = 0; i < (gint) channels * STEP; i++)
+      out[i] = (gain.from + slope * (gfloat) (gint) (i / (gint) channels)) * (out[i] + scaled[i]);
   }
-  if (is_interleaved && self->output.channels == WOPR_STEREO) {
-    for (gsize i = 0; i < STEP; i++, out += WOPR_STEREO) {
-      out[0] = gains[i] * (out[0] + levels[i] * drone->channel[0][i]);
-      out[1] = gains[i] * (out[1] + levels[i] * drone->channel[1][i]);
-    }
-    return;
-  }
-  for (gsize c = 0; c < self->output.channels; c++, out += self->block_frames)
-    for (gsize i = 0; i < STEP; i++)
-      out[i] = gains[i] * (out[i] + levels[i] * drone->channel[c][i]);
 }
 
 void
 wopr_hum_varispeed_add (
     WoprHumVarispeed *self, WoprRamp level, gfloat *out, gboolean is_interleaved)
 {
-  gsize frame_size = is_interleaved ? self->output.channels : 1;
   gfloat slope = wopr_ramp_slope (level, self->block_frames);
 
   for (guint first = 0; first < self->block_frames; first += STEP) {
     gdouble from = self->speed.second.value;
     gdouble to = self->intro != INTRO_NONE ? from : wopr_cascade_step (&self->speed);
-    gboolean is_stopped = from == 0 && to == 0;
-    WoprHumPlanes drone;
+    WoprHumPeriod drone = from == to ? read_steady (self, to) : read_changing (self, from, to);
+    WoprRamp gain = {(gfloat) MIN (from, 1), (gfloat) MIN (to, 1)};
+    WOPR_VECTOR_ALIGNED gfloat levels[STEP];
 
-    if (!is_stopped)
-      read_step (self, from, to, &drone);
+    self->in_run = (self->in_run + STEP) % RUN;
     if (self->intro != INTRO_NONE)
-      unfilter_intro (self, first, &drone);
-    mix (self,
-        (WoprRamp){
-            level.from + slope * (gfloat) first, level.from + slope * (gfloat) (first + STEP)},
-        (WoprRamp){(gfloat) MIN (from, 1), (gfloat) MIN (to, 1)},
-        is_stopped ? &wopr_hum_silence : &drone, out + first * frame_size, is_interleaved);
+      unfilter_intro (self, first, drone);
+    for (gint i = 0; i < STEP; i++)
+      levels[i] = level.from + slope * (gfloat) ((gint) first + i);
+    if (is_interleaved && self->output.channels == WOPR_STEREO)
+      mix (self, levels, gain, drone, WOPR_STEREO, out + (gsize) first * WOPR_STEREO);
+    else
+      for (gsize c = 0; c < self->output.channels; c++, drone.samples += drone.stride)
+        mix (self, levels, gain, drone, 1, out + c * self->block_frames + first);
   }
   self->intro -= self->intro != INTRO_NONE;
 }

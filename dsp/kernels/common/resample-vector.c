@@ -6,7 +6,7 @@
 #define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
 #define LONG_ROW WOPR_RESAMPLE_ROW (LONG_TAPS)
 #define LONG_VECTORS (LONG_ROW / WOPR_LANES)
-#define MAX_POINTS WOPR_RESAMPLE_MAX_FRAMES
+#define MAX_POINTS 64
 
 WOPR_INLINE const gfloat *
 row_at (const gfloat *filter, guint n_taps, guint64 position)
@@ -59,7 +59,7 @@ WOPR_INLINE void
 interpolate (
     WoprResampling own, guint n_taps, gboolean may_end, const gfloat *in, gfloat *out, guint frames)
 {
-  WOPR_VECTOR_ALIGNED gfloat blends[MAX_POINTS];
+  WOPR_VECTOR_ALIGNED gfloat blends[WOPR_RESAMPLE_MAX_FRAMES];
 
   find_blends (own.position, own.step, blends, frames);
   in -= n_taps / 2 - 1;
@@ -126,12 +126,12 @@ spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, const
 static void
 decimate (WoprDecimation run, const gfloat *filter, const gfloat *in, gfloat *out, guint frames)
 {
-  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_ROW] = {0},
-                                                                 blends[MAX_POINTS];
+  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_ROW], blends[MAX_POINTS];
   gsize n_neighbours =
       MIN (WOPR_RESAMPLE_LONG_GAP * WOPR_RESAMPLE_FRAME / run.step + 1, MAX_POINTS);
   gsize at_a_time = MAX_POINTS / n_neighbours * n_neighbours;
 
+  memset (sums, 0, (frames + 2 * LONG_ROW) * sizeof *sums);
   while (run.first < run.end) {
     gsize count = MIN (at_a_time, run.end - run.first);
 
@@ -148,7 +148,7 @@ WOPR_VECTOR_NAME (wopr_resample) (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
 {
   gboolean may_end =
-      resampling->position + WOPR_RESAMPLE_MAX_FRAMES * resampling->step > resampling->end;
+      resampling->position + (frames + -frames % WOPR_LANES) * resampling->step > resampling->end;
   WoprDecimation run;
 
   if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS && !may_end)

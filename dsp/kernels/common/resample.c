@@ -20,11 +20,9 @@ point_at (const WoprResampling *resampling, guint64 position, guint64 end)
 }
 
 static gfloat
-tap_at (Point point, guint n_taps, gssize tap)
+tap_at (Point point, guint n_taps, guint tap)
 {
-  return tap >= 0 && tap < n_taps
-      ? point.taps[tap] + point.blend * point.taps[WOPR_RESAMPLE_ROW (n_taps) + tap]
-      : 0;
+  return point.taps[tap] + point.blend * point.taps[WOPR_RESAMPLE_ROW (n_taps) + tap];
 }
 
 void
@@ -41,9 +39,15 @@ wopr_resample_c (const WoprResampling *resampling, const gfloat *in, gfloat *out
     out[frame] = 0;
     for (guint tap = 0; tap < n_taps && !decimates; tap++)
       out[frame] += in[point.first + tap] * tap_at (point, n_taps, tap);
-    for (gsize i = run.first; i < run.end; i++) {
-      point = point_at (resampling, run.position + (i - run.first) * run.step, G_MAXUINT64);
-      out[frame] += run.gain * in[i] * tap_at (point, n_taps, n_taps + frame - point.first);
+  }
+  for (gsize i = run.first; i < run.end; i++, run.position += run.step) {
+    Point point = point_at (resampling, run.position, G_MAXUINT64);
+
+    for (guint tap = 0; tap < n_taps; tap++) {
+      gssize frame = point.first + tap - n_taps;
+
+      if (frame >= 0 && frame < frames)
+        out[frame] += run.gain * in[i] * tap_at (point, n_taps, tap);
     }
   }
 }

@@ -3,7 +3,7 @@
 
 #include "dsp/kernels/simd.h"
 
-#define WOPR_RESAMPLE_MAX_FRAMES 64
+#define WOPR_RESAMPLE_MAX_FRAMES 256
 #define WOPR_RESAMPLE_SHORT_TAPS 16
 #define WOPR_RESAMPLE_LONG_TAPS 40
 /* A row of the long filter has this many zeros on each side, which it shares with its neighbours.
