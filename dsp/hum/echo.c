@@ -192,6 +192,7 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
 {
   gfloat scratch[WOPR_MAX_CHANNELS][2 * BLOCK];
   const gfloat *repeats[WOPR_MAX_CHANNELS];
+  guint channels = self->domain.channels;
   gboolean is_silent = TRUE;
 
   wopr_hum_smoother_next (&self->gain);
@@ -199,7 +200,7 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   wopr_hum_smoother_next (&self->feedback);
   if (self->damping_share.second.value != self->damping_share.first.target)
     wopr_damping_design (&self->loop.damping, wopr_cascade_step (&self->damping_share));
-  for (guint c = 0; c < self->domain.channels; c++) {
+  for (guint c = 0; c < channels; c++) {
     repeats[c] = read_repeat (self, &self->lines[c], scratch[c]);
     feed (self, &self->lines[c], dry == &wopr_hum_silence ? silence : dry->channel[c], repeats[c],
         self->out.channel[c]);
@@ -208,7 +209,7 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
   if (is_silent || wopr_hum_smoother_is_zero (&self->gain))
     return dry;
-  for (guint c = 0; c < self->domain.channels; c++)
+  for (guint c = 0; c < channels; c++)
     if (repeats[c] == silence)
       memcpy (self->out.channel[c], dry->channel[c], sizeof silence);
   if (!wopr_hum_smoother_is_zero (&self->crosstalk))
