@@ -101,7 +101,7 @@ static void
 test_a_seek_equals_a_slice_at_any_speed_and_after_a_century (void)
 {
   static const gchar *const options[] = {"level=-6 burst-rate=200", "burst-rate=200 speed=0.37",
-      "level=-6 burst-rate=200 speed=1.01", "level=-6 burst-rate=200 speed=4"};
+      "level=-6 burst-rate=200 speed=1.01", "level=0 speed=2", "level=-6 burst-rate=200 speed=4"};
 
   for (guint i = 0; i < G_N_ELEMENTS (options); i++) {
     assert_seeks_match ((Setup){EVERY_PART, .options = options[i]}, 0, 3);
