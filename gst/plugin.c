@@ -14,5 +14,5 @@ plugin_init (GstPlugin *plugin)
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, wopr,
-    "Sound with no sound files: a machine-room hum and a game's sound engine", plugin_init, VERSION,
-    "MIT/X11", PACKAGE, "Unknown package origin")
+    "Sound from text: the endless hum of any machine, and a game's sound engine", plugin_init,
+    VERSION, "MIT/X11", PACKAGE, "Unknown package origin")

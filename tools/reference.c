@@ -16,7 +16,7 @@ static const SignalText signal_texts[] = {
         "Fires a burst now. `kind` is `ping`, `pong`, another of the profile's, or NULL for a "
         "weighted pick. False if there is no such kind, or too many are waiting"},
     {"burst-full", "kind options",
-        "As `burst`, with the [options](embedding.md#firing-bursts) `at`, `gain`, and `pan` or "
+        "As `burst`, with the [options](hum.md#firing-bursts) `at`, `gain`, and `pan` or "
         "`angle`"},
     {"burst-started", "kind time running-time duration",
         "A burst begins. `duration` is in seconds, without the echo"},
@@ -36,7 +36,7 @@ static const SignalText signal_texts[] = {
     {"resume-bus", "bus", "Ends that pause. False if there is no such bus"},
     {"stop-bus", "bus fade", "Fades out the plays on a bus and below it. False if refused"},
     {"get-bus-level", "bus", "The bus's peak over the last 50 ms, in dBFS"},
-    {"run-script", "text", "Runs a [script's](cues.md#scripts) commands now. False for a mistake"},
+    {"run-script", "text", "Runs a [script's](scripts.md) commands now. False for a mistake"},
     {"can-play", "name", "Whether the cue exists and its bank sounds are ready"},
     {"get-cue-args", "name", "The cue's arguments with their defaults, or NULL for an unknown cue"},
     {"bank-want", "key", "Renders a bank sound next. False if there is no such sound"},

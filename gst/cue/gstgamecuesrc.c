@@ -423,7 +423,8 @@ gst_game_cue_src_class_init (GstGameCueSrcClass *klass)
   gst_game_cue_notifications_install (klass);
 
   gst_element_class_set_static_metadata (element_class, "Game cue source", "Source/Audio",
-      "Synthesises a game's sound effects and music from a text file", "The gst-wopr authors");
+      "Synthesises, plays and mixes the sounds and music that a game describes in a text file",
+      "The gst-wopr authors");
   element_class->change_state = GST_DEBUG_FUNCPTR (gst_game_cue_src_change_state);
   element_class->send_event = GST_DEBUG_FUNCPTR (gst_game_cue_src_send_event);
 
