@@ -62,11 +62,12 @@ static guint
 find_slowest (const WoprHumProfile *profile, const WoprHumNoiseSpec *spec,
     const WoprHumDomains *domains, guint fastest)
 {
+  const guint frames_per_gust = HOPS_PER_GUST * WOPR_HUM_NOISE_HOP;
   gdouble rate = RATE_PER_BANDWIDTH * wopr_hum_modulator_bandwidth_hz (profile, spec);
 
   for (guint i = 0; i < spec->n_gusts; i++)
     if (spec->gusts[i].pitch_octaves > 0)
-      rate = fmax (rate, HOPS_PER_GUST * WOPR_HUM_NOISE_HOP / spec->gusts[i].time_s);
+      rate = fmax (rate, frames_per_gust / spec->gusts[i].time_s);
   rate = fmax (rate, spec->spectrum->low_hz / pitch_reach (spec) / CROSSOVER_TO);
 
   guint slowest = wopr_hum_domains_find (domains, rate * WOPR_HUM_TOP_SHARE);
