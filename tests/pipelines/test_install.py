@@ -100,7 +100,8 @@ def test_the_deb_puts_the_plugin_where_gstreamer_looks(clone, stranger, tmp_path
 
 def test_a_prefix_holds_the_plugin_and_an_archive_that_links(clone, stranger, tmp_path):
     build("meson", "setup", "build", f"--prefix={tmp_path}/prefix", "--libdir=lib",
-          "-Ddefault_library=both", "-Dtests=disabled", "-Dexamples=disabled", cwd=clone)
+          "-Ddefault_library=both", "-Dtests=disabled", "-Dexamples=disabled", "-Dbuildtype=plain",
+          cwd=clone)
     build("meson", "install", "-C", "build", cwd=clone)
     moved = clone.rename(clone.with_name("moved"))
     assert_has_schemas(tmp_path / "prefix/share")
