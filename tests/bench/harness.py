@@ -92,10 +92,10 @@ class Trial:
         return (self.whole - self.start_up) / (self.seconds - self.BRIEF_S)
 
 
-def costs_of(trials):
+def costs_of(trials, rounds=ROUNDS):
     """The cost of each named trial. They take turns, so that a slow spell of a shared machine falls
     on them all, and not on every run of one."""
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for trial in trials.values():
             trial.run()
     return {name: trial.cost() for name, trial in trials.items()}
@@ -124,10 +124,9 @@ def table(headings, rows):
 
 
 def speed_table(trials, peer_name):
-    """The first trial is the peer. Returns the costs."""
+    """The first trial is the peer."""
     costs = costs_of(trials)
     peer_cost = next(iter(costs.values()))
     table(["Source", "CPU ms a second", "Real time", f"Speed beside {peer_name}"],
           ([name, figure(spent * 1e3), times(1 / spent), times(peer_cost / spent)]
            for name, spent in costs.items()))
-    return costs
