@@ -3,8 +3,10 @@
 #include "dsp/kernels/voice/vector-svf.h"
 #include "dsp/kernels/voice/vector-table.h"
 
-/* Frames by which addresses are worked out before they are read. */
-#define LEAD_FRAMES 4
+/* Frames that the table reader works ahead, so that the filter never waits for memory. */
+#define READ_LEAD_FRAMES 3
+#define PLAN_LEAD_FRAMES 7
+#define N_READINGS (PLAN_LEAD_FRAMES + 1)
 
 /* An address takes two lanes, so one vector has those of the even lanes and another of the odd. */
 typedef guint64 VecAddresses __attribute__ ((vector_size (sizeof (WoprVec))));
@@ -56,22 +58,31 @@ plan_reading (Reader *reader, Reading *reading)
 }
 
 WOPR_INLINE void
-read_ahead (Reader *reader, Reading *readings)
-{
-  for (gsize frame = 0; frame < LEAD_FRAMES; frame++)
-    plan_reading (reader, &readings[frame]);
-}
-
-WOPR_INLINE WoprVec
-read_next (Reader *reader, Reading *reading)
+finish_reading (const Reader *reader, Reading *reading)
 {
   const gfloat *pairs[WOPR_LANES];
 
-  plan_reading (reader, reading + LEAD_FRAMES);
 #pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     pairs[lane] = GSIZE_TO_POINTER (reading->pairs[lane % 2][lane / 2]);
-  return vec_interpolate (pairs, reader->n_lanes, reading->value);
+  reading->value = vec_interpolate (pairs, reader->n_lanes, reading->value);
+}
+
+WOPR_INLINE void
+read_ahead (Reader *reader, Reading *readings)
+{
+  for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
+    plan_reading (reader, &readings[frame]);
+  for (gsize frame = 0; frame < READ_LEAD_FRAMES; frame++)
+    finish_reading (reader, &readings[frame]);
+}
+
+WOPR_INLINE WoprVec
+read_next (Reader *reader, Reading *readings, gsize frame)
+{
+  plan_reading (reader, &readings[(frame + PLAN_LEAD_FRAMES) % N_READINGS]);
+  finish_reading (reader, &readings[(frame + READ_LEAD_FRAMES) % N_READINGS]);
+  return readings[frame % N_READINGS].value;
 }
 
 /* Returns the gain before the first frame. */
@@ -86,7 +97,7 @@ gain_begin (const WoprLanes *voices, guint output, guint first, guint frames, Wo
 
 /* For an output that the main loop leaves out. */
 static void
-add_output (const WoprLanes *voices, guint output, guint first, const Reading *readings,
+add_output (const WoprLanes *voices, guint output, guint first, const WoprVec *values,
     WoprLaneSums *sums, guint frames)
 {
   static const gfloat zeros[WOPR_LANES];
@@ -101,7 +112,7 @@ add_output (const WoprLanes *voices, guint output, guint first, const Reading *r
     gfloat *sum = sums->lanes[output] + frame * WOPR_LANES;
 
     gain += step;
-    wopr_vec_store (sum, wopr_vec_load (sum) + readings[frame].value * gain);
+    wopr_vec_store (sum, wopr_vec_load (sum) + values[frame] * gain);
   }
 }
 
@@ -144,7 +155,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
   WoprVec level = wopr_vec_load (voices->level + first);
   WoprVec fall = wopr_vec_load (voices->fall + first);
   WoprVec gains[WOPR_LANES_STEREO_OUTPUTS], steps[WOPR_LANES_STEREO_OUTPUTS];
-  Reading readings[WOPR_LANES_MAX_FRAMES + LEAD_FRAMES];
+  Reading readings[N_READINGS];
+  WoprVec values[WOPR_LANES_MAX_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
   VecSweep sweep;
@@ -175,7 +187,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
     WoprVec value;
 
     if (source == WOPR_LANES_TABLE)
-      value = read_next (&reader, readings + frame);
+      value = read_next (&reader, readings, frame);
     else if (source == WOPR_LANES_SINE)
       value = vec_sine (vec_ramp_next (&ramp));
     else
@@ -188,7 +200,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
       value = dulled = value + dulled * pole;
     value *= level;
     if (!is_plain)
-      readings[frame].value = value;
+      values[frame] = value;
 #pragma GCC unroll 3
     for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++) {
       gfloat *sum = sums->lanes[i] + frame * WOPR_LANES;
@@ -202,10 +214,10 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
     vec_svf_store_state (&svf, voices->filters + first);
   if (is_dulled) {
     store_dulled (voices, first, dulled * (1 - pole) / scale);
-    add_output (voices, 0, first, readings, sums, frames);
+    add_output (voices, 0, first, values, sums, frames);
   }
   for (guint i = WOPR_LANES_STEREO_OUTPUTS; !is_plain && i < voices->n_outputs; i++)
-    add_output (voices, i, first, readings, sums, frames);
+    add_output (voices, i, first, values, sums, frames);
 }
 
 /* Each choice is made out here, so that the compiler makes a loop for it that has no branch. */
