@@ -18,6 +18,10 @@ def music(layers="", events=""):
     return cue(TONE) + f"music: {{layers: {{{layers}}}, events: [{events}]}}\n"
 
 
+def sections(entries):
+    return cue(TONE) + f"music: {{sections: {{{entries}}}}}\n"
+
+
 def freq(expression):
     return cue(f'tone: {{freq: "{expression}"}}')
 
@@ -49,6 +53,7 @@ PROFILES = {
     "partials": (f"partials: [{many('[99, 1]', 4097)}]", "limit of 4096"),
     "bursts": (f"bursts: {{{many('b#: {}', 65)}}}", "limit of 64"),
     "burst partials": (f"bursts: {{b: {{partials: [{many('[99, 1]', 33)}]}}}}", "limit of 32"),
+    "name": (f"name: {'a' * 257}", "256 bytes"),
     "half the rate": ("partials: [[24000, 1]]", "24000"),
 }
 
@@ -93,6 +98,14 @@ DESIGNS = {
     "events": (music(events=many("{cue: a, beats: 1}", 1025)), "limit is 1024"),
     "every": (music(events="{cue: a, every: [0.009, 1]}"), "use 0.01 to"),
     "tick": ("music: {tick: 0.009}", "use 0.01 to"),
+    "buses": (f"buses: {{{many('b#: {}', 62)}}}", "limit of 64 buses"),
+    "sections": (sections(many("s#: {}", 1025)), "limit is 1024"),
+    "parts": (sections(f"s: {{parts: [{many('{cue: a, notes: x}', 65)}]}}"), "limit is 64"),
+    "bars": (sections("s: {bars: 4097}"), "to 4096"),
+    "meter": (sections("s: {meter: 65}"), "to 64"),
+    "notes of sections": (
+        sections(f"s: &s {{parts: [{{cue: a, notes: {'x ' * 1000}}}]}}, {many('s#: *s', 1000)}"),
+        "limit of 1,000,000 notes"),
 }
 
 SCRIPTS = {
@@ -100,6 +113,8 @@ SCRIPTS = {
     "commands": ("coin;" * 262_145, "at most 262144 commands"),
     "values": ("set," + many("v#=1", 289, ","), "at most 288 values"),
     "visits": ("coin,delay=9;" * 130_000 + "stop,cue=lane;" * 130_000, "limit of 100,000,000"),
+    "visits in a pause": ("pause-bus,bus=sfx;" + "coin;" * 10_001 + "stop,cue=lane,at=9;" * 10_000,
+                          "limit of 100,000,000"),
     "visits on the beat": ("coin,quantize=4,at=1;" * 10_001 + "update,tag=a,at=2;" * 10_000,
                            "limit of 100,000,000"),
 }
@@ -158,10 +173,11 @@ def test_a_uri_past_a_limit_is_refused(uri, cause):
     ("{repeat: c, steps: []}", 65_536, 65_537),
     ("{repeat: c, steps: [{repeat: c, steps: [{repeat: c, steps: []}]}]}", 39, 65_536),
     (f"{{repeat: c, if: {many('i', 500, '+')}, steps: []}}", 3900, 4100),
-], ids=["voices", "steps", "nested steps", "arithmetic"])
+    (f"{{repeat: c, steps: [{{every: 1, {TONE}}}]}}", 32, 33),
+], ids=["voices", "steps", "nested steps", "arithmetic", "every"])
 def test_a_play_that_passes_a_limit_as_it_runs_is_dropped(steps, within, past, tmp_path):
     path = tmp_path / "design.yaml"
-    path.write_text(cue(steps, "args: {c: 0}, gap: 0,"))
+    path.write_text(cue(steps, f"args: {{c: 0}}, gap: 0, held: {'every' in steps},"))
     output = launch_capped(f"-m gamecuesrc design={quoted(path)} post-messages=true duration=0.1"
                            f" is-live=false script=a,c={within};a,c={past} ! fakesink")
     assert re.findall(r"cue-started, id=\(uint\)(\d)", output) == ["1"]

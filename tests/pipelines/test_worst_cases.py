@@ -44,6 +44,12 @@ DESIGNS = {
     "fastest events": cue("") + "mix: {tempo: 1000}\n" + events("{cue: a, beats: 1 / 64}"),
     "fastest notes": cue("") + parts(f"{{cue: a, step: 1/64, notes: '[{'A4 ' * 32}]'}}"),
     "hum layers": f"music: {{layers: {{{many('l#: {hum: {hiss: true}}', 64)}}}}}",
+    "machine layers": f"music: {{layers: {{{many('l#: {hum: {machine: rain, speed: 4}}', 64)}}}}}",
+    "fastest repeats": cue("{repeat: 32, steps: [{every: 0.01, tone: {freq: 99}}]}", HELD)
+    + events("{cue: a, every: [0.01, 0.01], length: 9}"),
+    "nested reverbs": "buses: {b61: {}, " + ", ".join(
+        f"b{i}: {{to: b{i + 1}, reverb: {{decay: 30, wet: 1}}}}" for i in range(1, 61)) + "}\n"
+    + cue("tone: {freq: 99}", "bus: b1,") + events("{cue: a, every: [0.01, 0.01]}"),
 }
 
 
@@ -53,6 +59,18 @@ def test_a_costly_design_plays(name, tmp_path):
     path.write_text(DESIGNS[name])
     assert "Got EOS" in launch_capped(
         f"{SOURCES['design']} design={quoted(path)} duration=0.2 ! {FLOATS} ! fakesink")
+
+
+def test_a_profile_at_every_limit_of_noise_plays_on_every_speaker(tmp_path):
+    pulse = f"{{cycle: c#, gains: [{many('#', 256)}]}}"
+    noise = (f"{{spectrum: [{many('[1#, 0]', 256)}], pulse: [{many(pulse, 4)}],"
+             f" gust: [{many('{time: 1, level: 12, pitch: 2}', 4)}]}}")
+    cycle = f"c#: {{freq: 20, harmonics: [{many('1', 256)}]}}"
+    path = tmp_path / "profile.yaml"
+    path.write_text(f"cycles: {{{many(cycle, 16)}}}\nnoise: [{many(noise, 16)}]")
+    assert "Got EOS" in launch_capped(
+        f"woprhumsrc profile={quoted(path)} speed=4 duration=0.1"
+        " ! audio/x-raw,channels=16,channel-mask=(bitmask)0 ! fakesink")
 
 
 def test_a_suggestion_does_not_search_without_end(tmp_path):
@@ -80,6 +98,13 @@ def test_many_settings_at_once_update_each_play_once(tmp_path):
     output = run_script(tmp_path, script, design=cue("tone: {freq: 99}", HELD),
                         properties="duration=0.01")
     assert stats_of(output)["played"] == 4096
+
+
+def test_a_play_past_the_limit_of_virtual_plays_is_dropped(tmp_path):
+    design = "world: {far: 9}\n" + cue("tone: {freq: 99}", HELD)
+    stats = stats_of(run_script(tmp_path, "a,x=99;" * 4097, design=design,
+                                properties="duration=0.01"))
+    assert (stats["played"], stats["dropped"]) == (4096, 1)
 
 
 def test_each_cue_waits_once_for_its_sounds(tmp_path):
