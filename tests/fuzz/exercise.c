@@ -34,6 +34,14 @@ dice_rate (WoprRandom *dice)
   return rates[dice_roll (dice, G_N_ELEMENTS (rates))];
 }
 
+WoprLayout
+dice_layout (WoprRandom *dice)
+{
+  static const guint channels[] = {1, 2, 2, 2, 3, 6, WOPR_MAX_CHANNELS};
+
+  return wopr_layout_ring (channels[dice_roll (dice, G_N_ELEMENTS (channels))]);
+}
+
 static gdouble
 dice_number (WoprRandom *dice)
 {
@@ -51,18 +59,21 @@ assert_bounded (const gfloat *samples, gsize count, gfloat limit)
 }
 
 static void
-render_phase (WoprEngine *engine, gint64 deadline_us)
+render_phase (WoprEngine *engine, WoprRandom *dice, gint64 deadline_us)
 {
-  gfloat out[2 * CHUNK_FRAMES];
+  WoprLayout layout = dice_layout (dice);
+  gfloat out[WOPR_MAX_CHANNELS * CHUNK_FRAMES];
 
+  wopr_engine_set_layout (engine, &layout);
   for (guint i = 0; i < CHUNKS_PER_PHASE && g_get_monotonic_time () < deadline_us; i++)
-    assert_bounded (out, 2 * wopr_engine_render (engine, out, CHUNK_FRAMES), 1);
+    assert_bounded (
+        out, (gsize) layout.n_channels * wopr_engine_render (engine, out, CHUNK_FRAMES), 1);
 }
 
 static void
 submit_for_cue (WoprEngine *engine, WoprCommandKind kind, const WoprCue *cue, WoprRandom *dice)
 {
-  static const gchar *const options[] = {"x", "y", "z", "vx", "fade", "paused"};
+  static const gchar *const options[] = {"x", "y", "z", "vx", "vy", "vz", "fade", "paused"};
   static const gdouble pitches[] = {1, 1, WOPR_MIN_PITCH, WOPR_MAX_PITCH};
   WoprCommand *command = wopr_command_new (kind, WOPR_ORIGIN_EVENT, cue->name);
 
@@ -120,7 +131,7 @@ play_and_update (WoprEngine *engine, const WoprDesign *design, WoprRandom *dice,
     for (guint i = 0; i < MIN (design->n_cues, CUES_PLAYED); i++)
       submit_for_cue (engine, kind, &design->cues[(first + i) % design->n_cues], dice);
     move_params (engine, design, dice);
-    render_phase (engine, deadline_us);
+    render_phase (engine, dice, deadline_us);
     use_bus (engine, design, dice);
     set_section (engine, design, dice);
 
@@ -155,7 +166,7 @@ exercise_design (WoprDesign *design, GPtrArray *commands, WoprRandom *dice)
   wopr_engine_set_seed (engine, dice->state);
   if (commands != NULL) {
     wopr_engine_submit_script (engine, commands);
-    render_phase (engine, deadline_us);
+    render_phase (engine, dice, deadline_us);
   }
   play_and_update (engine, design, dice, deadline_us);
 
@@ -165,7 +176,7 @@ exercise_design (WoprDesign *design, GPtrArray *commands, WoprRandom *dice)
         wopr_engine_get_frame (engine) * second_rate / rate);
   else if (design->music.n_sections > 0)
     wopr_engine_swap (engine, wopr_instance_new (bank));
-  render_phase (engine, deadline_us);
+  render_phase (engine, dice, deadline_us);
   wopr_engine_submit (engine, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
-  render_phase (engine, deadline_us);
+  render_phase (engine, dice, deadline_us);
 }

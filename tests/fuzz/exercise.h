@@ -1,6 +1,7 @@
 /* What the fuzz targets do with whatever loads: render it, and abort on sound that is wrong. */
 #pragma once
 
+#include "dsp/core/layout.h"
 #include "dsp/cue/design/design.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
@@ -13,6 +14,7 @@ extern const gint64 patience_us;
 WoprRandom dice_for_input (const guint8 *data, gsize size);
 guint dice_roll (WoprRandom *dice, guint sides);
 guint dice_rate (WoprRandom *dice);
+WoprLayout dice_layout (WoprRandom *dice);
 
 void assert_bounded (const gfloat *samples, gsize count, gfloat limit);
 

@@ -2,7 +2,9 @@
 is_fuzzing = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 fuzz_lib = static_library('woprfuzz', 'exercise.c', dependencies: dsp_dep)
 
-foreach name : ['container', 'design', 'expression', 'notes', 'profile', 'script', 'sfxr', 'uri', 'zzfx']
+targets = ['container', 'design', 'expression', 'notes', 'profile', 'script']
+targets += ['sfxr', 'sound', 'uri', 'zzfx']
+foreach name : targets
   target = executable('fuzz-' + name, name + '.c', is_fuzzing ? 'mutate.c' : 'replay.c',
     objects: name == 'uri' ? plugin.extract_all_objects(recursive: true) : [],
     link_with: fuzz_lib,

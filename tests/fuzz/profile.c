@@ -2,7 +2,6 @@
 #include "tests/fuzz/exercise.h"
 
 #define CHUNK_FRAMES 1000
-#define MAX_CHANNELS 3
 
 /* The hum has no ceiling. This is every partial and burst in phase, with every level at its top. */
 #define LIMIT 1e9F
@@ -22,7 +21,7 @@ static void
 exercise_hum (WoprHum *hum, WoprHumProfile *profile, guint channels, WoprRandom *dice)
 {
   WoprHumSettings settings = wopr_hum_settings_unset ();
-  gfloat out[MAX_CHANNELS * CHUNK_FRAMES];
+  gfloat out[WOPR_MAX_CHANNELS * CHUNK_FRAMES];
 
   if (dice_roll (dice, 4) == 0)
     wopr_hum_seek (hum, (guint64) dice_roll (dice, 1000000) * 1000003);
@@ -41,16 +40,16 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   WoprRandom dice = dice_for_input (data, size);
   WoprHumSettings settings = wopr_hum_settings_unset ();
-  guint rate = dice_rate (&dice), channels = 1 + dice_roll (&dice, MAX_CHANNELS);
+  guint rate = dice_rate (&dice);
   g_autoptr (GError) error = NULL;
   g_autoptr (WoprHumProfile) profile =
       wopr_hum_profile_load_text ("in", (const gchar *) data, size, &error);
 
   if (profile != NULL && wopr_hum_profile_check_rate (profile, rate, &error)) {
-    WoprLayout layout = wopr_layout_ring (channels);
+    WoprLayout layout = dice_layout (&dice);
     g_autoptr (WoprHum) hum = wopr_hum_new (profile, &settings, dice.state, rate, &layout);
 
-    exercise_hum (hum, profile, channels, &dice);
+    exercise_hum (hum, profile, layout.n_channels, &dice);
   } else {
     g_assert_true (g_utf8_validate (error->message, -1, NULL));
   }

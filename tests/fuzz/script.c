@@ -13,6 +13,8 @@ static const gchar design_text[] =
     "  thud: {duck: {to: 0.5, hold: 0.01}, steps: [{bank: thud}]}\n"
     "  engine: {held: true, bus: cave, args: {rpm: 90, fuel: gas}, steps: [{switch: fuel,\n"
     "           cases: {gas: [{stack: {freq: rpm, gain: 1 + danger}}]}}]}\n"
+    "  gun: {held: true, virtual: true, args: {period: 0.01},\n"
+    "        steps: [{every: period, zzfx: ',,900,,,.01'}]}\n"
     "music:\n"
     "  layers: {bed: {drone: {notes: [[0, 0]]}, gain: danger}}\n"
     "  events: [{cue: coin, beats: 0.25, if: danger}]\n"
