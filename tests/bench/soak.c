@@ -1,8 +1,9 @@
-/* soak FRAMES-A-LINE CUES PIPELINE...
+/* soak FRAMES-A-LINE CUES SCRIPT PIPELINE...
  *
- * Watches a long stream of stereo floats, and plays CUES cues into it. Each line has, so far: the
- * frames, the end of the last buffer in nanoseconds, the breaks in the timestamps, and the cues
- * finished and dropped. Then come the level since the line before, and the resident KiB. */
+ * Watches a long stream of floats, plays CUES cues into it, and runs any SCRIPT each second. Each
+ * line has, so far: the frames, the end of the last buffer in nanoseconds, the breaks in the
+ * timestamps, how many of those cues finished, and the plays dropped. Then come the level since the
+ * line before, and the resident KiB. */
 #include "tests/bench/pipeline.h"
 
 #include <math.h>
@@ -12,7 +13,10 @@
 /* Measuring every sample would take longer than making it. */
 #define LEVEL_STRIDE 61
 
+static const gchar *const cues[] = {"coin", "lane", "near_miss", NULL};
+
 typedef struct {
+  const gchar *script;
   guint64 frames_a_line, cues_wanted;
   guint64 frames, breaks, played, finished, dropped;
   GstClockTime end;
@@ -56,14 +60,14 @@ measure (Soak *soak, GstBuffer *buffer)
 
   soak->breaks += GST_BUFFER_PTS (buffer) != soak->end;
   soak->end = GST_BUFFER_PTS (buffer) + GST_BUFFER_DURATION (buffer);
-  soak->frames += n_samples / 2;
+  soak->frames += GST_BUFFER_OFFSET_END (buffer) - GST_BUFFER_OFFSET (buffer);
 }
 
 static GstPadProbeReturn
 watch_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  static const gchar *const cues[] = {"coin", "lane", "near_miss"};
   Soak *soak = data;
+  gboolean has_run;
   guint id;
 
   measure (soak, GST_PAD_PROBE_INFO_BUFFER (info));
@@ -71,7 +75,11 @@ watch_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer data)
     print_line (soak);
   for (guint i = 0; i < CUES_A_BUFFER && soak->played < soak->cues_wanted; i++, soak->played++)
     g_signal_emit_by_name (
-        GST_PAD_PARENT (pad), "play", cues[soak->played % G_N_ELEMENTS (cues)], &id);
+        GST_PAD_PARENT (pad), "play", cues[soak->played % (G_N_ELEMENTS (cues) - 1)], &id);
+  if (soak->script[0] != '\0' && GST_BUFFER_PTS (info->data) % GST_SECOND == 0) {
+    g_signal_emit_by_name (GST_PAD_PARENT (pad), "run-script", soak->script, &has_run);
+    g_assert_true (has_run);
+  }
   return GST_PAD_PROBE_OK;
 }
 
@@ -81,22 +89,29 @@ count (guint64 *counter)
   ++*counter;
 }
 
+static void
+count_finished (Soak *soak, guint id, const gchar *name)
+{
+  soak->finished += g_strv_contains (cues, name);
+}
+
 int
 main (int argc, char **argv)
 {
   gst_init (&argc, &argv);
-  if (argc < 4) {
-    g_printerr ("Usage: soak FRAMES-A-LINE CUES PIPELINE...\n");
+  if (argc < 5) {
+    g_printerr ("Usage: soak FRAMES-A-LINE CUES SCRIPT PIPELINE...\n");
     return 2;
   }
 
   Soak soak = {.frames_a_line = g_ascii_strtoull (argv[1], NULL, 10),
-      .cues_wanted = g_ascii_strtoull (argv[2], NULL, 10)};
-  g_autoptr (GstElement) pipeline = pipeline_new_probed (argv + 3, watch_buffer, &soak);
+      .cues_wanted = g_ascii_strtoull (argv[2], NULL, 10),
+      .script = argv[3]};
+  g_autoptr (GstElement) pipeline = pipeline_new_probed (argv + 4, watch_buffer, &soak);
   g_autoptr (GstElement) source = gst_bin_get_by_name (GST_BIN (pipeline), "source");
 
   if (soak.cues_wanted > 0) {
-    g_signal_connect_swapped (source, "cue-finished", G_CALLBACK (count), &soak.finished);
+    g_signal_connect_swapped (source, "cue-finished", G_CALLBACK (count_finished), &soak);
     g_signal_connect_swapped (source, "cue-dropped", G_CALLBACK (count), &soak.dropped);
   }
   pipeline_run (pipeline);
