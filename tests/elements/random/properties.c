@@ -19,7 +19,7 @@ static const gchar rainy_game[] =
     "music: {layers: {a: {hum: {machine: rain, speed: 4 * intensity}, smooth: 0.1}}}}";
 
 static const gchar *const designs[] = {
-    NULL, EVERYTHING, EVERYTHING, BUSES, BUSES, SECTIONS, SECTIONS, "."};
+    NULL, EVERYTHING, EVERYTHING, BUSES, BUSES, SECTIONS, SECTIONS, RECORDED, RECORDED, "."};
 
 static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [",
     "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}",

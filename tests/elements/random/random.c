@@ -119,13 +119,15 @@ static void
 try_seed (gboolean has_cues, guint seed)
 {
   static const gchar *const origins[] = {"start", "running-time", "clock"};
+  static const gchar *const designs[] = {EVERYTHING, RECORDED, BUSES, RECORDED, SECTIONS};
   g_autoptr (GRand) dice = g_rand_new_with_seed (seed);
   g_autoptr (Trial) trial = trial_new (has_cues, (seed & 2) != 0);
   g_autofree gchar *as_new = checksum_of_plain_run (trial);
 
   g_object_set (trial->src, "is-live", (seed & 1) != 0, "duration", 0.0, NULL);
   if (has_cues)
-    g_object_set (trial->src, "script", NULL, NULL);
+    g_object_set (
+        trial->src, "design", designs[seed % G_N_ELEMENTS (designs)], "script", NULL, NULL);
   else
     gst_util_set_object_arg (G_OBJECT (trial->src), "origin", PICK (dice, origins));
   if (seed & 4)

@@ -208,9 +208,11 @@ use_bank (Trial *trial, GRand *dice)
   static const gchar *const actions[] = {"bank-want", "bank-drop", "can-play"};
   static const gchar *const keys[] = {"thud", "creak", "explosion", "door", NULL};
   const gchar *action = PICK (dice, actions);
+  g_autoptr (GstStructure) args = NULL;
   gboolean known;
 
   g_signal_emit_by_name (trial->src, action, PICK (dice, keys), &known);
+  g_signal_emit_by_name (trial->src, "get-cue-args", PICK (dice, cues), &args);
 }
 
 static void

@@ -12,6 +12,7 @@
 #define EVERYTHING "tests/dsp/engine/everything.yaml"
 #define BUSES "tests/elements/fingerprints/buses.yaml"
 #define SECTIONS "tests/elements/fingerprints/sections.yaml"
+#define RECORDED "tests/elements/random/recorded.yaml"
 
 typedef struct {
   gboolean has_cues; /* gamecuesrc, or else woprhumsrc */
