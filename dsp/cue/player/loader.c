@@ -134,8 +134,9 @@ keep_source (WoprCueLoader *loader, WoprDesignSource source, const gchar *value)
 static gboolean
 set_folder (WoprCueLoader *loader, const gchar *folder, GError **error)
 {
-  gboolean matters = is_set (loader->sources[WOPR_DESIGN_TEXT]) &&
-      (loader->design == NULL || loader->design->names_files);
+  g_autoptr (WoprDesign) design = wopr_cue_loader_ref_design (loader);
+  gboolean matters =
+      is_set (loader->sources[WOPR_DESIGN_TEXT]) && (design == NULL || design->names_files);
 
   keep_source (loader, WOPR_DESIGN_FOLDER, folder);
   return !matters || reload (loader, loader->is_open ? error : NULL) || !loader->is_open;

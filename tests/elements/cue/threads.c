@@ -1,4 +1,5 @@
 /* Actions from many threads at once, and from inside notifications. */
+#include "dsp/cue/player/loader.h"
 #include "tests/elements/cue/game.h"
 
 #define N_THREADS 4
@@ -187,6 +188,39 @@ GST_START_TEST (test_restarts_under_fire_leave_it_whole)
 }
 GST_END_TEST;
 
+static gint has_prepared;
+
+static gpointer
+prepare_bank (gpointer loader)
+{
+  g_assert_true (wopr_cue_loader_prepare (loader, 8000, 0, NULL, NULL));
+  __atomic_store_n (&has_prepared, TRUE, __ATOMIC_RELAXED);
+  return NULL;
+}
+
+/* For ThreadSanitizer. The element's own locks would mostly hide a race, and so would any wait that
+ * is not relaxed. */
+GST_START_TEST (test_a_folder_may_be_set_while_a_bank_is_made)
+{
+  WoprCueQueue queue;
+  WoprCueLoader loader;
+
+  wopr_cue_queue_init (&queue);
+  wopr_cue_loader_init (&loader, &queue);
+  g_assert_true (wopr_cue_loader_set_source (&loader, WOPR_DESIGN_TEXT, design, FALSE, NULL));
+
+  GThread *streaming = g_thread_new ("streaming", prepare_bank, &loader);
+
+  while (!__atomic_load_n (&has_prepared, __ATOMIC_RELAXED))
+    g_thread_yield ();
+  g_assert_true (wopr_cue_loader_set_source (&loader, WOPR_DESIGN_FOLDER, ".", FALSE, NULL));
+  g_thread_join (streaming);
+  wopr_cue_loader_close (&loader);
+  wopr_cue_loader_clear (&loader);
+  wopr_cue_queue_clear (&queue);
+}
+GST_END_TEST;
+
 static Suite *
 cue_threads_suite (void)
 {
@@ -196,6 +230,7 @@ cue_threads_suite (void)
   suite_add_tcase (suite, tests);
   tcase_add_test (tests, test_no_id_is_lost_across_pauses_and_swaps);
   tcase_add_test (tests, test_restarts_under_fire_leave_it_whole);
+  tcase_add_test (tests, test_a_folder_may_be_set_while_a_bank_is_made);
   return suite;
 }
 
