@@ -17,5 +17,6 @@ WOPR_VECTOR_NAME (wopr_quantize) (const gfloat *in, guint8 *out, gsize n_samples
 
     memcpy (out + i * sizeof (gint16), &samples, sizeof samples);
   }
-  wopr_quantize_c (in + i, out + i * sizeof (gint16), n_samples - i);
+  for (; i < n_samples; i++)
+    wopr_quantize_one (in[i], out + i * sizeof (gint16));
 }
