@@ -226,11 +226,10 @@ is_stop_all (const WoprCommand *command)
 }
 
 static void
-run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
+cancel_stopped (WoprDispatcher *self, const WoprCommand *stop)
 {
   GList *search = wopr_index_search (&self->waiting, stop);
 
-  wopr_plays_stop (self->admission->plays, stop, frame);
   for (WoprCommand *play; (play = wopr_index_next (&search, stop)) != NULL;) {
     if (was_sent_after (play, stop))
       continue;
@@ -242,12 +241,18 @@ run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
 }
 
 static void
-stop_bus (WoprDispatcher *self, const WoprCommand *stop, guint bus, guint64 frame)
+run_stop (WoprDispatcher *self, const WoprCommand *stop, guint64 frame)
 {
-  wopr_plays_stop_bus (self->admission->plays, bus, frame, stop->fade_s);
-  if (wopr_buses_is_within (&mixer_of (self)->buses, WOPR_BUS_MUSIC, bus))
-    wopr_score_abandon (self->score, wopr_clock_seconds (mixer_of (self)->clock, frame), frame);
-  for (GList *link = self->waiting.plays.head, *next; link != NULL; link = next) {
+  wopr_plays_stop (self->admission->plays, stop, frame);
+  cancel_stopped (self, stop);
+}
+
+static void
+cancel_on_stopped_bus (WoprDispatcher *self, const WoprCommand *stop)
+{
+  gint bus = wopr_buses_find (&mixer_of (self)->buses, stop->bus_name);
+
+  for (GList *link = self->waiting.plays.head, *next; bus >= 0 && link != NULL; link = next) {
     WoprCommand *play = link->data;
     gint own_bus = find_bus_of (self, play);
 
@@ -258,6 +263,15 @@ stop_bus (WoprDispatcher *self, const WoprCommand *stop, guint bus, guint64 fram
       cancel (self, play, "its bus was stopped before it started");
     }
   }
+}
+
+static void
+stop_bus (WoprDispatcher *self, const WoprCommand *stop, guint bus, guint64 frame)
+{
+  wopr_plays_stop_bus (self->admission->plays, bus, frame, stop->fade_s);
+  if (wopr_buses_is_within (&mixer_of (self)->buses, WOPR_BUS_MUSIC, bus))
+    wopr_score_abandon (self->score, wopr_clock_seconds (mixer_of (self)->clock, frame), frame);
+  cancel_on_stopped_bus (self, stop);
 }
 
 static void
@@ -532,9 +546,14 @@ wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint6
     run (dispatcher, command, wopr_clock_now_s (clock), clock->block_start);
     return;
   }
+  /* The plays that are ahead of it on the timeline must not start meanwhile. */
   if (is_stop_all (command)) {
     cancel_every_play (dispatcher);
     command->is_postponed = TRUE;
+  } else if (command->origin == WOPR_ORIGIN_ACTION && command->kind == WOPR_COMMAND_STOP) {
+    cancel_stopped (dispatcher, command);
+  } else if (command->origin == WOPR_ORIGIN_ACTION && command->kind == WOPR_COMMAND_STOP_BUS) {
+    cancel_on_stopped_bus (dispatcher, command);
   }
   dispatcher->has_pause_due |= command->origin != WOPR_ORIGIN_SCRIPT &&
       (command->kind == WOPR_COMMAND_PAUSE_BUS || command->kind == WOPR_COMMAND_RESUME_BUS);

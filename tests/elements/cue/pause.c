@@ -192,6 +192,18 @@ GST_START_TEST (test_a_stop_that_is_sent_with_a_pause_leaves_no_tail_for_the_res
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_stop_cancels_the_play_before_it_though_another_bus_is_pausing)
+{
+  guint id;
+  g_autoptr (Rig) rig = start_beam (&id);
+
+  game_ask (rig, "pause-bus", "ui");
+  stop_beam (rig, game_play (rig, "beam", "f=3000"), __i__, 1);
+  rig_tick (rig, 10);
+  g_assert_cmpstr (game_fates (rig), ==, "started cancelled");
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_stop_that_is_sent_with_a_resume_keeps_its_fade)
 {
   guint id;
@@ -374,6 +386,8 @@ cue_pause_suite (void)
   tcase_add_test (tests, test_one_play_pauses_and_a_stop_ends_it_at_once);
   tcase_add_loop_test (
       tests, test_a_stop_that_is_sent_with_a_pause_leaves_no_tail_for_the_resume, 0, 3);
+  tcase_add_loop_test (
+      tests, test_a_stop_cancels_the_play_before_it_though_another_bus_is_pausing, 0, 3);
   tcase_add_loop_test (tests, test_a_stop_that_is_sent_with_a_resume_keeps_its_fade, 0, 2);
   tcase_add_test (tests, test_scripts_and_actions_that_are_sent_together_keep_their_order);
   tcase_add_test (tests, test_a_seek_passes_over_a_long_pause_at_once);
