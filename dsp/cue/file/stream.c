@@ -103,12 +103,19 @@ decode_chunk (WoprStream *stream, guint64 number)
     if (frame >= file->frames)
       break;
     count = MIN (count, file->frames - frame);
-    if (stream->loop.end == 0 || done < period || first + done < stream->loop.end)
+    if (stream->loop.end == 0 || period > CHUNK_FRAMES || first + done < stream->loop.end ||
+        (done < period && !has_chunk (stream, number - 1))) {
       failure = wopr_sound_reader_read (stream->reader, frame, count, to);
-    else
-      for (guint c = 0; c < file->channels; c++)
-        memcpy (find_chunk (stream, number, c) + done,
-            find_chunk (stream, number, c) + done - period, count * sizeof (gfloat));
+      continue;
+    }
+
+    guint64 last = first + done - period;
+
+    count = MIN (count, CHUNK_FRAMES - last % CHUNK_FRAMES);
+    for (guint c = 0; c < file->channels; c++)
+      memcpy (find_chunk (stream, number, c) + done,
+          find_chunk (stream, last / CHUNK_FRAMES, c) + last % CHUNK_FRAMES,
+          count * sizeof (gfloat));
   }
   return wopr_sound_reader_has_changed (stream->reader) ? WOPR_FILE_CHANGED : failure;
 }
