@@ -49,5 +49,6 @@
   - reason: Music was dropped when effects had filled the pool of voices.
   - reason: Identical plays that a stall had piled onto one frame all sounded, far too loud.
   - reason: A sent EOS cut the sound off with a click. It now fades.
+  - reason: An event's stop cancelled a play that was sent after it.
   - reason: An event ran once for each sink that it came up from.
   - reason: A URI could take any time and memory before its first buffer. It now has a budget.
