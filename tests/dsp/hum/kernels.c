@@ -364,6 +364,7 @@ main (int argc, char **argv)
       "/hum/kernels/weighted-rows-match-the-reference", test_weighted_rows_match_the_reference);
   g_test_add_func (
       "/hum/kernels/floor-noise-matches-the-reference", test_floor_noise_matches_the_reference);
-  g_test_add_func ("/hum/kernels/feedback-hears-a-peak-in-any-frame", test_feedback_hears_a_peak_in_any_frame);
+  g_test_add_func (
+      "/hum/kernels/feedback-hears-a-peak-in-any-frame", test_feedback_hears_a_peak_in_any_frame);
   return g_test_run ();
 }
