@@ -26,7 +26,7 @@ read_burst_shape (const WoprYamlNode *node, WoprHumBurstKind *kind, GError **err
       wopr_hum_read_key (
           node, "release", WOPR_UNIT_SECONDS, 0, MAX_BURST_STAGE_S, &kind->release_s, error) &&
       wopr_hum_read_key (node, "spread", WOPR_UNIT_NONE, 0, 1, &kind->spread, error) &&
-      wopr_hum_read_positive (wopr_yaml_get (node, "weight"), "weight", WOPR_UNIT_NONE,
+      wopr_yaml_read_positive (wopr_yaml_get (node, "weight"), "weight", WOPR_UNIT_NONE,
           WOPR_HUM_MAX_RELATIVE, &kind->weight, error);
 }
 
@@ -95,7 +95,7 @@ read_kinds (
   if (node == NULL)
     return TRUE;
   if (!wopr_yaml_expect_map (node, "bursts", error) ||
-      !wopr_hum_check_count (node, "kinds of burst", WOPR_HUM_MAX_BURST_KINDS, error))
+      !wopr_yaml_check_count (node, "kinds of burst", WOPR_HUM_MAX_BURST_KINDS, error))
     return FALSE;
 
   profile->n_kinds = node->n_items;

@@ -33,7 +33,7 @@ read_spectrum (
   guint n = node->n_items;
 
   if (!wopr_yaml_expect_list (node, "spectrum", error) ||
-      !wopr_hum_check_count (node, "points", WOPR_HUM_MAX_SPECTRUM_POINTS, error))
+      !wopr_yaml_check_count (node, "points", WOPR_HUM_MAX_SPECTRUM_POINTS, error))
     return FALSE;
   for (guint i = 0; i < n; i++) {
     if (!read_point (node->items[i], &points[i], error))
@@ -77,7 +77,7 @@ read_pulse_gains (
   gdouble largest = 0;
 
   if (!wopr_yaml_expect_list (node, "gains", error) ||
-      !wopr_hum_check_count (node, "gains", WOPR_HUM_MAX_PULSE_GAINS, error))
+      !wopr_yaml_check_count (node, "gains", WOPR_HUM_MAX_PULSE_GAINS, error))
     return FALSE;
   pulse->n_gains = node->n_items;
   pulse->gains = WOPR_HUM_NEW0 (profile, gdouble, pulse->n_gains);
@@ -159,7 +159,7 @@ read_modulators (WoprHumProfile *profile, const WoprYamlNode *node, const gchar 
     return TRUE;
   if (node->kind != WOPR_YAML_LIST)
     return read_one (profile, node, noise, error);
-  if (!wopr_hum_check_count (node, items, WOPR_HUM_MAX_MODULATORS, error))
+  if (!wopr_yaml_check_count (node, items, WOPR_HUM_MAX_MODULATORS, error))
     return FALSE;
   for (guint i = 0; i < node->n_items; i++)
     if (!read_one (profile, node->items[i], noise, error))
@@ -196,7 +196,7 @@ static gboolean
 read_noises (WoprHumProfile *profile, const WoprYamlNode *node, GError **error)
 {
   if (!wopr_yaml_expect_list (node, "noise", error) ||
-      !wopr_hum_check_count (node, "noises", WOPR_HUM_MAX_NOISES, error))
+      !wopr_yaml_check_count (node, "noises", WOPR_HUM_MAX_NOISES, error))
     return FALSE;
   profile->n_noises = node->n_items;
   profile->noises = WOPR_HUM_NEW0 (profile, WoprHumNoiseSpec, profile->n_noises);
@@ -233,7 +233,7 @@ read_band (const WoprYamlNode *root, const gchar *key, WoprHumBand *band, GError
   if (!wopr_yaml_expect_keys (node, key, keys, error))
     return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (values); i++)
-    if (!wopr_hum_read_positive (wopr_yaml_get (node, keys[i]), keys[i], WOPR_UNIT_HZ,
+    if (!wopr_yaml_read_positive (wopr_yaml_get (node, keys[i]), keys[i], WOPR_UNIT_HZ,
             WOPR_HUM_MAX_HZ, values[i], error))
       return FALSE;
   return TRUE;

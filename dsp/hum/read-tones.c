@@ -7,33 +7,11 @@
 
 #define MAX_PHASE_TURNS 1.0
 
-gboolean
-wopr_hum_read_positive (const WoprYamlNode *node, const gchar *what, WoprUnit unit, gdouble max,
-    gdouble *value, GError **error)
-{
-  if (node == NULL)
-    return TRUE;
-  if (!wopr_yaml_read_quantity (node, what, unit, -G_MAXDOUBLE, G_MAXDOUBLE, value, error))
-    return FALSE;
-  if (*value <= 0)
-    return wopr_yaml_fail (node, error, "%s is %.64s; make it more than 0", what, node->text);
-  return wopr_yaml_check_range (node, what, 0, max, *value, error);
-}
-
-gboolean
-wopr_hum_check_count (const WoprYamlNode *node, const gchar *items, guint limit, GError **error)
-{
-  if (node == NULL || node->n_items <= limit)
-    return TRUE;
-  return wopr_yaml_fail ((node->keys != NULL ? node->keys : node->items)[limit], error,
-      "there are %u %s; keep to the limit of %u", node->n_items, items, limit);
-}
-
 static gboolean
 read_partial (const WoprYamlNode *node, WoprHumPartial *partial, GError **error)
 {
   return wopr_yaml_expect_pair (node, "a partial", "[Hz, amplitude]", error) &&
-      wopr_hum_read_positive (node->items[0], "a partial's frequency", WOPR_UNIT_HZ,
+      wopr_yaml_read_positive (node->items[0], "a partial's frequency", WOPR_UNIT_HZ,
           WOPR_HUM_MAX_HZ, &partial->freq_hz, error) &&
       wopr_yaml_read_quantity (node->items[1], "a partial's amplitude", WOPR_UNIT_FACTOR, 0,
           WOPR_HUM_MAX_RELATIVE, &partial->amplitude, error);
@@ -46,7 +24,7 @@ wopr_hum_read_partials (WoprHumProfile *profile, const WoprYamlNode *node, guint
   if (node == NULL)
     return TRUE;
   if (!wopr_yaml_expect_list (node, "partials", error) ||
-      !wopr_hum_check_count (node, "partials", limit, error))
+      !wopr_yaml_check_count (node, "partials", limit, error))
     return FALSE;
   *table = (WoprHumPartialTable){
       .n = node->n_items, .at = WOPR_HUM_NEW0 (profile, WoprHumPartial, node->n_items)};
@@ -83,7 +61,7 @@ read_cycle (WoprHumProfile *profile, const WoprYamlNode *name, const WoprYamlNod
   if (freq == NULL)
     return wopr_yaml_fail (
         name, error, "cycle \"%.64s\" has no freq; add `freq: 50`, in Hz", name->text);
-  if (!wopr_hum_read_positive (
+  if (!wopr_yaml_read_positive (
           freq, "freq", WOPR_UNIT_HZ, WOPR_HUM_MAX_HZ, &cycle->freq_hz, error) ||
       !wopr_yaml_expect_list (harmonics, "harmonics", error))
     return FALSE;
@@ -115,7 +93,7 @@ read_cycles (WoprHumProfile *profile, const WoprYamlNode *node, GError **error)
   if (node == NULL)
     return TRUE;
   if (!wopr_yaml_expect_map (node, "cycles", error) ||
-      !wopr_hum_check_count (node, "cycles", WOPR_HUM_MAX_CYCLES, error))
+      !wopr_yaml_check_count (node, "cycles", WOPR_HUM_MAX_CYCLES, error))
     return FALSE;
   profile->n_cycles = node->n_items;
   profile->cycles = WOPR_HUM_NEW0 (profile, WoprHumCycle, profile->n_cycles);

@@ -18,13 +18,6 @@ wopr_hum_read_key (const WoprYamlNode *map, const gchar *key, WoprUnit unit, gdo
   return wopr_yaml_read_quantity (wopr_yaml_get (map, key), key, unit, min, max, value, error);
 }
 
-gboolean wopr_hum_read_positive (const WoprYamlNode *node, const gchar *what, WoprUnit unit,
-    gdouble max, gdouble *value, GError **error);
-
-/* `items` names them: "partials". Passes for NULL. */
-gboolean wopr_hum_check_count (
-    const WoprYamlNode *node, const gchar *items, guint limit, GError **error);
-
 gboolean wopr_hum_read_partials (WoprHumProfile *profile, const WoprYamlNode *node, guint limit,
     WoprHumPartialTable *table, GError **error);
 

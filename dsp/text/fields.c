@@ -65,6 +65,15 @@ wopr_yaml_expect_pair (
 }
 
 gboolean
+wopr_yaml_check_count (const WoprYamlNode *node, const gchar *items, guint limit, GError **error)
+{
+  if (node == NULL || node->n_items <= limit)
+    return TRUE;
+  return wopr_yaml_fail ((node->keys != NULL ? node->keys : node->items)[limit], error,
+      "there are %u %s; keep to the limit of %u", node->n_items, items, limit);
+}
+
+gboolean
 wopr_yaml_fail_unknown (const WoprYamlNode *node, const gchar *kind, const gchar *name,
     const gchar *const *known, GError **error)
 {
@@ -159,6 +168,19 @@ wopr_yaml_read_number (const WoprYamlNode *node, const gchar *what, gdouble min,
     gdouble *value, GError **error)
 {
   return wopr_yaml_read_quantity (node, what, WOPR_UNIT_NONE, min, max, value, error);
+}
+
+gboolean
+wopr_yaml_read_positive (const WoprYamlNode *node, const gchar *what, WoprUnit unit, gdouble max,
+    gdouble *value, GError **error)
+{
+  if (node == NULL)
+    return TRUE;
+  if (!wopr_yaml_read_quantity (node, what, unit, -G_MAXDOUBLE, G_MAXDOUBLE, value, error))
+    return FALSE;
+  if (*value <= 0)
+    return wopr_yaml_fail (node, error, "%s is %.64s; make it more than 0", what, node->text);
+  return wopr_yaml_check_range (node, what, 0, max, *value, error);
 }
 
 static gint

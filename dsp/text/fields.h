@@ -15,6 +15,10 @@ gboolean wopr_yaml_expect_scalar (const WoprYamlNode *node, const gchar *what, G
 gboolean wopr_yaml_expect_pair (
     const WoprYamlNode *node, const gchar *what, const gchar *form, GError **error);
 
+/* A list or map of no more than `limit`. `items` names them: "partials". */
+gboolean wopr_yaml_check_count (
+    const WoprYamlNode *node, const gchar *items, guint limit, GError **error);
+
 /* A map with no keys but these, which end with NULL. */
 gboolean wopr_yaml_expect_keys (
     const WoprYamlNode *node, const gchar *what, const gchar *const *keys, GError **error);
@@ -26,6 +30,10 @@ gboolean wopr_yaml_read_number (const WoprYamlNode *node, const gchar *what, gdo
     gdouble max, gdouble *value, GError **error);
 gboolean wopr_yaml_check_range (const WoprYamlNode *node, const gchar *what, gdouble min,
     gdouble max, gdouble value, GError **error);
+
+/* A quantity of more than 0, up to `max`. */
+gboolean wopr_yaml_read_positive (const WoprYamlNode *node, const gchar *what, WoprUnit unit,
+    gdouble max, gdouble *value, GError **error);
 
 gboolean wopr_yaml_check_unit (
     const WoprYamlNode *node, const gchar *what, WoprUnit written, WoprUnit wanted, GError **error);
