@@ -15,7 +15,7 @@ typedef struct {
   guint depth, n_ops;
   gboolean wants_db; /* on a key in dB and inside db(), where -6dB is -6 and not a factor */
   gchar name[WOPR_EXPR_MAX_LENGTH + 1];
-  WoprOp ops[WOPR_EXPR_MAX_LENGTH]; /* each takes at least a character */
+  WoprOp ops[2 * WOPR_EXPR_MAX_LENGTH]; /* a note argument of one letter takes two */
 } Parser;
 
 typedef struct {

@@ -1,11 +1,13 @@
 #include "dsp/text/expr.h"
+#include "dsp/text/note.h"
 #include "tests/dsp/text/mistake.h"
 #include "tests/support/measure.h"
 
 #include <math.h>
 
-/* The scope: x is 3, the word w is the one that starts with g, and t is a table. */
-static const gdouble locals[] = {3, 'g'};
+/* The scope: x is 3, the word w is the one that starts with g, f is the note A4, and t is a table.
+ */
+static gdouble locals[] = {3, 'g', 0};
 static const WoprTable table = {(const gdouble[]){10, 20, 30}, 3, WOPR_UNIT_NONE};
 static const WoprExprInputs inputs = {{[WOPR_SOURCE_LOCALS] = locals}, 440};
 
@@ -14,6 +16,10 @@ find_variable (gpointer user_data, const gchar *name, WoprBinding *binding)
 {
   gboolean is_word = g_str_equal (name, "w");
 
+  if (g_str_equal (name, "f")) {
+    *binding = (WoprBinding){WOPR_SOURCE_LOCALS, 2, TRUE, WOPR_UNIT_HZ};
+    return TRUE;
+  }
   *binding = (WoprBinding){WOPR_SOURCE_LOCALS, is_word, is_word, WOPR_UNIT_NONE};
   return is_word || g_str_equal (name, "x");
 }
@@ -193,6 +199,11 @@ test_length_and_depth_stop_at_their_limits (void)
   append_repeated (text, "+x", 1);
   assert_refused (load, text->str, "1,024 characters");
 
+  /* The most operations for each character. */
+  g_string_assign (text, "-f");
+  append_repeated (text, "+f", 511);
+  g_assert_cmpfloat (evaluate (text->str, NULL), ==, 440 * 510);
+
   g_string_truncate (text, 0);
   append_repeated (text, "x+1*(", 64);
   g_string_append (text, "x");
@@ -232,6 +243,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  locals[2] = wopr_note_to_word ("A4");
   g_test_add_func ("/expr/laws", test_operators_and_functions_follow_their_laws);
   g_test_add_func ("/expr/nan", test_nan_is_not_hidden);
   g_test_add_func ("/expr/draws", test_draws_run_left_to_right_and_none_is_skipped);
