@@ -10,6 +10,7 @@
 #include <string.h>
 
 struct WoprYaml {
+  const gchar *name;
   const WoprYamlNode *root;
   WoprYamlSize size;
   GStringChunk *texts;
@@ -343,6 +344,7 @@ wopr_yaml_load_text (
       .anchors = anchors};
 
   yaml->texts = g_string_chunk_new (4096);
+  yaml->name = g_string_chunk_insert (yaml->texts, name);
   yaml->blocks = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_add (yaml->blocks, file);
   reader.source = g_strndup (reader.text, reader.length);
@@ -422,6 +424,12 @@ const WoprYamlNode *
 wopr_yaml_root (const WoprYaml *yaml)
 {
   return yaml->root;
+}
+
+const gchar *
+wopr_yaml_get_name (const WoprYaml *yaml)
+{
+  return yaml->name;
 }
 
 WoprYamlSize

@@ -30,3 +30,6 @@ gchar *wopr_yaml_read_file (const gchar *path, gsize *length, GError **error);
 
 const WoprYamlNode *wopr_yaml_root (const WoprYaml *yaml);
 WoprYamlSize wopr_yaml_get_size (const WoprYaml *yaml);
+
+/* The name or path as it was given. A node's `file` is changed to be printable. */
+const gchar *wopr_yaml_get_name (const WoprYaml *yaml);

@@ -116,7 +116,7 @@ compile (const WoprYaml *yaml, const gchar *folder, WoprBudget *budget, GError *
 WoprDesign *
 wopr_design_load_yaml (const WoprYaml *file, GError **error)
 {
-  g_autofree gchar *folder = g_path_get_dirname (wopr_yaml_root (file)->file);
+  g_autofree gchar *folder = g_path_get_dirname (wopr_yaml_get_name (file));
 
   return compile (file, folder, NULL, error);
 }

@@ -1,6 +1,7 @@
 /* Each key of the file reaches its own field, and each one left out has its default. */
 #include "tests/dsp/design/load.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
@@ -299,6 +300,28 @@ test_a_damaged_file_plays_or_is_refused_with_a_place (void)
   g_assert_cmpuint (n_loaded, >, 20);
 }
 
+/* Messages show both of this folder's odd characters as something else. */
+static void
+test_paths_start_from_the_folder_whatever_its_name (void)
+{
+  g_autofree gchar *folder = g_dir_make_tmp ("wopr-\u3000\xe9-XXXXXX", NULL);
+  g_autofree gchar *path = g_build_filename (folder, "d.yaml", NULL);
+  g_autofree gchar *profile = g_build_filename (folder, "p.yaml", NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (
+      g_file_set_contents (path, "music: {layers: {a: {hum: {profile: p.yaml}}}}", -1, NULL));
+  g_assert_true (g_file_set_contents (profile, "{}", -1, NULL));
+
+  g_autoptr (WoprDesign) design = wopr_design_load_file (path, &error);
+
+  g_remove (profile);
+  g_remove (path);
+  g_rmdir (folder);
+  g_assert_no_error (error);
+  g_assert_true (design->names_files);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -312,6 +335,7 @@ main (int argc, char **argv)
   g_test_add_func ("/design/bank-sound", test_a_bank_sound_has_variants_and_only_in_stereo_pans);
   g_test_add_func ("/design/music", test_the_music_takes_its_keys);
   g_test_add_func ("/design/builtin", test_the_builtin_coin_climbs_with_its_combo);
+  g_test_add_func ("/design/folder", test_paths_start_from_the_folder_whatever_its_name);
   g_test_add_func ("/design/damaged", test_a_damaged_file_plays_or_is_refused_with_a_place);
   return g_test_run ();
 }
