@@ -153,11 +153,14 @@ compile_parts (WoprCompiler *compiler, const WoprYamlNode *node, WoprSection *se
   return TRUE;
 }
 
+/* What follows a loop is never played. */
 static gdouble
 measure_sound_s (const WoprBankSound *sound)
 {
-  if (sound->imports != NULL)
-    return (gdouble) sound->imports->frames / sound->imports->rate;
+  const WoprImport *import = sound->imports;
+
+  if (import != NULL)
+    return (gdouble) (import->loop_end > 0 ? import->loop_end : import->frames) / import->rate;
   return sound->loop_end_s > 0 ? sound->loop_end_s : sound->duration_s;
 }
 

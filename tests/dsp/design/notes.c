@@ -7,6 +7,7 @@
 #define SECTION(keys) MUSIC ("{sections: {a: {" keys "}}}")
 #define PART(keys) SECTION ("parts: [{" keys "}]")
 #define NOTES(notes) PART ("cue: c, notes: " notes)
+#define STEM(keys) "bank: {sounds: {s: {" keys "}}}\nmusic: {sections: {a: {parts: [bank: s]}}}"
 #define BLOCK(notes) \
   MUSIC ("\n  sections:\n    a:\n      parts:\n      - cue: c\n        notes: " notes)
 
@@ -57,6 +58,9 @@ test_a_section_is_as_long_as_its_longest_part (void)
       {PART ("bank: s"), 2},
       {SECTION ("tempo: 161, parts: [{bank: s}]"), 2},
       {SECTION ("tempo: 170, parts: [{bank: s}]"), 3},
+      {STEM ("duration: 3, steps: [], loop: [0, 2]"), 1},
+      {STEM ("zzfx: [1, 0, 220, 0, 3]"), 2},
+      {STEM ("zzfx: [1, 0, 220, 0, 3], loop: [0, 2]"), 1},
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (sections); i++) {
