@@ -22,3 +22,10 @@ struct WoprImport {
   guint loop_start, loop_end; /* in frames, or both 0 */
   guint line, column;         /* in the design */
 };
+
+/* Once rendered. It may not fit in a gsize. */
+static inline guint64
+wopr_import_count_bytes (const WoprImport *import)
+{
+  return (guint64) import->frames * import->channels * sizeof (gfloat);
+}

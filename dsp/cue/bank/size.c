@@ -29,7 +29,7 @@ count_sample_bytes (const WoprBankSpec *spec, guint rate)
     const WoprBankSound *sound = &spec->sounds[i];
 
     for (guint v = 0; sound->imports != NULL && !sound->streams && v < sound->variants; v++)
-      bytes += sizeof (gfloat) * sound->imports[v].channels * sound->imports[v].frames;
+      bytes += wopr_import_count_bytes (&sound->imports[v]);
     bytes += wopr_seconds_to_frames (sound->duration_s, rate) * sound->channels * sound->variants *
         sizeof (gfloat);
   }

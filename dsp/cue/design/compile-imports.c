@@ -55,7 +55,7 @@ static gboolean
 check_memory (WoprCompiler *compiler, const WoprYamlNode *node, const WoprBankSound *sound,
     const WoprImport *import)
 {
-  guint64 bytes = sizeof (gfloat) * import->channels * import->frames;
+  guint64 bytes = wopr_import_count_bytes (import);
 
   if (sound->streams) {
     compiler->store->design.bank.n_streamed++;
