@@ -121,13 +121,14 @@ wopr_unit_advise (WoprUnit wanted)
 WoprUnit
 wopr_option_unit (const WoprOption *option)
 {
-  /* What is neither measured in a unit that can be written, nor an amplitude. */
+  /* What is neither measured in a unit that can be written, nor an amplitude: a member's whole
+   * name, or its last word. */
   static const gchar *const plain[] = {"angle", "beats", "bpm", "cents", "count", "curve", "deg",
-      "duty", "far", "minute", "near", "pan", "paused", "pitch", "ratio", "sound", "speed",
-      "voices", "vx", "vy", "vz", "x", "y", "z", NULL};
-  const gchar *word = option->c_name != NULL ? option->c_name : option->name;
+      "duty", "far", "minute", "near", "pan", "pan_max", "pan_width", "paused", "pitch", "ratio",
+      "sound", "speed", "voices", "vx", "vy", "vz", "x", "y", "z", NULL};
+  const gchar *name = option->c_name != NULL ? option->c_name : option->name, *word = name;
 
-  for (const gchar *at = word; *at != '\0'; at++) {
+  for (const gchar *at = name; *at != '\0'; at++) {
     if (!g_ascii_isalnum (*at))
       word = at + 1;
   }
@@ -137,7 +138,8 @@ wopr_option_unit (const WoprOption *option)
     return WOPR_UNIT_SECONDS;
   if (g_str_equal (word, "db"))
     return WOPR_UNIT_DB;
-  return g_strv_contains (plain, word) ? WOPR_UNIT_NONE : WOPR_UNIT_FACTOR;
+  return g_strv_contains (plain, word) || g_strv_contains (plain, name) ? WOPR_UNIT_NONE
+                                                                        : WOPR_UNIT_FACTOR;
 }
 
 gboolean
