@@ -166,37 +166,56 @@ check_keys (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceKind kind
 }
 
 /* `names` is the tree of waves or of bank sounds. */
-static const WoprChoices *
-list_choices (WoprCompiler *compiler, GTree *names)
+static gboolean
+list_choices (WoprCompiler *compiler, GTree *names, WoprPendingChoices pending)
 {
+  if (pending.choices == NULL)
+    return TRUE;
+
   g_autoptr (GPtrArray) listed = wopr_list_names (names, NULL);
-  WoprChoices *choices = wopr_compiler_new (compiler, WoprChoices, 1);
-  WoprChoice *items = wopr_compiler_new (compiler, WoprChoice, listed->len - 1);
+  g_autoptr (GTree) seen = g_tree_new (wopr_compare_words);
+  guint n_items = listed->len - 1;
+  WoprChoice *items = wopr_compiler_new (compiler, WoprChoice, n_items);
 
-  *choices = (WoprChoices){items, listed->len - 1};
-  for (guint i = 0; i < choices->n_items; i++) {
-    guint index = GPOINTER_TO_UINT (g_tree_lookup (names, listed->pdata[i])) - 1;
+  for (guint i = 0; i < n_items; i++) {
+    gchar *name = listed->pdata[i];
+    const gchar *twin = g_tree_lookup (seen, name);
+    guint index = GPOINTER_TO_UINT (g_tree_lookup (names, name)) - 1;
 
-    items[i] = (WoprChoice){wopr_compiler_number_word (compiler, listed->pdata[i]), index,
+    if (twin != NULL) {
+      return wopr_yaml_fail (pending.first_use, compiler->error,
+          "a word ignores letter case, so it cannot tell \"%.64s\" from \"%.64s\"; rename one",
+          twin, name);
+    }
+    g_tree_insert (seen, name, name);
+    items[i] = (WoprChoice){wopr_compiler_number_word (compiler, name), index,
         names == compiler->waves ? wopr_compiler_get_wave (compiler, index) : NULL};
   }
-  qsort (items, choices->n_items, sizeof *items, wopr_compare_doubles);
-  return choices;
+  qsort (items, n_items, sizeof *items, wopr_compare_doubles);
+  *pending.choices = (WoprChoices){items, n_items};
+  return TRUE;
+}
+
+gboolean
+wopr_settle_choices (WoprCompiler *compiler)
+{
+  return list_choices (compiler, compiler->waves, compiler->wave_choices) &&
+      list_choices (compiler, compiler->store->sounds, compiler->sound_choices);
 }
 
 /* TRUE if the node names a word variable, and nothing in `names`. It sets no error. */
 static gboolean
 compile_choice (WoprCompiler *compiler, const WoprYamlNode *node, GTree *names,
-    const WoprChoices **choices, WoprVoiceRecipe *voice)
+    WoprPendingChoices *pending, WoprVoiceRecipe *voice)
 {
   if (node == NULL || g_tree_lookup (names, node->text) != NULL)
     return FALSE;
   voice->word = wopr_compile_word_variable (compiler, node);
   if (voice->word == NULL)
     return FALSE;
-  if (*choices == NULL)
-    *choices = list_choices (compiler, names);
-  voice->choices = *choices;
+  if (pending->choices == NULL)
+    *pending = (WoprPendingChoices){wopr_compiler_new (compiler, WoprChoices, 1), node};
+  voice->choices = pending->choices;
   return TRUE;
 }
 

@@ -38,6 +38,12 @@ typedef struct {
   const WoprExpr **expr;
 } WoprMaybeWord;
 
+/* The waves or bank sounds that a word picks from. Both are NULL until a step needs them. */
+typedef struct {
+  WoprChoices *choices;
+  const WoprYamlNode *first_use;
+} WoprPendingChoices;
+
 typedef struct {
   WoprDesignStore *store;
   WoprBudget *budget;
@@ -58,7 +64,7 @@ typedef struct {
   GTree *slots;                   /* the innermost local of each name, + 1 */
   const WoprYamlNode *defining;   /* the `let` or `tables` whose names are being defined in order */
   GHashTable *expressions;        /* what each node last compiled to */
-  const WoprChoices *wave_choices, *sound_choices; /* NULL until a step needs them */
+  WoprPendingChoices wave_choices, sound_choices;
 } WoprCompiler;
 
 /* design.c: memory that lives as long as the design. */
@@ -231,8 +237,11 @@ gboolean wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, Wo
 gboolean wopr_compile_with (WoprCompiler *compiler, const WoprYamlNode *node,
     const WoprRecipe *recipe, const WoprExpr *const **args);
 
-/* Once every word of the design is known. */
+/* In this order, once every step is compiled. The second makes a word of each wave's or sound's
+ * name, and those must not win over a variable in the first. */
 void wopr_settle_maybe_words (WoprCompiler *compiler);
+gboolean wopr_settle_choices (WoprCompiler *compiler);
+
 gboolean wopr_compile_steps (WoprCompiler *compiler, const WoprYamlNode *node, WoprSteps *steps);
 
 /* Adds the bank sound that a step such as {file: a.wav} stands for, and gives its index. */

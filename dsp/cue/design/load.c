@@ -72,7 +72,7 @@ compile_sections (WoprCompiler *compiler, const WoprYamlNode *root)
       return FALSE;
   }
   wopr_settle_maybe_words (compiler);
-  return wopr_link_recipes (compiler);
+  return wopr_settle_choices (compiler) && wopr_link_recipes (compiler);
 }
 
 static WoprDesign *

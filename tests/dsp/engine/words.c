@@ -16,6 +16,9 @@
 #define SOUNDS \
   "bank: {sounds: {low: {duration: 0.2, steps: [{tone: {freq: 300}}]}," \
   " high-one: {duration: 0.2, steps: [{tone: {freq: 900}}]}}}\n"
+#define TWINS \
+  "bank: {sounds: {hit: {duration: 0.2, steps: [{tone: {freq: 300}}]}," \
+  " Hit: {duration: 0.2, steps: [{tone: {freq: 900}}]}}}\n"
 
 typedef struct {
   const gchar *name, *design, *script, *plain_design, *plain_script;
@@ -55,6 +58,11 @@ static const Pair pairs[] = {
         CUE ("args: {k: F#3}, ",
             "{if: k == F#3, tone: {freq: k}}, {switch: k, cases: {Gb3: [{tone: {freq: 99}}]}, else: []}"),
         "a; a,at=0.1,k=Gb3", CUE ("args: {f: 1}, ", "{tone: {freq: f}}"), "a,f=F#3; a,at=0.1,f=99"},
+    {"note-compared-as-word-or-frequency",
+        CUE ("args: {f: A4, target: 440}, ",
+            "{if: f == A4 or f == target, tone: {freq: 99}},"
+            "{if: f == (A4) and f == (target) and f == 440, tone: {freq: 500}}"),
+        "a,f=440", TONE ("freq: 500"), "a"},
     {"frequency-for-a-note",
         PLUCK ("C4") CUE ("", "{each: [A3, 500], use: p, with: {f: it}}, {use: p, with: {f: A5}}"),
         "a", PLUCK ("1") CUE ("", "{each: [220, 500, 880], use: p, with: {f: it}}"), "a"},
@@ -82,6 +90,16 @@ static const Pair pairs[] = {
         "a; a,at=0.1,which=high_one",
         SOUNDS "cues: {a: {steps: [{bank: low}]}, b: {steps: [{bank: high-one}]}}", "a; b,at=0.1"},
     {"sound-wins", SOUNDS CUE ("args: {low: high-one}, ", "{bank: low}"), "a",
+        SOUNDS CUE ("", "{bank: low}"), "a"},
+    {"variable-named-as-a-sound",
+        SOUNDS PLUCK ("A4") "cues: {a: {let: {low: 110}, steps: [{use: p, with: {f: low}}]},"
+                            " b: {args: {s: high-one}, steps: [{bank: s}]}}",
+        "a", TONE ("freq: 110"), "a"},
+    {"variable-named-as-a-wave",
+        PLUCK ("A4") "cues: {a: {let: {square: 110}, steps: [{use: p, with: {f: square}}]},"
+                     " b: {args: {w: sine}, steps: [{tone: {freq: 1, wave: w}}]}}",
+        "a", TONE ("freq: 110"), "a"},
+    {"sounds-that-differ-in-case", TWINS CUE ("", "{bank: hit}"), "a",
         SOUNDS CUE ("", "{bank: low}"), "a"},
     {"even-duty", TONE ("freq: 300, wave: square, duty: 0.5"), "a",
         TONE ("freq: 300, wave: square"), "a"},
@@ -172,6 +190,8 @@ static const Mistake design_mistakes[] = {
     {"level-for-frequency", TONE ("freq: @-6dB"), "which is a level"},
     {"frequency-for-gain", TONE ("freq: 1, gain: @2Hz"), "write a factor"},
     {"level-for-cents", TONE ("freq: 1, detune: @3dB"), "with no unit"},
+    {"level-for-distance", "mix: {pan_width: @6dB}", "with no unit"},
+    {"level-for-pan", "mix: {pan_max: @-6dB}", "with no unit"},
     {"time-for-db", "chain: {threshold: @3ms}", "a level in dB"},
     {"scaled", CUE ("", "{repeat: 2, at: @i * 50Hz, tone: {freq: 1}}"), "write a time"},
     {"argument", PLUCK ("440Hz") CUE ("", "{use: p, with: {f: @2s}}"), "write a frequency"},
@@ -179,6 +199,8 @@ static const Mistake design_mistakes[] = {
     {"other-word", CUE ("args: {k: wood}, ", "{tone: {freq: @k}}"), "is a word"},
     {"factor-for-db", "params: {l: -30dB}\nmusic: {layers: {a: {hum: {level: @l}}}}",
         "makes l a factor"},
+    {"one-word-for-two-sounds", TWINS CUE ("args: {s: hit}, ", "{bank: @s}"),
+        "\"Hit\" from \"hit\""},
     {"duty-of-a-sine", TONE ("freq: 1, duty: @0.2"), "wave: square"},
 };
 
