@@ -3,6 +3,7 @@ dsp_sources += files(
   'expr-units.c',
   'expr.c',
   'fields.c',
+  'file.c',
   'json.c',
   'lookup.c',
   'note.c',

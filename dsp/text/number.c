@@ -10,14 +10,6 @@ count_digits (const gchar *text)
 }
 
 static const gchar *
-skip_spaces (const gchar *text)
-{
-  while (g_ascii_isspace (*text))
-    text++;
-  return text;
-}
-
-static const gchar *
 skip_sign (const gchar *text)
 {
   return *text == '+' || *text == '-' ? text + 1 : text;
@@ -47,10 +39,10 @@ wopr_number_length (const gchar *text)
 gboolean
 wopr_parse_number (const gchar *text, gdouble *value)
 {
-  const gchar *digits = skip_sign (skip_spaces (text));
+  const gchar *digits = skip_sign (wopr_skip_spaces (text));
   gsize length = wopr_number_length (digits);
 
-  if (length == 0 || *skip_spaces (digits + length) != '\0')
+  if (length == 0 || *wopr_skip_spaces (digits + length) != '\0')
     return FALSE;
 
   gdouble parsed = g_ascii_strtod (text, NULL);
@@ -64,11 +56,11 @@ wopr_parse_number (const gchar *text, gdouble *value)
 gboolean
 wopr_number_has_decimal_comma (const gchar *text)
 {
-  const gchar *whole = skip_sign (skip_spaces (text));
+  const gchar *whole = skip_sign (wopr_skip_spaces (text));
   const gchar *comma = whole + count_digits (whole);
 
   return *comma == ',' && g_ascii_isdigit (comma[1]) &&
-      *skip_spaces (comma + 1 + wopr_number_length (comma + 1)) == '\0';
+      *wopr_skip_spaces (comma + 1 + wopr_number_length (comma + 1)) == '\0';
 }
 
 WoprNumberText

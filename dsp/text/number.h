@@ -3,6 +3,14 @@
 
 #include <glib.h>
 
+static inline const gchar *
+wopr_skip_spaces (const gchar *text)
+{
+  while (g_ascii_isspace (*text))
+    text++;
+  return text;
+}
+
 /* The whole text, spaces around it aside, is one finite decimal number: `010` is ten, and `.5`,
  * `5.`, `+1` and `5e-2` are fine. Hexadecimal, `inf` and `nan` are not. */
 gboolean wopr_parse_number (const gchar *text, gdouble *value);

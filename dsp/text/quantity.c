@@ -21,14 +21,6 @@ static const struct {
     {"dB", WOPR_UNIT_DB, 0},
 };
 
-static const gchar *
-skip_spaces (const gchar *text)
-{
-  while (g_ascii_isspace (*text))
-    text++;
-  return text;
-}
-
 /* Moves the point in the text: 4.1 / 1000 is not quite the double that 0.0041 is. */
 static gdouble
 read_scaled (const gchar *digits, gsize length, gint exponent)
@@ -49,7 +41,7 @@ wopr_scan_quantity (const gchar *text, WoprQuantity *quantity)
   if (length == 0)
     return 0;
 
-  const gchar *symbol = skip_spaces (text + length), *end = symbol;
+  const gchar *symbol = wopr_skip_spaces (text + length), *end = symbol;
 
   while (g_ascii_isalnum (*end) || *end == '_')
     end++;
@@ -67,12 +59,12 @@ wopr_scan_quantity (const gchar *text, WoprQuantity *quantity)
 gboolean
 wopr_parse_quantity (const gchar *text, WoprQuantity *quantity)
 {
-  const gchar *start = skip_spaces (text), *digits = start + (*start == '+' || *start == '-');
+  const gchar *start = wopr_skip_spaces (text), *digits = start + (*start == '+' || *start == '-');
   gsize length = wopr_scan_quantity (digits, quantity);
 
   if (length == 0 && digits == start && (length = wopr_note_length (start)) > 0)
     *quantity = (WoprQuantity){wopr_note_hz (start), WOPR_UNIT_HZ};
-  if (length == 0 || *skip_spaces (digits + length) != '\0')
+  if (length == 0 || *wopr_skip_spaces (digits + length) != '\0')
     return FALSE;
   if (*start == '-')
     quantity->number = -quantity->number;

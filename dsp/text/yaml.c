@@ -1,5 +1,6 @@
 #include "dsp/text/yaml.h"
 
+#include "dsp/text/file.h"
 #include "dsp/text/json.h"
 #include "dsp/text/lookup.h"
 #include "dsp/text/yaml-map.h"
@@ -310,18 +311,17 @@ read_documents (Reader *reader)
 }
 
 static gpointer
-refuse (const gchar *name, WoprError code, const gchar *cause, GError **error)
+refuse_unreadable (const gchar *name, const gchar *cause, GError **error)
 {
-  g_autofree gchar *printable = wopr_make_printable (name);
-
-  g_set_error (error, WOPR_ERROR, code, "%s: %s", printable, cause);
+  wopr_refuse_file (name, WOPR_ERROR_UNREADABLE, cause, error);
   return NULL;
 }
 
 static gpointer
 refuse_size (const gchar *name, GError **error)
 {
-  return refuse (name, WOPR_ERROR_INVALID, "it is bigger than the limit of 4 MiB", error);
+  wopr_refuse_file (name, WOPR_ERROR_INVALID, "it is bigger than the limit of 4 MiB", error);
+  return NULL;
 }
 
 WoprYaml *
@@ -350,7 +350,7 @@ wopr_yaml_load_text (
   reader.source = g_strndup (reader.text, reader.length);
   g_ptr_array_add (yaml->blocks, (gpointer) reader.source);
   if (!yaml_parser_initialize (&reader.parser))
-    return refuse (name, WOPR_ERROR_UNREADABLE, "out of memory", error);
+    return refuse_unreadable (name, "out of memory", error);
   yaml_parser_set_input (&reader.parser, feed_parser, &reader);
 
   gboolean is_read = read_documents (&reader);
@@ -379,7 +379,7 @@ refuse_missing (const gchar *path, const gchar *reason, GError **error)
 
   g_autofree gchar *cause = g_strjoin ("; ", reason, hint, NULL);
 
-  return refuse (path, WOPR_ERROR_UNREADABLE, cause, error);
+  return refuse_unreadable (path, cause, error);
 }
 
 gchar *
@@ -391,15 +391,15 @@ wopr_yaml_read_file (const gchar *path, gsize *length, GError **error)
 
   if (g_stat (path, &status) != 0)
     return refuse_missing (path, g_strerror (errno), error);
-  if (S_ISDIR (status.st_mode))
-    return refuse (path, WOPR_ERROR_UNREADABLE, "it is a folder; name a file in it", error);
-  /* These may block, or never end. */
-  if (!S_ISREG (status.st_mode))
-    return refuse (path, WOPR_ERROR_UNREADABLE, "it is a pipe or a device; name a file", error);
+
+  const gchar *wrong_kind = wopr_explain_file_kind (&status);
+
+  if (wrong_kind != NULL)
+    return refuse_unreadable (path, wrong_kind, error);
   if (status.st_size > WOPR_YAML_MAX_BYTES)
     return refuse_size (path, error);
   if (!g_file_get_contents (path, &text, length, &cause))
-    return refuse (path, WOPR_ERROR_UNREADABLE, cause->message, error);
+    return refuse_unreadable (path, cause->message, error);
   return text;
 }
 

@@ -9,6 +9,7 @@
 
 #include "dsp/core/error.h"
 #include "dsp/cue/file/containers.h"
+#include "dsp/text/file.h"
 
 #define MIN_RATE 1000
 #define MAX_RATE 768000
@@ -76,25 +77,17 @@ is_as_probed (const WoprSoundFile *file, const GStatBuf *status)
       now.modified_ns == file->stamp.modified_ns;
 }
 
-static const gchar *
-check_kind (const GStatBuf *status)
-{
-  if (S_ISDIR (status->st_mode))
-    return "it is a folder; name a file in it";
-  /* These may block, or never end. */
-  return S_ISREG (status->st_mode) ? NULL : "it is a pipe or a device; name a file";
-}
-
 /* Looks before it opens, since opening a device can act on it, and again in case of a swap. */
 static const gchar *
 open_regular_file (const gchar *path, int *fd, GStatBuf *status)
 {
-  const gchar *failure = g_stat (path, status) != 0 ? g_strerror (errno) : check_kind (status);
+  const gchar *failure =
+      g_stat (path, status) != 0 ? g_strerror (errno) : wopr_explain_file_kind (status);
 
   if (failure != NULL)
     return failure;
   *fd = g_open (path, OPEN_FLAGS, 0);
-  return *fd < 0 || fstat (*fd, status) != 0 ? g_strerror (errno) : check_kind (status);
+  return *fd < 0 || fstat (*fd, status) != 0 ? g_strerror (errno) : wopr_explain_file_kind (status);
 }
 
 static sf_count_t

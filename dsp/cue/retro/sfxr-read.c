@@ -2,6 +2,7 @@
 #include "dsp/cue/retro/sfxr.h"
 
 #include "dsp/text/fields.h"
+#include "dsp/text/file.h"
 #include "dsp/text/number.h"
 
 #include <math.h>
@@ -134,15 +135,6 @@ is_intact (WoprSfxr *sfxr)
 }
 
 static gboolean
-refuse_file (const gchar *name, const gchar *cause, GError **error)
-{
-  g_autofree gchar *printable = wopr_make_printable (name);
-
-  g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "%s: %s", printable, cause);
-  return FALSE;
-}
-
-static gboolean
 read_binary (const gchar *name, const guint8 *bytes, gsize size, WoprSfxr *sfxr, GError **error)
 {
   guint version = read_word (bytes);
@@ -152,10 +144,10 @@ read_binary (const gchar *name, const guint8 *bytes, gsize size, WoprSfxr *sfxr,
     g_autofree gchar *cause = g_strdup_printf (
         "its version is %u, and only 100 to 102 are known; save it from sfxr or sfxr-qt", version);
 
-    return refuse_file (name, cause, error);
+    return wopr_refuse_file (name, WOPR_ERROR_INVALID, cause, error);
   }
   if (size < binary_sizes[version - 100])
-    return refuse_file (name, "it is cut short; save it again", error);
+    return wopr_refuse_file (name, WOPR_ERROR_INVALID, "it is cut short; save it again", error);
 
   *sfxr = make_default (WOPR_SFXR_QT);
   sfxr->wave = read_word (bytes + 4);
@@ -169,7 +161,8 @@ read_binary (const gchar *name, const guint8 *bytes, gsize size, WoprSfxr *sfxr,
     at += offset == UNUSED_FLAG && size != WIDE_FLAG_SIZE ? 1 : 4;
   }
   return is_intact (sfxr) ||
-      refuse_file (name, "it is damaged, as its numbers are out of range; save it again", error);
+      wopr_refuse_file (name, WOPR_ERROR_INVALID,
+          "it is damaged, as its numbers are out of range; save it again", error);
 }
 
 /* Multiplies a big-endian number by 58 and adds a digit. FALSE if that overflows. */
@@ -413,11 +406,14 @@ wopr_sfxr_read_bytes (
     const gchar *name, const gchar *bytes, gsize size, WoprSfxr *sfxr, GError **error)
 {
   if (size < 4)
-    return refuse_file (name, "it is empty or cut short; save it again", error);
+    return wopr_refuse_file (
+        name, WOPR_ERROR_INVALID, "it is empty or cut short; save it again", error);
   if (memcmp (bytes, "RIFF", 4) == 0)
-    return refuse_file (name, "it is a WAV, and not sfxr's settings; play it with file", error);
+    return wopr_refuse_file (
+        name, WOPR_ERROR_INVALID, "it is a WAV, and not sfxr's settings; play it with file", error);
   if (size > MAX_FILE_BYTES)
-    return refuse_file (name, "it is over 64 KiB, so it is no sfxr sound", error);
+    return wopr_refuse_file (
+        name, WOPR_ERROR_INVALID, "it is over 64 KiB, so it is no sfxr sound", error);
   /* A version is a small number, and no text has two NULs in a row. */
   if (bytes[2] == 0 && bytes[3] == 0)
     return read_binary (name, (const guint8 *) bytes, size, sfxr, error);
