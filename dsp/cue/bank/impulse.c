@@ -2,7 +2,6 @@
 
 #include "dsp/core/units.h"
 
-#define NATIVE_RATE 48000
 #define FADE_IN_S 0.004
 
 /* The level at which Web Audio's convolver runs an impulse. */
@@ -32,10 +31,11 @@ write_noise (gfloat *out, gsize frames, guint64 key)
 static void
 add_mode (gfloat *out, gsize frames, gdouble freq_hz, gdouble decay_per_s)
 {
-  gdouble shrink = exp (-decay_per_s / NATIVE_RATE), angle = WOPR_TAU * freq_hz / NATIVE_RATE;
+  gdouble shrink = exp (-decay_per_s / WOPR_IMPULSE_RATE),
+          angle = WOPR_TAU * freq_hz / WOPR_IMPULSE_RATE;
   gdouble cosine = shrink * cos (angle), sine = shrink * sin (angle);
   gdouble real = MODE_AMPLITUDE, imaginary = 0;
-  gsize audible = wopr_seconds_to_frames (-log (MODE_INAUDIBLE) / decay_per_s, NATIVE_RATE);
+  gsize audible = wopr_seconds_to_frames (-log (MODE_INAUDIBLE) / decay_per_s, WOPR_IMPULSE_RATE);
 
   if (angle >= G_PI)
     return;
@@ -54,7 +54,7 @@ fade_in_and_scale (gfloat *samples, gsize frames, gdouble rms)
   gdouble energy = 0, scale;
 
   for (gsize i = 0; i < frames; i++) {
-    samples[i] *= MIN (i / (FADE_IN_S * NATIVE_RATE), 1.0);
+    samples[i] *= MIN (i / (FADE_IN_S * WOPR_IMPULSE_RATE), 1.0);
     energy += (gdouble) samples[i] * samples[i];
   }
   scale = energy > 0 ? rms / sqrt (energy / frames) : 0;
@@ -102,7 +102,7 @@ resample (
 {
   g_autofree gfloat *sinc = sinc_table_new ();
   g_autofree gfloat *out = g_new (gfloat, frames);
-  gdouble step = (gdouble) NATIVE_RATE / rate, bandwidth = MIN (1.0 / step, 1.0);
+  gdouble step = (gdouble) WOPR_IMPULSE_RATE / rate, bandwidth = MIN (1.0 / step, 1.0);
 
   for (gsize i = 0; i < frames; i++) {
     if (g_atomic_int_get (cancelled))
@@ -116,7 +116,7 @@ gfloat *
 wopr_impulse_new (const WoprReverbSpec *reverb, guint channel, guint64 seed, guint rate,
     gsize *frames, const gint *cancelled)
 {
-  gsize native_frames = MAX (wopr_seconds_to_frames (reverb->length_s, NATIVE_RATE), 1);
+  gsize native_frames = MAX (wopr_seconds_to_frames (reverb->length_s, WOPR_IMPULSE_RATE), 1);
   g_autofree gfloat *native = g_new (gfloat, native_frames);
   guint64 key = wopr_hash (wopr_hash (seed, wopr_hash_text ("impulse")), channel);
 
@@ -127,7 +127,7 @@ wopr_impulse_new (const WoprReverbSpec *reverb, guint channel, guint64 seed, gui
   fade_in_and_scale (native, native_frames, RMS_TIMES_RATE / rate);
 
   *frames = MAX (wopr_seconds_to_frames (reverb->length_s, rate), 1);
-  if (rate == NATIVE_RATE)
+  if (rate == WOPR_IMPULSE_RATE)
     return g_steal_pointer (&native);
   return resample (native, native_frames, rate, *frames, cancelled);
 }

@@ -5,9 +5,6 @@
 #include "dsp/cue/bank/convolver.h"
 #include "dsp/cue/design/design.h"
 
-/* Of the dry path's two filters and of the wet path's one. */
-#define WOPR_BANK_FILTER_Q 1.06
-
 typedef struct WoprReverbs WoprReverbs;
 
 WoprReverbs *wopr_reverbs_new (gdouble lowpass_hz, guint64 seed, guint rate);

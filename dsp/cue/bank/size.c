@@ -2,6 +2,7 @@
 
 #include "dsp/core/error.h"
 #include "dsp/core/units.h"
+#include "dsp/cue/bank/impulse.h"
 #include "dsp/cue/bank/renderer.h"
 #include "dsp/cue/voice/pool.h"
 
@@ -10,13 +11,12 @@
 /* An impulse is kept as spectra, which are twice its size. */
 #define REVERB_BYTES_PER_FRAME (2 * sizeof (gfloat))
 
-/* In a budget's operations, for a frame of one channel. An impulse is made at 48 kHz. */
+/* In a budget's operations, for a frame of one channel. */
 #define DRY_COST 15
 #define WET_COST 45
 #define RESAMPLE_COST 16
 #define IMPULSE_COST 150
 #define MODE_COST 4
-#define IMPULSE_RATE 48000
 /* Of a variant, however short. */
 #define VARIANT_COST 1e5
 
@@ -54,7 +54,7 @@ count_reverbs (const WoprBankSpec *spec, guint rate)
         continue;
       cost.bytes +=
           (gdouble) wopr_seconds_to_frames (reverb->length_s, rate) * REVERB_BYTES_PER_FRAME;
-      cost.operations += reverb->length_s * MAX (rate, IMPULSE_RATE) *
+      cost.operations += reverb->length_s * MAX (rate, WOPR_IMPULSE_RATE) *
           (IMPULSE_COST + MODE_COST * reverb->n_modes);
     }
   }

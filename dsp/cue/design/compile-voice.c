@@ -48,7 +48,7 @@ static const WoprOption tone_fields[] = {
     {"vibrato", AT (tone.vibrato_rate_hz), WOPR_RANGE_RATE, 0, "[rate, Hz]"},
     FIELD ("vibrato", tone.vibrato_depth_hz, WOPR_RANGE_SWING, 0),
     LOWPASS,
-    FIELD ("q", q, WOPR_RANGE_Q, 1.08),
+    FIELD ("q", q, WOPR_RANGE_Q, WOPR_TONE_Q),
     HIGHPASS,
     DUTY,
     TREMOLO,
@@ -283,7 +283,7 @@ wopr_compile_voice (WoprCompiler *compiler, const WoprYamlNode *node, WoprVoiceK
 
   spec->kind = kind;
   /* For the low-pass of a kind that has no `q`, that of the tone or of the bank's chain. */
-  spec->q = kind == WOPR_VOICE_BANK ? 1.06 : 1.08;
+  spec->q = kind == WOPR_VOICE_BANK ? WOPR_BANK_FILTER_Q : WOPR_TONE_Q;
 
   gboolean has_source = kind == WOPR_VOICE_BANK
       ? compile_bank_part (compiler, node, voice)

@@ -20,6 +20,10 @@
 #define WOPR_MAX_BANK_BYTES (256 * 1024 * 1024)
 /* The crossfade at the seam of a loop that the bank renders. */
 #define WOPR_LOOP_FADE_S 0.03
+/* Of the bank's filters: the dry path's two and the wet path's one. */
+#define WOPR_BANK_FILTER_Q 1.06
+/* Of a tone's low-pass, by default. */
+#define WOPR_TONE_Q 1.08
 
 typedef struct WoprExpr WoprExpr;
 typedef struct WoprSection WoprSection;

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define BANDPASS_Q 0.7
-#define LOWPASS_Q 1.08 /* as a tone's */
 
 #define MIN_NOTE_HZ 1.0
 
@@ -44,7 +43,7 @@ drone_make (const WoprLayerSpec *spec, guint64 key, WoprBlockFormat format)
 {
   Drone *self = g_new0 (Drone, 1);
   WoprVoiceSpec model = {
-      .kind = WOPR_VOICE_TONE, .wave = spec->drone.wave, .freq_hz = 220, .q = LOWPASS_Q};
+      .kind = WOPR_VOICE_TONE, .wave = spec->drone.wave, .freq_hz = 220, .q = WOPR_TONE_Q};
 
   self->spec = spec;
   self->format = format;
@@ -147,7 +146,7 @@ filter (Drone *self, guint plane, gfloat *samples)
         values[LOWPASS_HZ].value + values[LFO_DEPTH_HZ].value * sin (WOPR_TAU * self->lfo_turns);
 
     wopr_sweep_filter (&self->lowpass[plane], WOPR_FILTER_LOWPASS,
-        MAX (freq_hz, WOPR_MIN_FILTER_HZ), LOWPASS_Q, format.rate, samples, format.block_frames);
+        MAX (freq_hz, WOPR_MIN_FILTER_HZ), WOPR_TONE_Q, format.rate, samples, format.block_frames);
   }
 }
 
