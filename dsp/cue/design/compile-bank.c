@@ -8,7 +8,7 @@
 #define MAX_SAMPLES 65536
 
 #define RANGE_DRIVE 0, 100
-#define RANGE_WET 0, 100
+#define RANGE_BANK_WET 0, 100
 
 typedef struct {
   WoprBankSpec spec;
@@ -21,7 +21,7 @@ static const WoprOption chain_fields[] = {
     {"highpass", WOPR_MEMBER (Bank, spec.highpass_hz), WOPR_RANGE_FILTER, 35},
     {"lowpass", WOPR_MEMBER (Bank, spec.lowpass_hz), WOPR_RANGE_FILTER, 8000},
     {"reverb_lowpass", WOPR_MEMBER (Bank, spec.reverb_lowpass_hz), WOPR_RANGE_FILTER, 5000},
-    {"wet", WOPR_MEMBER (Bank, wet), RANGE_WET, 0.2},
+    {"wet", WOPR_MEMBER (Bank, wet), RANGE_BANK_WET, 0.2},
     {0},
 };
 
@@ -154,7 +154,7 @@ declare_imported_sound (WoprCompiler *compiler, const WoprYamlNode *body, const 
   const WoprOption fields[] = {
       {"drive", WOPR_MEMBER (WoprBankSound, drive), RANGE_DRIVE,
           sound->has_chain ? bank->drive : 0},
-      {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_WET, bank->wet},
+      {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_BANK_WET, bank->wet},
       {0},
   };
 
@@ -184,7 +184,7 @@ declare_synthesised_sound (WoprCompiler *compiler, const WoprYamlNode *key,
   const WoprOption fields[] = {
       {"duration", WOPR_MEMBER (WoprBankSound, duration_s), 0.001, 60, 0},
       {"drive", WOPR_MEMBER (WoprBankSound, drive), RANGE_DRIVE, bank->drive},
-      {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_WET, bank->wet},
+      {"wet", WOPR_MEMBER (WoprBankSound, wet), RANGE_BANK_WET, bank->wet},
       {0},
   };
 

@@ -26,7 +26,7 @@ static const WoprOption reverb_fields[] = {
 };
 
 static const WoprOption wet_fields[] = {
-    {"wet", BUS (reverb.wet), WOPR_RANGE_WET, 0.3},
+    {"wet", BUS (reverb.wet), WOPR_RANGE_BUS_WET, 0.3},
     {0},
 };
 

@@ -26,7 +26,7 @@ static const WoprOption drone_fields[] = {
     {"bandpass", LAYER (drone.bandpass_hz), WOPR_RANGE_FILTER, NAN},
     {"lowpass", LAYER (drone.lowpass_hz), WOPR_RANGE_FILTER, NAN},
     {"lfo", LAYER (drone.lfo_rate_hz), WOPR_RANGE_LFO_RATE, NAN, "[rate, Hz]"},
-    {"lfo", LAYER (drone.lfo_depth_hz), WOPR_RANGE_SWING, NAN},
+    {"lfo", LAYER (drone.lfo_depth_hz), WOPR_RANGE_DEVIATION, NAN},
     {"tremolo", LAYER (drone.tremolo_rate_hz), WOPR_RANGE_RATE, NAN, "[rate, depth]"},
     {"tremolo", LAYER (drone.tremolo_depth), WOPR_RANGE_DEPTH, NAN},
     {0},

@@ -46,7 +46,7 @@ static const WoprOption tone_fields[] = {
     GLIDE (0.1),
     FIELD ("detune", tone.detune_cents, WOPR_RANGE_CENTS, 0),
     {"vibrato", AT (tone.vibrato_rate_hz), WOPR_RANGE_RATE, 0, "[rate, Hz]"},
-    FIELD ("vibrato", tone.vibrato_depth_hz, WOPR_RANGE_SWING, 0),
+    FIELD ("vibrato", tone.vibrato_depth_hz, WOPR_RANGE_DEVIATION, 0),
     LOWPASS,
     FIELD ("q", q, WOPR_RANGE_Q, WOPR_TONE_Q),
     HIGHPASS,

@@ -70,7 +70,7 @@ evaluate_bus (Evaluator *evaluator, WoprBus *bus)
   wopr_bus_effects_set_targets (&bus->effects,
       evaluate (evaluator, spec->highpass_hz, WOPR_RANGE_FILTER, 0),
       evaluate (evaluator, spec->lowpass_hz, WOPR_RANGE_FILTER, 0),
-      evaluate (evaluator, spec->reverb.wet, WOPR_RANGE_WET, 0));
+      evaluate (evaluator, spec->reverb.wet, WOPR_RANGE_BUS_WET, 0));
 }
 
 guint

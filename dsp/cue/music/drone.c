@@ -102,7 +102,7 @@ drone_set_targets (gpointer source, WoprEvalContext *context, gdouble smooth_s)
       [BANDPASS_HZ] = {spec->drone.bandpass_hz, WOPR_RANGE_FILTER},
       [LOWPASS_HZ] = {spec->drone.lowpass_hz, WOPR_RANGE_FILTER},
       [LFO_RATE_HZ] = {spec->drone.lfo_rate_hz, WOPR_RANGE_LFO_RATE},
-      [LFO_DEPTH_HZ] = {spec->drone.lfo_depth_hz, WOPR_RANGE_SWING},
+      [LFO_DEPTH_HZ] = {spec->drone.lfo_depth_hz, WOPR_RANGE_DEVIATION},
       [TREMOLO_RATE_HZ] = {spec->drone.tremolo_rate_hz, WOPR_RANGE_RATE},
       [TREMOLO_DEPTH] = {spec->drone.tremolo_depth, WOPR_RANGE_DEPTH},
   };
