@@ -38,7 +38,7 @@ gboolean wopr_yaml_read_positive (const WoprYamlNode *node, const gchar *what, W
 gboolean wopr_yaml_check_unit (
     const WoprYamlNode *node, const gchar *what, WoprUnit written, WoprUnit wanted, GError **error);
 
-/* true, yes or on; false, no or off. */
+/* true, yes, on or 1; false, no, off or 0. */
 gboolean wopr_yaml_read_boolean (
     const WoprYamlNode *node, const gchar *what, gboolean *value, GError **error);
 

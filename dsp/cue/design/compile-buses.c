@@ -55,7 +55,7 @@ compile_expressions (
 
     if (expr != NULL && wopr_design_expr_reads_time (expr)) {
       return wopr_yaml_fail (wopr_yaml_get (map, field->name), compiler->error,
-          "a bus's %s follows params, and not time or chance; use a param, and set it",
+          "a bus's %s follows params, and not time, tempo or chance; use a param, and set it",
           field->name);
     }
   }

@@ -276,5 +276,5 @@ gint wopr_design_find_word (const WoprDesign *design, const gchar *word);
 gdouble wopr_design_evaluate (
     const WoprExpr *expr, const WoprWorld *world, WoprRandom *random, gboolean *is_time_varying);
 
-/* TRUE if it reads `time` or `beat`, or draws: its value can move while no param does. */
+/* TRUE if it reads `time`, `beat`, `bar` or `tempo`, or draws: it can move while no param does. */
 gboolean wopr_design_expr_reads_time (const WoprExpr *expr);
