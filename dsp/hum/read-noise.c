@@ -64,7 +64,7 @@ read_pulse_cycle (
     return TRUE;
   if (profile->n_cycles == 0)
     return wopr_yaml_fail (node, error,
-        "there is no cycle \"%.64s\"; add `cycles: {%.64s: {freq: 25}}`", node->text, node->text);
+        "unknown cycle \"%.64s\"; add `cycles: {%.64s: {freq: 25}}`", node->text, node->text);
   for (guint i = 0; i < profile->n_cycles; i++)
     names[i] = profile->cycles[i].name;
   return wopr_yaml_fail_unknown (node, "cycle", node->text, names, error);

@@ -81,7 +81,11 @@ cues:
 """, ["a time", "gone.ogg", '"iu"', "gone.wav", "too short", '"thud"', '"nothing"', '"pulse"',
       "freq is 0"]),
     ("@cuse: {a: {steps: [{tone: {freq: @0}}]}}\n", ['"cues"', "freq is 0"]),
-], ids=["design", "no-echoes", "aliases", "profile", "sources", "first-key"])
+    ("""\
+cycles: {@shaft: {harmonics: [1]}}
+noise: [{spectrum: [[100, 0], [900, 0]], pulse: {cycle: shaft, gains: [1]}}]
+""", ["has no freq"]),
+], ids=["design", "no-echoes", "aliases", "profile", "sources", "first-key", "only-cycle"])
 def test_every_mistake_is_reported_once_at_its_place(check, text, causes):
     assert_says(check(text, succeeds=False), text, "error", causes)
 
