@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <stdio.h>
+
 #include "dsp/core/error.h"
 
 static void G_GNUC_PRINTF (1, 0) say_valist (const gchar *format, va_list arguments)
@@ -7,7 +9,8 @@ static void G_GNUC_PRINTF (1, 0) say_valist (const gchar *format, va_list argume
   g_autofree gchar *message = g_strdup_vprintf (format, arguments);
   g_autofree gchar *printable = wopr_make_printable (message);
 
-  g_printerr ("gst-wopr: %s\n", printable);
+  /* g_printerr () would turn a path into question marks in the C locale. */
+  fprintf (stderr, "gst-wopr: %s\n", printable);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/output.h"
@@ -292,8 +293,10 @@ write_file (const Job *job, const gchar *path, const GArray *samples, GError **e
     return refuse (error, "cannot make the folder %s: %s", job->folder, g_strerror (errno));
   if (!wopr_wav_write (path, samples, job->format, error))
     return FALSE;
-  g_print (
+  /* g_print () would turn the path into question marks in the C locale. */
+  printf (
       "%6.2f s  %s\n", (gdouble) samples->len / job->format.channels / job->format.rate, printable);
+  fflush (stdout);
   return TRUE;
 }
 

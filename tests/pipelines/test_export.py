@@ -1,5 +1,6 @@
 """gst-wopr export, run from a folder of the user's own."""
 
+import os
 import wave
 
 import numpy as np
@@ -258,3 +259,9 @@ def test_a_mistake_is_named_and_leaves_nothing_behind(export, tmp_path, design, 
     said = export(design, *arguments, succeeds=False)
     assert cause in said and "Traceback" not in said
     assert names(tmp_path) <= {"my game.yaml"}
+
+
+def test_paths_keep_their_letters_in_the_c_locale(export):
+    env = {**os.environ, "LC_ALL": "C"}
+    assert "café/beep.wav" in export(f"cues: {{beep: {{{BEEP}}}}}", "café", env=env)
+    assert "thé.yaml" in export(None, "thé.yaml", "out", env=env, succeeds=False)
