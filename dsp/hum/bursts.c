@@ -116,7 +116,8 @@ add_notification (WoprHumBursts *self, WoprHumBurstNotification notification)
 }
 
 static WoprHumBurst *
-begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 frame)
+begin (
+    WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 frame, gboolean is_fired)
 {
   WoprHumBurst *burst = &self->sounding[self->n_sounding];
   gint64 heard_at = wopr_hum_domain_heard_at (&self->domain, frame);
@@ -125,8 +126,9 @@ begin (WoprHumBursts *self, const WoprHumBurstKind *kind, guint64 key, gint64 fr
   wopr_hum_burst_init (burst, kind, key, &self->domain, frame);
   self->n_sounding++;
   if (heard_at >= self->first_output_frame && self->n_notifications < MAX_NOTIFICATIONS)
-    add_notification (
-        self, (WoprHumBurstNotification){kind->name, heard_at, burst->length_frames / burst->rate});
+    add_notification (self,
+        (WoprHumBurstNotification){
+            kind->name, heard_at, burst->length_frames / burst->rate, is_fired});
   return burst;
 }
 
@@ -139,7 +141,7 @@ begin_request (WoprHumBursts *self, const WoprHumBurstRequest *request, gint64 f
       ? wopr_hum_pick_burst_kind (self->profile, chance)
       : &self->profile->kinds[request->kind];
 
-  wopr_hum_burst_adjust (begin (self, kind, key, frame), request);
+  wopr_hum_burst_adjust (begin (self, kind, key, frame, TRUE), request);
 }
 
 static void
@@ -172,7 +174,7 @@ begin_scheduled (WoprHumBursts *self)
     const WoprHumBurstKind *kind = wopr_hum_schedule_pop (&self->schedule, &key);
 
     if (self->follows_schedule)
-      begin (self, kind, key, frame);
+      begin (self, kind, key, frame, FALSE);
   }
 }
 

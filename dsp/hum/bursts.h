@@ -6,12 +6,6 @@
 
 typedef struct WoprHumBursts WoprHumBursts;
 
-typedef struct {
-  const gchar *kind;
-  gint64 frame; /* of the output */
-  gdouble duration_s;
-} WoprHumBurstNotification;
-
 /* Borrows `profile`. */
 WoprHumBursts *wopr_hum_bursts_new (
     const WoprHumProfile *profile, const WoprHumDomain *domain, guint64 key);

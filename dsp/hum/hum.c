@@ -26,7 +26,7 @@ struct WoprHum {
   WoprHumSettings settings, targets;
   gboolean is_gliding, has_changed;
   guint frames_since_glide;
-  WoprHumBurstFunc on_burst;
+  WoprHumWatchFunc on_burst;
   gpointer user_data;
 
   gint64 frame;         /* the next to return */
@@ -125,7 +125,7 @@ wopr_hum_free (WoprHum *hum)
 }
 
 void
-wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_data)
+wopr_hum_watch_bursts (WoprHum *hum, WoprHumWatchFunc func, gpointer user_data)
 {
   hum->on_burst = func;
   hum->user_data = user_data;
@@ -231,6 +231,7 @@ glide (WoprHum *hum)
 void
 wopr_hum_fire_burst (WoprHum *hum, WoprHumBurstRequest request)
 {
+  hum->has_changed = TRUE;
   wopr_hum_bursts_fire (hum->bursts, &request);
 }
 
@@ -405,8 +406,7 @@ wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
     while (wopr_hum_bursts_pop_notification (hum->bursts, hum->frame, &notification)) {
       wopr_denormals_restore (callers_mode);
       if (hum->on_burst != NULL)
-        hum->on_burst (
-            notification.kind, notification.frame, notification.duration_s, hum->user_data);
+        hum->on_burst (&notification, hum->user_data);
       wopr_denormals_flush ();
     }
   }

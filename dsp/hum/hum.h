@@ -21,10 +21,16 @@ typedef struct {
 
 typedef struct WoprHum WoprHum;
 
+typedef struct {
+  const gchar *kind; /* lives as long as the profile */
+  gint64 frame;      /* of the output */
+  gdouble duration_s;
+  gboolean is_fired; /* or else scheduled */
+} WoprHumBurstNotification;
+
 /* Called from wopr_hum_render () for each burst that starts in the frames which that call returns.
- * `kind` lives as long as the profile. */
-typedef void (*WoprHumBurstFunc) (
-    const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_data);
+ */
+typedef void (*WoprHumWatchFunc) (const WoprHumBurstNotification *burst, gpointer user_data);
 
 /* Starts at frame 0. */
 WoprHum *wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed,
@@ -32,7 +38,7 @@ WoprHum *wopr_hum_new (WoprHumProfile *profile, const WoprHumSettings *settings,
 void wopr_hum_free (WoprHum *hum);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WoprHum, wopr_hum_free)
 
-void wopr_hum_watch_bursts (WoprHum *hum, WoprHumBurstFunc func, gpointer user_data);
+void wopr_hum_watch_bursts (WoprHum *hum, WoprHumWatchFunc func, gpointer user_data);
 
 /* Moves smoothly to `settings`, each clamped to its range, or the profile's if it is not set.
  * Straight after new or seek, it jumps. */
@@ -44,7 +50,7 @@ const WoprHumSettings *wopr_hum_get_heard (const WoprHum *hum);
 /* After a seek, and with a `smooth`: the options that `heard` has set start from there. */
 void wopr_hum_glide_from (WoprHum *hum, const WoprHumSettings *heard);
 
-/* Whether settings have moved while it played, since the last seek. */
+/* Whether, since the last seek, a burst has been fired or settings have moved while it played. */
 gboolean wopr_hum_has_changed (const WoprHum *hum);
 
 /* Costs the same for any frame, and forgets what earlier changes of settings left behind. */

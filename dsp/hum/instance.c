@@ -9,22 +9,26 @@ tail_is_louder (const WoprHumInstance *self, guint64 frame)
   return frame < self->loop.crossfade_frames / 2;
 }
 
+/* A fired burst went to the hum that was the louder then, which it may no longer be. */
 static void
-on_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer instance)
+announce (const WoprHumInstance *self, const WoprHumBurstNotification *burst, gboolean is_in_tail)
 {
-  const WoprHumInstance *self = instance;
+  guint64 frame = burst->frame - (is_in_tail ? self->loop.frames : 0);
 
-  if (self->on_burst != NULL && !tail_is_louder (self, frame))
-    self->on_burst (kind, frame, duration_s, self->user_data);
+  if (self->on_burst != NULL && (burst->is_fired || tail_is_louder (self, frame) == is_in_tail))
+    self->on_burst (burst->kind, frame, burst->duration_s, self->user_data);
 }
 
 static void
-on_tail_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer instance)
+on_burst (const WoprHumBurstNotification *burst, gpointer instance)
 {
-  const WoprHumInstance *self = instance;
+  announce (instance, burst, FALSE);
+}
 
-  if (self->on_burst != NULL && tail_is_louder (self, frame - self->loop.frames))
-    self->on_burst (kind, frame - self->loop.frames, duration_s, self->user_data);
+static void
+on_tail_burst (const WoprHumBurstNotification *burst, gpointer instance)
+{
+  announce (instance, burst, TRUE);
 }
 
 static void
@@ -89,7 +93,7 @@ wopr_hum_instance_glide_from (WoprHumInstance *self, const WoprHumSettings *hear
     wopr_hum_glide_from (self->loop_tail, heard);
 }
 
-void
+gboolean
 wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
 {
   WoprHum *playing = self->hum;
@@ -99,9 +103,9 @@ wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
   if (!wraps || !wopr_hum_has_changed (playing)) {
     wopr_hum_instance_seek (self, loop, frame, wopr_hum_seek);
     wopr_hum_instance_glide_from (self, &heard);
-    return;
+    return FALSE;
   }
-  /* A change has bent the phases, so only the hum that has been playing can follow the end. */
+  /* A seek would lose bent phases and fired bursts, so the playing hum itself follows the end. */
   self->hum = self->loop_tail;
   self->loop_tail = playing;
   self->loop = loop;
@@ -109,6 +113,7 @@ wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame)
   watch_bursts (self);
   wopr_hum_seek (self->hum, 0);
   wopr_hum_glide_from (self->hum, &heard);
+  return TRUE;
 }
 
 gboolean

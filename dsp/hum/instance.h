@@ -26,6 +26,10 @@ typedef struct {
   gdouble gain, pan, angle_deg; /* as a WoprHumBurstRequest's */
 } WoprHumBurstCommand;
 
+/* `frame` is the instance's, which a loop takes back to 0. */
+typedef void (*WoprHumBurstFunc) (
+    const gchar *kind, guint64 frame, gdouble duration_s, gpointer user_data);
+
 typedef struct {
   WoprHumProfile *profile; /* borrowed from `hum` */
   guint64 seed;
@@ -59,8 +63,9 @@ void wopr_hum_instance_seek (
 void wopr_hum_instance_glide_from (WoprHumInstance *self, const WoprHumSettings *heard);
 void wopr_hum_instance_render (WoprHumInstance *self, gfloat *out, guint frames);
 
-/* A seek that is heard straight after the last frame, so that glides carry on. */
-void wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame);
+/* A seek that is heard straight after the last frame, so that glides carry on. TRUE if the
+ * fired bursts do too, as they do round a loop. */
+gboolean wopr_hum_instance_jump (WoprHumInstance *self, WoprHumLoop loop, guint64 frame);
 
 /* Starts it at `frame`, or now if that is past. FALSE if the profile has no such kind. */
 gboolean wopr_hum_instance_fire_burst (

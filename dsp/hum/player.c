@@ -11,7 +11,7 @@
 /* In a crossfade of this many time constants, 1 - 1/e of the power has moved after the first. */
 #define SWAP_PER_SMOOTH 1.71
 
-/* How long before its time a burst is given to a hum. Until then it outlasts a swap. */
+/* How long before its time a burst is given to a hum. */
 #define BURST_LEAD_S 0.01
 
 struct WoprHumPlayer {
@@ -26,6 +26,10 @@ struct WoprHumPlayer {
 
   guint64 stream_frame;     /* the next to render; never, before the first seek */
   guint64 next_burst_frame; /* the stream's, at which a queued burst is to be given to a hum */
+
+  /* Timed bursts that a hum has been given. It may be replaced or sought before they start. */
+  guint n_given;
+  WoprHumBurstCommand given[WOPR_HUM_MAX_QUEUED_BURSTS];
 };
 
 WoprHumPlayer *
@@ -43,9 +47,51 @@ wopr_hum_player_new (WoprHumQueue *queue, WoprHumInstance *instance,
   return self;
 }
 
+static guint64
+due_frame (const WoprHumPlayer *self, const WoprHumBurstCommand *burst)
+{
+  return wopr_seconds_to_frames (burst->at_s, self->rate);
+}
+
+/* The current instance's frame for a burst: the next, if its time is past. */
+static guint64
+instance_frame (const WoprHumPlayer *self, const WoprHumBurstCommand *burst)
+{
+  guint64 due = due_frame (self, burst);
+
+  return self->fade.current->frame + due - MIN (self->stream_frame, due);
+}
+
+static void
+forget_given_before (WoprHumPlayer *self, guint64 stream_frame)
+{
+  guint n_left = 0;
+
+  for (guint i = 0; i < self->n_given; i++)
+    if (due_frame (self, &self->given[i]) >= stream_frame)
+      self->given[n_left++] = self->given[i];
+  self->n_given = n_left;
+}
+
+/* Under the queue's lock. Those that have not started wait again. */
+static void
+requeue_given (WoprHumPlayer *self)
+{
+  WoprHumQueue *queue = self->queue;
+
+  forget_given_before (self, self->stream_frame);
+  for (guint i = 0; i < self->n_given && queue->n_bursts < G_N_ELEMENTS (queue->bursts); i++)
+    queue->bursts[queue->n_bursts++] = self->given[i];
+  self->n_given = 0;
+}
+
 void
 wopr_hum_player_free (WoprHumPlayer *self)
 {
+  g_mutex_lock (&self->queue->lock);
+  requeue_given (self);
+  g_mutex_unlock (&self->queue->lock);
+
   self->fade.worker = NULL;
   wopr_hum_crossfade_end (&self->fade);
   wopr_hum_instance_free (self->fade.current);
@@ -108,6 +154,7 @@ start_waiting_instance (WoprHumPlayer *self)
   const WoprHumListener *listener = &self->queue->listener;
   WoprHumInstance *old = self->fade.current;
   WoprHumSettings heard = wopr_hum_player_get_heard (self);
+  guint n_outgoing = self->fade.n_outgoing;
 
   wopr_hum_instance_seek (self->waiting, old->loop, old->frame, wopr_hum_seek);
   wopr_hum_instance_glide_from (self->waiting, &heard);
@@ -117,6 +164,10 @@ start_waiting_instance (WoprHumPlayer *self)
 
   next->on_burst = g_steal_pointer (&old->on_burst);
   next->user_data = old->user_data;
+  forget_given_before (self, self->stream_frame);
+  /* An instance that has come back from among the outgoing has these already. */
+  for (guint i = 0; self->fade.n_outgoing > n_outgoing && i < self->n_given; i++)
+    wopr_hum_instance_fire_burst (next, &self->given[i], instance_frame (self, &self->given[i]));
   if (!self->has_rendered)
     wopr_hum_crossfade_end (&self->fade);
   pace_crossfade (self);
@@ -135,14 +186,16 @@ apply_settings (WoprHumPlayer *self)
 
 /* Early in a slow crossfade the current hum is too faint to carry a burst alone. */
 static gboolean
-fire_burst (WoprHumPlayer *self, const WoprHumBurstCommand *burst, guint64 stream_frame)
+fire_burst (WoprHumPlayer *self, const WoprHumBurstCommand *burst)
 {
-  guint64 frame = self->fade.current->frame + stream_frame - MIN (self->stream_frame, stream_frame);
+  guint64 frame = instance_frame (self, burst);
 
   if (!wopr_hum_instance_fire_burst (self->fade.current, burst, frame))
     return FALSE;
   for (guint i = 0; is_fading_slowly (self) && i < self->fade.n_outgoing; i++)
     wopr_hum_instance_fire_burst (self->fade.outgoing[i], burst, frame);
+  if (due_frame (self, burst) > self->stream_frame && self->n_given < G_N_ELEMENTS (self->given))
+    self->given[self->n_given++] = *burst;
   return TRUE;
 }
 
@@ -152,14 +205,14 @@ static gboolean
 take_burst (WoprHumPlayer *self, const WoprHumBurstCommand *burst)
 {
   WoprHumQueue *queue = self->queue;
-  guint64 frame = wopr_seconds_to_frames (burst->at_s, self->rate);
+  guint64 frame = due_frame (self, burst);
   guint64 lead_frames = wopr_seconds_to_frames (BURST_LEAD_S, self->rate);
 
   if (frame > self->stream_frame + lead_frames) {
     self->next_burst_frame = MIN (self->next_burst_frame, frame - lead_frames);
     return FALSE;
   }
-  if (fire_burst (self, burst, frame) ||
+  if (fire_burst (self, burst) ||
       (self->waiting == NULL && queue->instance == NULL && !queue->is_building))
     return TRUE;
   g_atomic_int_set (&queue->is_dirty, TRUE);
@@ -173,6 +226,7 @@ take_bursts (WoprHumPlayer *self)
   guint n_left = 0;
 
   self->next_burst_frame = WOPR_FRAME_NEVER;
+  forget_given_before (self, self->stream_frame);
   g_mutex_lock (&queue->lock);
   for (guint i = 0; i < queue->n_bursts; i++)
     if (!take_burst (self, &queue->bursts[i]))
@@ -215,7 +269,7 @@ drop_bursts_before (WoprHumPlayer *self, guint64 stream_frame)
   guint n_left = 0;
 
   for (guint i = 0; i < queue->n_bursts; i++) {
-    guint64 frame = wopr_seconds_to_frames (queue->bursts[i].at_s, self->rate);
+    guint64 frame = due_frame (self, &queue->bursts[i]);
 
     if (frame <= self->stream_frame || frame >= stream_frame)
       queue->bursts[n_left++] = queue->bursts[i];
@@ -232,7 +286,8 @@ wopr_hum_player_seek (
   loop.crossfade_frames = MIN (loop.crossfade_frames, loop.frames);
   self->has_rendered &= follows_on;
   if (self->has_rendered) {
-    wopr_hum_instance_jump (self->fade.current, loop, frame);
+    if (wopr_hum_instance_jump (self->fade.current, loop, frame))
+      self->n_given = 0;
     for (guint i = 0; i < self->fade.n_outgoing; i++)
       wopr_hum_instance_jump (self->fade.outgoing[i], loop, frame);
   } else {
@@ -240,8 +295,10 @@ wopr_hum_player_seek (
     wopr_hum_instance_seek (self->fade.current, loop, frame, wopr_hum_seek);
   }
 
+  forget_given_before (self, stream_frame);
   g_mutex_lock (&queue->lock);
   drop_bursts_before (self, stream_frame);
+  requeue_given (self);
   queue->loop = loop;
   queue->swap_frame = WOPR_FRAME_NEVER;
   g_atomic_int_set (&queue->is_dirty, TRUE);

@@ -25,9 +25,11 @@ typedef struct {
   WoprHumSettings settings;
   WoprHumInstance *instance; /* the next to play */
   gboolean is_building;      /* another instance is on its way */
+  WoprHumLoop loop;          /* the player's */
+
+  /* Their kinds are interned. The second half is room for those that the player puts back. */
   guint n_bursts;
-  WoprHumBurstCommand bursts[WOPR_HUM_MAX_QUEUED_BURSTS]; /* their kinds are interned */
-  WoprHumLoop loop;                                       /* the player's */
+  WoprHumBurstCommand bursts[2 * WOPR_HUM_MAX_QUEUED_BURSTS];
 } WoprHumQueue;
 
 typedef struct WoprHumPlayer WoprHumPlayer;

@@ -48,6 +48,8 @@
   # No script shows these.
   - reason: Music was dropped when effects had filled the pool of voices.
   - reason: Identical plays that a stall had piled onto one frame all sounded, far too loud.
+  - reason: A fired burst was cut off with a click where the hum's loop wrapped.
+  - reason: A burst fired just before the middle of a loop's crossfade had no burst-started.
   - reason: A sent EOS cut the sound off with a click. It now fades.
   - reason: An event's stop cancelled a play that was sent after it.
   - reason: An event ran once for each sink that it came up from.

@@ -30,7 +30,7 @@ extend (Scenario *scenario, gdouble seconds, guint *frames)
 }
 
 static void
-count_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer scenario)
+count_burst (const WoprHumBurstNotification *burst, gpointer scenario)
 {
   ((Scenario *) scenario)->n_started++;
 }

@@ -19,12 +19,12 @@ apply_options (WoprHumSettings *settings, const gchar *options)
 }
 
 static void
-note_burst (const gchar *kind, guint64 frame, gdouble duration_s, gpointer data)
+note_burst (const WoprHumBurstNotification *started, gpointer data)
 {
   Recording *recording = data;
-  Burst burst = {.frame = frame, .duration_s = duration_s};
+  Burst burst = {.frame = started->frame, .duration_s = started->duration_s};
 
-  g_strlcpy (burst.kind, kind, sizeof burst.kind);
+  g_strlcpy (burst.kind, started->kind, sizeof burst.kind);
   g_array_append_val (recording->bursts, burst);
 }
 

@@ -220,6 +220,84 @@ GST_START_TEST (a_seek_drops_the_bursts_that_it_jumps_over)
 }
 GST_END_TEST
 
+GST_START_TEST (a_timed_burst_outlasts_a_change_just_before_it)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=0.5 samplesperbuffer=960");
+
+  fail_unless (fire_full (rig, "ping", "at=0.108"));
+  if (__i__)
+    rig_set_caps_at (rig, 0.1, "rate=96000");
+  else
+    rig_set_at (rig, 0.1, "seed", "1");
+  g_assert_cmpuint (rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, 1);
+  assert_starts_at (started (rig, 0), 0.108);
+}
+GST_END_TEST
+
+GST_START_TEST (a_seek_just_before_a_timed_burst_keeps_it_unless_it_jumps_over)
+{
+  static const struct {
+    const gchar *at;
+    GstClockTime to;
+    guint n_started;
+  } cases[] = {
+      {"at=0.025", 0, 1}, {"at=0.02", 0, 1}, {"at=0.025", GST_SECOND / 10, 0},
+      {"at=0.02", GST_SECOND / 10, 0},
+      {"at=0.015", 0, 1}, /* it started in the first buffer, and does not come again */
+  };
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=0.5 samplesperbuffer=960");
+
+  fail_unless (fire_full (rig, "ping", cases[__i__].at));
+  rig_preroll (rig);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, cases[__i__].to, GST_CLOCK_TIME_NONE));
+  g_assert_cmpuint (
+      rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, cases[__i__].n_started);
+}
+GST_END_TEST
+
+static void
+play_loop (Rig *rig, guint passes)
+{
+  rig_preroll (rig);
+  for (guint i = 0; i < passes; i++) {
+    fail_unless (rig_seek (
+        rig, GST_SEEK_FLAG_SEGMENT | (i == 0 ? GST_SEEK_FLAG_FLUSH : 0), 0, GST_CLOCK_TIME_NONE));
+    rig_run (rig);
+  }
+}
+
+GST_START_TEST (a_fired_burst_sounds_on_round_a_loop_and_comes_once)
+{
+  const gchar *at = __i__ ? "at=1.005" : "at=0.98";
+  g_autoptr (Rig) straight = rig_new (QUIET "duration=2");
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=1 loop-crossfade=1");
+
+  fail_unless (fire_full (straight, "pong", at));
+  fail_unless (fire_full (rig, "pong", at));
+  rig_run (straight);
+  play_loop (rig, 3);
+  g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_ELEMENT), ==, 1);
+
+  gdouble expected =
+      signal_amplitude_at (signal_slice (rig_signal (straight, 0), 1.01, 1.06), PONG_HZ);
+
+  assert_near (signal_amplitude_at (signal_slice (rig_signal (rig, 0), 1.01, 1.06), PONG_HZ),
+      expected, 0.1 * expected);
+}
+GST_END_TEST
+
+GST_START_TEST (a_burst_fired_at_the_middle_of_a_loops_crossfade_is_announced)
+{
+  for (guint frame = 4800 - 300; frame <= 4800; frame += 23) {
+    g_autoptr (Rig) rig =
+        rig_new (QUIET "duration=0.2 loop-crossfade=0.2 samplesperbuffer=%u", frame);
+
+    rig_call_at (rig, 0.01, fire_kind, "ping");
+    g_assert_cmpuint (rig_count_messages (rig_run (rig), GST_MESSAGE_ELEMENT), ==, 1);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (a_timed_burst_is_on_time_in_a_loops_crossfade)
 {
   g_autoptr (Rig) rig = rig_new (QUIET "duration=1 loop-crossfade=1");
@@ -323,6 +401,10 @@ bursts_suite (void)
   tcase_add_test (tcase, timed_bursts_start_on_time_at_any_buffer_size);
   tcase_add_loop_test (tcase, a_timed_burst_outlasts_a_swap_and_a_new_rate, 0, 2);
   tcase_add_test (tcase, a_seek_drops_the_bursts_that_it_jumps_over);
+  tcase_add_loop_test (tcase, a_timed_burst_outlasts_a_change_just_before_it, 0, 2);
+  tcase_add_loop_test (tcase, a_seek_just_before_a_timed_burst_keeps_it_unless_it_jumps_over, 0, 5);
+  tcase_add_loop_test (tcase, a_fired_burst_sounds_on_round_a_loop_and_comes_once, 0, 2);
+  tcase_add_test (tcase, a_burst_fired_at_the_middle_of_a_loops_crossfade_is_announced);
   tcase_add_test (tcase, a_timed_burst_is_on_time_in_a_loops_crossfade);
   tcase_add_test (tcase, at_counts_from_the_first_frame_whatever_the_origin);
   tcase_add_test (tcase, gain_pan_and_angle_set_a_bursts_level_and_place);
