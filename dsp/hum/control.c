@@ -5,6 +5,9 @@
 #include "dsp/core/error.h"
 #include "dsp/core/units.h"
 
+/* A run-up, a catch-up, and the same again should a loop wrap meanwhile. */
+#define MAX_PREPARATIONS 4
+
 /* What an instance is built from. */
 typedef struct {
   WoprHumProfile *profile; /* NULL until it is needed */
@@ -89,6 +92,26 @@ queue_instance (WoprHumControl *self, WoprHumInstance *instance)
   g_clear_pointer (&unheard, wopr_hum_instance_free);
 }
 
+/* The stream plays on during a run-up. Catching up here leaves the streaming thread little to do.
+ */
+static void
+prepare (WoprHumQueue *queue, WoprHumInstance *instance)
+{
+  guint64 prepared_frame = WOPR_FRAME_NEVER;
+
+  for (guint i = 0; i < MAX_PREPARATIONS; i++) {
+    g_mutex_lock (&queue->lock);
+    WoprHumLoop loop = queue->loop;
+    guint64 frame = queue->swap_frame;
+
+    g_mutex_unlock (&queue->lock);
+    if (frame == WOPR_FRAME_NEVER || frame == prepared_frame)
+      return;
+    wopr_hum_instance_seek (instance, loop, frame, wopr_hum_prepare);
+    prepared_frame = frame;
+  }
+}
+
 /* Under the lock, which it lets go of while it builds. */
 static void
 rebuild (WoprHumControl *self)
@@ -102,7 +125,6 @@ rebuild (WoprHumControl *self)
 
   g_mutex_lock (&self->queue.lock);
   WoprHumSettings settings = self->queue.settings;
-  WoprHumLoop loop = self->queue.loop;
 
   self->queue.is_building = TRUE;
   g_mutex_unlock (&self->queue.lock);
@@ -110,13 +132,12 @@ rebuild (WoprHumControl *self)
 
   WoprHumInstance *instance =
       wopr_hum_instance_new (profile, &settings, request.seed, request.format);
-  guint64 frame = self->queue.swap_frame;
 
   /* Otherwise the player runs up at the exact frame, so the bytes do not depend on timing. */
-  if (request.is_live && frame != WOPR_FRAME_NEVER)
-    wopr_hum_instance_seek (instance, loop, frame, wopr_hum_prepare);
-  if (request.is_live)
+  if (request.is_live) {
     wopr_worker_start (&self->queue.worker);
+    prepare (&self->queue, instance);
+  }
 
   g_mutex_lock (&self->lock);
   if (request.serial == self->request.serial)

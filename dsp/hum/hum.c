@@ -413,15 +413,15 @@ wopr_hum_render (WoprHum *hum, gfloat *out, guint frames)
   wopr_denormals_restore (callers_mode);
 }
 
-void
-wopr_hum_seek (WoprHum *hum, guint64 frame)
+static void
+seek (WoprHum *hum, guint64 frame, gdouble max_catch_up_s)
 {
   WoprFloatMode callers_mode = wopr_denormals_flush ();
   gint64 ahead = (gint64) (frame % WOPR_HUM_FRAME_LIMIT) - hum->frame;
 
   hum->frame += ahead;
   hum->is_started =
-      hum->is_prepared && ahead >= 0 && (gdouble) ahead <= MAX_CATCH_UP_S * hum->domain.output_rate;
+      hum->is_prepared && ahead >= 0 && (gdouble) ahead <= max_catch_up_s * hum->domain.output_rate;
   hum->is_prepared = hum->is_joining = hum->has_changed = FALSE;
   if (hum->is_gliding)
     snap_settings (hum);
@@ -429,6 +429,12 @@ wopr_hum_seek (WoprHum *hum, guint64 frame)
   if (hum->is_started)
     skip_held (hum, hum->held_frames_used + ahead);
   wopr_denormals_restore (callers_mode);
+}
+
+void
+wopr_hum_seek (WoprHum *hum, guint64 frame)
+{
+  seek (hum, frame, MAX_CATCH_UP_S);
 }
 
 void
@@ -443,9 +449,10 @@ wopr_hum_prepare (WoprHum *hum, guint64 frame)
 {
   WoprFloatMode callers_mode = wopr_denormals_flush ();
 
-  hum->is_prepared = FALSE;
-  wopr_hum_seek (hum, frame);
-  start (hum);
+  /* After a slow run-up, another would leave it as far behind again. */
+  seek (hum, frame, WOPR_HUM_MAX_RUN_UP_S);
+  if (!hum->is_started)
+    start (hum);
   hum->is_prepared = TRUE;
   wopr_denormals_restore (callers_mode);
 }

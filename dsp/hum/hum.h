@@ -58,7 +58,8 @@ void wopr_hum_seek (WoprHum *hum, guint64 frame);
 
 /* Seeks, and does the run-up that is otherwise left to the next render: the slow part of a start.
  * If the next call is a seek to `frame` or up to half a second later, it costs only the frames
- * between. Settings are smoothed from those of the run-up. */
+ * between, as does preparing again up to 30 s later. Settings are smoothed from those of the
+ * run-up. */
 void wopr_hum_prepare (WoprHum *hum, guint64 frame);
 
 /* A seek whose run-up is short at any settings: no burst from before `frame` is heard or echoed. */

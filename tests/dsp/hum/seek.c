@@ -213,6 +213,27 @@ test_a_prepared_hum_does_not_run_up_again (void)
   g_assert_cmpfloat (to_db (signal_rms (recording_channel (recording, 0))), >, -40);
 }
 
+/* A hum that ran up again would have no bursts from before the change left in its echo. */
+static void
+test_preparing_again_catches_up (void)
+{
+  const Setup setup = {.options = "burst-rate=1200 echo-feedback=0.9"};
+  g_autoptr (Recording) expected = recording_new (setup);
+  g_autoptr (Recording) recording = recording_new (setup);
+
+  recording_seek (expected, 480000);
+  recording_run_frames (expected, 1);
+  recording_set (expected, "bursts=0");
+  recording_run_frames (expected, 47999 + 4800);
+
+  wopr_hum_prepare (recording->hum, 480001);
+  recording_set (recording, "bursts=0");
+  wopr_hum_prepare (recording->hum, 528000);
+  recording_seek (recording, 528000);
+  recording_run_frames (recording, 4800);
+  g_assert_cmpfloat (recording_difference (recording, expected, 48000), <, 1e-5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -236,6 +257,7 @@ main (int argc, char **argv)
       test_a_prepared_hum_starts_anywhere_as_a_seek_would);
   g_test_add_func (
       "/hum/seek/a-prepared-hum-does-not-run-up-again", test_a_prepared_hum_does_not_run_up_again);
+  g_test_add_func ("/hum/seek/preparing-again-catches-up", test_preparing_again_catches_up);
   g_test_add_func ("/hum/seek/equals-a-slice-with-noise-pulses-and-gusts",
       test_a_seek_equals_a_slice_with_noise_pulses_and_gusts);
   g_test_add_func ("/hum/seek/equals-a-slice-at-any-speed-and-after-a-century",
