@@ -4,6 +4,7 @@
 
 #include "cli/fit/numbers.h"
 #include "cli/fit/wander.h"
+#include "dsp/hum/profile-private.h"
 
 /* The candidates are a gust at each of several times, impulses in place of steady noise, and deeper
  * pulses, which stand in for the buzz of tones that were too unsteady to get their phases. */
@@ -15,7 +16,6 @@
 #define MAX_DEEPENING 3.0
 
 #define MIN_IMPULSES_PER_S 5.0
-#define MAX_IMPULSES_PER_S 20000.0
 
 #define N_SWEEPS 30
 #define MAX_SCALE 8.0
@@ -246,7 +246,7 @@ apply (const Solution *solution, WoprFitLayer *layer)
     else if (solution->candidates[i] != IMPULSES)
       layer->gusts[layer->n_gusts++] =
           (WoprFitGust){times_s[solution->candidates[i]], wopr_wander_level_db (variance)};
-    else if (variance > 1 / MAX_IMPULSES_PER_S)
+    else if (variance > 1 / WOPR_HUM_MAX_IMPULSES_PER_S)
       layer->impulses_per_s = 1 / variance;
   }
 }

@@ -2,15 +2,15 @@
 
 #include "cli/fit/numbers.h"
 #include "cli/fit/texture.h"
+#include "dsp/hum/wander.h"
 
 /* The density, on one side of 0 Hz, of a cubic B-spline with an RMS of 1 over random knots. */
 static gdouble
 spline_density (gdouble freq_hz, gdouble spacing_s)
 {
-  return 2 * spacing_s * pow (wopr_sinc (freq_hz * spacing_s), 8) / 0.4794;
+  return 2 * spacing_s * pow (wopr_sinc (freq_hz * spacing_s), 8) / WOPR_HUM_SPLINE_POWER;
 }
 
-/* The knots are those of wopr_hum_wander_new_shimmer (). */
 gdouble
 wopr_wander_share (gdouble time_s, guint octave)
 {
@@ -20,7 +20,9 @@ wopr_wander_share (gdouble time_s, guint octave)
   for (guint i = 0; i < n_steps; i++) {
     gdouble hz = low_hz * (1 + (i + 0.5) / n_steps);
 
-    share += 0.3 * spline_density (hz, 0.25 * time_s) + 0.7 * spline_density (hz, 1.5 * time_s);
+    for (guint term = 0; term < WOPR_HUM_SHIMMER_TERMS; term++)
+      share += wopr_hum_shimmer_powers[term] *
+          spline_density (hz, wopr_hum_shimmer_spacings[term] * time_s);
   }
   return share * low_hz / n_steps;
 }

@@ -8,7 +8,6 @@
 #define MAX_DENSITY_DB 300.0
 #define MIN_SPECTRUM_SPAN 1.0001
 #define MIN_IMPULSES_PER_S 0.1
-#define MAX_IMPULSES_PER_S 20000.0
 #define MIN_GUST_S 0.005
 #define MAX_GUST_S 600.0
 #define DEFAULT_GUST_S 4.0
@@ -185,8 +184,8 @@ read_noise (
       wopr_hum_read_key (node, "level", WOPR_UNIT_DB, WOPR_HUM_MIN_PART_LEVEL_DB,
           WOPR_HUM_MAX_PART_LEVEL_DB, &noise->level_db, error) &&
       wopr_hum_read_key (node, "width", WOPR_UNIT_NONE, 0, 1, &noise->width, error) &&
-      wopr_hum_read_key (node, "density", WOPR_UNIT_HZ, MIN_IMPULSES_PER_S, MAX_IMPULSES_PER_S,
-          &noise->density, error) &&
+      wopr_hum_read_key (node, "density", WOPR_UNIT_HZ, MIN_IMPULSES_PER_S,
+          WOPR_HUM_MAX_IMPULSES_PER_S, &noise->density, error) &&
       read_modulators (
           profile, wopr_yaml_get (node, "pulse"), "pulses", read_pulse, noise, error) &&
       read_modulators (profile, wopr_yaml_get (node, "gust"), "gusts", read_gust, noise, error);

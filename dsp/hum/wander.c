@@ -6,11 +6,13 @@
 #define MAX_TERMS 4
 #define ORDER 4 /* knots that a cubic piece depends on, and coefficients that it has */
 
-/* The mean squares of a cubic B-spline over unit knots, and of its slope. */
-#define SPLINE_POWER 0.4794
+/* The mean square of the slope of a cubic B-spline over unit knots. */
 #define SPLINE_SLOPE_POWER (2.0 / 3.0)
 
 G_STATIC_ASSERT (ORDER == WOPR_WEIGH_ROWS);
+
+const gdouble wopr_hum_shimmer_spacings[WOPR_HUM_SHIMMER_TERMS] = {0.25, 1.5};
+const gdouble wopr_hum_shimmer_powers[WOPR_HUM_SHIMMER_TERMS] = {0.3, 0.7};
 
 typedef struct {
   guint64 key;
@@ -70,10 +72,12 @@ WoprHumWander *
 wopr_hum_wander_new_shimmer (
     const WoprHumDomain *domain, guint64 key, const guint *ids, guint n_curves)
 {
-  const gdouble gains[] = {sqrt (0.3 / SPLINE_POWER), sqrt (0.7 / SPLINE_POWER)};
+  gdouble gains[WOPR_HUM_SHIMMER_TERMS];
 
+  for (guint i = 0; i < G_N_ELEMENTS (gains); i++)
+    gains[i] = sqrt (wopr_hum_shimmer_powers[i] / WOPR_HUM_SPLINE_POWER);
   return wander_new (
-      domain, key, ids, n_curves, G_N_ELEMENTS (gains), (gdouble[]){0.25, 1.5}, gains);
+      domain, key, ids, n_curves, G_N_ELEMENTS (gains), wopr_hum_shimmer_spacings, gains);
 }
 
 static gdouble *

@@ -4,6 +4,14 @@
 
 #include "dsp/hum/domain.h"
 
+/* The mean square of a cubic B-spline over unit knots. */
+#define WOPR_HUM_SPLINE_POWER 0.4794
+
+/* For each term of a shimmer, the time between its knots and its share of the power. */
+#define WOPR_HUM_SHIMMER_TERMS 2
+extern const gdouble wopr_hum_shimmer_spacings[WOPR_HUM_SHIMMER_TERMS];
+extern const gdouble wopr_hum_shimmer_powers[WOPR_HUM_SHIMMER_TERMS];
+
 typedef struct WoprHumWander WoprHumWander;
 
 /* These borrow `ids`, one for each curve. Curves with the same key and id are the same. */
