@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dsp/text/lookup.h"
+
 gdouble
 wopr_sum (const gdouble *values, gsize from, gsize to)
 {
@@ -13,20 +15,12 @@ wopr_sum (const gdouble *values, gsize from, gsize to)
   return sum;
 }
 
-static gint
-compare_doubles (gconstpointer a, gconstpointer b)
-{
-  gdouble first = *(const gdouble *) a, second = *(const gdouble *) b;
-
-  return (first > second) - (first < second);
-}
-
 gdouble
 wopr_quantile (const gdouble *values, gsize n, gdouble share)
 {
   g_autofree gdouble *sorted = memcpy (g_new (gdouble, n), values, n * sizeof (gdouble));
 
-  qsort (sorted, n, sizeof (gdouble), compare_doubles);
+  qsort (sorted, n, sizeof (gdouble), wopr_compare_doubles);
   return sorted[lround (share * (gdouble) (n - 1))];
 }
 
@@ -50,7 +44,7 @@ wopr_running_median (const gdouble *values, gint n, gint reach, gdouble *medians
   gint length = 2 * reach + 1;
   g_autofree gdouble *sorted = memcpy (g_new (gdouble, length), values, length * sizeof (gdouble));
 
-  qsort (sorted, length, sizeof (gdouble), compare_doubles);
+  qsort (sorted, length, sizeof (gdouble), wopr_compare_doubles);
   for (gint i = 0; i < n; i++) {
     if (i > reach && i + reach < n)
       replace_sorted (sorted, length, values[i - reach - 1], values[i + reach]);

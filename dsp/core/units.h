@@ -28,10 +28,17 @@ wopr_raised_cosine (gdouble progress)
   return 0.5 - 0.5 * cos (G_PI * CLAMP (progress, 0.0, 1.0));
 }
 
-/* Equal power, with unity in both channels at the centre. Pan is -1 (left) to 1. */
+/* One channel's gain, for a sound panned from -1 (away from it) to 1. Equal power, and 1 at 0. */
+static inline gdouble
+wopr_pan_gain (gdouble towards)
+{
+  return G_SQRT2 * sin ((1.0 + towards) * G_PI_4);
+}
+
+/* Pan is -1 (left) to 1. */
 static inline void
 wopr_pan_gains (gdouble pan, gdouble *left, gdouble *right)
 {
-  *left = G_SQRT2 * sin ((1.0 - pan) * G_PI_4);
-  *right = G_SQRT2 * sin ((1.0 + pan) * G_PI_4);
+  *left = wopr_pan_gain (-pan);
+  *right = wopr_pan_gain (pan);
 }

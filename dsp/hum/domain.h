@@ -99,13 +99,6 @@ guint wopr_hum_domains_find (const WoprHumDomains *domains, gdouble top_hz);
 /* How far a speaker faces a source, from -1 to 1. In stereo every source is to the right. */
 gdouble wopr_hum_domain_facing (const WoprHumDomain *domain, guint channel, WoprSpeaker source);
 
-/* Equal power, and unity for a pan of 0. */
-static inline gdouble
-wopr_hum_pan_gain (gdouble pan, gdouble facing)
-{
-  return G_SQRT2 * sin ((1 + pan * facing) * G_PI_4);
-}
-
 /* So that no vector straddles two lines of the cache. */
 #define WOPR_HUM_ALIGNMENT (WOPR_MAX_LANES * sizeof (gfloat))
 

@@ -193,7 +193,7 @@ panned_amplitude (const WoprHumPartials *self, const WoprHumTone *tone, guint ch
   const Source *source = &self->sources[tone->source];
 
   return tone->amplitude *
-      wopr_hum_pan_gain (self->width.second.value * source->pan, source->facing[channel]);
+      wopr_pan_gain (self->width.second.value * source->pan * source->facing[channel]);
 }
 
 /* Pans and delays each tone for a channel. With those left out, they have the profile's RMS. */
