@@ -137,7 +137,7 @@ begin_request (WoprHumBursts *self, const WoprHumBurstRequest *request, gint64 f
 {
   gdouble chance = wopr_hash_uniform (wopr_hash (self->key, STREAM_FIRED_KIND), self->n_fired);
   guint64 key = wopr_hash (wopr_hash (self->key, STREAM_FIRED_SOUND), self->n_fired++);
-  const WoprHumBurstKind *kind = request->kind < 0
+  const WoprHumBurstKind *kind = request->kind == WOPR_HUM_ANY_BURST
       ? wopr_hum_pick_burst_kind (self->profile, chance)
       : &self->profile->kinds[request->kind];
 

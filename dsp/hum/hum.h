@@ -17,8 +17,6 @@ typedef struct {
   gdouble pan, angle_deg; /* its place, whatever the width; NAN for a random one */
 } WoprHumBurstRequest;
 
-#define WOPR_HUM_BURST_NOW(kind) ((WoprHumBurstRequest){(kind), 0, 1, NAN, NAN})
-
 typedef struct WoprHum WoprHum;
 
 typedef struct {

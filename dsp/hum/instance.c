@@ -121,13 +121,14 @@ wopr_hum_instance_fire_burst (
     WoprHumInstance *self, const WoprHumBurstCommand *burst, guint64 frame)
 {
   gboolean is_in_tail = tail_is_louder (self, MAX (frame, self->frame));
+  gint kind = burst->kind != NULL ? wopr_hum_profile_find_burst (self->profile, burst->kind)
+                                  : WOPR_HUM_ANY_BURST;
 
   if (!wopr_hum_profile_has_burst (self->profile, burst->kind))
     return FALSE;
   frame = frame <= self->frame ? 0 : frame + (is_in_tail ? self->loop.frames : 0);
   wopr_hum_fire_burst (is_in_tail ? self->loop_tail : self->hum,
-      (WoprHumBurstRequest){wopr_hum_profile_find_burst (self->profile, burst->kind), frame,
-          burst->gain, burst->pan, burst->angle_deg});
+      (WoprHumBurstRequest){kind, frame, burst->gain, burst->pan, burst->angle_deg});
   return TRUE;
 }
 

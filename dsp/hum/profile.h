@@ -46,7 +46,7 @@ WoprHumSettings wopr_hum_profile_resolve (
 /* Refuses a rate that would leave nothing of the sound. */
 gboolean wopr_hum_profile_check_rate (const WoprHumProfile *profile, guint rate, GError **error);
 
-/* The index of a kind of burst, or -1, as for NULL. */
+/* The index of a kind of burst, or -1. */
 gint wopr_hum_profile_find_burst (const WoprHumProfile *profile, const gchar *kind);
 
 /* NULL is any kind. */

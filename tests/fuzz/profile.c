@@ -1,5 +1,6 @@
 #include "dsp/hum/hum.h"
 #include "tests/fuzz/exercise.h"
+#include "tests/support/bursts.h"
 
 #define CHUNK_FRAMES 1000
 
@@ -27,7 +28,7 @@ exercise_hum (WoprHum *hum, WoprHumProfile *profile, guint channels, WoprRandom 
     wopr_hum_seek (hum, (guint64) dice_roll (dice, 1000000) * 1000003);
   for (guint round = 0; round < 3; round++) {
     if (wopr_hum_profile_has_burst (profile, NULL))
-      wopr_hum_fire_burst (hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST));
+      wopr_hum_fire_burst (hum, BURST_NOW (WOPR_HUM_ANY_BURST));
     wopr_hum_render (hum, out, CHUNK_FRAMES);
     assert_bounded (out, channels * CHUNK_FRAMES, LIMIT);
     push_some_to_extremes (&settings, dice);

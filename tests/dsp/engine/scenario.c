@@ -3,6 +3,7 @@
 #include "dsp/cue/engine/engine.h"
 #include "dsp/cue/engine/script.h"
 #include "dsp/hum/hum.h"
+#include "tests/support/bursts.h"
 #include "tests/support/heap.h"
 
 #define SEED 7
@@ -64,7 +65,7 @@ render_hum (Scenario *scenario)
 
     *value = option->is_switch ? far : *value + (far - *value) / 3;
     WATCHED (scenario, wopr_hum_set (hum, &moved));
-    WATCHED (scenario, wopr_hum_fire_burst (hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST)));
+    WATCHED (scenario, wopr_hum_fire_burst (hum, BURST_NOW (WOPR_HUM_ANY_BURST)));
     hear_hum (scenario, hum, 0.07);
   }
 

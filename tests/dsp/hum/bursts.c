@@ -27,7 +27,7 @@ fire (Setup setup, gint kind, guint count, gdouble apart_s)
   recording_set (recording, "burst-rate=0");
   recording_set (drone, "burst-rate=0");
   for (guint i = 0; i < count; i++) {
-    wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (kind));
+    wopr_hum_fire_burst (recording->hum, BURST_NOW (kind));
     recording_run (recording, apart_s);
     recording_run (drone, apart_s);
   }
@@ -132,7 +132,7 @@ test_a_fired_burst_sounds_within_five_milliseconds (void)
     recording_seek (recording, 1);
     recording_seek (drone, 1);
     recording_run_frames (recording, fired_at);
-    wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST));
+    wopr_hum_fire_burst (recording->hum, BURST_NOW (WOPR_HUM_ANY_BURST));
     recording_run_frames (recording, soon);
     recording_run_frames (drone, fired_at + soon);
     recording_subtract (recording, drone);
@@ -154,10 +154,10 @@ test_six_overlap_and_a_flood_fades_the_oldest (void)
   g_autoptr (Recording) recording = recording_new (setup);
 
   for (guint i = 0; i < 6; i++)
-    wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (i > 0));
+    wopr_hum_fire_burst (recording->hum, BURST_NOW (i > 0));
   recording_run (recording, 0.5);
   for (guint i = 0; i < 40; i++)
-    wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (1));
+    wopr_hum_fire_burst (recording->hum, BURST_NOW (1));
   recording_run (recording, 0.7);
 
   g_assert_cmpuint (recording->bursts->len, ==, 46);

@@ -28,7 +28,7 @@ step_each_option (Setup setup, guint64 from_frame, gdouble cutoff_hz, gdouble li
       continue;
     recording_seek (recording, from_frame);
     if (setup.profile != NULL)
-      wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (0));
+      wopr_hum_fire_burst (recording->hum, BURST_NOW (0));
     for (guint step = 0; step < G_N_ELEMENTS (values); step++) {
       if (step > 0 || !option->is_switch)
         *wopr_option_value (option, &recording->settings) = values[step];
@@ -190,7 +190,7 @@ play_scrambled (Setup setup, guint frames_per_call)
     recording_run_frames (recording, left);
     scramble (&recording->settings, &random);
     wopr_hum_set (recording->hum, &recording->settings);
-    wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST));
+    wopr_hum_fire_burst (recording->hum, BURST_NOW (WOPR_HUM_ANY_BURST));
   }
   return recording;
 }
@@ -246,7 +246,7 @@ test_any_settings_profile_and_position_stay_bounded (void)
     for (guint change = 0; change < 6; change++) {
       scramble (&recording->settings, &random);
       wopr_hum_set (recording->hum, &recording->settings);
-      wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (WOPR_HUM_ANY_BURST));
+      wopr_hum_fire_burst (recording->hum, BURST_NOW (WOPR_HUM_ANY_BURST));
       recording_run (recording, 0.2);
     }
     /* Eight bursts at +24 dB with a partial at +40 dB, into an echo that gains 32 dB. */

@@ -3,6 +3,7 @@
 
 #include "dsp/core/units.h"
 #include "dsp/hum/hum.h"
+#include "tests/support/bursts.h"
 #include "tests/support/measure.h"
 
 /* What is left out is the WOPR, and the profile's settings, at 48 kHz in stereo. */

@@ -167,9 +167,9 @@ test_a_seek_forgets_changes_and_fired_bursts (void)
   g_autoptr (Recording) recording = record ((Setup){0}, 1);
 
   recording_set (recording, "drift=0.03 drift-time=9 burst-rate=900 hiss=1");
-  wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (0));
+  wopr_hum_fire_burst (recording->hum, BURST_NOW (0));
   recording_run (recording, 1);
-  wopr_hum_fire_burst (recording->hum, WOPR_HUM_BURST_NOW (0));
+  wopr_hum_fire_burst (recording->hum, BURST_NOW (0));
   recording_seek (recording, 0);
   recording_set (recording, "hiss=0");
   recording_set (recording, changed);

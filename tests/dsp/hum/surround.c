@@ -104,7 +104,7 @@ test_any_other_burst_has_one_direction (void)
   guint ever_heard = 0;
 
   for (guint seed = 0; seed < 40; seed++) {
-    g_autoptr (Recording) recording = record_burst (&ring, seed, WOPR_HUM_BURST_NOW (0));
+    g_autoptr (Recording) recording = record_burst (&ring, seed, BURST_NOW (0));
     guint heard = 0;
 
     for (guint c = 0; c < 8; c++)
