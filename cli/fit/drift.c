@@ -3,7 +3,7 @@
 #include "cli/fit/numbers.h"
 #include "cli/fit/peaks.h"
 
-#define N_WITNESSES 12
+#define N_STRONGEST_PEAKS 12
 #define MIN_HEIGHT 14.0
 #define MAX_DRIFT 0.01
 #define MAX_SHIMMER_DB 3.0
@@ -79,10 +79,10 @@ wopr_fit_drift (WoprFitModel *model, const WoprSpectrum *spectrum, const gdouble
 {
   g_autoptr (GArray) peaks =
       wopr_find_peaks (spectrum->power, floor, 2 * WOPR_FIT_LOW_HZ, WOPR_FIT_HIGH_HZ, MIN_HEIGHT);
-  gdouble drifts[N_WITNESSES], shimmers_db[N_WITNESSES], limit = MAX_DRIFT;
+  gdouble drifts[N_STRONGEST_PEAKS], shimmers_db[N_STRONGEST_PEAKS], limit = MAX_DRIFT;
   guint n = 0;
 
-  for (; n < MIN (peaks->len, N_WITNESSES); n++) {
+  for (; n < MIN (peaks->len, N_STRONGEST_PEAKS); n++) {
     const WoprPeak *peak = &g_array_index (peaks, WoprPeak, n);
     Wander wander;
 

@@ -20,7 +20,7 @@
 #define MIN_PULSE_EVIDENCE 12.0
 #define MIN_HARMONIC_EVIDENCE 4.0
 
-/* The most that a track lends to noise. */
+/* The false evidence that each bend of a track can find in noise. */
 #define EVIDENCE_PER_BEND 1.6
 
 /* A level that varies by under 3% is heard as steady. */

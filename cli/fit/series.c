@@ -2,8 +2,8 @@
 
 #include "cli/fit/numbers.h"
 
-#define N_PROPOSERS 16
-#define MAX_PROPOSED_HARMONIC 48
+#define N_STRONGEST_LINES 16
+#define MAX_CANDIDATE_HARMONIC 48
 #define MAX_SIGMAS 3.0
 
 /* The chance, before looking, that a line belongs to the series. */
@@ -42,10 +42,10 @@ evidence_of_line (const WoprLine *line, gdouble fundamental_hz)
 
 /* Least squares, line by line from the lowest, so that each guess is good enough for the next. */
 static gdouble
-refine (const GArray *lines, const WoprLine *proposer, guint proposed_harmonic)
+refine (const GArray *lines, const WoprLine *first, guint first_harmonic)
 {
-  gdouble weight = wopr_square (proposed_harmonic / proposer->error_hz);
-  gdouble freq_hz = proposer->freq_hz / proposed_harmonic;
+  gdouble weight = wopr_square (first_harmonic / first->error_hz);
+  gdouble freq_hz = first->freq_hz / first_harmonic;
 
   for (guint i = 0; i < lines->len; i++) {
     const WoprLine *line = &g_array_index (lines, WoprLine, i);
@@ -119,16 +119,16 @@ compare_strengths (gconstpointer a, gconstpointer b)
 WoprSeries
 wopr_find_series (GArray *lines, gdouble lowest_hz)
 {
-  WoprLine proposers[N_PROPOSERS];
-  guint n_proposers = MIN (lines->len, N_PROPOSERS);
+  WoprLine strongest[N_STRONGEST_LINES];
+  guint n_strongest = MIN (lines->len, N_STRONGEST_LINES);
   WoprSeries best = {0};
 
   g_array_sort (lines, compare_strengths);
-  for (guint i = 0; i < n_proposers; i++)
-    proposers[i] = g_array_index (lines, WoprLine, i);
+  for (guint i = 0; i < n_strongest; i++)
+    strongest[i] = g_array_index (lines, WoprLine, i);
   g_array_sort (lines, compare_freqs);
-  for (const WoprLine *line = proposers; line < proposers + n_proposers; line++)
-    for (guint k = 1; k <= MAX_PROPOSED_HARMONIC && line->freq_hz / k >= lowest_hz; k++) {
+  for (const WoprLine *line = strongest; line < strongest + n_strongest; line++)
+    for (guint k = 1; k <= MAX_CANDIDATE_HARMONIC && line->freq_hz / k >= lowest_hz; k++) {
       gdouble freq_hz = refine (lines, line, k);
       gdouble evidence = evidence_of_series (lines, freq_hz, 0);
 

@@ -5,7 +5,7 @@
 
 typedef struct {
   gdouble freq_hz, error_hz; /* a standard deviation */
-  gdouble strength;          /* in any unit: the strongest lines propose the fundamentals */
+  gdouble strength;          /* in any unit: candidate fundamentals come from the strongest */
   gdouble weight;            /* of its evidence, up to 1 */
 } WoprLine;
 

@@ -13,31 +13,32 @@
 #define MIN_LOW_TOP_HZ 300.0
 #define MIN_MIDDLE_TOP_HZ 2500.0
 
-/* A domain above the slowest. An upsampler delays what comes from below, so the domain's own sound
- * for a period starts `offset` frames into its planes, and overhangs them by as much. */
+/* The upsampling into a domain above the slowest. It delays what comes from below, so the domain's
+ * own sound for a period starts `offset` frames into its planes, and overhangs them by as much. */
 typedef struct {
   WoprHumUpsampler from_below;
   guint frames, offset;
   gboolean has_own_sound;
   WoprHumPeriod planes;
-} Rise;
+} Stage;
 
 struct WoprHumDrone {
   WoprHumDomains domains;
-  Rise rises[WOPR_HUM_MAX_DOMAINS - 1];
+  Stage stages[WOPR_HUM_MAX_DOMAINS - 1];
   WoprHumPeriod own[WOPR_HUM_MAX_DOMAINS];
   WoprHumPartials *partials;
   WoprHumNoise *noise;
   WoprHumFloor *rumble, *hiss;
-  const Rise *last;
+  const Stage *last;
   gint64 period;     /* the next */
-  guint frames_used; /* of the last rise's planes */
+  guint frames_used; /* of the last stage's planes */
 };
 
-/* A profile of partials, rumble and hiss alone keeps its partials with the rumble, whose samples
- * depend on the rate that they set. */
+/* Whether the tones are spread over the domains, or all in the slowest, with the rumble. Spreading
+ * those of a profile with only partials, rumble and hiss would lower that domain's rate, and so
+ * change the samples of its rumble. */
 static gboolean
-is_divided (const WoprHumProfile *profile)
+spreads_tones (const WoprHumProfile *profile)
 {
   return profile->n_noises > 0 || profile->n_cycles > 0 || !profile->rumble.is_present;
 }
@@ -55,7 +56,7 @@ tones_top_hz (const WoprHumProfile *profile, guint rate)
 static gdouble
 low_top_hz (const WoprHumProfile *profile, guint rate)
 {
-  return fmax (fmax (MIN_LOW_TOP_HZ, is_divided (profile) ? 0 : tones_top_hz (profile, rate)),
+  return fmax (fmax (MIN_LOW_TOP_HZ, spreads_tones (profile) ? 0 : tones_top_hz (profile, rate)),
       profile->rumble.is_present ? 1.2 * profile->rumble.cutoff_hz : 0);
 }
 
@@ -80,33 +81,33 @@ choose_domains (WoprHumDrone *self, const WoprHumProfile *profile, const WoprHum
 {
   WoprHumDomain *at = self->domains.at;
   gdouble middle_hz = middle_top_hz (profile, fastest->output_rate);
-  gboolean has_middle =
-      is_divided (profile) && middle_hz <= WOPR_HUM_TOP_SHARE * wopr_hum_domain_rate (fastest) / 2;
+  gboolean has_middle = spreads_tones (profile) &&
+      middle_hz <= WOPR_HUM_TOP_SHARE * wopr_hum_domain_rate (fastest) / 2;
 
   self->domains.n = has_middle ? 3 : 2;
   at[self->domains.n - 1] = *fastest;
   if (has_middle)
-    at[1] = wopr_hum_upsampler_init (&self->rises[1].from_below, fastest, middle_hz, 1);
+    at[1] = wopr_hum_upsampler_init (&self->stages[1].from_below, fastest, middle_hz, 1);
   at[0] = wopr_hum_upsampler_init (
-      &self->rises[0].from_below, &at[1], low_top_hz (profile, fastest->output_rate), 1);
+      &self->stages[0].from_below, &at[1], low_top_hz (profile, fastest->output_rate), 1);
 }
 
 static void
 make_planes (WoprHumDrone *self, gboolean has_own_sound)
 {
-  self->own[0] = (WoprHumPeriod){self->rises[0].from_below.input, WOPR_HUM_UPSAMPLER_STRIDE};
+  self->own[0] = (WoprHumPeriod){self->stages[0].from_below.input, WOPR_HUM_UPSAMPLER_STRIDE};
   for (guint d = 1; d < self->domains.n; d++) {
     const WoprHumDomain *domain = &self->domains.at[d];
-    Rise *rise = &self->rises[d - 1];
+    Stage *stage = &self->stages[d - 1];
 
-    rise->frames = wopr_hum_period_frames (&self->domains, d);
-    rise->has_own_sound = has_own_sound;
-    rise->offset = (self->domains.at[0].delay_frames - domain->delay_frames) / domain->factor;
-    rise->planes.stride = rise->frames + rise->offset;
-    rise->planes.samples =
-        WOPR_HUM_NEW_ALIGNED (domain, gfloat, domain->channels * rise->planes.stride);
-    self->own[d] = (WoprHumPeriod){rise->planes.samples + rise->offset, rise->planes.stride};
-    self->last = rise;
+    stage->frames = wopr_hum_period_frames (&self->domains, d);
+    stage->has_own_sound = has_own_sound;
+    stage->offset = (self->domains.at[0].delay_frames - domain->delay_frames) / domain->factor;
+    stage->planes.stride = stage->frames + stage->offset;
+    stage->planes.samples =
+        WOPR_HUM_NEW_ALIGNED (domain, gfloat, domain->channels * stage->planes.stride);
+    self->own[d] = (WoprHumPeriod){stage->planes.samples + stage->offset, stage->planes.stride};
+    self->last = stage;
   }
 }
 
@@ -116,7 +117,7 @@ wopr_hum_drone_new (const WoprHumProfile *profile, const WoprHumDomain *domain, 
   WoprHumDrone *self = WOPR_HUM_NEW_ALIGNED (domain, WoprHumDrone, 1);
 
   choose_domains (self, profile, domain);
-  make_planes (self, is_divided (profile));
+  make_planes (self, spreads_tones (profile));
   self->partials =
       wopr_hum_partials_new (profile, &self->domains, wopr_hash (key, WOPR_HUM_STREAM_PARTIALS));
   self->noise =
@@ -138,25 +139,25 @@ wopr_hum_drone_set (WoprHumDrone *self, const WoprHumSettings *s)
 
 /* Writes the period from below, and adds what overhung the last. */
 static void
-rise_from_below (Rise *rise, const Rise *below, gsize channels)
+upsample (Stage *stage, const Stage *below, gsize channels)
 {
-  gsize factor = rise->from_below.factor;
-  gsize n_blocks = MIN (rise->frames / (BLOCK * factor), WOPR_HUM_UPSAMPLER_BLOCKS);
+  gsize factor = stage->from_below.factor;
+  gsize n_blocks = MIN (stage->frames / (BLOCK * factor), WOPR_HUM_UPSAMPLER_BLOCKS);
 
-  for (gsize frame = 0; frame < rise->frames; frame += n_blocks * BLOCK * factor) {
+  for (gsize frame = 0; frame < stage->frames; frame += n_blocks * BLOCK * factor) {
     if (below != NULL)
-      wopr_hum_upsampler_take (&rise->from_below, n_blocks, below->planes.samples + frame / factor,
+      wopr_hum_upsampler_take (&stage->from_below, n_blocks, below->planes.samples + frame / factor,
           below->planes.stride);
     wopr_hum_upsampler_run (
-        &rise->from_below, n_blocks, rise->planes.samples + frame, rise->planes.stride);
+        &stage->from_below, n_blocks, stage->planes.samples + frame, stage->planes.stride);
   }
-  for (gsize c = 0; rise->has_own_sound && c < channels; c++) {
-    gfloat *restrict plane = rise->planes.samples + c * rise->planes.stride;
-    gfloat *restrict overhang = plane + rise->frames;
+  for (gsize c = 0; stage->has_own_sound && c < channels; c++) {
+    gfloat *restrict plane = stage->planes.samples + c * stage->planes.stride;
+    gfloat *restrict overhang = plane + stage->frames;
 
-    for (gsize i = 0; i < rise->offset; i++)
+    for (gsize i = 0; i < stage->offset; i++)
       plane[i] += overhang[i];
-    memset (overhang, 0, rise->offset * sizeof (gfloat));
+    memset (overhang, 0, stage->offset * sizeof (gfloat));
   }
 }
 
@@ -170,7 +171,7 @@ render_period (WoprHumDrone *self)
     memset (self->own[0].samples + c * self->own[0].stride, 0, sizeof (gfloat[BLOCK]));
   for (guint d = 0; d < self->domains.n; d++) {
     if (d > 0)
-      rise_from_below (&self->rises[d - 1], d > 1 ? &self->rises[d - 2] : NULL, channels);
+      upsample (&self->stages[d - 1], d > 1 ? &self->stages[d - 2] : NULL, channels);
     wopr_hum_partials_add (self->partials, d, self->own[d]);
     wopr_hum_noise_add (self->noise, d, self->period, cycles, self->own[d]);
     if (d == 0)

@@ -26,8 +26,7 @@ typedef struct {
   gboolean is_fired; /* or else scheduled */
 } WoprHumBurstNotification;
 
-/* Called from wopr_hum_render () for each burst that starts in the frames which that call returns.
- */
+/* Called from wopr_hum_render () for each burst that starts in the frames that it returns. */
 typedef void (*WoprHumWatchFunc) (const WoprHumBurstNotification *burst, gpointer user_data);
 
 /* Starts at frame 0. */

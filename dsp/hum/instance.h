@@ -44,7 +44,8 @@ typedef struct {
   gpointer user_data;
 } WoprHumInstance;
 
-typedef void (*WoprHumSeekFunc) (WoprHum *hum, guint64 frame); /* seek, or prepare */
+/* wopr_hum_seek or wopr_hum_prepare. */
+typedef void (*WoprHumSeekFunc) (WoprHum *hum, guint64 frame);
 
 WoprHumInstance *wopr_hum_instance_new (
     WoprHumProfile *profile, const WoprHumSettings *settings, guint64 seed, WoprHumFormat format);
