@@ -499,7 +499,7 @@ run_score (WoprDispatcher *self)
     follow_restart (self);
   due = CLAMP (wopr_dispatcher_next_due (self, clock->rate), clock->block_start,
       clock->block_start + clock->block_frames);
-  return wopr_score_run_next (self->score, due, self->n_script_commands == 0);
+  return wopr_score_run_next (self->score, due, wopr_dispatcher_is_script_over (self));
 }
 
 static gboolean

@@ -41,6 +41,13 @@ void wopr_dispatcher_cancel_paused (WoprDispatcher *dispatcher);
  */
 void wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher);
 
+/* One with a `finish` is never over: everything plays on until the fade ends the stream. */
+static inline gboolean
+wopr_dispatcher_is_script_over (const WoprDispatcher *dispatcher)
+{
+  return dispatcher->n_script_commands == 0 && !wopr_finish_has_started (&dispatcher->finish);
+}
+
 static inline guint64
 wopr_dispatcher_next_due (const WoprDispatcher *dispatcher, guint rate)
 {

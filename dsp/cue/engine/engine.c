@@ -186,8 +186,7 @@ wopr_engine_skip (WoprEngine *engine, guint64 frame)
 static gboolean
 is_winding_down (const WoprEngine *engine)
 {
-  return engine->is_finite && engine->dispatcher.n_script_commands == 0 &&
-      !wopr_finish_has_started (&engine->dispatcher.finish) &&
+  return engine->is_finite && wopr_dispatcher_is_script_over (&engine->dispatcher) &&
       (!wopr_score_is_playing (&engine->score) || wopr_mixer_is_music_paused (&engine->mixer));
 }
 

@@ -435,6 +435,17 @@ GST_END_TEST;
 
 #define ADD_LOOP(test, table) tcase_add_loop_test (tests, test, 0, G_N_ELEMENTS (table))
 
+GST_START_TEST (test_a_section_repeats_through_a_scripts_finish)
+{
+  const gchar *design = SECTION ("tempo: 600, bars: 1, parts: [{cue: beep, notes: A4}]");
+  g_autoptr (Rig) rig = game_render (design, "finish,at=0.1,seconds=1.5", 0);
+  g_autoptr (Rig) timed = game_render (design, "finish,at=0.1,seconds=1.5", 9);
+
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 0.8, 1.3)), >, 0.01);
+  fail_unless (rig_same_bytes (rig, timed));
+}
+GST_END_TEST;
+
 static Suite *
 cue_sections_suite (void)
 {
@@ -465,6 +476,7 @@ cue_sections_suite (void)
   tcase_add_test (tests, test_polyphony_lets_the_held_plays_of_an_event_overlap);
   tcase_add_test (tests, test_a_swap_releases_what_waits_for_an_event_of_the_old_design);
   tcase_add_test (tests, test_a_script_says_where_its_unknown_section_is);
+  tcase_add_test (tests, test_a_section_repeats_through_a_scripts_finish);
   return suite;
 }
 
