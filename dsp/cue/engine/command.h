@@ -101,6 +101,7 @@ typedef struct {
   guint line, column;        /* in its script */
   gint64 sent_us;            /* when an app or an event sent a play; 0 before the first PLAYING */
   gboolean was_kept_waiting; /* in the queue, by a pause of the pipeline or a stall */
+  guint n_stops_before;      /* the queue's count of stop actions, when it was queued */
 
   const WoprCue *cue; /* from binding, and only good while its design is */
   GList link;         /* in whichever queue has it */

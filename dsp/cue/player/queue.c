@@ -2,8 +2,7 @@
 
 #include "dsp/core/error.h"
 
-/* Actions with different fades, and those that set a section, are kept apart, unless this many
- * commands are queued. */
+/* With this many commands queued, actions merge even where that loses something. */
 #define MAX_UNMERGED (2 * WOPR_ENGINE_MAX_WAITING)
 
 #define LOCKED(queue) \
@@ -172,6 +171,18 @@ remember_locked (WoprCueQueue *queue, const WoprCommand *action)
   }
 }
 
+/* Merging moves the earlier action to the tail, and what a stop does depends on whether its play
+ * is paused by then. */
+static gboolean
+can_merge_exactly (const WoprCommand *earlier, const WoprCommand *later)
+{
+  gboolean may_pause = later->kind == WOPR_COMMAND_UPDATE ||
+      later->kind == WOPR_COMMAND_PAUSE_BUS || later->kind == WOPR_COMMAND_RESUME_BUS;
+
+  return later->kind != WOPR_COMMAND_SET_SECTION && wopr_commands_fade_alike (earlier, later) &&
+      (!may_pause || earlier->n_stops_before == later->n_stops_before);
+}
+
 void
 wopr_cue_queue_merge (WoprCueQueue *queue, WoprCommand *command)
 {
@@ -185,11 +196,12 @@ wopr_cue_queue_merge (WoprCueQueue *queue, WoprCommand *command)
     forget_mergeable_locked (queue, WOPR_COMMAND_PLAY);
   queue->was_taken = FALSE;
 
+  later->n_stops_before = queue->n_stops;
+  queue->n_stops += later->kind == WOPR_COMMAND_STOP || later->kind == WOPR_COMMAND_STOP_BUS;
   remember_locked (queue, later);
   earlier = g_hash_table_lookup (mergeable, key);
   if (earlier != NULL &&
-      ((later->kind != WOPR_COMMAND_SET_SECTION && wopr_commands_fade_alike (earlier, later)) ||
-          queue->changes.commands.length >= MAX_UNMERGED)) {
+      (can_merge_exactly (earlier, later) || queue->changes.commands.length >= MAX_UNMERGED)) {
     wopr_command_merge (earlier, later);
     g_queue_unlink (&queue->changes.commands, &earlier->link);
     append_locked (queue, earlier);

@@ -23,6 +23,7 @@ typedef struct {
   WoprCueChanges changes;
   GHashTable *mergeable[WOPR_N_COMMAND_KINDS]; /* id or bus → action; stale once `was_taken` */
   gboolean was_taken;
+  guint n_stops;
   WoprCommand *settings;             /* all that set-param has set, for after a seek */
   GHashTable *volumes, *pauses;      /* likewise: a bus's name → its last such action */
   gchar *section;                    /* likewise: the last that set-section named, or NULL */

@@ -370,6 +370,25 @@ GST_START_TEST (test_the_faintest_tail_in_mono_is_the_same_at_any_buffer_size)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_later_action_does_not_move_a_pause_behind_a_stop)
+{
+  guint id;
+  g_autoptr (Rig) rig = start_beam (&id);
+
+  if (__i__ == 1)
+    game_ask (rig, "pause-bus", "sfx");
+  else
+    game_update (rig, id, "paused=true");
+  stop_beam (rig, id, __i__, 1);
+  if (__i__ == 1)
+    game_ask (rig, "pause-bus", "sfx");
+  else
+    game_update (rig, id, "x=1");
+  rig_tick (rig, 10);
+  g_assert_cmpuint (game_count (rig, "finished"), ==, 1);
+}
+GST_END_TEST;
+
 static Suite *
 cue_pause_suite (void)
 {
@@ -397,6 +416,7 @@ cue_pause_suite (void)
   tcase_add_test (tests, test_pitch_and_arguments_fade_too_and_merged_updates_keep_their_own_fades);
   tcase_add_loop_test (tests, test_neither_the_buffer_size_nor_a_seek_changes_a_byte, 0, 2);
   tcase_add_test (tests, test_the_faintest_tail_in_mono_is_the_same_at_any_buffer_size);
+  tcase_add_loop_test (tests, test_a_later_action_does_not_move_a_pause_behind_a_stop, 0, 3);
   return suite;
 }
 
