@@ -322,11 +322,9 @@ wopr_command_set (
 }
 
 void
-wopr_command_reserve_args (WoprCommand *command, gboolean may_pause)
+wopr_command_reserve_args (WoprCommand *command)
 {
-  if (command->kind == WOPR_COMMAND_PLAY && command->updated_args == NULL &&
-      (may_pause || command->origin != WOPR_ORIGIN_SCRIPT || command->delay_s > 0 ||
-          command->quantize_beats > 0))
+  if (command->kind == WOPR_COMMAND_PLAY && command->updated_args == NULL)
     command->updated_args = g_new (gdouble, WOPR_MAX_ARGS);
 }
 

@@ -135,10 +135,9 @@ const gchar *wopr_command_kind_name (WoprCommandKind kind);
 gboolean wopr_command_set (
     WoprCommand *command, const gchar *key, const gchar *text, gdouble number, GError **error);
 
-/* Gives a play that can wait with an id the room for what updates say meanwhile, so that the render
- * side need not allocate it. A script's play waits for its bus only if that script `may_pause` one.
- */
-void wopr_command_reserve_args (WoprCommand *command, gboolean may_pause);
+/* Gives a play the room for the arguments that updates set while it waits, so that the render
+ * side need not allocate it. */
+void wopr_command_reserve_args (WoprCommand *command);
 
 /* Whether the two have the same fade, so that merging them loses nothing. */
 gboolean wopr_commands_fade_alike (const WoprCommand *a, const WoprCommand *b);

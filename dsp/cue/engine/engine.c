@@ -85,18 +85,26 @@ wopr_engine_submit (WoprEngine *engine, WoprCommand *command)
   wopr_dispatcher_submit (&engine->dispatcher, command, engine->frame);
 }
 
+/* Only those take arguments from an update. Any of them may wait, as the app can pause its bus. */
+static gboolean
+plays_held_cue (const WoprCommand *command, const WoprDesign *design)
+{
+  const WoprCue *cue =
+      command->kind == WOPR_COMMAND_PLAY ? wopr_design_find_cue (design, command->cue_name) : NULL;
+
+  return cue != NULL && cue->held;
+}
+
 void
 wopr_engine_submit_script (WoprEngine *engine, GPtrArray *commands)
 {
   gsize n_commands;
-  gboolean may_pause = FALSE;
   g_autofree gpointer *stolen = g_ptr_array_steal (commands, &n_commands);
 
-  for (gsize i = 0; i < n_commands; i++)
-    may_pause |= ((WoprCommand *) stolen[i])->kind == WOPR_COMMAND_PAUSE_BUS;
   wopr_timeline_reserve (&engine->dispatcher.timeline, n_commands + TIMELINE_RESERVE);
   for (gsize i = 0; i < n_commands; i++) {
-    wopr_command_reserve_args (stolen[i], may_pause);
+    if (plays_held_cue (stolen[i], engine->mixer.instance->design))
+      wopr_command_reserve_args (stolen[i]);
     wopr_engine_submit (engine, stolen[i]);
   }
 }

@@ -91,7 +91,7 @@ wopr_cue_queue_push (WoprCueQueue *queue, WoprCommand **commands, guint n_comman
   gint64 now_us = g_get_monotonic_time ();
 
   for (guint i = 0; i < n_commands; i++)
-    wopr_command_reserve_args (commands[i], TRUE);
+    wopr_command_reserve_args (commands[i]);
 
   LOCKED (queue);
 

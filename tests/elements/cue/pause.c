@@ -389,6 +389,25 @@ GST_START_TEST (test_a_later_action_does_not_move_a_pause_behind_a_stop)
 }
 GST_END_TEST;
 
+static void
+send_script (Rig *rig, gpointer script)
+{
+  fail_unless (game_ask (rig, "run-script", script));
+}
+
+GST_START_TEST (test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paused)
+{
+  g_autoptr (Rig) rig = game_new (
+      SIMPLE, __i__ == 0 ? "beam,at=0.1; update,at=0.15,cue=beam,f=500" : "beam,at=0.1", 0.4);
+
+  game_ask (rig, "pause-bus", "sfx");
+  if (__i__ == 1)
+    rig_call_at (rig, 0.15, send_script, "update,cue=beam,f=500");
+  rig_call_at (rig, 0.2, send_script, "resume-bus,bus=sfx");
+  assert_near (game_amplitude (rig_run (rig), 0, 500, 0.3), 0.1, 0.001);
+}
+GST_END_TEST;
+
 static Suite *
 cue_pause_suite (void)
 {
@@ -417,6 +436,8 @@ cue_pause_suite (void)
   tcase_add_loop_test (tests, test_neither_the_buffer_size_nor_a_seek_changes_a_byte, 0, 2);
   tcase_add_test (tests, test_the_faintest_tail_in_mono_is_the_same_at_any_buffer_size);
   tcase_add_loop_test (tests, test_a_later_action_does_not_move_a_pause_behind_a_stop, 0, 3);
+  tcase_add_loop_test (
+      tests, test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paused, 0, 2);
   return suite;
 }
 
