@@ -23,6 +23,10 @@ struct _GstGameCueSrc {
   gboolean has_budget;
 };
 
+/* Call it after a change of the design, its rate, or what actions set. Not after a control's, which
+ * a controller may make for every buffer. */
+void gst_game_cue_src_check_duration (GstGameCueSrc *self);
+
 /* gstgamecueactions.c */
 void gst_game_cue_actions_install (GstGameCueSrcClass *klass);
 gboolean gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure *request);

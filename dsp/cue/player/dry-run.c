@@ -16,6 +16,13 @@ get_generation (WoprCueLoader *loader)
   return generation;
 }
 
+/* Of all that a dry run reads. Both counts only go up. */
+static guint
+get_version (WoprCueLoader *loader)
+{
+  return get_generation (loader) + (guint) g_atomic_int_get (&loader->queue->settings_version);
+}
+
 WoprLength
 wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget)
 {
@@ -43,13 +50,13 @@ wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget
 WoprLength
 wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 {
-  guint generation;
-  g_autoptr (WoprBank) bank = wopr_cue_loader_ref_bank (loader, &generation);
+  guint version = get_version (loader);
+  g_autoptr (WoprBank) bank = wopr_cue_loader_ref_bank (loader, NULL);
   WoprLength length;
   gboolean is_known;
 
   g_mutex_lock (&cache->lock);
-  is_known = cache->is_known && cache->generation == generation;
+  is_known = cache->is_known && cache->version == version;
   length = is_known ? cache->length : UNKNOWN;
   g_mutex_unlock (&cache->lock);
   if (is_known || bank == NULL || !wopr_cue_loader_has_script (loader))
@@ -63,7 +70,7 @@ wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 
   g_mutex_lock (&cache->lock);
   cache->is_known = TRUE;
-  cache->generation = generation;
+  cache->version = version;
   cache->length = length;
   g_mutex_unlock (&cache->lock);
   return length;
@@ -72,11 +79,11 @@ wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 gboolean
 wopr_dry_run_take_stale (WoprLengthCache *cache, WoprCueLoader *loader)
 {
-  guint generation = get_generation (loader);
+  guint version = get_version (loader);
   gboolean is_stale;
 
   g_mutex_lock (&cache->lock);
-  is_stale = cache->is_known && cache->generation != generation;
+  is_stale = cache->is_known && cache->version != version;
   cache->is_known &= !is_stale;
   g_mutex_unlock (&cache->lock);
   return is_stale;

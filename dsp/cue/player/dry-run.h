@@ -17,7 +17,7 @@ WoprLength wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBud
 typedef struct {
   GMutex lock;
   gboolean is_known;
-  guint generation; /* the loader's */
+  guint version; /* of the bank and the settings */
   WoprLength length;
 } WoprLengthCache;
 
