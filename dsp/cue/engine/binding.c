@@ -207,6 +207,31 @@ wopr_command_bind_update (WoprCommand *update, const WoprDesign *design, const W
     bind_args (update, design, cue, NULL);
 }
 
+/* Each design has its own numbers for the words that are not notes. */
+static gboolean
+means_the_same (gdouble value, const WoprVariable *from, const WoprVariable *to)
+{
+  return !isnan (value) && from->takes_words == to->takes_words &&
+      (!from->takes_words || !isnan (wopr_word_to_hz (value)));
+}
+
+void
+wopr_args_carry_over (gdouble *args, const WoprCue *from, const WoprCue *to)
+{
+  gdouble old[WOPR_MAX_ARGS];
+
+  for (guint i = 0; i < WOPR_MAX_ARGS; i++) {
+    old[i] = args[i];
+    args[i] = NAN;
+  }
+  for (guint i = 0; from != NULL && to != NULL && to->held && i < from->n_args; i++) {
+    gint index = find_arg (to, from->args[i].name);
+
+    if (index >= 0 && means_the_same (old[i], &from->args[i], &to->args[index]))
+      args[index] = old[i];
+  }
+}
+
 /* The cue whose argument of that name best suits the value, or NULL if none has one. Only a value
  * that is sure to be refused costs a search. */
 static const WoprCue *

@@ -35,13 +35,6 @@ is_waiting (const WoprCommand *command)
   return command->entry.place != NULL;
 }
 
-static void
-forget_args (WoprCommand *play)
-{
-  for (guint i = 0; play->updated_args != NULL && i < WOPR_MAX_ARGS; i++)
-    play->updated_args[i] = NAN;
-}
-
 /* A script's play has no id, and is out of reach of stop and update, until its `at` comes. */
 static void
 start_waiting (WoprDispatcher *self, WoprCommand *play)
@@ -52,7 +45,8 @@ start_waiting (WoprDispatcher *self, WoprCommand *play)
     play->id = wopr_next_id (self->admission->plays->notifier->last_id);
   play->entry = (WoprIndexEntry){.id = play->id, .tag = play->tag, .cue_name = play->cue_name};
   wopr_index_add (&self->waiting, &play->entry, play);
-  forget_args (play);
+  for (guint i = 0; play->updated_args != NULL && i < WOPR_MAX_ARGS; i++)
+    play->updated_args[i] = NAN;
 }
 
 /* Once it is off the timeline. */
@@ -201,11 +195,15 @@ follow_pause (WoprDispatcher *self, WoprCommand *play, gdouble time_s)
 }
 
 void
-wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher)
+wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher, const WoprDesign *old)
 {
   for (GList *link = dispatcher->waiting.plays.head; link != NULL; link = link->next) {
-    forget_args (link->data);
-    follow_pause (dispatcher, link->data, wopr_clock_now_s (mixer_of (dispatcher)->clock));
+    WoprCommand *play = link->data;
+
+    if (play->updated_args != NULL)
+      wopr_args_carry_over (play->updated_args, wopr_design_find_cue (old, play->cue_name),
+          wopr_design_find_cue (design_of (dispatcher), play->cue_name));
+    follow_pause (dispatcher, play, wopr_clock_now_s (mixer_of (dispatcher)->clock));
   }
 }
 

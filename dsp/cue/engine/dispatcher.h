@@ -37,9 +37,8 @@ void wopr_dispatcher_cancel_outstanding (WoprDispatcher *dispatcher);
 /* Cancels the plays that wait for a resume, because the script is over. */
 void wopr_dispatcher_cancel_paused (WoprDispatcher *dispatcher);
 
-/* The arguments that updates gave to waiting plays were the old design's, and so were their buses.
- */
-void wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher);
+/* Moves the waiting plays to the new design's arguments, buses and tempo. */
+void wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher, const WoprDesign *old);
 
 /* One with a `finish` is never over: everything plays on until the fade ends the stream. */
 static inline gboolean

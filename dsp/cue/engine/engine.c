@@ -138,9 +138,11 @@ wopr_engine_set_budget (WoprEngine *engine, WoprBudget *budget)
 void
 wopr_engine_swap (WoprEngine *engine, WoprInstance *instance)
 {
+  const WoprDesign *old = engine->mixer.instance->design;
+
   wopr_mixer_swap (&engine->mixer, adopt (engine, instance));
   wopr_score_follow_swap (&engine->score);
-  wopr_dispatcher_follow_swap (&engine->dispatcher);
+  wopr_dispatcher_follow_swap (&engine->dispatcher, old);
 }
 
 void

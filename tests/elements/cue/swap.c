@@ -288,6 +288,19 @@ GST_START_TEST (test_each_start_reads_the_file_again_unless_it_has_gone)
 }
 GST_END_TEST;
 
+#define BEAM(args) \
+  PLAIN "cues: {beam: {held: true, args: {" args "}, steps: [{tone: {freq: note * times}}]}}\n"
+
+GST_START_TEST (test_a_waiting_play_keeps_its_updated_arguments_by_name)
+{
+  g_autoptr (Rig) rig = game_new (BEAM ("gone: 1, times: 1, note: A4"), NULL, 0.5);
+
+  game_update (rig, game_play (rig, "beam", "delay=0.2"), "gone=7, times=3, note=A3");
+  rig_set_at (rig, 0.1, "design-text", BEAM ("note: A4, added: 1, times: 1"));
+  assert_near (signal_crossing_hz (signal_slice (rig_signal (rig_run (rig), 0), 0.3, 0.5)), 660, 1);
+}
+GST_END_TEST;
+
 static Suite *
 cue_swap_suite (void)
 {
@@ -310,6 +323,7 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_only_the_last_four_old_designs_keep_their_echoes);
   tcase_add_test (tests, test_polyphony_gaps_and_ladders_outlast_swaps);
   tcase_add_test (tests, test_each_start_reads_the_file_again_unless_it_has_gone);
+  tcase_add_test (tests, test_a_waiting_play_keeps_its_updated_arguments_by_name);
   return suite;
 }
 
