@@ -45,7 +45,12 @@
       cues: {a: {}, b: {held: true, steps: [tone: {freq: 220}]}}
       music: {events: [{cue: b, beats: 1}]}
 
+  - reason: A play that waited for its quantize missed the beat if the tempo changed meanwhile.
+    example: "cues: {a: {steps: [tone: {freq: 220}]}}"
+    script: a,at=0.1,quantize=1; set,at=0.2,mix.tempo=60
+
   # No script shows these.
+  - reason: A new design took away the arguments that updates had given to waiting plays.
   - reason: Music was dropped when effects had filled the pool of voices.
   - reason: Identical plays that a stall had piled onto one frame all sounded, far too loud.
   - reason: A fired burst was cut off with a click where the hum's loop wrapped.

@@ -3,6 +3,8 @@
 #include "dsp/cue/engine/binding.h"
 #include "dsp/text/expr.h"
 
+#define RETIMING_OPERATIONS 200
+
 void
 wopr_dispatcher_clear (WoprDispatcher *dispatcher)
 {
@@ -194,6 +196,41 @@ follow_pause (WoprDispatcher *self, WoprCommand *play, gdouble time_s)
   }
 }
 
+static gdouble
+find_beat_s (const WoprMixer *mixer, guint64 frame, gdouble beats)
+{
+  const WoprClock *clock = mixer->clock;
+  /* Finer than this is no wait at all, and would overflow the count of multiples. */
+  guint64 beat_frame = wopr_tempo_next_multiple (
+      &mixer->tempo, frame - mixer->beat_delay_frames, MAX (beats, 1e-9), clock->rate);
+
+  return wopr_clock_seconds (
+      clock, beat_frame + (beat_frame != WOPR_FRAME_NEVER ? mixer->beat_delay_frames : 0));
+}
+
+/* A play keeps the beat that it waits for. While the beat is paused, the resume finds its time. */
+static void
+follow_tempo (WoprDispatcher *self)
+{
+  WoprMixer *mixer = mixer_of (self);
+  const WoprClock *clock = mixer->clock;
+  guint64 frame = wopr_frame_at (mixer->tempo.since_s, clock->rate) + mixer->beat_delay_frames;
+
+  self->bpm = mixer->tempo.bpm;
+  if (wopr_mixer_is_music_paused (mixer))
+    return;
+  frame = MAX (frame, clock->block_start);
+  for (GList *link = self->waiting.plays.head; link != NULL; link = link->next) {
+    WoprCommand *play = link->data;
+
+    if (play->waiting_beats > 0 && wopr_frame_at (play->due_s, clock->rate) > frame) {
+      wopr_timeline_postpone (
+          &self->timeline, play, find_beat_s (mixer, frame, play->waiting_beats));
+      mixer->work += RETIMING_OPERATIONS;
+    }
+  }
+}
+
 void
 wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher, const WoprDesign *old)
 {
@@ -205,6 +242,8 @@ wopr_dispatcher_follow_swap (WoprDispatcher *dispatcher, const WoprDesign *old)
           wopr_design_find_cue (design_of (dispatcher), play->cue_name));
     follow_pause (dispatcher, play, wopr_clock_now_s (mixer_of (dispatcher)->clock));
   }
+  if (dispatcher->bpm != mixer_of (dispatcher)->tempo.bpm)
+    follow_tempo (dispatcher);
 }
 
 /* An action's play waits from when it is sent, but a stop that was sent before it, for now, is not
@@ -433,18 +472,6 @@ run (WoprDispatcher *self, WoprCommand *command, gdouble time_s, guint64 frame)
   retire (self, command);
 }
 
-static gdouble
-find_beat_s (const WoprMixer *mixer, guint64 frame, gdouble beats)
-{
-  const WoprClock *clock = mixer->clock;
-  /* Finer than this is no wait at all, and would overflow the count of multiples. */
-  guint64 beat_frame = wopr_tempo_next_multiple (
-      &mixer->tempo, frame - mixer->beat_delay_frames, MAX (beats, 1e-9), clock->rate);
-
-  return wopr_clock_seconds (
-      clock, beat_frame + (beat_frame != WOPR_FRAME_NEVER ? mixer->beat_delay_frames : 0));
-}
-
 /* A play waits for its `at`, then its `delay`, then its beat, and at any point for a resume. FALSE
  * when no wait is left. */
 static gboolean
@@ -524,6 +551,8 @@ run_command (WoprDispatcher *dispatcher)
 gboolean
 wopr_dispatcher_run_next (WoprDispatcher *dispatcher)
 {
+  if (G_UNLIKELY (dispatcher->bpm != mixer_of (dispatcher)->tempo.bpm))
+    follow_tempo (dispatcher);
   return (wopr_score_is_active (dispatcher->score) && run_score (dispatcher)) ||
       run_command (dispatcher);
 }

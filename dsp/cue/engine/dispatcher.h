@@ -16,6 +16,7 @@ typedef struct {
   guint n_script_commands; /* on the timeline */
   guint64 skipped_to;      /* what was due before this frame is late */
   guint64 n_submitted;
+  gdouble bpm;            /* at which the waits for a beat were timed */
   gboolean has_pause_due; /* or a resume, that was sent since the last block */
   WoprPile pile;
   WoprFinish finish;    /* the script's */

@@ -217,9 +217,18 @@ count_before (const GArray *sorted_s, gdouble time_s)
   return low;
 }
 
-/* Each stop and update visits every play that is waiting, which could grow as the square of the
- * script. So does each pause, resume and stop of a bus. A beat is taken at its longest, and in a
- * script that pauses, a play as waiting for ever. */
+static gboolean
+visits_waiting_plays (const WoprCommand *command)
+{
+  for (guint i = 0; command->kind == WOPR_COMMAND_SET && i < command->n_assignments; i++)
+    if (g_str_equal (command->assignments[i].name, "mix.tempo"))
+      return TRUE;
+  return command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
+      command->kind >= WOPR_COMMAND_PAUSE_BUS;
+}
+
+/* The visits to waiting plays could grow as the square of the script. A beat is taken at its
+ * longest, and in a script that pauses, a play as waiting for ever. */
 static gboolean
 check_visits (const GPtrArray *commands, GError **error)
 {
@@ -231,8 +240,7 @@ check_visits (const GPtrArray *commands, GError **error)
     const WoprCommand *command = g_ptr_array_index (commands, i);
     gdouble at_s = zero_if_unsaid (command->at_s);
 
-    if (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
-        command->kind >= WOPR_COMMAND_PAUSE_BUS)
+    if (visits_waiting_plays (command))
       g_array_append_val (visits_s, at_s);
     pauses |= command->kind == WOPR_COMMAND_PAUSE_BUS;
   }

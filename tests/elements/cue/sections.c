@@ -470,6 +470,32 @@ GST_START_TEST (test_the_duration_follows_what_is_set_after_a_query)
 }
 GST_END_TEST;
 
+#define AT_TEMPO(bpm) \
+  PLAIN_MIX_WITH ("tempo: " bpm) \
+  "chain: false\nspace: false\n" CUES \
+  "music: {sections: {a: {tempo: 240, bars: 1, parts: [{cue: beep, notes: .}]}}}\n"
+
+static const struct {
+  const gchar *script, *new_design; /* at 0.5 s */
+  gdouble start_s;
+} retimings[] = {
+    {"beep,at=0.1,quantize=4; set,at=0.5,mix.tempo=60", NULL, 3.5},
+    {"beep,at=0.1,quantize=4; set,at=0.5,mix.tempo=240", NULL, 1.25},
+    {"beep,at=0.1,quantize=1; set,at=0.5,mix.tempo=60", NULL, 0.5},
+    {"beep,at=0.1,quantize=4", AT_TEMPO ("240"), 1.25},
+    {"set-section,name=a; beep,at=0.1,quantize=4; set-section,at=0.5,name=none", NULL, 1.5},
+};
+
+GST_START_TEST (test_a_play_that_waits_for_a_beat_follows_the_tempo)
+{
+  g_autoptr (Rig) rig = game_new (AT_TEMPO ("120"), retimings[__i__].script, 4);
+
+  if (retimings[__i__].new_design != NULL)
+    rig_set_at (rig, 0.5, "design-text", retimings[__i__].new_design);
+  assert_near (game_find (rig_run (rig), "started", 0)->time, retimings[__i__].start_s * 1e9, 1);
+}
+GST_END_TEST;
+
 static Suite *
 cue_sections_suite (void)
 {
@@ -502,6 +528,8 @@ cue_sections_suite (void)
   tcase_add_test (tests, test_a_script_says_where_its_unknown_section_is);
   tcase_add_test (tests, test_a_section_repeats_through_a_scripts_finish);
   tcase_add_test (tests, test_the_duration_follows_what_is_set_after_a_query);
+  tcase_add_loop_test (
+      tests, test_a_play_that_waits_for_a_beat_follows_the_tempo, 0, G_N_ELEMENTS (retimings));
   return suite;
 }
 
