@@ -85,21 +85,20 @@ loop_if_it_fills (WoprHold *hold, WoprStemSection section)
 }
 
 static void
-fill_in_part (WoprVoiceSpec *part, WoprHold *hold, gdouble speed, WoprRandom *random)
+fill_in_part (WoprVoiceSpec *part, WoprHold *hold, WoprRandom *random)
 {
   const WoprSample *sample = loop_if_it_fills (hold, part->bank.section);
   gdouble randomness = hold->import != NULL ? hold->import->randomness : 0;
 
   /* Only a sound that has a randomness of its own draws. */
   if (randomness != 0)
-    speed *= wopr_random_between (random, 1 - randomness, 1 + randomness);
+    part->bank.speed *= wopr_random_between (random, 1 - randomness, 1 + randomness);
   part->bank.sample = sample;
-  part->bank.speed = speed;
   part->held &= sample->is_imported || sample->loop.end != 0;
   /* A script that ends releases it only once it has played through. */
   if (part->held && sample->frames > 0)
-    part->hold_s =
-        (wopr_bank_part_loops (part) ? sample->loop.end : sample->frames) / (sample->rate * speed);
+    part->hold_s = (wopr_bank_part_loops (part) ? sample->loop.end : sample->frames) /
+        (sample->rate * part->bank.speed);
 }
 
 /* FALSE if it needs a stream and there is none. */
@@ -154,6 +153,9 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
       if (!isnan (values->lowpass_min_hz))
         lowpass_hz = wopr_random_between (random, values->lowpass_min_hz, values->lowpass_max_hz);
     }
+    /* Even with no sample, since a repeat may then reuse its play's. */
+    voice->bank.speed = speed;
+    voice->lowpass_hz = lowpass_hz;
 
     hold = (WoprHold){.next = *held,
         .sound = voice->bank.sound,
@@ -170,8 +172,7 @@ wopr_samples_pick (WoprSamples *samples, WoprInstance *instance, const WoprCueVa
     hold.import = find_import (instance, hold.sound);
     *held = take_spare_hold (samples);
     **held = hold;
-    fill_in_part (voice, *held, speed, random);
-    voice->lowpass_hz = lowpass_hz;
+    fill_in_part (voice, *held, random);
     if (hold.import != NULL && hold.import->file != NULL &&
         !watch_file (samples, instance, *held, voice))
       return WOPR_SAMPLES_TOO_MANY_STREAMS;

@@ -301,6 +301,22 @@ GST_START_TEST (test_a_waiting_play_keeps_its_updated_arguments_by_name)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_repeat_keeps_its_cues_low_pass_and_spread)
+{
+  const gchar *design = PLAIN
+      "bank: {sounds: {a: {duration: 0.08, steps: [{tone: {freq: 4000, hold: 1}}]}}}\n"
+      "cues: {a: {held: true, lowpass: [1000, 1000], spread: 0.1, steps: [{every: 0.2, bank: a}]}}";
+  g_autoptr (Rig) rig = game_new (design, "a", 0.5);
+  g_autoptr (Rig) unswapped = game_render (design, "a", 0.5);
+  Signal repeat, expected = signal_slice (rig_signal (unswapped, 0), 0.41, 0.45);
+
+  rig_set_at (rig, 0.1, "design-text", design);
+  repeat = signal_slice (rig_signal (rig_run (rig), 0), 0.41, 0.45);
+  assert_near (signal_rms (repeat) / signal_rms (expected), 1, 0.01);
+  assert_near (signal_crossing_hz (repeat), signal_crossing_hz (expected), 1);
+}
+GST_END_TEST;
+
 static Suite *
 cue_swap_suite (void)
 {
@@ -324,6 +340,7 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_polyphony_gaps_and_ladders_outlast_swaps);
   tcase_add_test (tests, test_each_start_reads_the_file_again_unless_it_has_gone);
   tcase_add_test (tests, test_a_waiting_play_keeps_its_updated_arguments_by_name);
+  tcase_add_test (tests, test_a_repeat_keeps_its_cues_low_pass_and_spread);
   return suite;
 }
 
