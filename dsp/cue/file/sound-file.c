@@ -57,26 +57,6 @@ struct WoprSoundReader {
   sf_count_t next;        /* in frames */
 };
 
-static WoprFileStamp
-stamp_of (const GStatBuf *status)
-{
-  gint64 modified_ns = status->st_mtime * G_GINT64_CONSTANT (1000000000);
-
-#ifdef __linux__
-  modified_ns += status->st_mtim.tv_nsec;
-#endif
-  return (WoprFileStamp){status->st_ino, status->st_size, modified_ns};
-}
-
-static gboolean
-is_as_probed (const WoprSoundFile *file, const GStatBuf *status)
-{
-  WoprFileStamp now = stamp_of (status);
-
-  return now.inode == file->stamp.inode && now.size == file->stamp.size &&
-      now.modified_ns == file->stamp.modified_ns;
-}
-
 /* Looks before it opens, since opening a device can act on it, and again in case of a swap. */
 static const gchar *
 open_regular_file (const gchar *path, int *fd, GStatBuf *status)
@@ -228,7 +208,8 @@ wopr_sound_reader_has_changed (const WoprSoundReader *reader)
 {
   GStatBuf status;
 
-  return fstat (reader->fd, &status) != 0 || !is_as_probed (reader->file, &status);
+  return fstat (reader->fd, &status) != 0 ||
+      !wopr_file_stamp_matches (&reader->file->stamp, &status);
 }
 
 gboolean
@@ -236,7 +217,7 @@ wopr_sound_file_is_replaced (const WoprSoundFile *file)
 {
   GStatBuf status;
 
-  return g_stat (file->path, &status) != 0 || !is_as_probed (file, &status);
+  return g_stat (file->path, &status) != 0 || !wopr_file_stamp_matches (&file->stamp, &status);
 }
 
 static gint
@@ -442,7 +423,7 @@ probe (WoprSoundFile *file)
 
   if (reader == NULL)
     return failure;
-  file->stamp = stamp_of (&status);
+  file->stamp = wopr_file_stamp (&status);
   file->is_bare_mp3 = container_of (reader) == FORMAT_MPEG && is_bare_mp3 (reader);
   failure = file->is_bare_mp3 && !start_decoder (reader) ? NOT_SOUND : check_format (reader);
   if (failure != NULL)

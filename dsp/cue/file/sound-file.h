@@ -4,11 +4,7 @@
 
 #include <glib.h>
 
-/* Tells a file from another at its path, and from itself once it is rewritten. */
-typedef struct {
-  guint64 inode, size;
-  gint64 modified_ns;
-} WoprFileStamp;
+#include "dsp/cue/file/stamp.h"
 
 /* A file as it was when the design loaded. */
 typedef struct {

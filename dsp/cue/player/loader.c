@@ -86,8 +86,9 @@ load (WoprCueLoader *loader, const gchar *path, const gchar *text, gboolean is_f
     design = wopr_design_load_text (
         "design-text", text, strlen (text), is_from_uri ? &cost : NULL, error);
   } else if (is_set (path)) {
-    if (g_stat (path, &loader->file) != 0)
-      loader->file = (GStatBuf){0};
+    GStatBuf status;
+
+    loader->file = g_stat (path, &status) == 0 ? wopr_file_stamp (&status) : (WoprFileStamp){0};
     design = wopr_design_load_file (path, error);
   } else {
     design = wopr_design_builtin ();
@@ -179,8 +180,7 @@ is_file_stale (const WoprCueLoader *loader)
   if (is_set (loader->sources[WOPR_DESIGN_TEXT]))
     return loader->design->names_files;
   return is_set (path) && g_stat (path, &now) == 0 &&
-      (loader->design->names_files || now.st_mtime != loader->file.st_mtime ||
-          now.st_size != loader->file.st_size || now.st_ino != loader->file.st_ino);
+      (loader->design->names_files || !wopr_file_stamp_matches (&loader->file, &now));
 }
 
 /* The count of its commands, or -1. */
@@ -204,7 +204,7 @@ wopr_cue_loader_open (WoprCueLoader *loader, const gchar *script, const gchar *u
   /* After a failure, a second try gives the error, or finds that the file has been mended. */
   if ((loader->design == NULL || is_file_stale (loader)) && !reload (loader, error))
     return FALSE;
-  loader->file = (GStatBuf){0};
+  loader->file = (WoprFileStamp){0};
 
   if (!wopr_budget_spend (
           budget, loader->load_cost.bytes, loader->load_cost.operations, "the design", error))

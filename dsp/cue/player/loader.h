@@ -2,9 +2,8 @@
  * which may be any. Wherever it takes a budget, that is a URI's, or NULL. */
 #pragma once
 
-#include <glib/gstdio.h>
-
 #include "dsp/cue/engine/script.h"
+#include "dsp/cue/file/stamp.h"
 #include "dsp/cue/player/queue.h"
 
 typedef enum {
@@ -20,7 +19,7 @@ typedef struct {
 
   GMutex load_lock; /* held through a load, so the streaming thread never takes it */
   gboolean is_open;
-  GStatBuf file; /* as it was when it was read; zeros once a run has used it */
+  WoprFileStamp file; /* as it was when it was read; zeros once a run has used it */
 
   GMutex build_lock;    /* held while a bank or an instance is made */
   GHashTable *requests; /* a bank sound's name → whether it was last wanted or dropped */

@@ -1,5 +1,7 @@
 /* Loading a design, and swapping it or the rate while playing. */
+#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 
 #include "tests/elements/cue/game.h"
 
@@ -317,6 +319,29 @@ GST_START_TEST (test_a_repeat_keeps_its_cues_low_pass_and_spread)
 }
 GST_END_TEST;
 
+/* In place, and at a given time within one second. */
+static void
+rewrite (const gchar *path, const gchar *text, glong nanoseconds)
+{
+  const struct timespec times[] = {{1000000000, nanoseconds}, {1000000000, nanoseconds}};
+  FILE *file = g_fopen (path, "w");
+
+  fail_unless (file != NULL && fputs (text, file) >= 0 && fclose (file) == 0);
+  g_assert_cmpint (utimensat (AT_FDCWD, path, times, 0), ==, 0);
+}
+
+GST_START_TEST (test_a_start_finds_an_edit_of_the_same_size_in_the_same_second)
+{
+  g_autoptr (Rig) rig = game_new (NULL, "beam", 0.1);
+  const gchar *path = rig_write_file (rig, "game.yaml", "");
+
+  rewrite (path, BEAM ("times: 1, note: A4"), 0);
+  g_object_set (rig->src, "design", path, NULL);
+  rewrite (path, BEAM ("times: 2, note: A4"), 500000000);
+  assert_near (signal_crossing_hz (rig_signal (rig_run (rig), 0)), 880, 2);
+}
+GST_END_TEST;
+
 static Suite *
 cue_swap_suite (void)
 {
@@ -341,6 +366,7 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_each_start_reads_the_file_again_unless_it_has_gone);
   tcase_add_test (tests, test_a_waiting_play_keeps_its_updated_arguments_by_name);
   tcase_add_test (tests, test_a_repeat_keeps_its_cues_low_pass_and_spread);
+  tcase_add_test (tests, test_a_start_finds_an_edit_of_the_same_size_in_the_same_second);
   return suite;
 }
 
