@@ -295,6 +295,16 @@ GST_START_TEST (test_a_uri_is_a_script_of_one_play)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_stop_reaches_an_actions_later_play_but_not_the_scripts)
+{
+  g_autoptr (Rig) rig = game_new (BLIP, "stop,at=0.1; blip,at=0.3", 0.5);
+  guint id = game_play (rig, "blip", "at=0.2");
+
+  g_assert_cmpstr (game_fates (rig_run (rig)), ==, "cancelled started");
+  g_assert_cmpuint (game_find (rig, "cancelled", 0)->id, ==, id);
+}
+GST_END_TEST;
+
 static Suite *
 cue_script_suite (void)
 {
@@ -320,6 +330,7 @@ cue_script_suite (void)
       tests, test_a_mistake_is_an_error_with_its_place_and_cause, 0, G_N_ELEMENTS (mistakes));
   tcase_add_test (tests, test_a_script_past_its_limit_is_refused);
   tcase_add_test (tests, test_a_uri_is_a_script_of_one_play);
+  tcase_add_test (tests, test_a_stop_reaches_an_actions_later_play_but_not_the_scripts);
   return suite;
 }
 
