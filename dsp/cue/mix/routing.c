@@ -56,6 +56,7 @@ wopr_routing_copy (
     const WoprRouting *routing, const gfloat *in, guint n_planes, gfloat *out, guint frames)
 {
   const gsize n_channels = routing->n_channels;
+  gboolean shares_front = routing->channels[0] == routing->channels[1];
 
   if (routing->is_in_order && n_planes == n_channels) {
     memcpy (out, in, frames * n_channels * sizeof (gfloat));
@@ -63,11 +64,11 @@ wopr_routing_copy (
   }
   if (n_channels > 1)
     memset (out, 0, frames * n_channels * sizeof (gfloat));
-  if (routing->channels[0] == routing->channels[1])
+  if (shares_front)
     for (gsize i = 0; i < frames; i++)
       out[n_channels * i + routing->channels[0]] = mean (in[n_planes * i], in[n_planes * i + 1]);
-  else
-    for (guint plane = 0; plane < MIN (n_planes, n_channels); plane++)
-      for (gsize i = 0; i < frames; i++)
-        out[n_channels * i + routing->channels[plane]] = in[n_planes * i + plane];
+  for (guint plane = shares_front ? WOPR_FRONT_PAIR : 0; plane < MIN (n_planes, n_channels);
+       plane++)
+    for (gsize i = 0; i < frames; i++)
+      out[n_channels * i + routing->channels[plane]] = in[n_planes * i + plane];
 }
