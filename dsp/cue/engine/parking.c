@@ -29,13 +29,23 @@ wopr_parking_add (WoprParking *parking, WoprPlay *play)
   play->is_parked = FALSE;
   play->end_s = INFINITY;
   g_queue_push_tail_link (&parking->active, &play->link);
+  if (play->repeating_link.data != NULL)
+    g_queue_push_tail_link (&parking->repeating, &play->repeating_link);
+}
+
+static void
+deactivate (WoprParking *parking, WoprPlay *play)
+{
+  g_queue_unlink (&parking->active, &play->link);
+  if (play->repeating_link.data != NULL)
+    g_queue_unlink (&parking->repeating, &play->repeating_link);
 }
 
 void
 wopr_parking_remove (WoprParking *parking, WoprPlay *play)
 {
   if (!play->is_parked)
-    g_queue_unlink (&parking->active, &play->link);
+    deactivate (parking, play);
   else if (isfinite (play->end_s))
     g_queue_unlink (&parking->ending, &play->link);
 
@@ -52,7 +62,7 @@ wopr_parking_remove (WoprParking *parking, WoprPlay *play)
 static void
 park (WoprParking *parking, WoprPlay *play, gdouble time_s, gdouble end_s)
 {
-  g_queue_unlink (&parking->active, &play->link);
+  deactivate (parking, play);
   wopr_voice_group_suspend (play->group);
   play->is_parked = TRUE;
   play->parked_s = time_s;

@@ -7,6 +7,7 @@
 typedef struct {
   const WoprMixer *mixer;
   GQueue active;
+  GQueue repeating;   /* the active plays that have steps with `every` */
   GQueue ending;      /* virtual plays that will end by themselves */
   gdouble next_end_s; /* no later than the first of them */
 

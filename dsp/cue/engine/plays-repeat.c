@@ -52,7 +52,7 @@ wopr_plays_run_repeats (WoprPlays *plays, WoprPlay *play)
   gdouble age_s = wopr_voice_group_get_age_s (play->group);
   gdouble block_s = wopr_voice_group_get_block_s (play->group);
 
-  if (play->is_parked || !wopr_voice_group_expects_more (play->group))
+  if (!wopr_voice_group_expects_more (play->group))
     return;
   for (gint index; (index = wopr_repeats_find_due (&play->repeats, age_s, age_s + block_s)) >= 0;) {
     gdouble share = MAX (play->repeats.repeats[index].due_s - age_s, 0) / block_s;

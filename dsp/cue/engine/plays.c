@@ -106,8 +106,6 @@ end (WoprPlays *plays, WoprPlay *play, guint64 frame)
   count (plays, play, -1);
   plays->places.has_changed = TRUE;
   wopr_parking_remove (&plays->parking, play);
-  if (play->repeating_link.data != NULL)
-    g_queue_unlink (&plays->repeating, &play->repeating_link);
   if (play->kept_link.data != NULL)
     g_queue_unlink (&plays->kept, &play->kept_link);
   wopr_voice_pool_close (plays->pool, play->group);
@@ -225,10 +223,8 @@ wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned)
     play->params_version = plays->mixer->params_version;
     wopr_repeats_init (&play->repeats, &planned->plan, planned->noise_key);
   }
-  if (planned->plan.n_repeats > 0) {
+  if (planned->plan.n_repeats > 0)
     play->repeating_link.data = play;
-    g_queue_push_tail_link (&plays->repeating, &play->repeating_link);
-  }
   wopr_index_add (&plays->index, &play->entry, play);
   wopr_parking_add (&plays->parking, play);
   count (plays, play, 1);
@@ -417,7 +413,7 @@ wopr_plays_render (WoprPlays *plays)
   if (wopr_plays_are_stale (plays))
     wopr_plays_refresh (plays);
   may_leave = (!plays->are_steady || buses->repitched != 0) && step_active (plays);
-  for (GList *link = plays->repeating.head; link != NULL; link = link->next)
+  for (GList *link = plays->parking.repeating.head; link != NULL; link = link->next)
     wopr_plays_run_repeats (plays, link->data);
   n_voices = wopr_voice_pool_count (plays->pool);
   buses->sounding = wopr_voice_pool_render (plays->pool, buses->blocks, buses->heard);

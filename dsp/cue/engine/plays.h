@@ -17,7 +17,6 @@ typedef struct {
   guint n_touched_slots;
   GQueue spare;
   WoprIndex index;
-  GQueue repeating;
   GQueue kept; /* see music-plays.h */
   WoprParking parking;
   WoprPlaces places;
