@@ -24,7 +24,7 @@
  * is small enough for the allocator's quickest lists. */
 #define ASSIGNMENT_BATCH 2
 
-/* Each kind of command takes `at`, and a run of the others. */
+/* takes_option () says which kinds of command take each. */
 static const WoprOption options[] = {
     {WOPR_WORD_AT, TIME (at_s)},
     {WOPR_WORD_DELAY, TIME (delay_s)},
@@ -129,21 +129,27 @@ takes_tag (const WoprCommand *command)
 static gboolean
 takes_option (const WoprCommand *command, const WoprOption *option)
 {
-  gboolean is_play = command->kind == WOPR_COMMAND_PLAY;
+  WoprCommandKind kind = command->kind;
 
-  if (option->offset == offsetof (WoprCommand, at_s))
-    return is_play || command->origin != WOPR_ORIGIN_ACTION;
-  if (option->offset < offsetof (WoprCommand, parameters))
-    return is_play;
-  if (option->offset < offsetof (WoprCommand, duck_to))
-    return is_play || command->kind == WOPR_COMMAND_UPDATE;
-  if (option->offset < offsetof (WoprCommand, finish_s))
-    return command->kind == WOPR_COMMAND_DUCK;
-  if (option->offset == offsetof (WoprCommand, finish_s))
-    return command->kind == WOPR_COMMAND_FINISH;
-  return command->kind == WOPR_COMMAND_SET_BUS_VOLUME ||
-      (option->offset == offsetof (WoprCommand, fade_s) &&
-          (command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_STOP_BUS));
+  switch (option->offset) {
+    case offsetof (WoprCommand, at_s):
+      return kind == WOPR_COMMAND_PLAY || command->origin != WOPR_ORIGIN_ACTION;
+    case offsetof (WoprCommand, delay_s):
+    case offsetof (WoprCommand, quantize_beats):
+      return kind == WOPR_COMMAND_PLAY;
+    case offsetof (WoprCommand, duck_to):
+    case offsetof (WoprCommand, duck_hold_s):
+      return kind == WOPR_COMMAND_DUCK;
+    case offsetof (WoprCommand, finish_s):
+      return kind == WOPR_COMMAND_FINISH;
+    case offsetof (WoprCommand, volume):
+      return kind == WOPR_COMMAND_SET_BUS_VOLUME;
+    case offsetof (WoprCommand, fade_s):
+      return kind == WOPR_COMMAND_SET_BUS_VOLUME || kind == WOPR_COMMAND_STOP ||
+          kind == WOPR_COMMAND_STOP_BUS;
+    default: /* one of `parameters` */
+      return kind == WOPR_COMMAND_PLAY || kind == WOPR_COMMAND_UPDATE;
+  }
 }
 
 static gboolean
