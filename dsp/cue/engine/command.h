@@ -46,6 +46,12 @@ typedef union {
 #define WOPR_PLAY_PARAMETERS_UNSET \
   ((WoprPlayParameters){{NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}})
 
+static inline gdouble
+wopr_given_or (gdouble value, gdouble fallback)
+{
+  return isnan (value) ? fallback : value;
+}
+
 /* All the options of a play or an update, once it is known which are not the cue's arguments. */
 typedef struct {
   WoprPlayParameters parameters;

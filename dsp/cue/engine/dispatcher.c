@@ -426,7 +426,7 @@ run_play (WoprDispatcher *self, const WoprCommand *play, gdouble time_s, guint64
 static void
 run_finish (WoprDispatcher *self, const WoprCommand *command, guint64 frame)
 {
-  gdouble fade_s = isnan (command->finish_s) ? 0 : command->finish_s;
+  gdouble fade_s = wopr_given_or (command->finish_s, 0);
   const WoprClock *clock = mixer_of (self)->clock;
   guint64 frames = wopr_finish_count_frames (fade_s, clock->rate);
 
@@ -562,7 +562,7 @@ wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint6
 {
   const WoprClock *clock = mixer_of (dispatcher)->clock;
   gdouble now_s = wopr_clock_seconds (clock, frame);
-  gdouble at_s = isnan (command->at_s) ? 0 : command->at_s;
+  gdouble at_s = wopr_given_or (command->at_s, 0);
 
   command->serial = dispatcher->n_submitted++;
   /* These must find their plays whether or not those are due yet. But what a stop does depends on

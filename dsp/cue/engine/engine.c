@@ -170,11 +170,8 @@ wopr_engine_set_layout (WoprEngine *engine, const WoprLayout *layout)
     return;
   engine->layout = *layout;
   wopr_mixer_set_layout (mixer, layout);
-  for (guint plane = WOPR_FRONT_PAIR; plane < mixer->n_planes; plane++) {
-    gdouble azimuth_deg = mixer->routing.planes.speakers[plane].azimuth_deg;
-
-    sides[plane] = fmod (azimuth_deg, 180) == 0 ? 0 : copysignf (1, (gfloat) azimuth_deg);
-  }
+  for (guint plane = WOPR_FRONT_PAIR; plane < mixer->n_planes; plane++)
+    sides[plane] = (gfloat) wopr_speaker_side (&mixer->routing.planes.speakers[plane]);
   wopr_voice_pool_set_planes (engine->plays.pool, mixer->n_planes, sides);
   wopr_plays_follow_layout (&engine->plays);
 }

@@ -13,19 +13,14 @@
 
 #define MAX_DOPPLER 2.0
 
-static gdouble
-given_or (gdouble value, gdouble fallback)
-{
-  return isnan (value) ? fallback : value;
-}
-
 static void
 place_on_screen (WoprPlacement *placement, const WoprCueValues *values, const WoprMix *mix,
     const WoprListener *listener)
 {
   gdouble dx = wopr_offset_from (placement->earshot.x, listener->x);
   gdouble dy = wopr_offset_from (placement->earshot.y, listener->y);
-  gdouble near = given_or (values->near, mix->near), far = given_or (values->far, mix->far);
+  gdouble near = wopr_given_or (values->near, mix->near),
+          far = wopr_given_or (values->far, mix->far);
   gdouble distance = sqrt (dx * dx + dy * dy);
   gdouble closeness = distance <= near ? 1 : distance >= far ? 0 : (far - distance) / (far - near);
   gdouble pan = (dx * listener->right_x + dy * listener->right_y) / mix->pan_width;
@@ -42,8 +37,8 @@ find_doppler (const WoprPlayParameters *parameters, const WoprListener *listener
 {
   gdouble heard =
       speed_of_sound + listener->vx * away[0] + listener->vy * away[1] + listener->vz * away[2];
-  gdouble sent = speed_of_sound + given_or (parameters->vx, 0) * away[0] +
-      given_or (parameters->vy, 0) * away[1] + given_or (parameters->vz, 0) * away[2];
+  gdouble sent = speed_of_sound + wopr_given_or (parameters->vx, 0) * away[0] +
+      wopr_given_or (parameters->vy, 0) * away[1] + wopr_given_or (parameters->vz, 0) * away[2];
 
   return sent > 0 ? CLAMP (heard / sent, 1 / MAX_DOPPLER, MAX_DOPPLER) : MAX_DOPPLER;
 }
@@ -55,8 +50,8 @@ place_in_world (WoprPlacement *placement, const WoprCueValues *values,
   gdouble dx = wopr_offset_from (placement->earshot.x, listener->x);
   gdouble dy = wopr_offset_from (placement->earshot.y, listener->y);
   gdouble dz = wopr_offset_from (parameters->z, listener->z);
-  gdouble near = MAX (given_or (values->near, world->near), MIN_NEAR);
-  gdouble far = given_or (values->far, world->far);
+  gdouble near = MAX (wopr_given_or (values->near, world->near), MIN_NEAR);
+  gdouble far = wopr_given_or (values->far, world->far);
   gdouble across = sqrt (dx * dx + dy * dy), distance = sqrt (dx * dx + dy * dy + dz * dz);
   gdouble fading = (far - distance) / (FADING_SHARE * far), dullness_s;
 
@@ -84,9 +79,10 @@ wopr_place (const WoprCueValues *values, const WoprPlayParameters *parameters,
     const WoprDesign *design, const WoprMix *mix, const WoprListener *listener)
 {
   gboolean play_is_placed = !isnan (parameters->x) || !isnan (parameters->y);
-  gdouble pan = given_or (parameters->pan, play_is_placed ? NAN : values->pan);
+  gdouble pan = wopr_given_or (parameters->pan, play_is_placed ? NAN : values->pan);
   WoprPlacement placement = {
-      .earshot = {given_or (parameters->x, values->x), given_or (parameters->y, values->y), NAN, 0},
+      .earshot = {wopr_given_or (parameters->x, values->x),
+          wopr_given_or (parameters->y, values->y), NAN, 0},
       .doppler = 1,
   };
 

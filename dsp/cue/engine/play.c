@@ -18,12 +18,6 @@
 #define MIN_POLE 1e-4
 
 static gdouble
-given_or (gdouble value, gdouble fallback)
-{
-  return isnan (value) ? fallback : value;
-}
-
-static gdouble
 smooth_s (const WoprPlay *play)
 {
   return MAX (play->values.smooth_s, WOPR_MIN_SMOOTH_S);
@@ -77,7 +71,7 @@ gdouble
 wopr_estimate_loudness (const WoprCueValues *values, const WoprPlayParameters *parameters,
     const WoprPlacement *placement, const WoprBuses *buses, guint bus)
 {
-  return fabs (values->gain) * given_or (parameters->gain, 1) * placement->gain *
+  return fabs (values->gain) * wopr_given_or (parameters->gain, 1) * placement->gain *
       wopr_buses_get_gain (buses, bus);
 }
 
@@ -111,8 +105,8 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
 {
   const WoprPlacement *placement = &play->placement;
   const WoprClock *clock = mixer->clock;
-  gdouble gain = play->values.gain * given_or (play->parameters.gain, 1) * placement->gain;
-  gdouble speed = play->values.pitch * given_or (play->parameters.pitch, 1);
+  gdouble gain = play->values.gain * wopr_given_or (play->parameters.gain, 1) * placement->gain;
+  gdouble speed = play->values.pitch * wopr_given_or (play->parameters.pitch, 1);
   gdouble pole =
       placement->lowpass_hz > 0 ? exp (-WOPR_TAU * placement->lowpass_hz / clock->rate) : 0;
   gdouble blocks = smooth_s (play) * clock->rate / clock->block_frames;
@@ -208,8 +202,9 @@ find_value (WoprPlay *play, guint index)
 static WoprPlayParameters
 list_defaults (const WoprPlay *play, const WoprListener *listener)
 {
-  return (WoprPlayParameters){{1, 1, play->placement.pan, given_or (play->values.x, listener->x),
-      given_or (play->values.y, listener->y), listener->z, 0, 0, 0}};
+  return (WoprPlayParameters){
+      {1, 1, play->placement.pan, wopr_given_or (play->values.x, listener->x),
+          wopr_given_or (play->values.y, listener->y), listener->z, 0, 0, 0}};
 }
 
 static void

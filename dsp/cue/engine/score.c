@@ -1,9 +1,5 @@
 #include "dsp/cue/engine/score.h"
 
-/* A new rate can move what was about to be due to just before the next block. What is later than
- * this, the longest block, was skipped by the stream, and is not made up. */
-#define GRACE_S (WOPR_BLOCK_MAX_FRAMES / 8000.0)
-
 /* Times that differ by less are one, and the order of the tasks decides. */
 #define TIME_SLACK_S 1e-9
 
@@ -350,7 +346,7 @@ run_item (WoprScore *self, const WoprItem *item, guint64 frame, gboolean is_miss
 static Task
 find_next_task (const WoprScore *self, WoprItem *item, gdouble *time_s)
 {
-  gdouble times_s[N_TASKS], earliest_s = find_present_s (self) - GRACE_S;
+  gdouble times_s[N_TASKS], earliest_s = find_present_s (self) - WOPR_RETIMING_GRACE_S;
   Task first = TASK_RELEASE;
 
   times_s[TASK_RELEASE] = *time_s = self->plays.next_release_s;
@@ -416,7 +412,7 @@ run_task (WoprScore *self, Task task, const WoprItem *item, gdouble time_s, gboo
       wopr_parts_start_stems (&self->parts, frame);
       break;
     default:
-      run_item (self, item, frame, time_s < find_present_s (self) - GRACE_S);
+      run_item (self, item, frame, time_s < find_present_s (self) - WOPR_RETIMING_GRACE_S);
       break;
   }
 }

@@ -195,12 +195,6 @@ check_text (const gchar *text, WoprBudget *budget, GError **error)
       budget, length * CHARACTER_BYTES, length * CHARACTER_OPERATIONS, "the script", error);
 }
 
-static gdouble
-zero_if_unsaid (gdouble value)
-{
-  return isnan (value) ? 0 : value;
-}
-
 static guint
 count_before (const GArray *sorted_s, gdouble time_s)
 {
@@ -238,7 +232,7 @@ check_visits (const GPtrArray *commands, GError **error)
 
   for (guint i = 0; i < commands->len; i++) {
     const WoprCommand *command = g_ptr_array_index (commands, i);
-    gdouble at_s = zero_if_unsaid (command->at_s);
+    gdouble at_s = wopr_given_or (command->at_s, 0);
 
     if (visits_waiting_plays (command))
       g_array_append_val (visits_s, at_s);
@@ -248,9 +242,9 @@ check_visits (const GPtrArray *commands, GError **error)
 
   for (guint i = 0; i < commands->len; i++) {
     const WoprCommand *play = g_ptr_array_index (commands, i);
-    gdouble at_s = zero_if_unsaid (play->at_s);
+    gdouble at_s = wopr_given_or (play->at_s, 0);
     gdouble wait_s =
-        zero_if_unsaid (play->delay_s) + zero_if_unsaid (play->quantize_beats) * LONGEST_BEAT_S;
+        wopr_given_or (play->delay_s, 0) + wopr_given_or (play->quantize_beats, 0) * LONGEST_BEAT_S;
 
     if (pauses && play->kind == WOPR_COMMAND_PLAY)
       wait_s = INFINITY;

@@ -5,6 +5,14 @@
 
 #include "dsp/cue/mix/plane.h"
 
+gint
+wopr_speaker_side (const WoprSpeaker *speaker)
+{
+  if (fmod (speaker->azimuth_deg, 180) == 0)
+    return 0;
+  return speaker->azimuth_deg > 0 ? 1 : -1;
+}
+
 /* The first speaker on the left (-1) or the right (1), as GStreamer orders the front pair before
  * the rest. With none there, the first that is least to the other side. */
 static guint
@@ -14,8 +22,7 @@ find_front (const WoprLayout *layout, gint side)
   guint best = 0;
 
   for (guint c = 0; c < layout->n_channels; c++) {
-    gdouble azimuth_deg = layout->speakers[c].azimuth_deg;
-    gint score = fmod (azimuth_deg, 180) == 0 ? 0 : side * (azimuth_deg > 0 ? 1 : -1);
+    gint score = side * wopr_speaker_side (&layout->speakers[c]);
 
     if (!layout->speakers[c].is_lfe && score > best_score) {
       best_score = score;

@@ -12,6 +12,9 @@ typedef struct {
   guint32 lfe_planes; /* a bit for each */
 } WoprRouting;
 
+/* -1 on the left, 1 on the right, and 0 straight ahead or behind. */
+gint wopr_speaker_side (const WoprSpeaker *speaker);
+
 WoprRouting wopr_routing_make (const WoprLayout *layout);
 
 /* Both sides are interleaved. `n_planes` may be that of an earlier layout. */

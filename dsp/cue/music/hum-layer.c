@@ -1,6 +1,6 @@
 /* The hum as a layer. It keeps to the stream's time, whether it is heard or not. */
 #include "dsp/core/smoother.h"
-#include "dsp/cue/music/source.h"
+#include "dsp/cue/music/held.h"
 #include "dsp/hum/echo.h"
 #include "dsp/hum/hum.h"
 #include "dsp/hum/profile-private.h"
@@ -187,8 +187,8 @@ hum_layer_render (gpointer source, guint64 frame, gdouble smooth_s, WoprBlock *o
   for (guint i = 0; i < self->format.block_frames; i++) {
     out->planes[0][i] = pairs[2 * i];
     out->planes[1][i] = pairs[2 * i + 1];
-    out->send[i] = 0.5F * (out->planes[0][i] + out->planes[1][i]);
   }
+  wopr_send_mid (out);
 }
 
 const WoprLayerSource wopr_hum_source = {hum_layer_make, hum_layer_free, hum_layer_set_format,

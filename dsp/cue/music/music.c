@@ -3,10 +3,6 @@
 #include "dsp/cue/music/event.h"
 #include "dsp/cue/music/layer.h"
 
-/* A new tempo or rate can move what was about to be due to just before the next block. It is not
- * lost for that, as it would be had its block been left out. This is the longest block. */
-#define RETIMING_GRACE_S (WOPR_BLOCK_MAX_FRAMES / 8000.0)
-
 /* Live, a run-up may start this often, and a few at once. */
 #define RUN_UP_INTERVAL_S 0.005
 #define RUN_UPS_AT_ONCE 2
@@ -147,7 +143,7 @@ static void
 catch_up (WoprMusic *self, const WoprMusicInputs *inputs)
 {
   guint64 frame = self->frame, tick = first_tick_from (self, frame);
-  gdouble grace_s = self->has_changed ? RETIMING_GRACE_S : 0;
+  gdouble grace_s = self->has_changed ? WOPR_RETIMING_GRACE_S : 0;
   guint rate = self->format.rate;
 
   if (!self->needs_tick || is_before (self, time_of_tick (self, self->next_tick) + grace_s, frame))

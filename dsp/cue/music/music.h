@@ -7,6 +7,10 @@
 #include "dsp/cue/music/tempo.h"
 #include "dsp/cue/voice/block.h"
 
+/* A new tempo or rate can move what was about to be due to just before the next block, and it is
+ * still played. What is later than this, the longest block, was skipped by the stream. */
+#define WOPR_RETIMING_GRACE_S (WOPR_BLOCK_MAX_FRAMES / 8000.0)
+
 typedef struct WoprMusic WoprMusic;
 
 typedef struct {
