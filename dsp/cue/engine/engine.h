@@ -1,5 +1,6 @@
-/* The cue engine: commands in, float frames and notifications out. For one thread at a time. Only
- * new, free, set_rate and submit_script use the heap, as long as there is a worker. */
+/* The cue engine: commands in, float frames and notifications out. For one thread at a time. With a
+ * worker, only new, free, set_rate, submit_script and wait_for_sounds use the heap, and submit if
+ * more commands wait than the timeline has reserved room for. */
 #pragma once
 
 #include "dsp/core/layout.h"
