@@ -107,23 +107,23 @@ check_gap (const WoprMix *mix, Candidate *candidate)
 }
 
 static gboolean
-check_place (const WoprPlays *plays, Candidate *candidate)
+check_voice_limits (const WoprPlays *plays, Candidate *candidate)
 {
   WoprPlannedPlay *play = &candidate->play;
-  const WoprPlaces *places = &plays->places;
+  const WoprVoiceLimits *limits = &plays->limits;
   const WoprBuses *buses = &plays->mixer->buses;
   gint full_bus;
 
   if (play->cue->priority || play->audibility != WOPR_AUDIBLE ||
-      wopr_places_has_room (places, play->bus, play->is_music))
+      wopr_voice_limits_has_room (limits, play->bus, play->is_music))
     return TRUE;
   play->victim =
-      wopr_places_find_victim (places, plays->parking.active.head, play->bus, play->is_music,
+      wopr_voice_limits_find_victim (limits, plays->parking.active.head, play->bus, play->is_music,
           wopr_estimate_loudness (
               &play->values, &play->parameters, &play->placement, buses, play->bus));
   if (play->victim != NULL)
     return TRUE;
-  full_bus = wopr_places_find_full_bus (places, play->bus);
+  full_bus = wopr_voice_limits_find_full_bus (limits, play->bus);
   if (full_bus < 0)
     return refuse (candidate, "voices", "as many effects as mix.voices allows are sounding");
   candidate->drop.where = buses->all[full_bus].spec->name;
@@ -143,7 +143,7 @@ check_mix (WoprPlays *plays, Candidate *candidate)
   play->placement = wopr_place (
       &play->values, &play->parameters, instance->design, &instance->mix, &mixer->listener);
   play->audibility = wopr_judge_audibility (play->cue, &play->placement, &mixer->buses, play->bus);
-  return check_gap (&instance->mix, candidate) && check_place (plays, candidate);
+  return check_gap (&instance->mix, candidate) && check_voice_limits (plays, candidate);
 }
 
 static gboolean

@@ -19,7 +19,7 @@ typedef struct {
   guint64 tag;
   gboolean is_event; /* the music asks for it, for an event or a part */
   gdouble time_s;
-  guint64 frame; /* within the block in hand */
+  guint64 frame; /* within the current block */
 
   /* For a part of a section. */
   const WoprPart *part;

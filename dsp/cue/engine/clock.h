@@ -5,7 +5,7 @@
 
 typedef struct {
   guint rate, block_frames;
-  guint64 block_start; /* of the block in hand, or between blocks the next */
+  guint64 block_start; /* of the current block, or between blocks the next */
 } WoprClock;
 
 /* The block's length divides 10 ms where it can. Then a buffer of the default size leaves nothing

@@ -382,14 +382,14 @@ static gboolean
 repeats_late_play (WoprDispatcher *self, const WoprCommand *play, const WoprPlayRequest *request)
 {
   gboolean is_timed = play->origin == WOPR_ORIGIN_ACTION && !isnan (play->at_s);
-  guint64 occasion;
+  guint64 due_key;
 
   if (request->cue->held || (play->origin != WOPR_ORIGIN_SCRIPT && play->sent_us == 0) ||
-      (!play->is_late && !wopr_pile_is_at (&self->pile, request->frame)))
+      (!play->is_late && !wopr_late_duplicates_are_at (&self->late, request->frame)))
     return FALSE;
-  occasion = wopr_hash_numbers (play->was_kept_waiting && !is_timed ? play->sent_us : 0,
+  due_key = wopr_hash_numbers (play->was_kept_waiting && !is_timed ? play->sent_us : 0,
       (const gdouble[]){play->due_s, is_timed ? play->at_s : 0}, 2);
-  return !wopr_pile_add (&self->pile, request, occasion);
+  return !wopr_late_duplicates_add (&self->late, request, due_key);
 }
 
 static void

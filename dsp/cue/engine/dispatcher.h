@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dsp/core/fade.h"
-#include "dsp/cue/engine/pile.h"
+#include "dsp/cue/engine/late-duplicates.h"
 #include "dsp/cue/engine/score.h"
 #include "dsp/cue/engine/timeline.h"
 
@@ -18,7 +18,7 @@ typedef struct {
   guint64 n_submitted;
   gdouble bpm;            /* at which the waits for a beat were timed */
   gboolean has_pause_due; /* or a resume, that was sent since the last block */
-  WoprPile pile;
+  WoprLateDuplicates late;
   WoprFinish finish;    /* the script's */
   GQueue done;          /* for the owner to free */
   guint n_waiting_done; /* actions' plays and events' commands that have joined it */
@@ -29,7 +29,7 @@ void wopr_dispatcher_clear (WoprDispatcher *dispatcher);
 /* Takes the command. `frame` is now. */
 void wopr_dispatcher_submit (WoprDispatcher *dispatcher, WoprCommand *command, guint64 frame);
 
-/* Runs the first command, or what the score has before it, if that is due in the block in hand. */
+/* Runs the first command, or what the score has before it, if that is due in the current block. */
 gboolean wopr_dispatcher_run_next (WoprDispatcher *dispatcher);
 
 /* Cancels the plays that have an id, and what events asked for. */

@@ -1,4 +1,4 @@
-/* The plays that the music starts, for an event or for a part, and keeps in hand: to release them
+/* The plays that the music starts, for an event or for a part, and tracks: to release them
  * when their time is up, and to move their gain. Times and frames are the music's own. */
 #pragma once
 

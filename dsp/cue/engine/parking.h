@@ -25,7 +25,7 @@ void wopr_parking_clear (WoprParking *parking);
 void wopr_parking_add (WoprParking *parking, WoprPlay *play);
 void wopr_parking_remove (WoprParking *parking, WoprPlay *play);
 
-/* For a play that has been rendered in the block in hand: parks it if it is ready. */
+/* For a play that has been rendered in the current block: parks it if it is ready. */
 void wopr_parking_offer (WoprParking *parking, WoprPlay *play);
 
 /* Makes a play active, at the point that it would have reached. It then counts as updated. */

@@ -112,7 +112,7 @@ take_section (WoprParts *self, const WoprSection *section, gdouble time_s)
   self->section = section;
   self->stems_on = NOT_CHOSEN;
   self->stems_due = ALL_PARTS;
-  self->stems_apart = 0;
+  self->stems_paused = 0;
   self->stems_due_s = self->gains_due_s = section != NULL ? time_s : INFINITY;
 }
 
@@ -148,31 +148,31 @@ wopr_parts_realign (WoprParts *parts, gdouble time_s)
 }
 
 static guint64
-find_stems_apart (const WoprParts *self)
+find_stems_paused (const WoprParts *self)
 {
   const WoprMixer *mixer = mixer_of (self);
-  guint64 apart = 0;
+  guint64 paused = 0;
 
   if (wopr_mixer_is_music_paused (mixer))
-    return self->stems_apart;
+    return self->stems_paused;
   for (guint i = 0; mixer->buses.paused != 0 && i < self->section->n_parts; i++) {
     const WoprPart *part = &self->section->parts[i];
 
     if (part->is_stem && wopr_bus_set_has (mixer->buses.paused, mixer->instance->buses[part->bus]))
-      apart |= PART_BIT (i);
+      paused |= PART_BIT (i);
   }
-  return apart;
+  return paused;
 }
 
 gboolean
 wopr_parts_follow_pauses (WoprParts *parts, gdouble time_s)
 {
-  guint64 apart = find_stems_apart (parts);
+  guint64 paused = find_stems_paused (parts);
 
-  if (apart == parts->stems_apart)
+  if (paused == parts->stems_paused)
     return FALSE;
-  restart_stems (parts, apart ^ parts->stems_apart, time_s);
-  parts->stems_apart = apart;
+  restart_stems (parts, paused ^ parts->stems_paused, time_s);
+  parts->stems_paused = paused;
   return TRUE;
 }
 
@@ -293,7 +293,7 @@ wopr_parts_start_stems (WoprParts *parts, guint64 frame)
           parts, i, frame, offset_frames, replaced & PART_BIT (i) ? crossfade_frame : fade_frame);
   parts->stems_due = 0;
   parts->stems_due_s = INFINITY;
-  parts->stems_apart = find_stems_apart (parts);
+  parts->stems_paused = find_stems_paused (parts);
 }
 
 static void

@@ -1,4 +1,4 @@
-/* Sounds the parts of the section in hand: their notes, their stems and their gains. Times and
+/* Sounds the parts of the current section: their notes, their stems and their gains. Times and
  * frames are the music's own. */
 #pragma once
 
@@ -9,10 +9,10 @@ typedef struct {
   WoprMusicPlays *plays;
   const WoprSection *section; /* or NULL */
   guint64 key;
-  guint64 stems_on;    /* a bit for each part whose `if` held as the section started */
-  guint64 stems_apart; /* and for each whose bus is paused without the music */
-  guint64 stems_due;   /* and for each that has yet to start or join */
-  gdouble stems_due_s; /* when those should; infinite once they have */
+  guint64 stems_on;     /* a bit for each part whose `if` held as the section started */
+  guint64 stems_paused; /* and for each whose bus is paused without the music */
+  guint64 stems_due;    /* and for each that has yet to start or join */
+  gdouble stems_due_s;  /* when those should; infinite once they have */
   gboolean is_repeat, fades_in;
   gdouble gains_due_s;
   gdouble gains[WOPR_MAX_PARTS];

@@ -113,7 +113,7 @@ wopr_play_set_targets (WoprPlay *play, const WoprMixer *mixer)
   gdouble shares[WOPR_MAX_CHANNELS];
 
   make_up_skipped_steps (play, mixer->n_planes);
-  if (play->audibility == WOPR_WITHOUT_PLACE)
+  if (play->audibility == WOPR_OVER_VOICE_LIMIT)
     gain = 0;
   wopr_placement_pan (placement, &mixer->routing, shares);
   for (guint plane = 0; plane < mixer->n_planes; plane++)

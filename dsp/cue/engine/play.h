@@ -13,7 +13,7 @@ typedef enum {
   WOPR_AUDIBLE,
   WOPR_OUT_OF_EARSHOT,
   WOPR_ON_MUTED_BUS,
-  WOPR_WITHOUT_PLACE, /* it could be heard, but a limit of `voices` is reached */
+  WOPR_OVER_VOICE_LIMIT, /* it could be heard, but a limit of `voices` is reached */
 } WoprAudibility;
 
 /* A value's move, in the play's own time. A length of 0 is none. */
@@ -69,13 +69,13 @@ typedef struct {
 
   /* The music's. */
   const WoprPart *part; /* or NULL */
-  GList kept_link;      /* its data is NULL unless the music keeps the play in hand */
+  GList kept_link;      /* its data is NULL unless the music tracks the play */
   gconstpointer owner;
   gdouble release_s;
 
-  /* The places'. */
+  /* The voice limits'. */
   WoprBusSet counted_on;
-  GList place_link;
+  GList waiting_link;
   gdouble loudness;
 
   /* The parking's. */
@@ -126,11 +126,11 @@ void wopr_play_warn (const WoprPlay *play, WoprNotifier *notifier, const WoprPla
 /* FALSE, with the play where it was, if that quota is full. */
 gboolean wopr_play_move_to_quota (WoprPlay *play, WoprQuotaUse *uses, WoprQuota quota);
 
-/* Whether a play of the cue could be heard there, if it had a place. */
+/* Whether a play of the cue could be heard there, if the voice limits had room. */
 WoprAudibility wopr_judge_audibility (
     const WoprCue *cue, const WoprPlacement *placement, const WoprBuses *buses, guint bus);
 
-/* How plays are ranked for a place. */
+/* How plays are ranked at a voice limit. */
 gdouble wopr_estimate_loudness (const WoprCueValues *values, const WoprPlayParameters *parameters,
     const WoprPlacement *placement, const WoprBuses *buses, guint bus);
 
@@ -151,7 +151,7 @@ void wopr_play_step_transitions (WoprPlay *play, const WoprMixer *mixer);
 /* As set_targets, but what has changed is reached within the block. */
 void wopr_play_move_targets (WoprPlay *play, const WoprMixer *mixer);
 
-/* Moves its voices through the block in hand. */
+/* Moves its voices through the current block. */
 void wopr_play_step (WoprPlay *play, const WoprMixer *mixer);
 
 /* A fade that is under way and ends sooner stands. */

@@ -18,10 +18,10 @@ set_audibility (WoprPlays *plays, WoprPlay *play, WoprAudibility audibility)
   play->audibility = audibility;
   wopr_play_move_to_quota (
       play, plays->quotas, wopr_quota_choose (audibility != WOPR_AUDIBLE, play->is_music));
-  wopr_places_count (&plays->places, play);
+  wopr_voice_limits_count (&plays->limits, play);
 }
 
-/* A virtual play that could be heard again asks for a place. One that is dying away needs none,
+/* A virtual play that could be heard again asks for room. One that is dying away needs none,
  * unless it was stopped as it waited. */
 static void
 place (WoprPlays *plays, WoprPlay *play)
@@ -31,8 +31,8 @@ place (WoprPlays *plays, WoprPlay *play)
   wopr_play_place (play, plays->mixer);
   audibility = wopr_judge_audibility (play->cue, &play->placement, &plays->mixer->buses, play->bus);
   if (audibility == WOPR_AUDIBLE && wopr_play_is_virtual (play) &&
-      (!play->is_stopped || play->audibility == WOPR_WITHOUT_PLACE))
-    audibility = WOPR_WITHOUT_PLACE;
+      (!play->is_stopped || play->audibility == WOPR_OVER_VOICE_LIMIT))
+    audibility = WOPR_OVER_VOICE_LIMIT;
   if (audibility != play->audibility)
     set_audibility (plays, play, audibility);
 }
@@ -46,7 +46,7 @@ wopr_plays_follow_pause (WoprPlays *plays, WoprPlay *play)
     wopr_plays_wake (plays, play);
   plays->n_paused += is_paused - play->is_paused;
   play->is_paused = is_paused;
-  wopr_places_count (&plays->places, play);
+  wopr_voice_limits_count (&plays->limits, play);
 }
 
 static gboolean
@@ -124,7 +124,8 @@ refresh_active (WoprPlays *plays, gboolean all_have_moved)
 static gboolean
 try_to_return (WoprPlays *plays, WoprPlay *play)
 {
-  if (!play->cue->priority && !wopr_places_has_room (&plays->places, play->bus, play->is_music))
+  if (!play->cue->priority &&
+      !wopr_voice_limits_has_room (&plays->limits, play->bus, play->is_music))
     return FALSE;
   if (play->placement.gain == 0)
     set_audibility (plays, play, WOPR_OUT_OF_EARSHOT);
@@ -137,14 +138,14 @@ try_to_return (WoprPlays *plays, WoprPlay *play)
 }
 
 static void
-offer_places (WoprPlays *plays)
+offer_room (WoprPlays *plays)
 {
   gboolean any_has_returned = FALSE;
 
-  plays->places.has_changed = FALSE;
-  if (!wopr_places_rank_waiting (&plays->places))
+  plays->limits.has_changed = FALSE;
+  if (!wopr_voice_limits_rank_waiting (&plays->limits))
     return;
-  for (GList *link = plays->places.waiting.head, *next; link != NULL; link = next) {
+  for (GList *link = plays->limits.waiting.head, *next; link != NULL; link = next) {
     next = link->next;
     any_has_returned |= try_to_return (plays, link->data);
   }
@@ -165,7 +166,7 @@ wopr_plays_refresh (WoprPlays *plays)
   plays->placement_version = mixer->placement_version;
   plays->params_version = mixer->params_version;
   plays->buses_version = mixer->buses.version;
-  plays->places.has_changed |= params_moved || buses_moved;
+  plays->limits.has_changed |= params_moved || buses_moved;
 
   if (buses_moved)
     follow_buses (plays);
@@ -174,6 +175,6 @@ wopr_plays_refresh (WoprPlays *plays)
   if (listener_moved)
     wopr_parking_follow_listener (&plays->parking);
   refresh_active (plays, listener_moved);
-  if (wopr_places_may_have_room (&plays->places))
-    offer_places (plays);
+  if (wopr_voice_limits_may_have_room (&plays->limits))
+    offer_room (plays);
 }

@@ -23,7 +23,7 @@ wopr_plays_init (
       .planning = {.planner = wopr_planner_new (), .clock = clock},
       /* Slots are handed out from the front and reused, so most of this is never resident. */
       .slots = wopr_pages_new (ALL_PLAYS * sizeof (WoprPlay)),
-      .places.mixer = mixer,
+      .limits.mixer = mixer,
   };
   wopr_parking_init (&plays->parking, mixer, ALL_PLAYS);
   wopr_samples_init (&plays->samples, ALL_VOICES, wait);
@@ -46,7 +46,7 @@ stop_counting (WoprPlays *plays, WoprPlay *play)
   plays->are_steady = FALSE;
   play->record->n_sounding -= !play->is_stopped;
   play->is_stopped = TRUE;
-  wopr_places_count (&plays->places, play);
+  wopr_voice_limits_count (&plays->limits, play);
 }
 
 /* A paused play has no tail to be heard. */
@@ -104,7 +104,7 @@ end (WoprPlays *plays, WoprPlay *play, guint64 frame)
   wopr_play_notify (play, plays->notifier, WOPR_NOTIFY_FINISHED, frame);
   stop_counting (plays, play);
   count (plays, play, -1);
-  plays->places.has_changed = TRUE;
+  plays->limits.has_changed = TRUE;
   wopr_parking_remove (&plays->parking, play);
   if (play->kept_link.data != NULL)
     g_queue_unlink (&plays->kept, &play->kept_link);
@@ -233,9 +233,10 @@ wopr_plays_start (WoprPlays *plays, const WoprPlannedPlay *planned)
 
   keep_to_polyphony (plays, play, planned->frame);
   /* Its polyphony may have made the room already. */
-  if (planned->victim != NULL && !wopr_places_has_room (&plays->places, play->bus, play->is_music))
+  if (planned->victim != NULL &&
+      !wopr_voice_limits_has_room (&plays->limits, play->bus, play->is_music))
     fade (plays, planned->victim, planned->frame, STEAL_FADE_S, FALSE);
-  wopr_places_count (&plays->places, play);
+  wopr_voice_limits_count (&plays->limits, play);
   announce (plays, play, planned);
   return TRUE;
 }

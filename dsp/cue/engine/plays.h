@@ -3,8 +3,8 @@
 
 #include "dsp/cue/engine/index.h"
 #include "dsp/cue/engine/parking.h"
-#include "dsp/cue/engine/places.h"
 #include "dsp/cue/engine/planning.h"
+#include "dsp/cue/engine/voice-limits.h"
 
 typedef struct {
   WoprMixer *mixer;
@@ -19,7 +19,7 @@ typedef struct {
   WoprIndex index;
   GQueue kept; /* see music-plays.h */
   WoprParking parking;
-  WoprPlaces places;
+  WoprVoiceLimits limits;
   WoprQuotaUse quotas[WOPR_N_QUOTAS];
   guint n_virtual, n_paused;
   guint n_placed_by_params; /* held plays whose position is an expression */
@@ -40,7 +40,7 @@ typedef struct {
   gboolean is_music, is_event;
   const WoprPart *part;
   WoprStemSection section;
-  guint64 frame;  /* within the block in hand */
+  guint64 frame;  /* within the current block */
   gdouble time_s; /* of that frame, as it was asked for */
   WoprPlayParameters parameters;
   gdouble fade_s;
@@ -50,7 +50,7 @@ typedef struct {
   WoprCueValues values;
   WoprPlacement placement;
   WoprAudibility audibility;
-  WoprPlay *victim; /* whose place it takes, or NULL */
+  WoprPlay *victim; /* that is stopped to make room for it, or NULL */
   WoprPlan plan;
   WoprHold *samples;
 } WoprPlannedPlay;
@@ -60,7 +60,7 @@ void wopr_plays_init (
     WoprPlays *plays, WoprMixer *mixer, WoprNotifier *notifier, const WoprInterrupt *wait);
 void wopr_plays_clear (WoprPlays *plays);
 
-/* Has the plays follow what has changed since the last call, so that the places are counted right.
+/* Has the plays follow what has changed since the last call, so that the voice limits count right.
  * It uses the planner. */
 void wopr_plays_refresh (WoprPlays *plays);
 
@@ -93,7 +93,7 @@ void wopr_plays_forget (WoprPlays *plays);
 /* Cuts every play off. */
 void wopr_plays_end (WoprPlays *plays);
 
-/* Renders the block in hand into the mixer's buses. */
+/* Renders the current block into the mixer's buses. */
 void wopr_plays_render (WoprPlays *plays);
 
 /* The first frame at which that has anything to do. */

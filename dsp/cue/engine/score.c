@@ -27,7 +27,7 @@ mixer_of (const WoprScore *self)
   return wopr_music_plays_get_mixer (&self->plays);
 }
 
-/* The first of the block in hand. */
+/* The first of the current block. */
 static guint64
 find_present_frame (const WoprScore *self)
 {

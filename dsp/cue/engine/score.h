@@ -11,7 +11,7 @@ typedef struct {
   WoprTempo tempo;        /* the mixer's, as it last saw it */
   guint64 params_version; /* likewise */
   guint64 n_starts;
-  gboolean is_announced;  /* the section in hand */
+  gboolean is_announced;  /* the current section */
   gboolean is_at_outset;  /* nothing has been played or asked for, so a design's `start` holds */
   gboolean has_faded_out; /* the stems, ahead of the section's end */
   gboolean is_finite;
@@ -38,7 +38,7 @@ void wopr_score_follow_swap (WoprScore *score);
 /* The stems have been stopped, or are no longer where the beat is. */
 void wopr_score_realign (WoprScore *score);
 
-/* Does the first thing that is due before `end`, within the block in hand. With `is_last`, a finite
+/* Does the first thing that is due before `end`, within the current block. With `is_last`, a finite
  * score ends with its section. FALSE if there is nothing. */
 gboolean wopr_score_run_next (WoprScore *score, guint64 end, gboolean is_last);
 

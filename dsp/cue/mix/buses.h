@@ -36,7 +36,7 @@ typedef struct {
   WoprBusEffects effects;
   WoprMeter meter;
 
-  /* Over the block in hand. */
+  /* Over the current block. */
   WoprRamp ramp, pause_ramp;
   gdouble speed; /* with those above it */
 } WoprBus;
@@ -55,7 +55,7 @@ typedef struct {
   WoprBusSet paused, muted, in_music;
   guint64 version;
 
-  /* Over the block in hand. */
+  /* Over the current block. */
   WoprBusSet heard;            /* whose gain is not 0 throughout it */
   WoprBusSet frozen;           /* by a pause */
   WoprBusSet repitched;        /* whose speed has changed */

@@ -138,7 +138,7 @@ run_tick (WoprMusic *self, const WoprMusicInputs *inputs, gdouble time_s, guint6
     self->needs_tick |= wopr_event_tick (&self->events[i], inputs, time_s, tick);
 }
 
-/* Brings the schedule up to the block in hand. */
+/* Brings the schedule up to the current block. */
 static void
 catch_up (WoprMusic *self, const WoprMusicInputs *inputs)
 {

@@ -177,20 +177,20 @@ swap (WoprCuePlayer *self, WoprInstance *instance)
 static void
 mark_stalled (const WoprCuePlayer *self, const GQueue *commands)
 {
-  gint64 occasion_us = 0;
+  gint64 batch_us = 0;
 
   for (const GList *link = commands->head; link != NULL; link = link->next) {
     WoprCommand *command = link->data;
 
     if (command->sent_us == 0 || command->was_kept_waiting)
       continue;
-    if (occasion_us == 0 &&
+    if (batch_us == 0 &&
         g_get_monotonic_time () - command->sent_us <
             STALL_US + (gint64) self->buffer_frames * G_USEC_PER_SEC / self->rate)
       return;
-    if (command->sent_us > occasion_us + TOGETHER_US)
-      occasion_us = command->sent_us;
-    command->sent_us = occasion_us;
+    if (command->sent_us > batch_us + TOGETHER_US)
+      batch_us = command->sent_us;
+    command->sent_us = batch_us;
     command->was_kept_waiting = TRUE;
   }
 }
