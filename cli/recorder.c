@@ -61,8 +61,7 @@ static GPtrArray *
 read_script (const WoprDesign *design, const gchar *script, WoprCommandSet known, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GPtrArray) commands =
-      wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, known, NULL, &cause);
+  g_autoptr (GPtrArray) commands = wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, known, &cause);
 
   if (commands == NULL || !wopr_script_bind (commands, design, &cause)) {
     /* Without its place, in a script that the user never saw. */

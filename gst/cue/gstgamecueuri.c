@@ -44,8 +44,7 @@ write_play (GString *script, const GstWoprUri *uri, GError **error)
     if (!append_word (script, ",", uri->keys[i], error) ||
         !append_word (script, "=", uri->values[i], error))
       return FALSE;
-  commands =
-      wopr_script_parse (script->str, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL, error);
+  commands = wopr_script_parse (script->str, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, error);
   return commands != NULL;
 }
 

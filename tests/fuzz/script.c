@@ -33,8 +33,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   if (design == NULL)
     design = wopr_design_load_text ("design", design_text, strlen (design_text), NULL, NULL);
   g_assert_nonnull (design);
-  commands = wopr_script_parse (
-      text, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, &error);
+  commands =
+      wopr_script_parse (text, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), &error);
   if (commands != NULL && wopr_script_bind (commands, design, &error))
     exercise_design (design, commands, &dice);
   else

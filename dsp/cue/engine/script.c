@@ -5,10 +5,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* The most that a character costs to read and bind. Two can make a command with 32 arguments. */
-#define CHARACTER_BYTES 250.0
-#define CHARACTER_OPERATIONS 500.0
-
 #define MAX_VISITS 100000000
 #define LONGEST_BEAT_S 60.0
 
@@ -183,16 +179,13 @@ add_place (GError **error, guint line, guint column)
 }
 
 static gboolean
-check_text (const gchar *text, WoprBudget *budget, GError **error)
+check_text (const gchar *text, GError **error)
 {
-  gdouble length = (gdouble) strlen (text);
-
-  if (length > WOPR_SCRIPT_MAX_BYTES)
+  if (strlen (text) > WOPR_SCRIPT_MAX_BYTES)
     return refuse (error, "the script is over 4 MiB; split it");
   if (!g_utf8_validate (text, -1, NULL))
     return refuse (error, "the script is not UTF-8; convert it");
-  return wopr_budget_spend (
-      budget, length * CHARACTER_BYTES, length * CHARACTER_OPERATIONS, "the script", error);
+  return TRUE;
 }
 
 static guint
@@ -260,15 +253,14 @@ check_visits (const GPtrArray *commands, GError **error)
 }
 
 GPtrArray *
-wopr_script_parse (
-    const gchar *text, WoprOrigin origin, WoprCommandSet known, WoprBudget *budget, GError **error)
+wopr_script_parse (const gchar *text, WoprOrigin origin, WoprCommandSet known, GError **error)
 {
   g_autoptr (GPtrArray) commands =
       g_ptr_array_new_with_free_func ((GDestroyNotify) wopr_command_free);
   g_autofree gchar *copy = NULL;
   Reader reader = {.line = 1, .column = 1, .known = known};
 
-  if (!check_text (text, budget, error)) {
+  if (!check_text (text, error)) {
     add_place (error, 1, 1);
     return NULL;
   }

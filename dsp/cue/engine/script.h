@@ -13,10 +13,9 @@ typedef guint WoprCommandSet;
 
 WoprCommandSet wopr_script_list_commands (const WoprDesign *design);
 
-/* WoprCommands, in the text's order, or NULL. An error starts with `script:line:column: `.
- * `budget`, which may be NULL, pays for reading and binding them: not for running them. */
+/* WoprCommands, in the text's order, or NULL. An error starts with `script:line:column: `. */
 GPtrArray *wopr_script_parse (
-    const gchar *text, WoprOrigin origin, WoprCommandSet known, WoprBudget *budget, GError **error);
+    const gchar *text, WoprOrigin origin, WoprCommandSet known, GError **error);
 
 /* Binds every command, and reports the first that does not suit the design. */
 gboolean wopr_script_bind (GPtrArray *commands, const WoprDesign *design, GError **error);

@@ -70,7 +70,7 @@ wopr_cue_control_run_script (WoprCueControl *control, const gchar *text, GError 
 {
   g_autoptr (WoprDesign) design = ref_design (control, error);
   g_autoptr (GPtrArray) commands = design != NULL
-      ? wopr_script_parse (text, WOPR_ORIGIN_EVENT, wopr_script_list_commands (design), NULL, error)
+      ? wopr_script_parse (text, WOPR_ORIGIN_EVENT, wopr_script_list_commands (design), error)
       : NULL;
 
   if (commands == NULL || !wopr_script_bind (commands, design, error) ||

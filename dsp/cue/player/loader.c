@@ -187,8 +187,8 @@ is_file_stale (const WoprCueLoader *loader)
 static gint
 check_script (const gchar *script, const WoprDesign *design, GError **error)
 {
-  g_autoptr (GPtrArray) commands = wopr_script_parse (
-      script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, error);
+  g_autoptr (GPtrArray) commands =
+      wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), error);
 
   return commands != NULL && wopr_script_bind (commands, design, error) ? (gint) commands->len : -1;
 }
@@ -347,8 +347,7 @@ wopr_cue_loader_submit_script (WoprCueLoader *loader, WoprEngine *engine)
   script = g_strdup (loader->script);
   WoprCommandSet known = loader->script_commands;
   g_mutex_unlock (&loader->lock);
-  commands =
-      script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, known, NULL, NULL) : NULL;
+  commands = script != NULL ? wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, known, NULL) : NULL;
   if (commands != NULL)
     wopr_engine_submit_script (engine, commands);
 }

@@ -1,6 +1,5 @@
 /* What is just within each limit works, and what is just past it is refused. */
 #include "dsp/cue/design/recipe.h"
-#include "dsp/cue/engine/script.h"
 #include "tests/dsp/design/load.h"
 
 #include <string.h>
@@ -192,28 +191,6 @@ test_a_budget_refuses_a_short_design_that_costs_much (void)
   assert_over_budget (g_string_append (slow, "}")->str, "more than the second of work");
 }
 
-static void
-test_a_design_and_a_script_share_a_budget (void)
-{
-  const gchar *text = "waves: {w: [1, 1]}\ncues: {a: {steps: [tone: {freq: 1, wave: w}]}}";
-  WoprBudget budget = {0};
-  g_autoptr (GError) error = NULL;
-  g_autoptr (WoprDesign) design = wopr_design_load_text ("t", text, strlen (text), &budget, NULL);
-  gdouble design_bytes = budget.bytes;
-  g_autoptr (GPtrArray) commands =
-      wopr_script_parse ("a; a", WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, &budget, NULL);
-
-  g_assert_nonnull (design);
-  g_assert_cmpfloat (design_bytes, >, 0);
-  g_assert_cmpfloat (budget.bytes, >=, design_bytes + commands->len * sizeof (WoprCommand));
-  g_assert_cmpfloat (budget.bytes, <, 100000);
-
-  budget.operations = WOPR_URI_MAX_OPERATIONS;
-  g_assert_null (
-      wopr_script_parse ("a", WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, &budget, &error));
-  assert_error_says (error, "the script needs more");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -230,6 +207,5 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/sounds", test_lists_of_sounds_cannot_grow_without_bound);
   g_test_add_func ("/limits/aliases", test_aliases_share_an_expression_where_it_means_the_same);
   g_test_add_func ("/budget/refuses", test_a_budget_refuses_a_short_design_that_costs_much);
-  g_test_add_func ("/budget/shared", test_a_design_and_a_script_share_a_budget);
   return g_test_run ();
 }

@@ -11,7 +11,7 @@ static WoprEngine *
 engine_new (WoprBank *bank, const gchar *script)
 {
   g_autoptr (GPtrArray) commands =
-      wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL, NULL);
+      wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL);
   WoprEngine *engine = wopr_engine_new (wopr_instance_new (bank), &(WoprEngineSetup){0});
 
   wopr_engine_submit_script (engine, commands);

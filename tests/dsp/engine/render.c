@@ -19,8 +19,8 @@ render_new (const gchar *design_text, const gchar *script, gdouble length_s)
   g_autoptr (GError) error = NULL;
   g_autoptr (WoprDesign) design = load_design (design_text);
   g_autoptr (WoprBank) bank = wopr_bank_new (design, 0, RATE, NULL);
-  g_autoptr (GPtrArray) commands = wopr_script_parse (
-      script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), NULL, &error);
+  g_autoptr (GPtrArray) commands =
+      wopr_script_parse (script, WOPR_ORIGIN_SCRIPT, wopr_script_list_commands (design), &error);
   g_autoptr (WoprEngine) engine = NULL;
 
   g_assert_no_error (error);

@@ -139,7 +139,7 @@ test_it_outlasts_a_swap_and_then_a_script_ends (void)
   g_autoptr (WoprBank) bank = wopr_bank_new (design, 0, RATE, NULL);
   g_autoptr (WoprBank) next_bank = wopr_bank_new (design, 1, RATE, NULL);
   g_autoptr (GPtrArray) commands =
-      wopr_script_parse ("a; set,at=0.95", WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL, NULL);
+      wopr_script_parse ("a; set,at=0.95", WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL);
   g_autoptr (WoprEngine) engine = wopr_engine_new (wopr_instance_new (bank), &(WoprEngineSetup){0});
   g_autofree gfloat *samples = g_new (gfloat, 4 * RATE);
 

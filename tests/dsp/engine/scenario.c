@@ -88,7 +88,7 @@ hear_script (Scenario *scenario, WoprEngine *engine, const WoprDesign *design, c
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) commands =
-      wopr_script_parse (script, WOPR_ORIGIN_EVENT, WOPR_RESERVED_COMMANDS, NULL, &error);
+      wopr_script_parse (script, WOPR_ORIGIN_EVENT, WOPR_RESERVED_COMMANDS, &error);
   guint frames, rendered;
   gfloat *out = extend (scenario, seconds, &frames);
 

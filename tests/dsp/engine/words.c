@@ -219,7 +219,7 @@ test_a_script_refuses_the_wrong_kind (void)
   for (guint i = 0; i < G_N_ELEMENTS (scripts); i++) {
     g_autoptr (GError) error = NULL;
     g_autoptr (GPtrArray) commands =
-        wopr_script_parse (scripts[i], WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL, &error);
+        wopr_script_parse (scripts[i], WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, &error);
 
     g_assert_false (commands != NULL && wopr_script_bind (commands, design, &error));
     assert_error_says (error, ", which is a ");
