@@ -1,6 +1,7 @@
 /* A filter whose frequency moves with every sample. It is Andrew Simper's trapezoidal
  * state-variable filter: at rest it has the response of the cookbook's biquad, and in motion it
- * makes no noise. */
+ * makes no noise. It is tuned for each sample. A WoprVoiceFilter moves its factors in a straight
+ * line through a block, which would change the sound of a drone with a fast, deep LFO. */
 #pragma once
 
 #include "dsp/core/biquad.h"
