@@ -127,7 +127,7 @@ send_setting (GstGameCueSrc *self, WoprCommand *command, GError **error)
 {
   if (!wopr_cue_control_send (&self->control, command, error))
     return FALSE;
-  gst_game_cue_src_check_duration (self);
+  gst_game_cue_notifications_check_duration (self);
   return TRUE;
 }
 

@@ -23,10 +23,6 @@ struct _GstGameCueSrc {
   gboolean has_budget;
 };
 
-/* Call it after a change of the design, its rate, or what actions set. Not after a control's, which
- * a controller may make for every buffer. */
-void gst_game_cue_src_check_duration (GstGameCueSrc *self);
-
 /* gstgamecueactions.c */
 void gst_game_cue_actions_install (GstGameCueSrcClass *klass);
 gboolean gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure *request);
@@ -34,6 +30,10 @@ gboolean gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure
 /* gstgamecuenotifications.c */
 void gst_game_cue_notifications_install (GstGameCueSrcClass *klass);
 WoprCueListener gst_game_cue_notifications_listener (GstWoprBaseSrc *src);
+
+/* Call it after a change of the design, its rate, or what actions set. Not after a control's, which
+ * a controller may make for every buffer. */
+void gst_game_cue_notifications_check_duration (GstGameCueSrc *self);
 
 /* gstgamecueuri.c */
 void gst_game_cue_uri_handler_init (gpointer interface, gpointer data);
