@@ -50,6 +50,7 @@ struct _GstWoprHumSrc {
   WoprHumPlayer *player;
   guint rate, base_cookie;
   gdouble opened_crossfade_s;
+  gdouble loop_s; /* the duration at the start or the last seek */
   WoprHumLoop loop;
 };
 
@@ -291,11 +292,10 @@ gst_wopr_hum_src_check_rate (GstWoprBaseSrc *src, guint rate, GError **error)
   return wopr_hum_control_check_rate (GST_WOPR_HUM_SRC (src)->control, rate, error);
 }
 
-static guint64
-duration_frames (GstWoprHumSrc *self)
+static gdouble
+get_duration (GstWoprHumSrc *self)
 {
-  return wopr_seconds_to_frames (
-      gst_wopr_base_src_get_settings (&self->parent).duration_s, self->rate);
+  return gst_wopr_base_src_get_settings (&self->parent).duration_s;
 }
 
 /* The loop crossfade suits only the duration that it was made for. Any other end needs its fade. */
@@ -305,7 +305,7 @@ choose_fades (GstWoprHumSrc *self)
   self->base_cookie = gst_wopr_base_src_get_cookie (&self->parent);
   gst_wopr_base_src_set_looping (&self->parent,
       self->loop.crossfade_frames > 0 && self->loop.frames > 0 &&
-          self->loop.frames == duration_frames (self));
+          self->loop.frames == wopr_seconds_to_frames (get_duration (self), self->rate));
 }
 
 static void
@@ -315,8 +315,8 @@ gst_wopr_hum_src_skip (GstWoprBaseSrc *src, guint64 frame)
   GstClockTime time, running_time;
 
   gst_wopr_base_src_get_frame_times (src, frame, &time, &running_time);
-  self->loop = (WoprHumLoop){
-      duration_frames (self), wopr_seconds_to_frames (self->opened_crossfade_s, self->rate)};
+  self->loop = (WoprHumLoop){wopr_seconds_to_frames (self->loop_s, self->rate),
+      wopr_seconds_to_frames (self->opened_crossfade_s, self->rate)};
   choose_fades (self);
   wopr_hum_player_seek (self->player, self->loop, frame,
       gst_wopr_time_to_frames ((gint64) time, self->rate), gst_wopr_base_src_follows_on (src));
@@ -325,6 +325,9 @@ gst_wopr_hum_src_skip (GstWoprBaseSrc *src, guint64 frame)
 static GstFlowReturn
 gst_wopr_hum_src_seek (GstWoprBaseSrc *src, guint64 frame)
 {
+  GstWoprHumSrc *self = GST_WOPR_HUM_SRC (src);
+
+  self->loop_s = get_duration (self);
   gst_wopr_hum_src_skip (src, frame);
   return GST_FLOW_OK;
 }
@@ -340,6 +343,8 @@ gst_wopr_hum_src_configure (
       ? wopr_hum_player_get_heard (self->player)
       : wopr_hum_settings_unset ();
 
+  if (self->player == NULL)
+    self->loop_s = get_duration (self);
   g_clear_pointer (&self->player, wopr_hum_player_free);
   self->rate = rate;
   self->player = wopr_hum_control_new_player (

@@ -57,5 +57,6 @@
   - reason: A burst fired just before the middle of a loop's crossfade had no burst-started.
   - reason: A sent EOS cut the sound off with a click. It now fades.
   - reason: An event's stop cancelled a play that was sent after it.
+  - reason: A loop whose duration had changed lost its fade-out at new caps or a stall.
   - reason: An event ran once for each sink that it came up from.
   - reason: A URI could take any time and memory before its first buffer. It now has a budget.

@@ -71,6 +71,34 @@ GST_START_TEST (a_duration_changed_while_playing_is_no_loop_and_fades_out)
 }
 GST_END_TEST
 
+GST_START_TEST (new_caps_do_not_make_a_changed_duration_a_loop)
+{
+  g_autoptr (Rig) faded = rig_new (HUM "duration=0.5");
+  g_autoptr (Rig) rig = rig_new (HUM "duration=1 loop-crossfade=0.1");
+
+  rig_set_at (rig, 0.3, "duration", "0.5");
+  rig_set_caps_at (rig, 0.4, "rate=24000");
+  rig_set_caps_at (faded, 0.4, "rate=24000");
+  rig_run (rig);
+  rig_run (faded);
+  /* The recording is read at the new rate, so these are its last 0.1 s. */
+  g_assert_cmpfloat (signal_max_difference (signal_slice (rig_signal (rig, 0), 0.8, 0.9),
+                         signal_slice (rig_signal (faded, 0), 0.8, 0.9)),
+      <, 1e-5);
+}
+GST_END_TEST
+
+GST_START_TEST (a_seek_makes_a_changed_duration_a_loop)
+{
+  g_autoptr (Rig) loop = rig_run (rig_new (HUM "duration=0.5 loop-crossfade=0.1"));
+  g_autoptr (Rig) rig = rig_run (rig_new (HUM "duration=1 loop-crossfade=0.1"));
+
+  g_object_set (rig->src, "duration", 0.5, NULL);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 0, GST_CLOCK_TIME_NONE));
+  fail_unless (rig_same_bytes (rig_run (rig), loop));
+}
+GST_END_TEST
+
 static Suite *
 loop_suite (void)
 {
@@ -83,6 +111,8 @@ loop_suite (void)
   tcase_add_test (tcase, the_crossfade_is_no_longer_than_the_loop);
   tcase_add_test (tcase, with_no_duration_there_is_no_loop);
   tcase_add_test (tcase, a_duration_changed_while_playing_is_no_loop_and_fades_out);
+  tcase_add_test (tcase, new_caps_do_not_make_a_changed_duration_a_loop);
+  tcase_add_test (tcase, a_seek_makes_a_changed_duration_a_loop);
   return suite;
 }
 
