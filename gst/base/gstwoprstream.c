@@ -436,7 +436,7 @@ gst_wopr_stream_discard (GstWoprStream *self)
   GST_PAD_STREAM_LOCK (GST_BASE_SRC_PAD (self->src));
   g_atomic_int_set (&self->must_finish, FALSE);
   self->run.fader.finish = WOPR_FINISH_NONE;
-  self->run.has_sound_out = FALSE;
+  self->run.has_sound_out = self->run.has_sent_segment = FALSE;
   update_end (self);
   GST_PAD_STREAM_UNLOCK (GST_BASE_SRC_PAD (self->src));
 }

@@ -1,4 +1,4 @@
-/* An EOS that is sent to the element. */
+/* EOS, above all one that is sent to the element. */
 #include "tests/elements/base/subjects.h"
 
 static void
@@ -199,6 +199,20 @@ GST_START_TEST (it_does_not_wait_for_a_fast_forward)
 }
 GST_END_TEST
 
+GST_START_TEST (after_a_flush_at_the_end_it_follows_a_segment)
+{
+  g_autoptr (Rig) rig = rig_run (sounding_rig ("duration=0.1"));
+
+  gst_element_send_event (rig->src, gst_event_new_flush_start ());
+  gst_element_send_event (rig->src, gst_event_new_flush_stop (TRUE));
+  rig_wait_for (rig, GST_MESSAGE_EOS);
+
+  g_autoptr (GstEvent) segment = gst_pad_get_sticky_event (rig->pad, GST_EVENT_SEGMENT, 0);
+
+  fail_unless (segment != NULL);
+}
+GST_END_TEST
+
 static Suite *
 eos_suite (void)
 {
@@ -213,6 +227,7 @@ eos_suite (void)
   add_for_each_subject (tcase, blocked_it_ends_at_once);
   add_for_each_subject (tcase, it_does_not_wait_for_downstreams_pool);
   tcase_add_test (tcase, it_does_not_wait_for_a_fast_forward);
+  add_for_each_subject (tcase, after_a_flush_at_the_end_it_follows_a_segment);
   return suite;
 }
 
