@@ -142,6 +142,20 @@ def test_it_installs_with_another_systems_names_and_tools(machine, system, plugi
     assert not (machine.home / ".local/share/gst-wopr").exists()
 
 
+def test_uninstalling_for_everyone_installs_no_toolchain(machine):
+    machine.be_debian("pkg-config libgstreamer1.0-dev")
+    machine.stand_in("pkg-config", 'echo "$HOME/usr"')
+    assert "Nothing to remove" in machine.dev("uninstall", "--system")
+    assert machine.calls("apt-get") == []
+
+
+def test_lint_fails_where_git_cannot_list_the_files(machine):
+    for tool in "getconf", "git", "xargs":
+        (machine.bin / tool).symlink_to(shutil.which(tool))
+    machine.environment["GIT_CEILING_DIRECTORIES"] = str(machine.home)
+    assert "not a git repository" in machine.dev("lint", succeeds=False)
+
+
 def test_install_and_uninstall_for_one_user(tmp_path):
     user = {name: value for name, value in os.environ.items() if not name.startswith("GST_")}
     user.update(XDG_DATA_HOME=str(tmp_path / "data"), XDG_CACHE_HOME=str(tmp_path / "cache"),
