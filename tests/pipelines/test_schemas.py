@@ -66,6 +66,8 @@ def test_a_block_of_the_manual_is_valid(block):
     ("design", "bank: {sounds: {a: {sfxr: {wave_type: 1}}}}", ("sfxr", "duration: 1, sfxr")),
     ("design", "space: {feedback: 0.5}", ("0.5", "1.5")),
     ("design", "music: {layers: {a: {hum: {hiss: true}, gain: 1}}}", ("hiss", "his")),
+    ("design", "music: {layers: {a: {hum: {hiss_level: -20}}}}", ("hiss_", "his_")),
+    ("design", "music: {layers: {a: {hum: {echo_delay-left: 1}}}}", ("left", "lift")),
 ])
 def test_the_schema_and_the_element_refuse_the_same_slip(kind, right, slip, tmp_path):
     for text, is_right in (right, True), (right.replace(*slip), False):

@@ -76,6 +76,17 @@ compare_keys (Walk *walk, const WoprYamlNode *properties, const WoprYamlNode *ma
 }
 
 static const WoprYamlNode *
+find_by_pattern (const WoprYamlNode *schema, const gchar *key)
+{
+  const WoprYamlNode *patterns = wopr_yaml_get (schema, "patternProperties");
+
+  for (guint i = 0; patterns != NULL && i < patterns->n_items; i++)
+    if (g_regex_match_simple (patterns->keys[i]->text, key, 0, 0))
+      return patterns->items[i];
+  return NULL;
+}
+
+static const WoprYamlNode *
 find_child (const WoprYamlNode *schema, const WoprYamlNode *node, guint index)
 {
   const WoprYamlNode *items = wopr_yaml_get (schema, "items");
@@ -88,7 +99,7 @@ find_child (const WoprYamlNode *schema, const WoprYamlNode *node, guint index)
 
   const WoprYamlNode *child = wopr_yaml_get (properties, node->keys[index]->text);
 
-  return child != NULL ? child : wopr_yaml_get (wopr_yaml_get (schema, "patternProperties"), "_");
+  return child != NULL ? child : find_by_pattern (schema, node->keys[index]->text);
 }
 
 static void
@@ -135,13 +146,16 @@ test_the_schema_has_the_keys_and_ranges_of_the_compiler (void)
 static void
 test_the_schema_has_each_option_of_the_hum (void)
 {
-  static const gchar *const path[] = {"properties", "music", "properties", "layers",
-      "additionalProperties", "properties", "hum", "properties"};
+  static const gchar *const path[] = {
+      "properties", "music", "properties", "layers", "additionalProperties", "properties", "hum"};
   g_autoptr (WoprYaml) schema = parse (wopr_design_schema);
-  const WoprYamlNode *keys = wopr_yaml_root (schema);
+  const WoprYamlNode *hum = wopr_yaml_root (schema);
 
   for (guint i = 0; i < G_N_ELEMENTS (path); i++)
-    keys = wopr_yaml_get (keys, path[i]);
+    hum = wopr_yaml_get (hum, path[i]);
+
+  const WoprYamlNode *keys = wopr_yaml_get (hum, "properties");
+
   /* With machine and profile, and without smooth. */
   g_assert_cmpuint (keys->n_items, ==, WOPR_HUM_N_OPTIONS + 1);
 
@@ -154,8 +168,17 @@ test_the_schema_has_each_option_of_the_hum (void)
   for (guint i = 0; i < WOPR_HUM_N_OPTIONS; i++) {
     const WoprOption *option = &wopr_hum_options[i];
     const WoprYamlNode *key = wopr_yaml_get (keys, option->name);
+    g_autofree gchar *underscored = g_strdelimit (g_strdup (option->name), "-", '_');
 
+    if (strchr (underscored, '_') != NULL)
+      g_assert_nonnull (find_by_pattern (hum, underscored));
     g_assert_cmpint (key == NULL, ==, g_str_equal (option->name, "smooth"));
+    /* The blurb of burst-rate speaks of an action, and a layer has none. */
+    if (key != NULL && !g_str_equal (option->name, "burst-rate")) {
+      g_autofree gchar *blurb = g_strconcat (option->blurb, ".", NULL);
+
+      g_assert_cmpstr (wopr_yaml_get (key, "description")->text, ==, blurb);
+    }
     if (key != NULL && !option->is_switch) {
       g_assert_cmpfloat (
           g_ascii_strtod (wopr_yaml_get (key, "minimum")->text, NULL), ==, option->min);
