@@ -23,6 +23,16 @@ wopr_option_value (const WoprOption *option, gconstpointer values)
   return G_STRUCT_MEMBER_P (values, option->offset);
 }
 
+/* NULL if there is none of that name. */
+static inline const WoprOption *
+wopr_options_find (const WoprOption *options, const gchar *name)
+{
+  for (; options->name != NULL; options++)
+    if (g_str_equal (options->name, name))
+      return options;
+  return NULL;
+}
+
 static inline void
 wopr_options_reset (const WoprOption *options, gpointer values)
 {

@@ -1,7 +1,9 @@
-/* GObject properties from a table of options. A switch is a boolean, and any other a double. */
+/* Options as GObject properties, and as the fields of an action. As a property, a switch is a
+ * boolean, and any other a double. */
 #pragma once
 
 #include <glib-object.h>
+#include <math.h>
 
 #include "dsp/text/quantity.h"
 
@@ -47,4 +49,26 @@ gst_wopr_option_to_value (gdouble number, GValue *value)
     g_value_set_boolean (value, number != 0);
   else
     g_value_set_double (value, number);
+}
+
+/* Gives a string as `text`, borrowed, with a `number` of NAN; and anything else as `number`, with a
+ * `text` of NULL. FALSE if it is neither. */
+static inline gboolean
+gst_wopr_option_read_field (const GValue *value, const gchar **text, gdouble *number)
+{
+  GValue converted = G_VALUE_INIT;
+
+  *text = NULL;
+  *number = NAN;
+  if (G_VALUE_HOLDS_DOUBLE (value))
+    *number = g_value_get_double (value);
+  else if (G_VALUE_HOLDS_STRING (value) && g_value_get_string (value) != NULL)
+    *text = g_value_get_string (value);
+  else if (G_VALUE_HOLDS_BOOLEAN (value))
+    *number = g_value_get_boolean (value);
+  else if (g_value_transform (value, g_value_init (&converted, G_TYPE_DOUBLE)))
+    *number = g_value_get_double (&converted);
+  else
+    return FALSE;
+  return TRUE;
 }

@@ -1,22 +1,16 @@
 /* The action signals and the upstream event, which become commands for the control side. */
 #include "dsp/core/error.h"
+#include "gst/base/gstwoproptions.h"
 #include "gst/cue/gstgamecuesrc-private.h"
 
 static gboolean
 read_option (WoprCommand *command, const gchar *key, const GValue *value, GError **error)
 {
-  if (G_VALUE_HOLDS_DOUBLE (value))
-    return wopr_command_set (command, key, NULL, g_value_get_double (value), error);
+  const gchar *text;
+  gdouble number;
 
-  g_auto (GValue) number = G_VALUE_INIT;
-
-  g_value_init (&number, G_TYPE_DOUBLE);
-  if (G_VALUE_HOLDS_STRING (value) && g_value_get_string (value) != NULL)
-    return wopr_command_set (command, key, g_value_get_string (value), NAN, error);
-  if (G_VALUE_HOLDS_BOOLEAN (value))
-    return wopr_command_set (command, key, NULL, g_value_get_boolean (value), error);
-  if (g_value_transform (value, &number))
-    return wopr_command_set (command, key, NULL, g_value_get_double (&number), error);
+  if (gst_wopr_option_read_field (value, &text, &number))
+    return wopr_command_set (command, key, text, number, error);
   g_set_error (error, WOPR_ERROR, WOPR_ERROR_INVALID, "\"%s\" is neither a number nor a word", key);
   return FALSE;
 }

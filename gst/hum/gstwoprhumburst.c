@@ -1,7 +1,7 @@
 #include "gst/hum/gstwoprhumburst.h"
 
 #include "dsp/core/error.h"
-#include "dsp/text/quantity.h"
+#include "gst/base/gstwoproptions.h"
 
 #define BURST(member) WOPR_MEMBER (WoprHumBurstCommand, member)
 
@@ -18,19 +18,16 @@ static const WoprOption burst_options[] = {
 static gboolean
 read_option (WoprHumBurstCommand *burst, const gchar *key, const GValue *value, GError **error)
 {
-  const WoprOption *option = burst_options;
-  const gchar *text = G_VALUE_HOLDS_STRING (value) ? g_value_get_string (value) : NULL;
-  GValue converted = G_VALUE_INIT;
+  const WoprOption *option = wopr_options_find (burst_options, key);
+  const gchar *text;
+  gdouble number;
 
-  while (option->name != NULL && !g_str_equal (option->name, key))
-    option++;
-  if (option->name == NULL)
+  if (option == NULL)
     return refuse (error, "\"%s\" is not an option; use at, gain, pan or angle", key);
-  g_value_init (&converted, G_TYPE_DOUBLE);
-  if (text == NULL && !g_value_transform (value, &converted))
+  if (!gst_wopr_option_read_field (value, &text, &number))
     return refuse (error, "\"%s\" is a %s; give it a number", key, G_VALUE_TYPE_NAME (value));
 
-  gdouble number = g_value_get_double (&converted), *field = wopr_option_value (option, burst);
+  gdouble *field = wopr_option_value (option, burst);
 
   /* An app that works out `at` may land before the first frame, and past is now. */
   if (field == &burst->at_s && number < 0)

@@ -175,20 +175,10 @@ gst_wopr_hum_src_get_property (GObject *object, guint id, GValue *value, GParamS
     G_OBJECT_CLASS (gst_wopr_hum_src_parent_class)->get_property (object, id, value, pspec);
 }
 
-static const WoprOption *
-find_option (const GParamSpec *pspec)
-{
-  const WoprOption *option = wopr_hum_options;
-
-  while (option->name != NULL && !g_str_equal (option->name, pspec->name))
-    option++;
-  return option->name != NULL ? option : NULL;
-}
-
 static gboolean
 gst_wopr_hum_src_unset (GstWoprBaseSrc *src, GParamSpec *pspec)
 {
-  const WoprOption *option = find_option (pspec);
+  const WoprOption *option = wopr_options_find (wopr_hum_options, pspec->name);
 
   if (option != NULL) {
     wopr_hum_control_set_option (GST_WOPR_HUM_SRC (src)->control, option, NAN);
@@ -200,7 +190,7 @@ gst_wopr_hum_src_unset (GstWoprBaseSrc *src, GParamSpec *pspec)
 static gboolean
 gst_wopr_hum_src_is_unset (GstWoprBaseSrc *src, GParamSpec *pspec)
 {
-  const WoprOption *option = find_option (pspec);
+  const WoprOption *option = wopr_options_find (wopr_hum_options, pspec->name);
 
   return option != NULL && !wopr_hum_control_has_option (GST_WOPR_HUM_SRC (src)->control, option);
 }

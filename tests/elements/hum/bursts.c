@@ -364,6 +364,14 @@ GST_START_TEST (a_burst_is_heard_early_in_a_slow_crossfade)
 }
 GST_END_TEST
 
+GST_START_TEST (an_option_takes_any_type_that_a_play_does)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET);
+
+  fail_unless (fire_full (rig, "ping", "gain=(boolean)true,pan=(int)1,at=(string)5ms"));
+}
+GST_END_TEST
+
 GST_START_TEST (bad_options_fire_nothing_and_are_logged)
 {
   static const gchar *const cases[][2] = {
@@ -410,6 +418,7 @@ bursts_suite (void)
   tcase_add_test (tcase, gain_pan_and_angle_set_a_bursts_level_and_place);
   tcase_add_test (tcase, a_burst_is_heard_early_in_a_slow_crossfade);
   tcase_add_test (tcase, bad_options_fire_nothing_and_are_logged);
+  tcase_add_test (tcase, an_option_takes_any_type_that_a_play_does);
   return suite;
 }
 
