@@ -14,6 +14,12 @@ G_BEGIN_DECLS
 #define GST_TYPE_WOPR_BASE_SRC (gst_wopr_base_src_get_type ())
 G_DECLARE_DERIVABLE_TYPE (GstWoprBaseSrc, gst_wopr_base_src, GST, WOPR_BASE_SRC, GstBaseSrc)
 
+/* A saved preset that has the property `given` resets those of `others` that it lacks. */
+typedef struct {
+  const gchar *given;
+  const gchar *const *others; /* NULL-terminated */
+} GstWoprPresetResets;
+
 /* These run on the streaming thread with no lock held, unless they say otherwise. One that fails
  * posts its own error. */
 struct _GstWoprBaseSrcClass {
@@ -26,8 +32,9 @@ struct _GstWoprBaseSrcClass {
   const gchar *title;
   const gchar *description;
 
-  /* Optional: the presets that ship with the element, as the text of a .prs file. */
+  /* Optional: the presets that ship with the element, as a .prs file without its header group. */
   const gchar *presets;
+  const GstWoprPresetResets *preset_resets; /* optional */
 
   /* Optional; on the thread that changes state. `open` reads what a run needs, on the way to
    * PAUSED. Unlike a failed start, a failed open gets no second error from GstBaseSrc that says

@@ -20,10 +20,8 @@ open_shipped (GstPreset *preset)
   const gchar *text = GST_WOPR_BASE_SRC_GET_CLASS (preset)->presets;
   GKeyFile *file = g_key_file_new ();
 
-  if (text != NULL) {
+  if (text != NULL)
     g_key_file_load_from_data (file, text, -1, G_KEY_FILE_NONE, NULL);
-    g_key_file_remove_group (file, "_presets_", NULL);
-  }
   return file;
 }
 
@@ -100,7 +98,8 @@ get_property_names (GstPreset *preset)
   return names;
 }
 
-/* A profile also notifies the properties that it gives. */
+/* Leaves out a property that is notified only because it takes its value from another, as from a
+ * profile: the preset did not give it. */
 static void
 add_property_name (GstWoprBaseSrc *spare, GParamSpec *pspec, GHashTable *names)
 {
@@ -110,13 +109,13 @@ add_property_name (GstWoprBaseSrc *spare, GParamSpec *pspec, GHashTable *names)
     g_hash_table_add (names, (gpointer) pspec->name);
 }
 
-/* A preset that gives `profile` says which machine sounds, even if it is older than these. */
 static gboolean
-must_reset (GHashTable *loaded, const gchar *property)
+must_reset (GstPreset *preset, GHashTable *loaded, const gchar *property)
 {
-  static const gchar *const newer[] = {"machine", "profile-text", "speed", NULL};
+  const GstWoprPresetResets *resets = GST_WOPR_BASE_SRC_GET_CLASS (preset)->preset_resets;
 
-  return g_hash_table_contains (loaded, "profile") && g_strv_contains (newer, property);
+  return resets != NULL && g_hash_table_contains (loaded, resets->given) &&
+      g_strv_contains (resets->others, property);
 }
 
 /* Returns whether it set anything. The stock method loads into a spare element, which shows what
@@ -142,7 +141,7 @@ load_saved (GstPreset *preset, const gchar *name, GStrv properties)
     if (g_hash_table_contains (loaded, properties[i])) {
       g_object_get_property (spare, properties[i], &value);
       g_object_set_property (G_OBJECT (preset), properties[i], &value);
-    } else if (must_reset (loaded, properties[i])) {
+    } else if (must_reset (preset, loaded, properties[i])) {
       gst_wopr_base_src_reset_property (preset, properties[i]);
     }
   }

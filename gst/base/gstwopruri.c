@@ -7,9 +7,11 @@
 #include "gst/base/gstwoprpreset.h"
 
 /* The element's data, under its object lock: the URI, and the properties that it set. */
-#define NEEDS_BUDGET_KEY "wopr-uri-needs-budget"
 #define TEXT_KEY "gst-wopr-uri"
 #define PROPERTIES_KEY "gst-wopr-uri-properties"
+
+/* Whether its keys can add work. It is only a flag, so GLib's own lock on the data is enough. */
+#define NEEDS_BUDGET_KEY "gst-wopr-uri-needs-budget"
 
 typedef struct {
   gchar *host;
@@ -315,15 +317,21 @@ report (const gchar *text, const GError *cause, GError **error)
 }
 
 static gboolean
-can_cost (const Parsed *parsed)
+gives_any (const Parsed *parsed, const gchar *const *properties)
 {
-  static const gchar *const costly[] = {
-      "script", "design-text", "timestamp-offset", "samplesperbuffer", "fade-out"};
-
-  for (guint i = 0; i < G_N_ELEMENTS (costly); i++)
-    if (gst_structure_has_field (parsed->properties, costly[i]))
+  for (guint i = 0; properties != NULL && properties[i] != NULL; i++)
+    if (gst_structure_has_field (parsed->properties, properties[i]))
       return TRUE;
-  return parsed->keys->pdata[0] != NULL;
+  return FALSE;
+}
+
+static gboolean
+can_cost (const Parsed *parsed, const gchar *const *safe_strings)
+{
+  static const gchar *const costly[] = {"timestamp-offset", "samplesperbuffer", "fade-out", NULL};
+
+  return gives_any (parsed, costly) || gives_any (parsed, safe_strings) ||
+      parsed->keys->pdata[0] != NULL;
 }
 
 gboolean
@@ -356,7 +364,7 @@ gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *host_p
     if (take_rest (GST_ELEMENT (handler), &rest, &cause)) {
       apply (G_OBJECT (handler), text, parsed.properties);
       g_object_set_data (
-          G_OBJECT (handler), NEEDS_BUDGET_KEY, GINT_TO_POINTER (can_cost (&parsed)));
+          G_OBJECT (handler), NEEDS_BUDGET_KEY, GINT_TO_POINTER (can_cost (&parsed, safe_strings)));
       return TRUE;
     }
   }

@@ -31,7 +31,8 @@ typedef gboolean (*GstWoprUriFunc) (GstElement *element, const GstWoprUri *uri, 
 /* Reads the keys that are properties and calls `take_rest`. If all is well, the last URI's
  * properties are unset, is-live becomes false, and this one's are set. A host is the value of
  * `host_property`, unless that is NULL. A string property is refused unless it is in
- * `safe_strings`, which is NULL-terminated or NULL. */
+ * `safe_strings`, which is NULL-terminated or NULL; a URI that gives one of those needs a budget.
+ */
 gboolean gst_wopr_uri_set (GstURIHandler *handler, const gchar *text, const gchar *host_property,
     const gchar *const *safe_strings, GstWoprUriFunc take_rest, GError **error);
 

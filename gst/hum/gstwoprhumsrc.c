@@ -61,6 +61,10 @@ static guint burst_started_signal;
 
 extern const unsigned char gst_wopr_hum_src_presets[];
 
+/* A preset that was saved before these properties existed must still give its own machine. */
+static const GstWoprPresetResets preset_resets = {
+    "profile", (const gchar *const[]){"machine", "profile-text", "speed", NULL}};
+
 static void gst_wopr_hum_src_uri_handler_init (gpointer interface, gpointer data);
 
 G_DEFINE_TYPE_WITH_CODE (GstWoprHumSrc, gst_wopr_hum_src, GST_TYPE_WOPR_BASE_SRC,
@@ -467,6 +471,7 @@ gst_wopr_hum_src_class_init (GstWoprHumSrcClass *klass)
   wopr_class->title = "WOPR hum";
   wopr_class->description = "The hum of a machine room, synthesised";
   wopr_class->presets = (const gchar *) gst_wopr_hum_src_presets;
+  wopr_class->preset_resets = &preset_resets;
   gst_wopr_base_src_class_set_defaults (wopr_class, DEFAULT_IS_LIVE, DEFAULT_FADE_IN_S);
   gst_wopr_settings_install_origin (object_class);
 

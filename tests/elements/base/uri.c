@@ -227,7 +227,6 @@ GST_START_TEST (a_bad_hum_uri_names_the_choices)
       {"fan?machine=rain", "'machine' is given twice"},
       {"seed=7", "after a question mark"},
       {"?preset=loud", "quiet-bed"},
-      {"?preset=_presets_", "not '_presets_'"},
       {"?preset=default&preset=default", "twice"},
       {"?presets=default", "did you mean 'preset'"},
       {"?preset=default&wibble=1", "'wibble' is not a property"},
