@@ -26,12 +26,16 @@ end_window (GstWoprLateness *self, gint64 due_ns)
 
   self->trial_ns = 0;
   if (trial_ns == 0) {
+    /* Nothing jumped. Downstream may have come to wait for less than it did. */
     self->accepted_ns = MIN (self->accepted_ns, MAX (self->highest_hold_ns, self->last_ns));
   } else if (self->n_holds == 0) {
+    /* It never waited, so it was catching up. */
     stall_ns = trial_ns - self->accepted_ns;
   } else if (self->lowest_hold_ns <= trial_ns + SAME_LEVEL_NS) {
+    /* It waited, and at about the lateness that it had jumped to. */
     self->accepted_ns = self->highest_hold_ns;
   } else if (!self->is_retrial) {
+    /* It waited, but later still. If that happens twice it is too slow, and nothing is accepted. */
     self->trial_ns = self->highest_hold_ns;
   }
   self->is_retrial = self->trial_ns > 0;
@@ -61,10 +65,12 @@ gst_wopr_lateness_must_skip (
   gint64 step_ns = MIN (max_ns / 2, GST_WOPR_JITTER_NS), stall_ns = 0;
 
   if (self->trial_ns == 0 && pushed_ns - MAX (self->last_ns, self->accepted_ns) > step_ns) {
+    /* The last push took longer than jitter explains. */
     self->trial_ns = pushed_ns;
     self->is_retrial = FALSE;
     begin_window (self, due_ns);
   } else if (self->last_ns - pushed_ns < (due_ns - self->last_due_ns) / 2) {
+    /* A hold: the push won back less than half of its sound's length. */
     self->n_holds++;
     self->lowest_hold_ns = MIN (self->lowest_hold_ns, pushed_ns);
     self->highest_hold_ns = MAX (self->highest_hold_ns, pushed_ns);

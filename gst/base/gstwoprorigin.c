@@ -20,7 +20,8 @@ gboolean
 gst_wopr_alignment_follow (
     GstWoprAlignment *self, GstWoprTimeline *timeline, GstClockTime base_time)
 {
-  guint64 start_ns = timeline->origin_ns + (self->origin == GST_WOPR_ORIGIN_CLOCK ? base_time : 0);
+  guint64 start_ns =
+      timeline->first_frame_ns + (self->origin == GST_WOPR_ORIGIN_CLOCK ? base_time : 0);
 
   if (self->origin == GST_WOPR_ORIGIN_START || (self->is_aligned && start_ns == self->start_ns))
     return FALSE;
@@ -29,7 +30,7 @@ gst_wopr_alignment_follow (
   guint64 frame = gst_wopr_time_to_frames (due_ns, timeline->rate);
   gint64 delay_ns = MAX (gst_wopr_frames_to_time (frame, timeline->rate) - due_ns, 0);
 
-  timeline->origin_ns += delay_ns;
+  timeline->first_frame_ns += delay_ns;
   *self = (GstWoprAlignment){self->origin, TRUE, start_ns + delay_ns, frame - timeline->frame};
   return TRUE;
 }

@@ -19,12 +19,13 @@ typedef enum {
 #define GST_TYPE_WOPR_ORIGIN (gst_wopr_origin_get_type ())
 GType gst_wopr_origin_get_type (void);
 
-/* Starts as zeros, but for the origin. So does it again at a new rate. */
+/* Where the stream lies against the origin. All but `origin` is zeroed at the start, and at a new
+ * rate. */
 typedef struct {
   GstWoprOrigin origin;
   gboolean is_aligned;
-  guint64 start_ns; /* the timeline's time 0, from the origin; it wraps if that is before */
-  guint64 frames;   /* the same, and so what the subclass's frames are ahead by */
+  guint64 start_ns; /* from the origin to the stream's first frame; it wraps if negative */
+  guint64 frames;   /* added to a frame of the timeline, gives the subclass's */
 } GstWoprAlignment;
 
 /* After each wait. Where the timeline has moved against the origin, delays it by under a frame, on

@@ -13,7 +13,7 @@ struct GstWoprPacer {
   guint64 paused_ns; /* by the clock, since the last wait; it wraps during a pause */
 
   /* The streaming thread's. */
-  gboolean has_origin;
+  gboolean has_started;
   GstClockTime base_time;
   GstWoprLateness lateness;
 };
@@ -40,7 +40,7 @@ gst_wopr_pacer_reset (GstWoprPacer *self)
   GST_OBJECT_LOCK (self->src);
   g_clear_pointer (&self->wait, gst_clock_id_unref);
   g_atomic_int_set (&self->is_flushing, FALSE);
-  self->runs_free = self->has_origin = FALSE;
+  self->runs_free = self->has_started = FALSE;
   self->downstream_latency_ns = 0;
   self->lateness = (GstWoprLateness){0};
   GST_OBJECT_UNLOCK (self->src);
@@ -111,7 +111,7 @@ running_time (const GstWoprPacer *self, GstClock *clock)
 static gint64
 due_time (const GstWoprTimeline *timeline)
 {
-  return timeline->origin_ns + gst_wopr_timeline_time (timeline, timeline->frame);
+  return timeline->first_frame_ns + gst_wopr_timeline_time (timeline, timeline->frame);
 }
 
 /* At the start, and where running time did not stand still for a pause, the next frame is due now.
@@ -121,8 +121,9 @@ follow_jump (GstWoprPacer *self, GstWoprTimeline *timeline, GstClock *clock, gin
 {
   gint64 late_ns = running_time (self, clock) - due_time (timeline);
 
-  timeline->origin_ns += self->has_origin && jump_ns > 0 ? CLAMP (late_ns, 0, jump_ns) : late_ns;
-  self->has_origin = TRUE;
+  timeline->first_frame_ns +=
+      self->has_started && jump_ns > 0 ? CLAMP (late_ns, 0, jump_ns) : late_ns;
+  self->has_started = TRUE;
   self->lateness.trial_ns = 0;
 }
 
@@ -179,7 +180,7 @@ gst_wopr_pacer_wait (
       continue;
     if (clock == NULL)
       return GST_FLOW_OK;
-    if (!self->has_origin || jump_ns < -GST_WOPR_JITTER_NS ||
+    if (!self->has_started || jump_ns < -GST_WOPR_JITTER_NS ||
         jump_ns >
             (max_lateness_ns > 0 ? MIN (max_lateness_ns, GST_WOPR_JITTER_NS) : GST_WOPR_JITTER_NS))
       follow_jump (self, timeline, clock, jump_ns);

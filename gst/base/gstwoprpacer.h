@@ -31,6 +31,6 @@ GstClockTime gst_wopr_pacer_get_base_time (const GstWoprPacer *self);
 void gst_wopr_pacer_reset (GstWoprPacer *self);
 
 /* Waits until the timeline's next frame is due, and gives the frame to render: a later one, if that
- * is too late. It moves the timeline's origin at the start, and where running time has jumped. */
+ * is too late. It sets `first_frame_ns` at the start, and where running time has jumped. */
 GstFlowReturn gst_wopr_pacer_wait (
     GstWoprPacer *self, GstWoprTimeline *timeline, gint64 max_lateness_ns, guint64 *frame);

@@ -159,8 +159,8 @@ sync_controllers (GstWoprStream *self)
 {
   const GstWoprTimeline *timeline = &self->run.timeline;
   guint64 mark = timeline->frame * CONTROL_RATE / timeline->rate;
-  gint64 time_ns =
-      (gint64) (mark * (GST_SECOND / CONTROL_RATE)) + timeline->origin_ns + timeline->offset_ns;
+  gint64 time_ns = (gint64) (mark * (GST_SECOND / CONTROL_RATE)) + timeline->first_frame_ns +
+      timeline->offset_ns;
 
   self->run.next_control_frame = ((mark + 1) * timeline->rate + CONTROL_RATE - 1) / CONTROL_RATE;
   gst_object_sync_values (GST_OBJECT_CAST (self->src), MAX (time_ns, 0));
@@ -316,13 +316,13 @@ wait_until_due (GstWoprStream *self)
   gint64 max_lateness_ns = (gint64) ceil (run->settings.max_lateness_s * GST_SECOND);
 
   for (gboolean is_due = FALSE; !is_due && timeline->frame < run->last_frame;) {
-    gint64 origin_ns = timeline->origin_ns;
+    gint64 first_frame_ns = timeline->first_frame_ns;
     guint64 paced;
     GstFlowReturn flow = gst_wopr_pacer_wait (self->pacer, timeline, max_lateness_ns, &paced);
 
     if (flow == GST_FLOW_OK)
       follow_origin (self);
-    if (timeline->origin_ns != origin_ns)
+    if (timeline->first_frame_ns != first_frame_ns)
       run->next_control_frame = 0;
     if (flow != GST_FLOW_OK)
       return flow;

@@ -1,5 +1,5 @@
 /* Where frames lie in time. A frame's `time` counts from the sound's first frame. Live, it is due
- * `origin_ns` later in running time, and its PTS is `offset_ns` later than that. */
+ * `first_frame_ns` later in running time, and its PTS is `offset_ns` later than that. */
 #pragma once
 
 #include <gst/gst.h>
@@ -14,7 +14,7 @@ typedef struct {
   guint rate;
   guint64 frame;  /* the next to be rendered */
   gint64 skew_ns; /* under a frame: keeps time unbroken where the rate changed */
-  gint64 origin_ns;
+  gint64 first_frame_ns;
   gint64 offset_ns;
 } GstWoprTimeline;
 
@@ -41,7 +41,7 @@ gst_wopr_timeline_time (const GstWoprTimeline *timeline, guint64 frame)
 static inline gint64
 gst_wopr_timeline_pts (const GstWoprTimeline *timeline, guint64 frame)
 {
-  return gst_wopr_timeline_time (timeline, frame) + timeline->origin_ns + timeline->offset_ns;
+  return gst_wopr_timeline_time (timeline, frame) + timeline->first_frame_ns + timeline->offset_ns;
 }
 
 static inline guint64
