@@ -35,6 +35,7 @@ typedef struct {
   GstWoprOutput output;
 
   GstWoprPacer *pacer;
+  GstWoprEndRequests *end_requests;
   GstWoprStream *stream;
 } GstWoprBaseSrcPrivate;
 
@@ -440,8 +441,8 @@ fade_to_eos (GstElement *src, GstEvent *eos)
   GST_OBJECT_UNLOCK (src);
 
   return is_playing && gst_pad_get_task_state (pad) == GST_TASK_STARTED &&
-      gst_wopr_stream_send_eos (
-          private_of (src)->stream, eos, gst_pad_is_blocking (pad) ? 0 : MAX_EOS_FADE_S);
+      gst_wopr_end_requests_send_eos (
+          private_of (src)->end_requests, eos, gst_pad_is_blocking (pad) ? 0 : MAX_EOS_FADE_S);
 }
 
 static gboolean
@@ -464,7 +465,7 @@ static void
 gst_wopr_base_src_finish (GstWoprBaseSrc *src, gdouble fade_s)
 {
   if (fade_s >= 0 && fade_s <= WOPR_MAX_FINISH_S)
-    gst_wopr_stream_finish (private_of (src)->stream, fade_s);
+    gst_wopr_end_requests_send_finish (private_of (src)->end_requests, fade_s);
   else
     GST_WARNING_OBJECT (
         src, "not finishing: the fade is %g s; give it from 0 to %g", fade_s, WOPR_MAX_FINISH_S);
@@ -480,13 +481,16 @@ gst_wopr_base_src_constructed (GObject *src)
   gst_wopr_settings_reset (&priv->settings, G_OBJECT_GET_CLASS (src));
   gst_base_src_set_live (GST_BASE_SRC (src), priv->settings.is_live != 0);
   priv->pacer = gst_wopr_pacer_new (GST_BASE_SRC (src));
-  priv->stream = gst_wopr_stream_new (GST_WOPR_BASE_SRC (src), priv->pacer, &priv->output);
+  priv->end_requests = gst_wopr_end_requests_new (GST_BASE_SRC (src), priv->pacer);
+  priv->stream =
+      gst_wopr_stream_new (GST_WOPR_BASE_SRC (src), priv->pacer, priv->end_requests, &priv->output);
 }
 
 static void
 gst_wopr_base_src_finalize (GObject *src)
 {
   gst_wopr_stream_free (private_of (src)->stream);
+  gst_wopr_end_requests_free (private_of (src)->end_requests);
   gst_wopr_pacer_free (private_of (src)->pacer);
   G_OBJECT_CLASS (parent_class)->finalize (src);
 }

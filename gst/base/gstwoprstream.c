@@ -45,31 +45,28 @@ struct GstWoprStream {
   GstWoprBaseSrc *src;
   const GstWoprBaseSrcClass *klass;
   GstWoprPacer *pacer;
+  GstWoprEndRequests *end_requests;
   GstWoprOutput *output;
   Run run;
-
-  /* Written under the object lock. */
-  gboolean is_flowing; /* and under the stream lock */
-  GstEvent *eos;       /* atomic */
-  gdouble max_eos_fade_s;
-  gint must_finish; /* atomic */
-  gdouble finish_s;
 };
 
 GstWoprStream *
-gst_wopr_stream_new (GstWoprBaseSrc *src, GstWoprPacer *pacer, GstWoprOutput *output)
+gst_wopr_stream_new (GstWoprBaseSrc *src, GstWoprPacer *pacer, GstWoprEndRequests *end_requests,
+    GstWoprOutput *output)
 {
   GstWoprStream *self = g_new (GstWoprStream, 1);
 
-  *self = (GstWoprStream){
-      .src = src, .klass = GST_WOPR_BASE_SRC_GET_CLASS (src), .pacer = pacer, .output = output};
+  *self = (GstWoprStream){.src = src,
+      .klass = GST_WOPR_BASE_SRC_GET_CLASS (src),
+      .pacer = pacer,
+      .end_requests = end_requests,
+      .output = output};
   return self;
 }
 
 void
 gst_wopr_stream_free (GstWoprStream *self)
 {
-  gst_clear_event (&self->eos);
   g_free (self);
 }
 
@@ -226,17 +223,6 @@ gst_wopr_stream_seek (GstWoprStream *self, const GstSegment *segment, guint32 se
   run->seek = SEEK_REQUESTED;
 }
 
-/* Returns whether an EOS has been sent to the element. */
-static gboolean
-set_flowing (GstWoprStream *self, gboolean is_flowing)
-{
-  GST_OBJECT_LOCK (self->src);
-  self->is_flowing = is_flowing;
-  gboolean has_eos = self->eos != NULL;
-  GST_OBJECT_UNLOCK (self->src);
-  return has_eos;
-}
-
 static void
 restart_at (GstWoprStream *self, gint64 pts)
 {
@@ -279,7 +265,7 @@ follow_seek (GstWoprStream *self)
     return GST_FLOW_OK;
 
   /* A seek can take long, and leaves no sound to fade. An EOS must not wait for it. */
-  if (set_flowing (self, FALSE)) {
+  if (gst_wopr_end_requests_set_flowing (self->end_requests, FALSE)) {
     run->fader.early_end = timeline->frame;
     update_end (self);
     return GST_FLOW_OK;
@@ -343,41 +329,17 @@ wait_until_due (GstWoprStream *self)
   return GST_FLOW_OK;
 }
 
-static GstEvent *
-take_eos (GstWoprStream *self)
-{
-  set_flowing (self, FALSE);
-  return g_steal_pointer (&self->eos);
-}
-
-gboolean
-gst_wopr_stream_send_eos (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s)
-{
-  GST_OBJECT_LOCK (self->src);
-  gboolean is_flowing = self->is_flowing && !gst_wopr_pacer_is_flushing (self->pacer);
-
-  if (is_flowing && self->eos != NULL) {
-    gst_event_unref (eos);
-  } else if (is_flowing) {
-    self->max_eos_fade_s = max_fade_s;
-    g_atomic_pointer_set (&self->eos, eos);
-    /* The EOS must come even if the clock has stopped. A sink that syncs still paces the fade. */
-    gst_wopr_pacer_run_free (self->pacer);
-  }
-  GST_OBJECT_UNLOCK (self->src);
-  return is_flowing;
-}
-
 static void
 follow_eos (GstWoprStream *self)
 {
   Run *run = &self->run;
+  gdouble max_fade_s;
 
-  if (G_LIKELY (g_atomic_pointer_get (&self->eos) == NULL) ||
+  if (G_LIKELY (!gst_wopr_end_requests_peek_eos (self->end_requests, &max_fade_s)) ||
       run->fader.early_end != WOPR_FRAME_NEVER)
     return;
 
-  gdouble fade_s = MIN (run->settings.fade_out_s, self->max_eos_fade_s);
+  gdouble fade_s = MIN (run->settings.fade_out_s, max_fade_s);
 
   GST_INFO_OBJECT (self->src, "ending after a fade of %.3f s, for a sent EOS", fade_s);
   run->fader.early_end = run->timeline.frame + wopr_seconds_to_frames (fade_s, run->timeline.rate);
@@ -407,34 +369,22 @@ gst_wopr_stream_finish_at (GstWoprStream *self, guint64 frame, gdouble fade_s)
   update_end (self);
 }
 
-void
-gst_wopr_stream_finish (GstWoprStream *self, gdouble fade_s)
-{
-  GST_OBJECT_LOCK (self->src);
-  self->finish_s = g_atomic_int_get (&self->must_finish) ? MIN (self->finish_s, fade_s) : fade_s;
-  g_atomic_int_set (&self->must_finish, TRUE);
-  GST_OBJECT_UNLOCK (self->src);
-}
-
 static void
 follow_finish (GstWoprStream *self)
 {
-  if (G_LIKELY (!g_atomic_int_get (&self->must_finish)))
-    return;
+  gdouble fade_s;
 
-  GST_OBJECT_LOCK (self->src);
-  gdouble fade_s = self->finish_s;
-
-  g_atomic_int_set (&self->must_finish, FALSE);
-  GST_OBJECT_UNLOCK (self->src);
-  gst_wopr_stream_finish_at (self, self->run.timeline.frame, fade_s);
+  if (gst_wopr_end_requests_take_finish (self->end_requests, &fade_s))
+    gst_wopr_stream_finish_at (self, self->run.timeline.frame, fade_s);
 }
 
 void
 gst_wopr_stream_discard (GstWoprStream *self)
 {
+  gdouble dropped_s;
+
   GST_PAD_STREAM_LOCK (GST_BASE_SRC_PAD (self->src));
-  g_atomic_int_set (&self->must_finish, FALSE);
+  gst_wopr_end_requests_take_finish (self->end_requests, &dropped_s);
   self->run.fader.finish = WOPR_FINISH_NONE;
   self->run.has_sound_out = self->run.has_sent_segment = FALSE;
   update_end (self);
@@ -450,7 +400,7 @@ gst_wopr_stream_follows_on (const GstWoprStream *self)
 void
 gst_wopr_stream_flush (GstWoprStream *self)
 {
-  G_GNUC_UNUSED g_autoptr (GstEvent) dropped = take_eos (self);
+  G_GNUC_UNUSED g_autoptr (GstEvent) dropped = gst_wopr_end_requests_take_eos (self->end_requests);
 
   self->run.next_pts = GST_CLOCK_TIME_NONE;
   self->run.fader.early_end = WOPR_FRAME_NEVER;
@@ -484,7 +434,7 @@ static GstFlowReturn
 end_segment (GstWoprStream *self)
 {
   Run *run = &self->run;
-  GstEvent *eos = take_eos (self);
+  GstEvent *eos = gst_wopr_end_requests_take_eos (self->end_requests);
 
   if (!run->has_sent_segment)
     push_empty_segment (self);
@@ -582,7 +532,7 @@ acquire_buffer (GstWoprStream *self, gsize size, GstBuffer **buffer)
 
   /* Downstream's pool is empty, and may stay so. An EOS must not wait for it. */
   if (G_UNLIKELY (flow == GST_FLOW_EOS))
-    flow = set_flowing (self, FALSE)
+    flow = gst_wopr_end_requests_set_flowing (self->end_requests, FALSE)
         ? GST_FLOW_OK
         : gst_buffer_pool_acquire_buffer (self->output->pool, buffer, NULL);
 
@@ -626,9 +576,9 @@ make_buffer (GstWoprStream *self, GstBuffer **out)
   if (size != map.size)
     gst_buffer_set_size (buffer, (gssize) size);
   stamp (run, buffer, first_frame);
-  if (G_UNLIKELY (!self->is_flowing)) {
+  if (G_UNLIKELY (!gst_wopr_end_requests_is_flowing (self->end_requests))) {
     gst_wopr_tags_ensure (self->src);
-    set_flowing (self, TRUE);
+    gst_wopr_end_requests_set_flowing (self->end_requests, TRUE);
   }
 
   /* If a pause came while it rendered, GStreamer 1.28 would throw the buffer away. */

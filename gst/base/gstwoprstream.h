@@ -4,15 +4,16 @@
 #pragma once
 
 #include "gst/base/gstwoprbasesrc.h"
+#include "gst/base/gstwoprendrequests.h"
 #include "gst/base/gstwoproutput.h"
 #include "gst/base/gstwoprpacer.h"
 #include "gst/base/gstwoprsettings.h"
 
 typedef struct GstWoprStream GstWoprStream;
 
-/* It borrows all three. */
-GstWoprStream *gst_wopr_stream_new (
-    GstWoprBaseSrc *src, GstWoprPacer *pacer, GstWoprOutput *output);
+/* It borrows all four. */
+GstWoprStream *gst_wopr_stream_new (GstWoprBaseSrc *src, GstWoprPacer *pacer,
+    GstWoprEndRequests *end_requests, GstWoprOutput *output);
 void gst_wopr_stream_free (GstWoprStream *self);
 
 void gst_wopr_stream_start (GstWoprStream *self, gboolean is_live, GstWoprOrigin origin);
@@ -26,13 +27,6 @@ void gst_wopr_stream_seek (GstWoprStream *self, const GstSegment *segment, guint
 
 /* After a flush, or at the stop. As in GstBaseSrc, that drops a sent EOS. */
 void gst_wopr_stream_flush (GstWoprStream *self);
-
-/* From any thread. Takes `eos`, and sends it after a fade of at most `max_fade_s`. FALSE if no
- * buffers are flowing. */
-gboolean gst_wopr_stream_send_eos (GstWoprStream *self, GstEvent *eos, gdouble max_fade_s);
-
-/* From any thread, in any state. The fade starts with the next buffer. */
-void gst_wopr_stream_finish (GstWoprStream *self, gdouble fade_s);
 
 /* Downstream has thrown away what was sent, so a finish is taken back and nothing follows on. From
  * any thread; it takes the stream lock. */

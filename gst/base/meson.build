@@ -1,5 +1,6 @@
 plugin_sources += files(
   'gstwoprbasesrc.c',
+  'gstwoprendrequests.c',
   'gstwoprfader.c',
   'gstwoprlateness.c',
   'gstwoprorigin.c',
