@@ -1,6 +1,7 @@
 """Records the plugin's elements into arrays, for pictures.py."""
 
 import subprocess
+import sys
 import tempfile
 import wave
 from pathlib import Path
@@ -13,14 +14,9 @@ gi.require_version("Gst", "1.0")
 from gi.repository import Gst  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[1]
-MAX_SECONDS = 300
 BUFFERS_A_SECOND = 10
 
 Frames = NDArray[np.float32]  # one row a frame
-
-
-class RecordingError(Exception):
-    """Its text is for the user."""
 
 
 class Recorder:
@@ -31,12 +27,11 @@ class Recorder:
         self.rate, self.channels = rate, channels
         self.pipeline = Gst.parse_launch(
             f"{element} name=source is-live=false samplesperbuffer={rate // BUFFERS_A_SECOND}"
-            f" num-buffers={(MAX_SECONDS + 1) * BUFFERS_A_SECOND}"
             f" ! audio/x-raw,format=F32LE,rate={rate},channels={channels} ! filesink name=sink")
         self.source = self.pipeline.get_by_name("source")
 
-    def record(self, **properties: object) -> Frames:
-        self.source.set_properties(**properties)
+    def record(self, duration: float, **properties: object) -> Frames:
+        self.source.set_properties(duration=duration, **properties)
         with tempfile.NamedTemporaryFile() as file:
             self.pipeline.get_by_name("sink").props.location = file.name
             try:
@@ -44,10 +39,7 @@ class Recorder:
                 self._wait_for_end()
             finally:
                 self.pipeline.set_state(Gst.State.NULL)
-            frames = np.fromfile(file.name, "<f4").reshape(-1, self.channels)
-        if len(frames) > MAX_SECONDS * self.rate:
-            raise RecordingError(f"it is longer than the limit of {MAX_SECONDS} s")
-        return frames
+            return np.fromfile(file.name, "<f4").reshape(-1, self.channels)
 
     def _wait_for_end(self) -> None:
         kinds = Gst.MessageType.EOS | Gst.MessageType.ERROR
@@ -59,7 +51,7 @@ class Recorder:
             if message.type == Gst.MessageType.EOS:
                 return
             if message.type == Gst.MessageType.ERROR:
-                raise RecordingError(message.parse_error()[0].message)
+                sys.exit(message.parse_error()[0].message)
 
 
 def record_cues(names: list[str], rate: int, hold_s: float) -> dict[str, Frames]:
