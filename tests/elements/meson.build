@@ -1,6 +1,7 @@
 gst_check_dep = dependency('gstreamer-check-1.0', required: get_option('tests'))
 gst_controller_dep = dependency('gstreamer-controller-1.0', required: get_option('tests'))
 if not gst_check_dep.found() or not gst_controller_dep.found()
+  warning('The elements\' tests are left out: they need gstreamer-check and gstreamer-controller')
   subdir_done()
 endif
 
@@ -24,6 +25,8 @@ subdir('random')
 
 if heap_dep.found()
   element_tests += heap_tests
+else
+  warning('The tests that count heap calls are left out: they need glibc')
 endif
 heap_watch_dep = declare_dependency(
   sources: 'base/heap-watch.c',
