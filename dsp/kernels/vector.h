@@ -8,7 +8,7 @@
 /* Not __AVX512F__, which a packager's flags may set for kernels that have no such build. */
 #if defined(WOPR_BUILD_AVX512)
 #define WOPR_LANES 16
-#elif defined(__AVX2__)
+#elif defined(__x86_64__) && defined(__AVX2__)
 #define WOPR_LANES 8
 #else
 #define WOPR_LANES 4
@@ -74,6 +74,18 @@ wopr_vec_lane_numbers (void)
       0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
   return wopr_vec_load (numbers);
+}
+
+WOPR_INLINE WoprVec
+wopr_vec_from_int (WoprVecInt value)
+{
+  return __builtin_convertvector(value, WoprVec);
+}
+
+WOPR_INLINE WoprVecBits
+wopr_vec_lane_bits (void)
+{
+  return __builtin_convertvector(wopr_vec_lane_numbers (), WoprVecBits);
 }
 
 /* `mask` is the result of a comparison. */

@@ -37,9 +37,9 @@ wopr_batches_flush (WoprBatches *batches, WoprLanes *lanes, guint frames)
   lanes->n_voices = 0;
   lanes->is_plain = TRUE;
   lanes->sweeps = FALSE;
-  if (lanes->is_dulled)
+  if (lanes->has_one_pole)
     memset (lanes->poles, 0, sizeof lanes->poles);
-  lanes->is_dulled = FALSE;
+  lanes->has_one_pole = FALSE;
 }
 
 void

@@ -38,7 +38,7 @@ wopr_batches_lanes_for (WoprBatches *batches, const WoprVoice *voice)
                           [voice->n_filters];
 }
 
-/* For all but a voice in stereo whose gains are steady, with no send or dulling. */
+/* For all but a voice in stereo whose gains are steady, with no send or low-pass of its fader. */
 static inline void
 wopr_batches_set_gains (const WoprBatches *batches, WoprLanes *lanes, gsize lane, WoprVoice *voice,
     const WoprFader *fader)
@@ -50,9 +50,9 @@ wopr_batches_set_gains (const WoprBatches *batches, WoprLanes *lanes, gsize lane
   lanes->gains[0].from[lane] = last->send * from->send;
   lanes->gains[0].to[lane] = voice->gains.send * to->send;
   if (fader->pole != 0) {
-    lanes->is_dulled = TRUE;
+    lanes->has_one_pole = TRUE;
     lanes->poles[lane] = fader->pole;
-    lanes->dulled[lane] = &voice->dulling[0].low;
+    lanes->pole_states[lane] = &voice->fader_lowpass[0].low;
   }
   if (batches->layout->is_stereo) {
     lanes->gains[1].from[lane] = last->left * from->planes[0];

@@ -131,9 +131,9 @@ flush (WoprGeneralPath *path)
     stage->n_filters = 0;
     stage->sweeps = FALSE;
   }
-  if (path->dulling.n_filters > 0)
-    path->kernels->filter (&path->dulling, path->frames);
-  path->dulling.n_filters = 0;
+  if (path->fader_lowpass.n_filters > 0)
+    path->kernels->filter (&path->fader_lowpass, path->frames);
+  path->fader_lowpass.n_filters = 0;
   for (guint i = 0; i < path->n_signals; i++)
     finish_signal (path, &path->finishes[i], path->signals[i]);
   path->n_signals = 0;
@@ -153,15 +153,15 @@ queue_filters (WoprGeneralPath *path, WoprVoice *voice, gfloat *samples)
 }
 
 static void
-queue_dulling (WoprGeneralPath *path, WoprVoice *voice, gfloat pole, gfloat *samples)
+queue_fader_lowpass (WoprGeneralPath *path, WoprVoice *voice, gfloat pole, gfloat *samples)
 {
   for (gint channel = 0; channel <= voice->is_stereo; channel++, samples += WOPR_SIGNAL_FRAMES) {
-    WoprSvf *svf = &voice->dulling[channel];
+    WoprSvf *svf = &voice->fader_lowpass[channel];
 
     svf->factors[WOPR_SVF_PULL] = svf->factors[WOPR_SVF_RISE_OUT] = 1 - pole;
     svf->factors[WOPR_SVF_LOW_OUT] = 1;
-    path->dulling.filters[path->dulling.n_filters] = svf;
-    path->dulling.signals[path->dulling.n_filters++] = samples;
+    path->fader_lowpass.filters[path->fader_lowpass.n_filters] = svf;
+    path->fader_lowpass.signals[path->fader_lowpass.n_filters++] = samples;
   }
 }
 
@@ -223,9 +223,10 @@ wopr_general_path_add (WoprGeneralPath *path, WoprVoice *voice, const WoprPlayba
     narrow (voice, fader->narrowing, samples, path->frames);
   queue_filters (path, voice, samples);
   if (fader->pole != 0)
-    queue_dulling (path, voice, fader->pole, samples);
+    queue_fader_lowpass (path, voice, fader->pole, samples);
   if (path->stages[0].n_filters == WOPR_SVF_MAX_FILTERS ||
-      path->dulling.n_filters + 2 > WOPR_SVF_MAX_FILTERS || path->n_signals + 2 > WOPR_N_SIGNALS)
+      path->fader_lowpass.n_filters + 2 > WOPR_SVF_MAX_FILTERS ||
+      path->n_signals + 2 > WOPR_N_SIGNALS)
     flush (path);
 }
 

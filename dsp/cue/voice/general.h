@@ -26,7 +26,7 @@ typedef struct {
   const WoprPlaneShares *layout;
   WoprBlock *out;
   guint frames, n_signals;
-  WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS], dulling;
+  WoprSvfBatch stages[WOPR_VOICE_MAX_FILTERS], fader_lowpass;
   WoprSignalFinish finishes[WOPR_N_SIGNALS];
 } WoprGeneralPath;
 

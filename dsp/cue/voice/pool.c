@@ -364,7 +364,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
   if (fader->moves && following != NULL) {
     prefetch_group ((WoprVoiceGroup *) next->link.next);
     __builtin_prefetch (&following->filters[0]);
-    __builtin_prefetch (&following->dulling[0].low);
+    __builtin_prefetch (&following->fader_lowpass[0].low);
   }
   if (fader->glides && !group->has_new_gains)
     glide_fader (fader, pool->layout.n_planes);

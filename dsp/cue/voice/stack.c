@@ -40,11 +40,11 @@ mean_hz (gdouble from_hz, gdouble to_hz, gdouble glide_s, gdouble time_s)
   return share * glide_hz (from_hz, to_hz, glide_s, share * time_s / 2) + (1 - share) * to_hz;
 }
 
-/* How each harmonic of an oscillator meets the nearest harmonic of one some places below it. */
+/* How each harmonic of an oscillator overlaps the nearest harmonic of one some places below it. */
 typedef struct {
   guint nearest;
-  double complex overlap;
-} Meeting;
+  double complex amount;
+} Overlap;
 
 /* What the pulse and the high-pass make of a harmonic, in proportion to the others. */
 static gdouble
@@ -57,7 +57,7 @@ shape_harmonic (const WoprSource *source, const WoprVoiceSpec *spec, guint numbe
 
 /* Returns how many harmonics there are. */
 static guint
-find_meetings (Meeting meetings[][N_HARMONICS], const WoprSource *source, const WoprVoiceSpec *spec)
+find_overlaps (Overlap overlaps[][N_HARMONICS], const WoprSource *source, const WoprVoiceSpec *spec)
 {
   const WoprHarmonic *harmonics = wopr_wave_strongest (source->wave);
   gdouble hold_s = spec->held ? HELD_S : spec->hold_s;
@@ -91,7 +91,7 @@ find_meetings (Meeting meetings[][N_HARMONICS], const WoprSource *source, const 
           nearest = other;
         }
       }
-      meetings[apart][h] = (Meeting){nearest,
+      overlaps[apart][h] = (Overlap){nearest,
           amplitudes[h] * amplitudes[nearest] * overlap (spec, hold_s, WOPR_TAU * freq_hz * least)};
     }
   }
@@ -104,8 +104,8 @@ find_meetings (Meeting meetings[][N_HARMONICS], const WoprSource *source, const 
 static void
 choose_phases (WoprSource *source, const WoprVoiceSpec *spec)
 {
-  Meeting meetings[WOPR_STACK_MAX_COUNT][N_HARMONICS];
-  guint n_harmonics = find_meetings (meetings, source, spec);
+  Overlap overlaps[WOPR_STACK_MAX_COUNT][N_HARMONICS];
+  guint n_harmonics = find_overlaps (overlaps, source, spec);
   double complex chosen[WOPR_STACK_MAX_COUNT][N_HARMONICS], candidate[N_HARMONICS],
       step[N_HARMONICS];
   gdouble excess[N_HARMONICS] = {0};
@@ -123,7 +123,7 @@ choose_phases (WoprSource *source, const WoprVoiceSpec *spec)
 
     for (guint m = 0; m < n; m++)
       for (guint h = 0; h < n_harmonics; h++)
-        others[h] += conj (chosen[m][meetings[n - m][h].nearest]) * meetings[n - m][h].overlap;
+        others[h] += conj (chosen[m][overlaps[n - m][h].nearest]) * overlaps[n - m][h].amount;
     for (guint i = 0; i < N_CANDIDATES; i++) {
       gdouble whole = 0, each = 0;
 

@@ -64,8 +64,8 @@ struct WoprVoice {
   gdouble smooth_s;
   gboolean is_smoothing;
   gboolean narrows;
-  gfloat narrowing;   /* as its last block ended, or NAN */
-  WoprSvf dulling[2]; /* the fader's low-pass, for each channel */
+  gfloat narrowing;         /* as its last block ended, or NAN */
+  WoprSvf fader_lowpass[2]; /* for each channel */
 };
 
 /* For a voice that is not being heard: its parameters take their targets at once. */

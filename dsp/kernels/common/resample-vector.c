@@ -1,7 +1,6 @@
 #include "dsp/kernels/common/resample.h"
 
 #include "dsp/kernels/transpose.h"
-#include "dsp/kernels/voice/vector-math.h"
 
 #define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
 #define LONG_ROW WOPR_RESAMPLE_ROW (LONG_TAPS)
@@ -21,10 +20,10 @@ find_blends (guint64 position, guint64 step, gfloat *blends, gsize count)
 {
   guint32 fine_step = (guint32) step << WOPR_RESAMPLE_PHASE_BITS;
   WoprVecBits fine =
-      ((guint32) position << WOPR_RESAMPLE_PHASE_BITS) + vec_lane_bits () * fine_step;
+      ((guint32) position << WOPR_RESAMPLE_PHASE_BITS) + wopr_vec_lane_bits () * fine_step;
 
   for (gsize i = 0; i < count; i += WOPR_LANES, fine += fine_step * WOPR_LANES)
-    wopr_vec_store (blends + i, vec_from_int ((WoprVecInt) (fine >> 1)) * 0x1p-31F);
+    wopr_vec_store (blends + i, wopr_vec_from_int ((WoprVecInt) (fine >> 1)) * 0x1p-31F);
 }
 
 WOPR_INLINE WoprVec
@@ -88,7 +87,7 @@ spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 de
 {
 #if WOPR_LANES == 16
   /* Any load that is not aligned would span two lines of the cache. */
-  __m512i places = (__m512i) (vec_lane_bits () + WOPR_LANES - delay);
+  __m512i places = (__m512i) (wopr_vec_lane_bits () + WOPR_LANES - delay);
   WoprVec before = {0};
 
 #pragma GCC unroll 3

@@ -1,5 +1,6 @@
 #include "dsp/kernels/voice/lanes.h"
 
+#include "dsp/kernels/common/vector-noise.h"
 #include "dsp/kernels/voice/vector-svf.h"
 #include "dsp/kernels/voice/vector-table.h"
 
@@ -30,7 +31,7 @@ reader_begin (const WoprLanes *voices, guint first, VecRamp ramp)
 {
   WoprVecBits bits = vec_load_bits (voices->bits + first);
   Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
-      vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, .n_lanes = voices->n_voices - first};
+      wopr_vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, .n_lanes = voices->n_voices - first};
 
 #pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
@@ -45,7 +46,7 @@ plan_reading (Reader *reader, Reading *reading)
 #if defined(__x86_64__) && !defined(__AVX2__)
   /* SSE2 cannot shift each lane by its own count, but it can scale a float. */
   WoprVecBits index = (WoprVecBits) __builtin_convertvector(
-      vec_from_int ((WoprVecInt) (phase >> 16)) * (reader->per_phase * 0x1p16F), WoprVecInt);
+      wopr_vec_from_int ((WoprVecInt) (phase >> 16)) * (reader->per_phase * 0x1p16F), WoprVecInt);
 #else
   WoprVecBits index = phase >> reader->drop;
 #endif
@@ -54,7 +55,8 @@ plan_reading (Reader *reader, Reading *reading)
 
   reading->pairs[low] = reader->tables[low] + (offsets & G_MAXUINT32);
   reading->pairs[1 - low] = reader->tables[1 - low] + (offsets >> 32);
-  reading->value = vec_from_int ((WoprVecInt) (phase & reader->fraction_mask)) * reader->per_phase;
+  reading->value =
+      wopr_vec_from_int ((WoprVecInt) (phase & reader->fraction_mask)) * reader->per_phase;
 }
 
 WOPR_INLINE void
@@ -117,23 +119,23 @@ add_output (const WoprLanes *voices, guint output, guint first, const WoprVec *v
 }
 
 WOPR_INLINE WoprVec
-load_dulled (const WoprLanes *voices, guint first)
+load_pole_states (const WoprLanes *voices, guint first)
 {
   gfloat states[WOPR_LANES];
 
 #pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
-    states[lane] = voices->poles[first + lane] != 0 ? *voices->dulled[first + lane] : 0;
+    states[lane] = voices->poles[first + lane] != 0 ? *voices->pole_states[first + lane] : 0;
   return wopr_vec_load (states);
 }
 
 WOPR_INLINE void
-store_dulled (const WoprLanes *voices, guint first, WoprVec states)
+store_pole_states (const WoprLanes *voices, guint first, WoprVec states)
 {
 #pragma GCC unroll 8
   for (guint lane = 0; lane < WOPR_LANES; lane++)
     if (voices->poles[first + lane] != 0)
-      *voices->dulled[first + lane] = states[lane];
+      *voices->pole_states[first + lane] = states[lane];
 }
 
 /* What a loop does. With none, it has no filter, and gains that may move. */
@@ -141,15 +143,15 @@ enum {
   FILTERED = 1 << 0,
   SWEEPS = 1 << 1,
   PLAIN = 1 << 2,
-  DULLED = 1 << 3,
+  ONE_POLE = 1 << 3,
 };
 
 WOPR_INLINE void
 run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, WoprLaneSums *sums,
     guint frames)
 {
-  gboolean is_filtered = form & FILTERED, is_plain = form & PLAIN, is_dulled = form & DULLED;
-  guint first_output = is_plain || is_dulled ? 1 : 0;
+  gboolean is_filtered = form & FILTERED, is_plain = form & PLAIN, has_one_pole = form & ONE_POLE;
+  guint first_output = is_plain || has_one_pole ? 1 : 0;
   VecRamp ramp = {vec_load_bits (voices->phase + first), vec_load_bits (voices->step + first),
       vec_load_bits (voices->bend + first)};
   WoprVec level = wopr_vec_load (voices->level + first);
@@ -162,7 +164,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
   VecSweep sweep;
   gboolean is_lowpass = is_filtered && source != WOPR_LANES_NOISE;
   gfloat scale = is_lowpass ? 2 : 1;
-  WoprVec pole = wopr_vec_load (voices->poles + first), dulled = {0};
+  WoprVec pole = wopr_vec_load (voices->poles + first), pole_state = {0};
 
 #pragma GCC unroll 3
   for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++)
@@ -178,8 +180,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
   if (is_lowpass)
     level *= 0.5F;
   /* The gain of the low-pass joins the level, which leaves one operation in its loop. */
-  if (is_dulled) {
-    dulled = load_dulled (voices, first) * scale / (1 - pole);
+  if (has_one_pole) {
+    pole_state = load_pole_states (voices, first) * scale / (1 - pole);
     level *= 1 - pole;
   }
 
@@ -196,8 +198,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
       vec_sweep_next (&sweep, &svf);
     if (is_filtered)
       value = is_lowpass ? vec_svf_step_lowpass_doubled (&svf, value) : vec_svf_step (&svf, value);
-    if (is_dulled)
-      value = dulled = value + dulled * pole;
+    if (has_one_pole)
+      value = pole_state = value + pole_state * pole;
     value *= level;
     if (!is_plain)
       values[frame] = value;
@@ -212,8 +214,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
   }
   if (is_filtered)
     vec_svf_store_state (&svf, voices->filters + first);
-  if (is_dulled) {
-    store_dulled (voices, first, dulled * (1 - pole) / scale);
+  if (has_one_pole) {
+    store_pole_states (voices, first, pole_state * (1 - pole) / scale);
     add_output (voices, 0, first, values, sums, frames);
   }
   for (guint i = WOPR_LANES_STEREO_OUTPUTS; !is_plain && i < voices->n_outputs; i++)
@@ -228,11 +230,11 @@ run_source (
   if (voices->sweeps && voices->is_plain)
     run (voices, first, source, FILTERED | SWEEPS | PLAIN, sums, frames);
   else if (voices->sweeps)
-    run (voices, first, source, FILTERED | SWEEPS | DULLED, sums, frames);
-  else if (voices->is_dulled && voices->is_filtered)
-    run (voices, first, source, FILTERED | DULLED, sums, frames);
-  else if (voices->is_dulled)
-    run (voices, first, source, DULLED, sums, frames);
+    run (voices, first, source, FILTERED | SWEEPS | ONE_POLE, sums, frames);
+  else if (voices->has_one_pole && voices->is_filtered)
+    run (voices, first, source, FILTERED | ONE_POLE, sums, frames);
+  else if (voices->has_one_pole)
+    run (voices, first, source, ONE_POLE, sums, frames);
   else if (voices->is_filtered && voices->is_plain)
     run (voices, first, source, FILTERED | PLAIN, sums, frames);
   else if (voices->is_filtered)

@@ -30,8 +30,8 @@ wopr_lanes_run_c (const WoprLanes *voices, WoprLaneSums *sums, guint frames)
       wopr_svf_run_c (
           &(WoprSvfBatch){1, voices->sweeps, {voices->filters[lane]}, {samples}}, frames);
     for (guint frame = 0; voices->poles[lane] != 0 && frame < frames; frame++)
-      samples[frame] = *voices->dulled[lane] =
-          samples[frame] * (1 - voices->poles[lane]) + *voices->dulled[lane] * voices->poles[lane];
+      samples[frame] = *voices->pole_states[lane] = samples[frame] * (1 - voices->poles[lane]) +
+          *voices->pole_states[lane] * voices->poles[lane];
     for (guint frame = 0; frame < frames; frame++, level *= voices->fall[lane]) {
       for (guint i = 0; i < voices->n_outputs; i++) {
         gfloat from = voices->gains[i].from[lane], to = voices->gains[i].to[lane];

@@ -29,10 +29,10 @@ typedef struct {
   guint n_outputs; /* at least those of stereo */
   gboolean is_filtered;
   gboolean sweeps;   /* FALSE promises that no filter changes */
-  gboolean is_plain; /* promises stereo, gains that do not move, no send and no dulling */
+  gboolean is_plain; /* promises stereo, gains that do not move, no send and no one-pole */
   /* A one-pole low-pass, and its last output. A pole of 0 is none, and needs no state. */
-  gboolean is_dulled;
-  gfloat poles[WOPR_MAX_LANES], *dulled[WOPR_MAX_LANES];
+  gboolean has_one_pole;
+  gfloat poles[WOPR_MAX_LANES], *pole_states[WOPR_MAX_LANES];
   struct {
     gfloat from[WOPR_MAX_LANES], to[WOPR_MAX_LANES];
   } gains[WOPR_LANES_MAX_OUTPUTS];

@@ -14,6 +14,7 @@ typedef struct {
   WoprDecay decay;
 } WoprModulation;
 
-/* Writes frames + 1 offsets, of which the first is 0. */
+/* Gives frames + 1 offsets, of which the first is 0. It needs room for frames + WOPR_DECAY_STRIDE.
+ */
 typedef void WoprModulate (const WoprModulation *modulation, guint32 *offsets, guint frames);
 WOPR_KERNEL_DECLARE (WoprModulate, wopr_modulate);

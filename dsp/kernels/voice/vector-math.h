@@ -1,15 +1,8 @@
 /* Arithmetic that the voices' vector kernels share. */
 #pragma once
 
-#include "dsp/kernels/common/noise.h"
 #include "dsp/kernels/vector.h"
 #include "dsp/kernels/voice/phase.h"
-
-WOPR_INLINE WoprVec
-vec_from_int (WoprVecInt value)
-{
-  return __builtin_convertvector(value, WoprVec);
-}
 
 WOPR_INLINE WoprVecBits
 vec_load_bits (const guint32 *from)
@@ -18,12 +11,6 @@ vec_load_bits (const guint32 *from)
 
   memcpy (&value, from, sizeof value);
   return value;
-}
-
-WOPR_INLINE WoprVecBits
-vec_lane_bits (void)
-{
-  return __builtin_convertvector(wopr_vec_lane_numbers (), WoprVecBits);
 }
 
 WOPR_INLINE WoprVec
@@ -40,7 +27,7 @@ typedef struct {
 WOPR_INLINE VecRamp
 vec_ramp_begin (const WoprPhaseRamp *ramp)
 {
-  WoprVecBits frame = vec_lane_bits (), bends = frame * (frame - 1) / 2;
+  WoprVecBits frame = wopr_vec_lane_bits (), bends = frame * (frame - 1) / 2;
   WoprVecBits next_bends = (frame + WOPR_LANES) * (frame + WOPR_LANES - 1) / 2;
 
   return (VecRamp){ramp->phase + frame * ramp->step + bends * ramp->bend,
@@ -62,7 +49,8 @@ vec_ramp_next (VecRamp *ramp)
 WOPR_INLINE WoprVec
 vec_triangle (WoprVecBits phase)
 {
-  return wopr_vec_abs (vec_from_int ((WoprVecInt) (phase + WOPR_PHASE_QUARTER))) * 0x1p-30F - 1.0F;
+  return wopr_vec_abs (wopr_vec_from_int ((WoprVecInt) (phase + WOPR_PHASE_QUARTER))) * 0x1p-30F -
+      1.0F;
 }
 
 WOPR_INLINE WoprVec
@@ -72,14 +60,6 @@ vec_sine (WoprVecBits phase)
   WoprVec x = vec_triangle (phase), square = x * x;
 
   return x * (((terms[0] * square + terms[1]) * square + terms[2]) * square + terms[3]);
-}
-
-WOPR_INLINE WoprVec
-vec_noise (WoprVecBits place)
-{
-  WoprVecBits bits = (place ^ (place >> 16)) * WOPR_NOISE_FIRST_FACTOR;
-
-  return vec_from_int ((WoprVecInt) ((bits ^ (bits >> 15)) * WOPR_NOISE_SECOND_FACTOR)) * 0x1p-31F;
 }
 
 /* For x ≤ 0, to within 2e-7. It is exactly 1 at 0, and stops falling at 2^-100. */
@@ -107,6 +87,6 @@ vec_log2 (WoprVec x)
   WoprVec rest = (WoprVec) ((WoprVecBits) x - ((WoprVecBits) octave << 23));
   WoprVec ratio = (rest - 1.0F) / (rest + 1.0F), square = ratio * ratio;
 
-  return vec_from_int (octave) +
+  return wopr_vec_from_int (octave) +
       ratio * ((0.598973837F * square + 0.961470812F) * square + 2.88539129F);
 }

@@ -265,8 +265,8 @@ fill_lane (WoprLanes *lanes, guint lane, WoprVoiceFilter *filter, GRand *rand)
   lanes->bend[lane] = is_noise ? 0 : ramp.bend;
   lanes->samples[lane] = table->samples;
   lanes->bits[lane] = table->bits;
-  lanes->poles[lane] = lanes->is_dulled && lane % 3 != 0 ? g_rand_double (rand) : 0;
-  lanes->dulled[lane] = &filter->svf.padding[0];
+  lanes->poles[lane] = lanes->has_one_pole && lane % 3 != 0 ? g_rand_double (rand) : 0;
+  lanes->pole_states[lane] = &filter->svf.padding[0];
   lanes->level[lane] = lane < lanes->n_voices ? 0.3F : 0;
   lanes->fall[lane] = g_rand_double_range (rand, 0.9, 1);
   for (guint i = lanes->is_plain ? 1 : 0; i < lanes->n_outputs; i++) {
@@ -287,7 +287,7 @@ try_lanes (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint
   WoprLaneSums sums = {0};
 
   lanes.sweeps = lanes.is_filtered && g_rand_boolean (rand);
-  lanes.is_dulled = !lanes.is_plain && choice / 480 % 2;
+  lanes.has_one_pole = !lanes.is_plain && choice / 480 % 2;
   lanes.n_outputs = WOPR_LANES_STEREO_OUTPUTS + (lanes.is_plain ? 0 : choice / 96 % 5);
   for (guint lane = 0; lane < WOPR_MAX_LANES; lane++)
     fill_lane (&lanes, lane, &filters[lane], rand);
