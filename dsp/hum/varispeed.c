@@ -58,7 +58,7 @@ wopr_hum_varispeed_new (WoprHumDrone *drone, const WoprHumDomain *output, gdoubl
   self->resample = wopr_resample_select ();
   self->mix_down = wopr_mixdown_select ();
   wopr_sinc_prepare ();
-  wopr_sinc_choose (&self->reading, TRUE);
+  wopr_sinc_choose (&self->reading, WOPR_RESAMPLE_LONG_TAPS);
   self->reading.end = G_MAXUINT64;
   self->planes.stride = 2 * (REACH + self->block_frames) + RUN * WOPR_HUM_MAX_SPEED + SLACK;
   self->planes.samples =

@@ -112,7 +112,8 @@ oversample (const WoprSource *source, const WoprVoiceKernels *kernels, WoprPhase
   kernels->halfband (filtered, odd, frames);
   for (guint i = 0; i < frames; i++)
     filtered[i] = (filtered[i] + out[i]) / 2;
-  wopr_source_blend (source, out, filtered, frames);
+  wopr_signal_crossfade (
+      out, filtered, (WoprRamp){source->last_antialiased, source->antialiases}, frames);
 }
 
 /* The sum that the kernel would come to, for a modulation that is steady. */

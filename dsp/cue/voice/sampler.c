@@ -8,9 +8,11 @@
 #define MAX_STEP 65536
 /* The same for one that is copied. It has no end to bound its cost. */
 #define MAX_COPIED_STEP 64
-/* The long filter's is for each frame that it reads. */
+/* The longer filters' is for each frame that they read. */
 #define SHORT_COST 5
 #define LONG_COST 8
+/* Slower than this, the images that the medium filter passes fall under 0.4 of the rate. */
+#define MIN_MEDIUM_STEP 0.82
 /* A stream fades out over so many frames before a gap, and in after it. */
 #define GAP_FADE_FRAMES 256
 #define CROSSFADE_RUN 16
@@ -43,19 +45,30 @@ look_back (const WoprSampler *sampler, guint step)
   return sampler->frame - MIN (sampler->frame, REACH (step));
 }
 
+/* The shortest filter that does not alias it. */
+static guint
+choose_taps (const WoprSampler *sampler, gdouble step)
+{
+  if (sampler->step == WOPR_RESAMPLE_FRAME ||
+      (step >= sampler->sample->min_step && step <= sampler->sample->max_step))
+    return WOPR_RESAMPLE_SHORT_TAPS;
+  return step >= MIN_MEDIUM_STEP ? WOPR_RESAMPLE_MEDIUM_TAPS : WOPR_RESAMPLE_LONG_TAPS;
+}
+
 static gboolean
 tune (WoprSource *source, const WoprTuning *tuning)
 {
   WoprSampler *sampler = &source->sampler;
-  const WoprSample *sample = sampler->sample;
   gdouble step =
       MIN (sampler->own_rate * tuning->step_s, is_copied (sampler) ? MAX_COPIED_STEP : MAX_STEP);
 
   sampler->plain_until = 0;
   sampler->step = (guint64) llrint (step * 0x1p32);
-  source->antialiases =
-      sampler->step != WOPR_RESAMPLE_FRAME && (step < sample->min_step || step > sample->max_step);
-  source->cost = source->antialiases ? LONG_COST * (1 + (guint) step) : SHORT_COST;
+  sampler->n_taps = choose_taps (sampler, step);
+  if (tuning->is_first)
+    sampler->last_n_taps = sampler->n_taps;
+  source->cost =
+      sampler->n_taps == WOPR_RESAMPLE_SHORT_TAPS ? SHORT_COST : LONG_COST * (1 + (guint) step);
   return FALSE;
 }
 
@@ -111,40 +124,39 @@ find_run (WoprSampler *sampler)
 }
 
 static gboolean
-is_plain (const WoprSource *source)
+is_plain (const WoprSampler *sampler)
 {
-  return source->sampler.step == WOPR_RESAMPLE_FRAME && source->sampler.fraction == 0 &&
-      !source->last_antialiased;
+  return sampler->step == WOPR_RESAMPLE_FRAME && sampler->fraction == 0 &&
+      sampler->last_n_taps == WOPR_RESAMPLE_SHORT_TAPS;
 }
 
 static inline void
-resample (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResampling *resampling,
+resample (const WoprSampler *sampler, const WoprVoiceKernels *kernels, WoprResampling *resampling,
     const gfloat *in, gfloat *out, guint frames)
 {
   /* The filter would leave traces of 1e-17 in silence. */
-  if (is_plain (source)) {
+  if (is_plain (sampler)) {
     guint64 first = MIN (resampling->position, resampling->end) >> 32;
 
     wopr_signal_clear (out, frames);
     memcpy (out, in + first, MIN (frames, (resampling->end >> 32) - first) * sizeof *out);
     return;
   }
-  wopr_sinc_choose (resampling, source->antialiases && source->last_antialiased);
+  wopr_sinc_choose (resampling, sampler->last_n_taps);
   kernels->resample (resampling, in, out, frames);
-  if (source->antialiases != source->last_antialiased) {
-    gfloat antialiased[WOPR_SIGNAL_FRAMES];
+  if (sampler->n_taps != sampler->last_n_taps) {
+    gfloat next[WOPR_SIGNAL_FRAMES];
 
-    wopr_sinc_choose (resampling, TRUE);
-    kernels->resample (resampling, in, antialiased, frames);
-    wopr_source_blend (source, out, antialiased, frames);
+    wopr_sinc_choose (resampling, sampler->n_taps);
+    kernels->resample (resampling, in, next, frames);
+    wopr_signal_crossfade (out, next, (WoprRamp){0, 1}, frames);
   }
 }
 
 G_GNUC_NO_INLINE static void
-play_copy (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResampling *resampling,
+play_copy (const WoprSampler *sampler, const WoprVoiceKernels *kernels, WoprResampling *resampling,
     guint c, guint64 first, gfloat *out, guint frames)
 {
-  const WoprSampler *sampler = &source->sampler;
   guint count = SPAN (whole_step (sampler)) + MARGIN;
   gfloat copy[SPAN (MAX_COPIED_STEP) + 2 * MARGIN];
 
@@ -153,14 +165,14 @@ play_copy (const WoprSource *source, const WoprVoiceKernels *kernels, WoprResamp
     wopr_stream_copy (sampler->stream, c, first, count, copy + MARGIN);
   else
     copy_loop (sampler->sample, c, first, count, copy + MARGIN);
-  resample (source, kernels, resampling, copy + MARGIN, out, frames);
+  resample (sampler, kernels, resampling, copy + MARGIN, out, frames);
 }
 
 /* Positions count from the first frame in reach, so a copy rounds as the whole sample does. */
 static void
-play_channels (const WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint frames)
+play_channels (
+    const WoprSampler *sampler, const WoprVoiceKernels *kernels, gfloat *out, guint frames)
 {
-  const WoprSampler *sampler = &source->sampler;
   const WoprSampleRun *run = &sampler->run;
   guint64 end = sampler->loops ? G_MAXUINT64 : sampler->sample->frames;
   guint step = whole_step (sampler);
@@ -174,9 +186,9 @@ play_channels (const WoprSource *source, const WoprVoiceKernels *kernels, gfloat
   for (guint c = 0; c < 2 && sampler->sample->samples[c] != NULL; c++, out += WOPR_SIGNAL_FRAMES) {
     if (is_in_run) {
       const gfloat *in = run->samples[c] + (first - run->first);
-      resample (source, kernels, &resampling, in, out, frames);
+      resample (sampler, kernels, &resampling, in, out, frames);
     } else
-      play_copy (source, kernels, &resampling, c, first, out, frames);
+      play_copy (sampler, kernels, &resampling, c, first, out, frames);
   }
 }
 
@@ -220,17 +232,17 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
   if (sampler->stream == NULL && sampler->frame >= sampler->run.end)
     find_run (sampler);
   sampler->plain_until =
-      is_plain (source) && sampler->frame >= sampler->run.first ? sampler->run.end : 0;
+      is_plain (sampler) && sampler->frame >= sampler->run.first ? sampler->run.end : 0;
   if (out != NULL) {
     gboolean is_ready = sampler->stream == NULL || prepare_stream (sampler);
 
     if (!is_ready && sampler->has_skipped)
       sampler->level = 0;
-    play_channels (source, kernels, out, frames);
+    play_channels (sampler, kernels, out, frames);
     if (!is_ready || sampler->level < 1)
       fade_around_gap (sampler, is_ready, out, frames);
   }
-  source->last_antialiased = source->antialiases;
+  sampler->last_n_taps = sampler->n_taps;
   sampler->has_skipped = out == NULL;
   advance (sampler, frames);
   if (sampler->has_skipped && sampler->stream != NULL)

@@ -3,13 +3,12 @@
 G_STATIC_ASSERT (WOPR_BLOCK_MAX_FRAMES <= WOPR_OSCILLATE_MAX_FRAMES);
 
 void
-wopr_source_blend (const WoprSource *source, gfloat *out, const gfloat *antialiased, guint frames)
+wopr_signal_crossfade (gfloat *out, const gfloat *other, WoprRamp share, guint frames)
 {
-  WoprRamp share = {source->last_antialiased, source->antialiases};
   gfloat slope = wopr_ramp_slope (share, frames);
 
   for (guint i = 0; i < frames; i++)
-    out[i] += (share.from + slope * (gfloat) i) * (antialiased[i] - out[i]);
+    out[i] += (share.from + slope * (gfloat) i) * (other[i] - out[i]);
 }
 
 static void

@@ -67,7 +67,8 @@ typedef struct {
   const WoprSample *sample;
   WoprStream *stream;
   gdouble own_rate;
-  guint32 fraction; /* of a frame; with `step`, in units of WOPR_RESAMPLE_FRAME */
+  guint8 n_taps, last_n_taps; /* of its filter; a block fades from the last to this */
+  guint32 fraction;           /* of a frame; with `step`, in units of WOPR_RESAMPLE_FRAME */
   guint64 step;
   gboolean loops, has_skipped;
   gfloat level; /* under 1 around a gap in its stream */
@@ -109,7 +110,7 @@ struct WoprSource {
     WoprSampler sampler;
   };
 
-  /* Whether it takes a slower way that does not alias. A block fades from the last to this. */
+  /* Whether FM takes a slower way that does not alias. A block fades from the last to this. */
   gboolean antialiases, last_antialiased;
   /* A pulse is a sawtooth less the same one, delayed by the duty. A block goes from the last. */
   gboolean is_pulse;
@@ -137,9 +138,8 @@ wopr_signal_clear (gfloat *signal, guint frames)
       signal, 0, (frames + WOPR_MAX_LANES - 1) / WOPR_MAX_LANES * WOPR_MAX_LANES * sizeof *signal);
 }
 
-/* Fades `out` to `antialiased`, or back, or replaces it, as the source asks of this block. */
-void wopr_source_blend (
-    const WoprSource *source, gfloat *out, const gfloat *antialiased, guint frames);
+/* `share` is how much of `other` replaces `out`. */
+void wopr_signal_crossfade (gfloat *out, const gfloat *other, WoprRamp share, guint frames);
 
 /* For a pulse, whose duty glides for `glide_s`. TRUE if the next block needs it too. */
 gboolean wopr_source_tune_duty (WoprSource *source, const WoprTuning *tuning, gdouble glide_s);

@@ -2,9 +2,8 @@
 
 #include "dsp/kernels/transpose.h"
 
-#define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
-#define LONG_ROW WOPR_RESAMPLE_ROW (LONG_TAPS)
-#define LONG_VECTORS (LONG_ROW / WOPR_LANES)
+#define MAX_ROW WOPR_RESAMPLE_ROW (WOPR_RESAMPLE_LONG_TAPS)
+#define ROW_VECTORS(n_taps) ((gsize) ((n_taps) + WOPR_RESAMPLE_GAP) / WOPR_LANES)
 #define MAX_POINTS 64
 
 WOPR_INLINE const gfloat *
@@ -81,9 +80,9 @@ interpolate (
   }
 }
 
-/* Adds a row of the long filter times `value`, later by no more than the row's gap. */
+/* Adds a row times `value`, later by no more than the row's gap. */
 WOPR_INLINE void
-spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 delay, gfloat value)
+spread (WoprVec *sums, const gfloat *taps, guint n_taps, gfloat blend, guint32 delay, gfloat value)
 {
 #if WOPR_LANES == 16
   /* Any load that is not aligned would span two lines of the cache. */
@@ -91,71 +90,79 @@ spread (WoprVec sums[LONG_VECTORS], const gfloat *taps, gfloat blend, guint32 de
   WoprVec before = {0};
 
 #pragma GCC unroll 3
-  for (gsize i = 0; i < LONG_VECTORS; i++) {
-    WoprVec part = blend_taps (taps + i * WOPR_LANES, LONG_TAPS, wopr_vec_splat (blend));
+  for (gsize i = 0; i < ROW_VECTORS (n_taps); i++) {
+    WoprVec part = blend_taps (taps + i * WOPR_LANES, n_taps, wopr_vec_splat (blend));
 
     sums[i] += value * _mm512_permutex2var_ps (before, places, part);
     before = part;
   }
 #else
 #pragma GCC unroll 12
-  for (gsize i = 0; i < LONG_VECTORS; i++)
-    sums[i] +=
-        value * blend_taps (taps - delay + i * WOPR_LANES, LONG_TAPS, wopr_vec_splat (blend));
+  for (gsize i = 0; i < ROW_VECTORS (n_taps); i++)
+    sums[i] += value * blend_taps (taps - delay + i * WOPR_LANES, n_taps, wopr_vec_splat (blend));
 #endif
 }
 
 /* Neighbouring frames of input are summed in registers. */
 WOPR_INLINE void
-spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, const gfloat *blends,
-    const gfloat *in, gfloat *sums)
+spread_neighbours (WoprDecimation *run, gsize count, const gfloat *filter, guint n_taps,
+    const gfloat *blends, const gfloat *in, gfloat *sums)
 {
   gsize start = run->position >> 32;
-  WoprVec own[LONG_VECTORS] = {0};
+  WoprVec own[MAX_ROW / WOPR_LANES] = {0};
 
   for (gsize i = 0; i < count; i++, run->position += run->step)
-    spread (own, row_at (filter, LONG_TAPS, run->position), blends[i],
+    spread (own, row_at (filter, n_taps, run->position), n_taps, blends[i],
         (run->position >> 32) - start, in[run->first++]);
-  sums += start + 1 - LONG_TAPS / 2;
+  sums += start + 1 - n_taps / 2;
 #pragma GCC unroll 12
-  for (gsize i = 0; i < LONG_VECTORS; i++)
+  for (gsize i = 0; i < ROW_VECTORS (n_taps); i++)
     wopr_vec_store (sums + i * WOPR_LANES, wopr_vec_load (sums + i * WOPR_LANES) + own[i]);
 }
 
-static void
-decimate (WoprDecimation run, const gfloat *filter, const gfloat *in, gfloat *out, guint frames)
+WOPR_INLINE void
+decimate (WoprDecimation run, const gfloat *filter, guint n_taps, const gfloat *in, gfloat *out,
+    guint frames)
 {
-  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * LONG_ROW], blends[MAX_POINTS];
-  gsize n_neighbours =
-      MIN (WOPR_RESAMPLE_LONG_GAP * WOPR_RESAMPLE_FRAME / run.step + 1, MAX_POINTS);
+  WOPR_VECTOR_ALIGNED gfloat sums[WOPR_RESAMPLE_MAX_FRAMES + 2 * MAX_ROW], blends[MAX_POINTS];
+  gsize n_neighbours = MIN (WOPR_RESAMPLE_GAP * WOPR_RESAMPLE_FRAME / run.step + 1, MAX_POINTS);
   gsize at_a_time = MAX_POINTS / n_neighbours * n_neighbours;
 
-  memset (sums, 0, (frames + 2 * LONG_ROW) * sizeof *sums);
+  memset (sums, 0, (frames + 2 * WOPR_RESAMPLE_ROW (n_taps)) * sizeof *sums);
   while (run.first < run.end) {
     gsize count = MIN (at_a_time, run.end - run.first);
 
     find_blends (run.position, run.step, blends, count);
     for (gsize i = 0; i < count; i += n_neighbours)
-      spread_neighbours (&run, MIN (n_neighbours, count - i), filter, blends + i, in, sums);
+      spread_neighbours (&run, MIN (n_neighbours, count - i), filter, n_taps, blends + i, in, sums);
   }
   for (gsize frame = 0; frame < frames; frame += WOPR_LANES)
-    wopr_vec_store (out + frame, run.gain * wopr_vec_load (sums + LONG_TAPS + frame));
+    wopr_vec_store (out + frame, run.gain * wopr_vec_load (sums + n_taps + frame));
+}
+
+WOPR_INLINE void
+resample (
+    const WoprResampling *resampling, guint n_taps, const gfloat *in, gfloat *out, guint frames)
+{
+  WoprDecimation run;
+
+  if (n_taps != WOPR_RESAMPLE_SHORT_TAPS && wopr_decimation_init (&run, resampling, frames))
+    decimate (run, resampling->filter, n_taps, in, out, frames);
+  else if (resampling->position + (frames + -frames % WOPR_LANES) * resampling->step >
+      resampling->end)
+    interpolate (*resampling, n_taps, TRUE, in, out, frames);
+  else
+    interpolate (*resampling, n_taps, FALSE, in, out, frames);
 }
 
 void
 WOPR_VECTOR_NAME (wopr_resample) (
     const WoprResampling *resampling, const gfloat *in, gfloat *out, guint frames)
 {
-  gboolean may_end =
-      resampling->position + (frames + -frames % WOPR_LANES) * resampling->step > resampling->end;
-  WoprDecimation run;
-
-  if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS && !may_end)
-    interpolate (*resampling, WOPR_RESAMPLE_SHORT_TAPS, FALSE, in, out, frames);
-  else if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS)
-    interpolate (*resampling, WOPR_RESAMPLE_SHORT_TAPS, TRUE, in, out, frames);
-  else if (wopr_decimation_init (&run, resampling, frames))
-    decimate (run, resampling->filter, in, out, frames);
+  if (resampling->n_taps == WOPR_RESAMPLE_SHORT_TAPS)
+    resample (resampling, WOPR_RESAMPLE_SHORT_TAPS, in, out, frames);
+  else if (resampling->n_taps == WOPR_RESAMPLE_MEDIUM_TAPS)
+    resample (resampling, WOPR_RESAMPLE_MEDIUM_TAPS, in, out, frames);
   else
-    interpolate (*resampling, LONG_TAPS, TRUE, in, out, frames);
+    resample (resampling, WOPR_RESAMPLE_LONG_TAPS, in, out, frames);
 }

@@ -3,16 +3,21 @@
 #include <math.h>
 
 #define SHORT_TAPS WOPR_RESAMPLE_SHORT_TAPS
+#define MEDIUM_TAPS WOPR_RESAMPLE_MEDIUM_TAPS
 #define LONG_TAPS WOPR_RESAMPLE_LONG_TAPS
 /* Where the long filter is 6 dB down, as a share of Nyquist. */
 #define LONG_BAND 0.885
 /* Of the window, exp (β √(1 - x²)). */
 #define WINDOW_BETA 7.2
 
-static WOPR_VECTOR_ALIGNED gfloat short_filter[WOPR_RESAMPLE_PHASES * 2 * SHORT_TAPS];
-static WOPR_VECTOR_ALIGNED gfloat
-    long_table[WOPR_MAX_LANES + WOPR_RESAMPLE_ROW (LONG_TAPS) * 2 * WOPR_RESAMPLE_PHASES];
-static gfloat *const long_filter = long_table + WOPR_MAX_LANES;
+#define FILTER_LENGTH(n_taps) (WOPR_RESAMPLE_ROW (n_taps) * 2 * WOPR_RESAMPLE_PHASES)
+
+/* In this order, a gap comes before each first row that needs one. */
+static struct {
+  WOPR_VECTOR_ALIGNED gfloat gap[WOPR_MAX_LANES];
+  gfloat medium_taps[FILTER_LENGTH (MEDIUM_TAPS)], long_taps[FILTER_LENGTH (LONG_TAPS)];
+  gfloat short_taps[FILTER_LENGTH (SHORT_TAPS)];
+} filters;
 
 static void
 design_taps (gdouble band, gdouble fraction, gdouble *taps, guint n_taps)
@@ -53,15 +58,18 @@ wopr_sinc_prepare (void)
   static gsize prepared;
 
   if (g_once_init_enter (&prepared)) {
-    design_filter (1, short_filter, SHORT_TAPS);
-    design_filter (LONG_BAND, long_filter, LONG_TAPS);
+    design_filter (1, filters.short_taps, SHORT_TAPS);
+    design_filter (1, filters.medium_taps, MEDIUM_TAPS);
+    design_filter (LONG_BAND, filters.long_taps, LONG_TAPS);
     g_once_init_leave (&prepared, TRUE);
   }
 }
 
 void
-wopr_sinc_choose (WoprResampling *resampling, gboolean is_long)
+wopr_sinc_choose (WoprResampling *resampling, guint n_taps)
 {
-  resampling->filter = is_long ? long_filter : short_filter;
-  resampling->n_taps = is_long ? LONG_TAPS : SHORT_TAPS;
+  resampling->filter = n_taps == SHORT_TAPS ? filters.short_taps
+      : n_taps == MEDIUM_TAPS               ? filters.medium_taps
+                                            : filters.long_taps;
+  resampling->n_taps = n_taps;
 }

@@ -7,5 +7,6 @@
 void wopr_sinc_prepare (void);
 
 /* The short filter passes all of a sample, and the images of what lies under 0.35 of its rate are
- * 65 dB down. The long one passes 0.4 of the lower rate, and stops 65 dB of all above 0.5. */
-void wopr_sinc_choose (WoprResampling *resampling, gboolean is_long);
+ * 65 dB down. The others pass 0.4 of the lower rate, and stop 65 dB of all above 0.6 (the medium
+ * one) or 0.5 (the long one). */
+void wopr_sinc_choose (WoprResampling *resampling, guint n_taps);

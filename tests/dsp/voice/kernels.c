@@ -137,12 +137,14 @@ test_noise_gives_the_same_bits (void)
 static void
 try_resample (const WoprVoiceKernels *kernels, GRand *rand, Signals *signals, guint frames)
 {
+  static const guint lengths[] = {
+      WOPR_RESAMPLE_SHORT_TAPS, WOPR_RESAMPLE_MEDIUM_TAPS, WOPR_RESAMPLE_LONG_TAPS};
   gdouble step = g_rand_double_range (rand, 0.1, 3);
   WoprResampling resampling = {
       .position = g_rand_int (rand), .step = step * 0x1p32, .end = 30 * WOPR_RESAMPLE_FRAME};
 
   wopr_sinc_prepare ();
-  wopr_sinc_choose (&resampling, g_rand_boolean (rand));
+  wopr_sinc_choose (&resampling, lengths[g_rand_int_range (rand, 0, G_N_ELEMENTS (lengths))]);
   kernels->resample (
       &resampling, signals->signals[0] + WOPR_RESAMPLE_LONG_TAPS / 2, signals->signals[1], frames);
 }
