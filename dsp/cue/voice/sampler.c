@@ -160,6 +160,11 @@ play_copy (const WoprSampler *sampler, const WoprVoiceKernels *kernels, WoprResa
   guint count = SPAN (whole_step (sampler)) + MARGIN;
   gfloat copy[SPAN (MAX_COPIED_STEP) + 2 * MARGIN];
 
+  if (is_plain (sampler) && sampler->stream == NULL) {
+    wopr_signal_clear (out, frames);
+    copy_loop (sampler->sample, c, sampler->frame, frames, out);
+    return;
+  }
   memset (copy, 0, MARGIN * sizeof *copy);
   if (sampler->stream != NULL)
     wopr_stream_copy (sampler->stream, c, first, count, copy + MARGIN);
