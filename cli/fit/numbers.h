@@ -22,12 +22,6 @@ wopr_square (gdouble value)
   return value * value;
 }
 
-static inline gdouble
-wopr_sinc (gdouble x)
-{
-  return fabs (x) < 1e-9 ? 1 : sin (G_PI * x) / (G_PI * x);
-}
-
 /* Of values[from] up to, but without, values[to]. */
 gdouble wopr_sum (const gdouble *values, gsize from, gsize to);
 

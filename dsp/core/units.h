@@ -28,6 +28,12 @@ wopr_raised_cosine (gdouble progress)
   return 0.5 - 0.5 * cos (G_PI * CLAMP (progress, 0.0, 1.0));
 }
 
+static inline gdouble
+wopr_sinc (gdouble x)
+{
+  return fabs (x) < 1e-9 ? 1 : sin (G_PI * x) / (G_PI * x);
+}
+
 /* One channel's gain, for a sound panned from -1 (away from it) to 1. Equal power, and 1 at 0. */
 static inline gdouble
 wopr_pan_gain (gdouble towards)

@@ -28,8 +28,7 @@ windowed_sinc (gdouble frames)
 {
   gdouble edge = 2 * frames / TAPS;
 
-  return (frames == 0 ? 1 : sin (G_PI * frames) / (G_PI * frames)) *
-      bessel_i0 (KAISER_BETA * sqrt (1 - edge * edge));
+  return wopr_sinc (frames) * bessel_i0 (KAISER_BETA * sqrt (1 - edge * edge));
 }
 
 static gfloat *

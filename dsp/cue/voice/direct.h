@@ -1,8 +1,10 @@
-/* Sample voices that need only steady gains in a block are added straight to a stereo bus. At the
- * stream's rate they are read where they lie. */
+/* Sample voices that need only steady gains in a block are added straight to a stereo bus. */
 #pragma once
 
 #include "dsp/cue/voice/voice.h"
+
+/* It bounds the work of bringing a voice up to date. */
+#define WOPR_MAX_PLAIN_BLOCKS 256
 
 typedef struct {
   WOPR_VECTOR_ALIGNED gfloat signals[WOPR_SUM_MAX_SIGNALS][WOPR_SIGNAL_FRAMES];
@@ -46,34 +48,76 @@ wopr_direct_path_queue (
   path->waiting.has_send |= send != 0;
 }
 
+static inline WoprStereoGains
+wopr_direct_gains (const WoprVoice *voice, const WoprFader *fader)
+{
+  return (WoprStereoGains){voice->gains.left * fader->to.planes[0],
+      voice->gains.right * fader->to.planes[1], voice->gains.send * fader->to.send};
+}
+
+/* `second` is NULL in mono. */
+static inline void
+wopr_direct_path_add_channels (
+    WoprDirectPath *path, const gfloat *first, const gfloat *second, WoprStereoGains gains)
+{
+  if (second != NULL) {
+    wopr_direct_path_queue (path, first, gains.left, 0, gains.send / 2);
+    wopr_direct_path_queue (path, second, 0, gains.right, gains.send / 2);
+  } else {
+    wopr_direct_path_queue (path, first, gains.left, gains.right, gains.send);
+  }
+  if (path->waiting.n_signals + 2 > WOPR_SUM_MAX_SIGNALS)
+    wopr_direct_path_flush (path);
+}
+
 /* Takes the voice's source through the block. */
 static inline void
 wopr_direct_path_add (WoprDirectPath *path, WoprVoice *voice, const WoprFader *fader, guint frames)
 {
-  WoprSampler *sampler = &voice->source.sampler;
-  gfloat left = voice->gains.left * fader->to.planes[0],
-         right = voice->gains.right * fader->to.planes[1];
-  gfloat send = voice->gains.send * fader->to.send;
-  const gfloat *first, *second;
+  gfloat *out = path->signals[path->waiting.n_signals];
 
-  if (sampler->frame + WOPR_SUM_FRAMES <= sampler->plain_until) {
-    first = sampler->run.samples[0] + (sampler->frame - sampler->run.first);
-    second =
-        voice->is_stereo ? sampler->run.samples[1] + (sampler->frame - sampler->run.first) : NULL;
-    sampler->frame += frames;
-  } else {
-    gfloat *out = path->signals[path->waiting.n_signals];
+  voice->source.type->play (&voice->source, path->kernels, out, frames);
+  wopr_direct_path_add_channels (path, out, voice->is_stereo ? out + WOPR_SIGNAL_FRAMES : NULL,
+      wopr_direct_gains (voice, fader));
+}
 
-    voice->source.type->play (&voice->source, path->kernels, out, frames);
-    first = out;
-    second = out + WOPR_SIGNAL_FRAMES;
-  }
-  if (voice->is_stereo) {
-    wopr_direct_path_queue (path, first, left, 0, send / 2);
-    wopr_direct_path_queue (path, second, 0, right, send / 2);
-  } else {
-    wopr_direct_path_queue (path, first, left, right, send);
-  }
-  if (path->waiting.n_signals + 2 > WOPR_SUM_MAX_SIGNALS)
-    wopr_direct_path_flush (path);
+/* The coming blocks of a voice at the stream's rate in which nothing changes. They are read where
+ * they lie, and with no visit to the voice, since hundreds of voices do not fit the first cache. */
+typedef struct {
+  const gfloat *samples[2]; /* of the first block */
+  WoprStereoGains gains;
+  guint16 n_blocks, n_done;
+} WoprPlainBlocks;
+
+/* After a block of a voice that wopr_direct_path_takes (). */
+static inline void
+wopr_plain_blocks_plan (WoprPlainBlocks *plain, const WoprVoice *voice, const WoprFader *fader,
+    const WoprPlayback *playback)
+{
+  const WoprSampler *sampler = &voice->source.sampler;
+  gdouble n_smooth, n_in_run;
+
+  if (sampler->frame + WOPR_SUM_FRAMES > sampler->plain_until || voice->is_moving ||
+      voice->has_tremolo)
+    return;
+  /* One less, for rounding. */
+  n_smooth = (voice->envelope.smooth_until_s - voice->age_s) /
+          (playback->block_frames * playback->step_s) -
+      1;
+  n_in_run =
+      (gdouble) (sampler->plain_until - sampler->frame - WOPR_SUM_FRAMES) / playback->block_frames +
+      1;
+  *plain = (WoprPlainBlocks){.gains = wopr_direct_gains (voice, fader),
+      .n_blocks = (guint16) CLAMP (MIN (n_smooth, n_in_run), 0, WOPR_MAX_PLAIN_BLOCKS)};
+  for (gsize c = 0; c <= voice->is_stereo; c++)
+    plain->samples[c] = sampler->run.samples[c] + (sampler->frame - sampler->run.first);
+}
+
+static inline void
+wopr_plain_blocks_add_next (WoprPlainBlocks *plain, WoprDirectPath *path, guint block_frames)
+{
+  gsize offset = (gsize) plain->n_done++ * block_frames;
+
+  wopr_direct_path_add_channels (path, plain->samples[0] + offset,
+      plain->samples[1] != NULL ? plain->samples[1] + offset : NULL, plain->gains);
 }

@@ -18,9 +18,10 @@
 struct WoprVoiceGroup {
   /* In the open, suspended or spare groups; first, so that a link is its group. */
   WOPR_LINE_ALIGNED GList link;
+  WoprPlainBlocks plain; /* of its only voice, which is behind by those that are done */
   WoprVoice *voices;
   WoprPlayback playback;
-  gboolean has_new_gains, is_silent, is_suspended, expects_more;
+  guint8 has_new_gains, is_silent, is_suspended, expects_more;
   WoprFader fader;
   WoprVoicePool *pool;
   gdouble speed;
@@ -77,11 +78,27 @@ playback_at_speed (const WoprVoicePool *pool, gdouble speed)
   return (WoprPlayback){speed / pool->rate, pool->rate, pool->block_frames};
 }
 
+/* Comes before anything reads the age of the group's voices, or changes them or the fader. */
+static inline void
+end_plain_blocks (WoprVoiceGroup *group)
+{
+  WoprVoice *voice = group->voices;
+
+  if (group->plain.n_blocks == 0)
+    return;
+  /* Block by block, to round as run_voice () does. */
+  for (guint i = 0; i < group->plain.n_done; i++)
+    voice->age_s += wopr_voice_group_get_block_s (group);
+  voice->source.sampler.frame += (guint64) group->plain.n_done * group->playback.block_frames;
+  group->plain.n_blocks = group->plain.n_done = 0;
+}
+
 static void
 change_playback (WoprVoiceGroup *group)
 {
   WoprPlayback playback = playback_at_speed (group->pool, group->speed);
 
+  end_plain_blocks (group);
   for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
     wopr_voice_change_playback (
         voice, playback.step_s / group->playback.step_s, playback.rate != group->playback.rate);
@@ -103,6 +120,9 @@ wopr_voice_pool_set_rate (WoprVoicePool *pool, guint rate, guint block_frames)
 void
 wopr_voice_pool_set_planes (WoprVoicePool *pool, guint n_planes, const gfloat *sides)
 {
+  for (guint bus = 0; bus < WOPR_MAX_BUSES; bus++)
+    for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
+      end_plain_blocks (link->data);
   pool->layout = (WoprPlaneShares){
       .n_planes = n_planes, .is_stereo = n_planes == 2 && sides[0] == -1 && sides[1] == 1};
   for (guint p = 0; p < n_planes; p++) {
@@ -351,6 +371,16 @@ glide_fader (WoprFader *fader, guint n_planes)
   }
 }
 
+static inline void
+plan_plain_blocks (WoprVoiceGroup *group)
+{
+  const WoprVoice *voice = group->voices;
+
+  if (voice->next == NULL && !group->expects_more && !group->fader.soft_clip &&
+      group->pool->layout.is_stereo && wopr_direct_path_takes (voice, &group->fader))
+    wopr_plain_blocks_plan (&group->plain, voice, &group->fader, &group->playback);
+}
+
 /* Returns whether it made any sound. */
 static inline gboolean
 run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
@@ -396,6 +426,8 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
     else
       drop_voice (group, place);
   }
+  if (group->voices != NULL && group->voices->is_bare_sample && fader != NULL)
+    plan_plain_blocks (group);
   return has_run && fader != NULL;
 }
 
@@ -409,8 +441,18 @@ run_bus (WoprVoicePool *pool, guint bus, WoprBlock *out)
     wopr_block_clear (out, pool->layout.n_planes);
   pool->direct.out = out;
   wopr_general_path_begin (&pool->general, out, pool->block_frames);
-  for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next)
-    has_sound |= run_group (pool, link->data, out != NULL);
+  for (GList *link = pool->open_groups[bus].head; link != NULL; link = link->next) {
+    WoprVoiceGroup *group = (WoprVoiceGroup *) link;
+
+    if (group->plain.n_done < group->plain.n_blocks && out != NULL) {
+      wopr_plain_blocks_add_next (&group->plain, &pool->direct, pool->block_frames);
+      pool->work += (guint64) WOPR_SAMPLER_COST * pool->block_frames;
+      has_sound = TRUE;
+    } else {
+      end_plain_blocks (group);
+      has_sound |= run_group (pool, group, out != NULL);
+    }
+  }
   if (has_sound) {
     wopr_direct_path_flush (&pool->direct);
     wopr_general_path_end (&pool->general);
@@ -436,6 +478,7 @@ wopr_voice_pool_render (WoprVoicePool *pool, WoprBlock *blocks, WoprBusSet heard
 WoprFader *
 wopr_voice_group_move_fader (WoprVoiceGroup *group)
 {
+  end_plain_blocks (group);
   if (!group->has_new_gains)
     group->fader.from = group->fader.to;
   group->has_new_gains = TRUE;
@@ -501,6 +544,7 @@ skip_voice (WoprVoiceGroup *group, WoprVoice *voice, guint frames)
 void
 wopr_voice_group_skip (WoprVoiceGroup *group, guint64 frames)
 {
+  end_plain_blocks (group);
   if (group->expects_more)
     group->age_s += (gdouble) frames * group->playback.step_s;
   /* Hours at any rate. No listener could tell where a held voice is after more. */
@@ -525,10 +569,11 @@ wopr_voice_group_has_settled (const WoprVoiceGroup *group)
 }
 
 gdouble
-wopr_voice_group_count_frames_left (const WoprVoiceGroup *group)
+wopr_voice_group_count_frames_left (WoprVoiceGroup *group)
 {
   gdouble frames = group->expects_more ? INFINITY : 0;
 
+  end_plain_blocks (group);
   for (const WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
     frames = MAX (frames,
         (voice->has_started ? 0 : voice->wait_frames) +
@@ -548,6 +593,7 @@ wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed)
 void
 wopr_voice_group_retune (WoprVoiceGroup *group, const WoprVoiceSpec *voices, gdouble smooth_s)
 {
+  end_plain_blocks (group);
   for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
     if (voice->is_held)
       wopr_voice_retune (voice, &voices[voice->index], smooth_s);
@@ -577,6 +623,7 @@ wopr_voice_group_add (WoprVoiceGroup *group, const WoprVoiceSpec *voices, guint 
 {
   if (n_voices > group->pool->capacity - group->pool->n_voices)
     return FALSE;
+  end_plain_blocks (group);
   insert_voices (group, voices, n_voices, round ((from_s - group->age_s) / group->playback.step_s),
       noise_key, serial);
   return TRUE;
@@ -596,6 +643,7 @@ wopr_voice_group_oldest_serial (const WoprVoiceGroup *group)
 void
 wopr_voice_group_snap (WoprVoiceGroup *group)
 {
+  end_plain_blocks (group);
   for (WoprVoice *voice = group->voices; voice != NULL; voice = voice->next)
     wopr_voice_snap (voice);
 }
@@ -603,6 +651,7 @@ wopr_voice_group_snap (WoprVoiceGroup *group)
 void
 wopr_voice_group_release (WoprVoiceGroup *group, guint frame)
 {
+  end_plain_blocks (group);
   group->expects_more = FALSE;
   for (WoprVoice **place = &group->voices; *place != NULL;) {
     WoprVoice *voice = *place;

@@ -78,7 +78,7 @@ gboolean wopr_voice_group_has_settled (const WoprVoiceGroup *group);
 
 /* The frames until its last voice ends, at its present speed. Infinite while one is held, or it
  * expects more. */
-gdouble wopr_voice_group_count_frames_left (const WoprVoiceGroup *group);
+gdouble wopr_voice_group_count_frames_left (WoprVoiceGroup *group);
 
 /* From the next block on. The caller makes a glide of it, a step a block. */
 void wopr_voice_group_set_speed (WoprVoiceGroup *group, gdouble speed);

@@ -8,8 +8,7 @@
 #define MAX_STEP 65536
 /* The same for one that is copied. It has no end to bound its cost. */
 #define MAX_COPIED_STEP 64
-/* The longer filters' is for each frame that they read. */
-#define SHORT_COST 5
+/* Of the longer filters, for each frame that they read. */
 #define LONG_COST 8
 /* Slower than this, the images that the medium filter passes fall under 0.4 of the rate. */
 #define MIN_MEDIUM_STEP 0.82
@@ -67,8 +66,8 @@ tune (WoprSource *source, const WoprTuning *tuning)
   sampler->n_taps = choose_taps (sampler, step);
   if (tuning->is_first)
     sampler->last_n_taps = sampler->n_taps;
-  source->cost =
-      sampler->n_taps == WOPR_RESAMPLE_SHORT_TAPS ? SHORT_COST : LONG_COST * (1 + (guint) step);
+  source->cost = sampler->n_taps == WOPR_RESAMPLE_SHORT_TAPS ? WOPR_SAMPLER_COST
+                                                             : LONG_COST * (1 + (guint) step);
   return FALSE;
 }
 

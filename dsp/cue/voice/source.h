@@ -9,6 +9,9 @@
 /* One channel of one voice, for a block. Kernels round up from wherever in it the voice starts. */
 #define WOPR_SIGNAL_FRAMES (WOPR_BLOCK_MAX_FRAMES + WOPR_MAX_LANES)
 
+/* Of a frame of a sample that needs no longer filter. */
+#define WOPR_SAMPLER_COST 5
+
 #define WOPR_MAX_SKIP_FRAMES (1 << 24)
 
 /* The smoothed parameters: what can change while a voice is held. */

@@ -1,6 +1,6 @@
 #include "dsp/kernels/common/sinc.h"
 
-#include <math.h>
+#include "dsp/core/units.h"
 
 #define SHORT_TAPS WOPR_RESAMPLE_SHORT_TAPS
 #define MEDIUM_TAPS WOPR_RESAMPLE_MEDIUM_TAPS
@@ -26,10 +26,9 @@ design_taps (gdouble band, gdouble fraction, gdouble *taps, guint n_taps)
 
   for (guint tap = 0; tap < n_taps; tap++) {
     gdouble distance = tap + 1 - n_taps / 2.0 - fraction;
-    gdouble angle = G_PI * band * distance, reach = 2 * distance / n_taps;
+    gdouble reach = 2 * distance / n_taps;
 
-    taps[tap] =
-        (distance == 0 ? 1 : sin (angle) / angle) * exp (WINDOW_BETA * sqrt (1 - reach * reach));
+    taps[tap] = wopr_sinc (band * distance) * exp (WINDOW_BETA * sqrt (1 - reach * reach));
     sum += taps[tap];
   }
   for (guint tap = 0; tap < n_taps; tap++)
