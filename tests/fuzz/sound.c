@@ -10,9 +10,15 @@ static const gchar *const designs[] = {
     "music: {start: a, sections: {a: {tempo: 1000, meter: 1, parts: [{bank: s}]}}}",
 };
 
-int
-LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
+/* 400 frames of 8 bits, at 8 kHz. */
+static const guint8 good_file[444] =
+    "RIFF\xb4\1\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x40\x1f\0\0\1\0\x08\0data\x90\1\0";
+
+/* Gives how many of the designs loaded. */
+static guint
+exercise_file (const guint8 *data, gsize size)
 {
+  guint n_loaded = 0;
   WoprRandom dice = dice_for_input (data, size);
   g_autofree gchar *folder = g_dir_make_tmp ("wopr-XXXXXX", NULL);
   g_autofree gchar *path = g_build_filename (folder, "in", NULL);
@@ -23,6 +29,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
     g_autoptr (WoprDesign) design =
         wopr_design_load_text_in (folder, "design", designs[i], strlen (designs[i]), &error);
 
+    n_loaded += design != NULL;
     if (design != NULL)
       exercise_design (design, NULL, &dice);
     else
@@ -30,5 +37,18 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   }
   g_remove (path);
   g_rmdir (folder);
+  return n_loaded;
+}
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
+{
+  static gboolean designs_load;
+
+  /* Else a mistake in a design would pass for a file that was refused. */
+  designs_load =
+      designs_load || exercise_file (good_file, sizeof good_file) == G_N_ELEMENTS (designs);
+  g_assert_true (designs_load);
+  exercise_file (data, size);
   return 0;
 }
