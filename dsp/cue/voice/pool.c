@@ -505,6 +505,7 @@ wopr_voice_group_suspend (WoprVoiceGroup *group)
 {
   if (group->is_suspended)
     return;
+  end_plain_blocks (group);
   unlink_group (group);
   g_queue_push_tail_link (&group->pool->suspended_groups, &group->link);
   group->is_suspended = TRUE;

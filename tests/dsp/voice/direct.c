@@ -24,6 +24,7 @@ change (Rig *rig, guint choice, gdouble amount, WoprVoiceSpec voice)
       wopr_voice_group_suspend (rig->group);
       rig_render_block (rig);
       wopr_voice_group_resume (rig->group);
+      rig_render_block (rig);
       wopr_voice_group_move_fader (rig->group)->to = plain_setup ().gains;
       break;
     case 4:
