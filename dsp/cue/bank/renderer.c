@@ -325,6 +325,7 @@ render_import (WoprBankRenderer *self, const WoprBankSound *sound, guint variant
     *sample = loaded;
     return TRUE;
   }
+  loaded.is_bank_input = TRUE;
   is_done = is_done &&
       render_input (self, sound,
           (Input){&voice, 1, 0, (gdouble) loaded.loop.start / loaded.rate,

@@ -27,6 +27,7 @@ typedef struct {
     const gchar *text;
   } warning;
   gboolean is_imported;
+  gboolean is_bank_input; /* what is made of it may be pitched down, with any aliases */
   WoprSampleLoop loop;
   const WoprSoundFile *stream_from; /* with this, `samples` has only the first `head_frames` */
   guint head_frames;

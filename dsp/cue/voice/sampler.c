@@ -10,8 +10,10 @@
 #define MAX_COPIED_STEP 64
 /* Of the longer filters, for each frame that they read. */
 #define LONG_COST 8
-/* Slower than this, the images that the medium filter passes fall under 0.4 of the rate. */
+/* The medium filter leaves aliases and images. From this step they lie over 0.4 of the rate, and
+ * from this rate that is barely heard. */
 #define MIN_MEDIUM_STEP 0.82
+#define MIN_MEDIUM_RATE 44100
 /* A stream fades out over so many frames before a gap, and in after it. */
 #define GAP_FADE_FRAMES 256
 #define CROSSFADE_RUN 16
@@ -46,12 +48,14 @@ look_back (const WoprSampler *sampler, guint step)
 
 /* The shortest filter that does not alias it. */
 static guint
-choose_taps (const WoprSampler *sampler, gdouble step)
+choose_taps (const WoprSampler *sampler, gdouble step, guint rate)
 {
   if (sampler->step == WOPR_RESAMPLE_FRAME ||
       (step >= sampler->sample->min_step && step <= sampler->sample->max_step))
     return WOPR_RESAMPLE_SHORT_TAPS;
-  return step >= MIN_MEDIUM_STEP ? WOPR_RESAMPLE_MEDIUM_TAPS : WOPR_RESAMPLE_LONG_TAPS;
+  if (step >= MIN_MEDIUM_STEP && rate >= MIN_MEDIUM_RATE && !sampler->sample->is_bank_input)
+    return WOPR_RESAMPLE_MEDIUM_TAPS;
+  return WOPR_RESAMPLE_LONG_TAPS;
 }
 
 static gboolean
@@ -63,7 +67,7 @@ tune (WoprSource *source, const WoprTuning *tuning)
 
   sampler->plain_until = 0;
   sampler->step = (guint64) llrint (step * 0x1p32);
-  sampler->n_taps = choose_taps (sampler, step);
+  sampler->n_taps = choose_taps (sampler, step, tuning->rate);
   if (tuning->is_first)
     sampler->last_n_taps = sampler->n_taps;
   source->cost = sampler->n_taps == WOPR_RESAMPLE_SHORT_TAPS ? WOPR_SAMPLER_COST

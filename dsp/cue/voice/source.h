@@ -54,6 +54,7 @@ typedef struct {
   const WoprSmoother *params;
   WoprPitch pitch;
   gdouble age_s, step_s;
+  guint rate;
   gboolean is_first; /* at this rate, so there is nothing to crossfade from */
 } WoprTuning;
 

@@ -205,7 +205,7 @@ wopr_voice_tune (WoprVoice *voice, const WoprPlayback *playback, guint frames)
       voice->gains.right != voice->last_gains.right || voice->gains.send != voice->last_gains.send;
   tuning =
       (WoprTuning){voice->params, next_pitch (voice, step_s, frames_to_fit (voice, step_s, frames)),
-          voice->age_s, step_s, !voice->is_tuned};
+          voice->age_s, step_s, playback->rate, !voice->is_tuned};
   voice->is_moving = voice->source.type->tune (&voice->source, &tuning);
   if (voice->source.is_pulse)
     voice->is_moving |=

@@ -178,6 +178,15 @@ test_sample_at_any_pitch (void)
 }
 
 static void
+test_sample_has_no_alias_at_all_at_a_low_rate (void)
+{
+  g_autoptr (WoprSample) sample = measured_sample_new (48000, 1, 4160);
+  g_autoptr (Rig) rig = play (sample_voice (sample, 1), 8000);
+
+  g_assert_cmpfloat (to_db (signal_peak (signal_slice (left_of (rig), 0.1, 0.9))), <, -60);
+}
+
+static void
 test_sample_while_its_pitch_glides (void)
 {
   g_autoptr (WoprSample) sample = measured_sample_new (48000, 12, 7000);
@@ -219,6 +228,8 @@ main (int argc, char **argv)
   g_test_add_func ("/aliasing/fm-while-it-glides-and-decays", test_fm_while_it_glides_and_decays);
   g_test_add_func ("/aliasing/fast-vibrato-of-a-sine", test_fast_vibrato_of_a_sine);
   g_test_add_func ("/aliasing/sample-at-any-pitch", test_sample_at_any_pitch);
+  g_test_add_func ("/aliasing/sample-has-no-alias-at-all-at-a-low-rate",
+      test_sample_has_no_alias_at_all_at_a_low_rate);
   g_test_add_func ("/aliasing/sample-while-its-pitch-glides", test_sample_while_its_pitch_glides);
   g_test_add_func ("/aliasing/short-bright-sound-in-a-dull-sample-is-found",
       test_short_bright_sound_in_a_dull_sample_is_found);

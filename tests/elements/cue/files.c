@@ -263,6 +263,18 @@ GST_START_TEST (effects_apply_only_where_the_sound_asks)
 }
 GST_END_TEST
 
+/* At 48 kHz, 25 kHz would alias to 23 kHz. */
+GST_START_TEST (a_processed_file_keeps_no_alias_for_a_lower_pitch_to_bring_down)
+{
+  folder_write ("a.wav", (SoundFile){WAV_FLOAT, 96000, 1, 0.3, .hz = 25000});
+
+  g_autoptr (Rig) rig = render (ONE_SOUND ("", "file: a.wav, drive: 0.01"), "a,pitch=0.25", 0.6);
+
+  g_assert_cmpfloat (signal_peak (rig_signal (rig, 0)), >, 0.01);
+  g_assert_cmpfloat (game_amplitude (rig, 0, 23000.0 / 4, 0.3), <, 0.5e-3);
+}
+GST_END_TEST
+
 GST_START_TEST (samples_that_are_not_finite_are_silent)
 {
   SF_INFO info = {.samplerate = 48000, .channels = 1, .format = WAV_FLOAT};
@@ -535,6 +547,7 @@ files_suite (void)
   tcase_add_test (tcase, steps_share_a_file_and_it_may_pass_a_minute);
   tcase_add_test (tcase, there_is_a_spread_only_if_asked_or_beside_a_recipe);
   tcase_add_test (tcase, effects_apply_only_where_the_sound_asks);
+  tcase_add_test (tcase, a_processed_file_keeps_no_alias_for_a_lower_pitch_to_bring_down);
   tcase_add_test (tcase, samples_that_are_not_finite_are_silent);
   tcase_add_test (tcase, a_loop_repeats_its_frames_exactly_and_only_in_a_held_cue);
   tcase_add_loop_test (tcase, a_loop_has_no_seam_at_any_pitch, 0, 5);
