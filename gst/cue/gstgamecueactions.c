@@ -115,16 +115,6 @@ gst_game_cue_src_update (GstGameCueSrc *self, guint id, const GstStructure *opti
     GST_WARNING_OBJECT (self, "updating %u: %s", id, error->message);
 }
 
-/* For an action that may change how long the script lasts. Takes the command. */
-static gboolean
-send_setting (GstGameCueSrc *self, WoprCommand *command, GError **error)
-{
-  if (!wopr_cue_control_send (&self->control, command, error))
-    return FALSE;
-  gst_game_cue_notifications_check_duration (self);
-  return TRUE;
-}
-
 static gboolean
 gst_game_cue_src_set_param (GstGameCueSrc *self, const gchar *name, gdouble value)
 {
@@ -132,7 +122,7 @@ gst_game_cue_src_set_param (GstGameCueSrc *self, const gchar *name, gdouble valu
   g_autoptr (GError) error = NULL;
 
   if (wopr_command_set (set, name != NULL ? name : "", NULL, value, &error) &&
-      send_setting (self, g_steal_pointer (&set), &error))
+      wopr_cue_control_send (&self->control, g_steal_pointer (&set), &error))
     return TRUE;
   GST_WARNING_OBJECT (self, "not setting a param: %s", error->message);
   return FALSE;
@@ -162,7 +152,7 @@ send_to_bus (GstGameCueSrc *self, WoprCommandKind kind, const gchar *bus, const 
   if (wopr_command_set (command, "bus", bus != NULL ? bus : "", NAN, &error) &&
       (volume == NULL || wopr_command_set (command, "volume", NULL, *volume, &error)) &&
       (fade_s == NULL || wopr_command_set (command, "fade", NULL, *fade_s, &error)) &&
-      send_setting (self, g_steal_pointer (&command), &error))
+      wopr_cue_control_send (&self->control, g_steal_pointer (&command), &error))
     return TRUE;
   GST_WARNING_OBJECT (self, "ignoring %s: %s", wopr_command_kind_name (kind), error->message);
   return FALSE;
@@ -205,7 +195,7 @@ gst_game_cue_src_set_section (GstGameCueSrc *self, const gchar *name, const gcha
 
   if (wopr_command_set (command, "name", name != NULL ? name : "", NAN, &error) &&
       (when == NULL || wopr_command_set (command, "when", when, NAN, &error)) &&
-      send_setting (self, g_steal_pointer (&command), &error))
+      wopr_cue_control_send (&self->control, g_steal_pointer (&command), &error))
     return TRUE;
   GST_WARNING_OBJECT (self, "ignoring set-section: %s", error->message);
   return FALSE;

@@ -146,11 +146,3 @@ gst_game_cue_notifications_listener (GstWoprBaseSrc *src)
 {
   return (WoprCueListener){notify, on_bank_ready, on_swap, on_end_known, src};
 }
-
-void
-gst_game_cue_notifications_check_duration (GstGameCueSrc *self)
-{
-  if (wopr_dry_run_take_stale (&self->control.length, &self->control.loader))
-    gst_element_post_message (
-        GST_ELEMENT (self), gst_message_new_duration_changed (GST_OBJECT (self)));
-}

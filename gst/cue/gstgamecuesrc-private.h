@@ -31,9 +31,5 @@ gboolean gst_game_cue_actions_run_event (GstGameCueSrc *self, const GstStructure
 void gst_game_cue_notifications_install (GstGameCueSrcClass *klass);
 WoprCueListener gst_game_cue_notifications_listener (GstWoprBaseSrc *src);
 
-/* Call it after a change of the design, its rate, or what actions set. Not after a control's, which
- * a controller may make for every buffer. */
-void gst_game_cue_notifications_check_duration (GstGameCueSrc *self);
-
 /* gstgamecueuri.c */
 void gst_game_cue_uri_handler_init (gpointer interface, gpointer data);

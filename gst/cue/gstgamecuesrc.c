@@ -57,6 +57,15 @@ source_of (guint prop_id)
   return prop_id == PROP_DESIGN ? WOPR_DESIGN_PATH : WOPR_DESIGN_TEXT;
 }
 
+/* After anything that may have changed the design or its rate. */
+static void
+check_duration (GstGameCueSrc *self)
+{
+  if (wopr_dry_run_take_stale (&self->control.length, &self->control.loader))
+    gst_element_post_message (
+        GST_ELEMENT (self), gst_message_new_duration_changed (GST_OBJECT (self)));
+}
+
 static void
 set_design (GstGameCueSrc *self, WoprDesignSource source, const gchar *value)
 {
@@ -64,7 +73,7 @@ set_design (GstGameCueSrc *self, WoprDesignSource source, const gchar *value)
 
   if (wopr_cue_loader_set_source (
           &self->control.loader, source, value, g_atomic_int_get (&self->is_setting_uri), &error))
-    gst_game_cue_notifications_check_duration (self);
+    check_duration (self);
   else
     GST_ELEMENT_WARNING (
         self, RESOURCE, SETTINGS, ("%s", error->message), ("The design that was playing stays."));
@@ -228,7 +237,7 @@ gst_game_cue_src_configure (
   WoprCueResult result =
       wopr_cue_player_set_format (update_player (self), rate, layout, frame, &error);
 
-  gst_game_cue_notifications_check_duration (self);
+  check_duration (self);
   return to_flow (src, result, &error);
 }
 
@@ -239,7 +248,7 @@ gst_game_cue_src_begin (GstWoprBaseSrc *src)
   GError *error = NULL;
   WoprCueResult result = wopr_cue_player_begin (update_player (self), &error);
 
-  gst_game_cue_notifications_check_duration (self);
+  check_duration (self);
   return to_flow (src, result, &error);
 }
 
@@ -250,7 +259,7 @@ gst_game_cue_src_seek (GstWoprBaseSrc *src, guint64 frame)
   GError *error = NULL;
   WoprCueResult result = wopr_cue_player_seek (update_player (self), frame, &error);
 
-  gst_game_cue_notifications_check_duration (self);
+  check_duration (self);
   return to_flow (src, result, &error);
 }
 

@@ -16,13 +16,6 @@ get_generation (WoprCueLoader *loader)
   return generation;
 }
 
-/* Of all that a dry run reads. Both counts only go up. */
-static guint
-get_version (WoprCueLoader *loader)
-{
-  return get_generation (loader) + (guint) g_atomic_int_get (&loader->queue->settings_version);
-}
-
 WoprLength
 wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget)
 {
@@ -50,13 +43,13 @@ wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget
 WoprLength
 wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 {
-  guint version = get_version (loader);
-  g_autoptr (WoprBank) bank = wopr_cue_loader_ref_bank (loader, NULL);
+  guint generation;
+  g_autoptr (WoprBank) bank = wopr_cue_loader_ref_bank (loader, &generation);
   WoprLength length;
   gboolean is_known;
 
   g_mutex_lock (&cache->lock);
-  is_known = cache->is_known && cache->version == version;
+  is_known = cache->is_known && cache->generation == generation;
   length = is_known ? cache->length : UNKNOWN;
   g_mutex_unlock (&cache->lock);
   if (is_known || bank == NULL || !wopr_cue_loader_has_script (loader))
@@ -70,7 +63,7 @@ wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 
   g_mutex_lock (&cache->lock);
   cache->is_known = TRUE;
-  cache->version = version;
+  cache->generation = generation;
   cache->length = length;
   g_mutex_unlock (&cache->lock);
   return length;
@@ -79,11 +72,11 @@ wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 gboolean
 wopr_dry_run_take_stale (WoprLengthCache *cache, WoprCueLoader *loader)
 {
-  guint version = get_version (loader);
+  guint generation = get_generation (loader);
   gboolean is_stale;
 
   g_mutex_lock (&cache->lock);
-  is_stale = cache->is_known && cache->version != version;
+  is_stale = cache->is_known && cache->generation != generation;
   cache->is_known &= !is_stale;
   g_mutex_unlock (&cache->lock);
   return is_stale;

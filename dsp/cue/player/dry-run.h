@@ -17,7 +17,7 @@ WoprLength wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBud
 typedef struct {
   GMutex lock;
   gboolean is_known;
-  guint version; /* of the bank and the settings */
+  guint generation; /* the loader's */
   WoprLength length;
 } WoprLengthCache;
 

@@ -156,8 +156,6 @@ remember_locked (WoprCueQueue *queue, const WoprCommand *action)
   WoprControl control =
       is_volume ? wopr_cue_find_volume_control (action->bus_name) : WOPR_N_CONTROLS;
 
-  if (is_volume || action->kind == WOPR_COMMAND_SET || action->kind == WOPR_COMMAND_SET_SECTION)
-    g_atomic_int_inc (&queue->settings_version);
   if (action->kind == WOPR_COMMAND_SET) {
     wopr_command_merge (queue->settings, action);
   } else if (action->kind == WOPR_COMMAND_SET_SECTION) {
@@ -240,8 +238,6 @@ wopr_cue_queue_set_control (WoprCueQueue *queue, WoprControl control, gdouble va
       command->fade_s = 0;
     }
   }
-  if (value != queue->controls[control])
-    g_atomic_int_inc (&queue->settings_version);
   queue->changes.controls[control] = queue->controls[control] = value;
   queue->changes.changed_controls |= 1U << control;
   g_atomic_int_set (&queue->is_dirty, TRUE);

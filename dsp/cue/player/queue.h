@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
   gint is_dirty;               /* atomic: there are changes */
   gint cancelled;              /* atomic: slow work should give up */
-  gint settings_version;       /* atomic: goes up with each change of what a new engine is given */
   gint last_id;                /* atomic */
   gint levels[WOPR_MAX_BUSES]; /* atomic: the bits of each bus's peak, a float */
 

@@ -305,6 +305,23 @@ GST_START_TEST (test_a_stop_reaches_an_actions_later_play_but_not_the_scripts)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_duration_is_kept_when_a_param_is_set_while_playing)
+{
+  g_autoptr (Rig) rig = game_new (
+      PLAIN "params: {len: 1}\ncues: {a: {steps: [tone: {freq: 220, hold: len}]}}", "a", 0);
+  gint64 before = 0, after = 0;
+  gboolean is_known;
+
+  rig_preroll (rig);
+  fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &before));
+  g_signal_emit_by_name (rig->src, "set-param", "len", 5.0, &is_known);
+  fail_unless (is_known);
+  fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &after));
+  g_assert_cmpint (after, ==, before);
+  g_assert_cmpint (rig_frames (rig_run (rig)), ==, after);
+}
+GST_END_TEST;
+
 static Suite *
 cue_script_suite (void)
 {
@@ -331,6 +348,7 @@ cue_script_suite (void)
   tcase_add_test (tests, test_a_script_past_its_limit_is_refused);
   tcase_add_test (tests, test_a_uri_is_a_script_of_one_play);
   tcase_add_test (tests, test_a_stop_reaches_an_actions_later_play_but_not_the_scripts);
+  tcase_add_test (tests, test_the_duration_is_kept_when_a_param_is_set_while_playing);
   return suite;
 }
 

@@ -446,30 +446,6 @@ GST_START_TEST (test_a_section_repeats_through_a_scripts_finish)
 }
 GST_END_TEST;
 
-static gdouble
-query_duration_s (Rig *rig)
-{
-  gint64 duration = 0;
-
-  fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_TIME, &duration));
-  return (gdouble) duration / GST_SECOND;
-}
-
-GST_START_TEST (test_the_duration_follows_what_is_set_after_a_query)
-{
-  g_autoptr (Rig) rig = game_new (MUSIC (TWO_SECTIONS), "timed,length=0.5", 0);
-  guint n_changes;
-
-  rig_preroll (rig);
-  assert_near (query_duration_s (rig), 0.5, 0.05);
-  n_changes = rig_count_messages (rig, GST_MESSAGE_DURATION_CHANGED);
-  fail_unless (game_set_section (rig, "b", "now"));
-  g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_DURATION_CHANGED), ==, n_changes + 1);
-  assert_near (query_duration_s (rig), 1.2, 0.05);
-  assert_near (rig_frames (rig_run (rig)) / 48000.0, 1.2, 0.05);
-}
-GST_END_TEST;
-
 #define AT_TEMPO(bpm) \
   PLAIN_MIX_WITH ("tempo: " bpm) \
   "chain: false\nspace: false\n" CUES \
@@ -527,7 +503,6 @@ cue_sections_suite (void)
   tcase_add_test (tests, test_a_swap_releases_what_waits_for_an_event_of_the_old_design);
   tcase_add_test (tests, test_a_script_says_where_its_unknown_section_is);
   tcase_add_test (tests, test_a_section_repeats_through_a_scripts_finish);
-  tcase_add_test (tests, test_the_duration_follows_what_is_set_after_a_query);
   tcase_add_loop_test (
       tests, test_a_play_that_waits_for_a_beat_follows_the_tempo, 0, G_N_ELEMENTS (retimings));
   return suite;
