@@ -19,6 +19,7 @@
 #define WORD_FADE "fade"
 #define WORD_NAME "name"
 #define WORD_WHEN "when"
+#define WORD_PAUSED "paused"
 
 /* Assignments are allocated so many at a time. A velocity over the ground fits in one batch, which
  * is small enough for the allocator's quickest lists. */
@@ -50,7 +51,7 @@ static const WoprOption unreserved_options[] = {
     {"vy", OPTION (parameters.vy), WOPR_RANGE_COORDINATE},
     {"vz", OPTION (parameters.vz), WOPR_RANGE_COORDINATE},
     {WORD_FADE, OPTION (fade_s), WOPR_RANGE_TIME},
-    {"paused", OPTION (paused), 0, 1, .is_switch = TRUE},
+    {WORD_PAUSED, OPTION (paused), 0, 1, .is_switch = TRUE},
     {0},
 };
 
@@ -371,6 +372,13 @@ wopr_commands_fade_alike (const WoprCommand *a, const WoprCommand *b)
   if (first == NULL || second == NULL)
     return first == second && are_alike (a->fade_s, b->fade_s);
   return are_alike (first->number, second->number) && g_strcmp0 (first->text, second->text) == 0;
+}
+
+gboolean
+wopr_command_pauses_or_resumes (const WoprCommand *command)
+{
+  return command->kind == WOPR_COMMAND_PAUSE_BUS || command->kind == WOPR_COMMAND_RESUME_BUS ||
+      (command->kind == WOPR_COMMAND_UPDATE && find_assignment (command, WORD_PAUSED) != NULL);
 }
 
 void

@@ -148,6 +148,8 @@ void wopr_command_reserve_args (WoprCommand *command);
 /* Whether the two have the same fade, so that merging them loses nothing. */
 gboolean wopr_commands_fade_alike (const WoprCommand *a, const WoprCommand *b);
 
+gboolean wopr_command_pauses_or_resumes (const WoprCommand *command);
+
 /* Makes `command` do what it and then `later` would have done. */
 void wopr_command_merge (WoprCommand *command, const WoprCommand *later);
 

@@ -176,11 +176,9 @@ remember_locked (WoprCueQueue *queue, const WoprCommand *action)
 static gboolean
 can_merge_exactly (const WoprCommand *earlier, const WoprCommand *later)
 {
-  gboolean may_pause = later->kind == WOPR_COMMAND_UPDATE ||
-      later->kind == WOPR_COMMAND_PAUSE_BUS || later->kind == WOPR_COMMAND_RESUME_BUS;
-
   return later->kind != WOPR_COMMAND_SET_SECTION && wopr_commands_fade_alike (earlier, later) &&
-      (!may_pause || earlier->n_stops_before == later->n_stops_before);
+      (earlier->n_stops_before == later->n_stops_before ||
+          !wopr_command_pauses_or_resumes (earlier));
 }
 
 void
@@ -203,6 +201,7 @@ wopr_cue_queue_merge (WoprCueQueue *queue, WoprCommand *command)
   if (earlier != NULL &&
       (can_merge_exactly (earlier, later) || queue->changes.commands.length >= MAX_UNMERGED)) {
     wopr_command_merge (earlier, later);
+    earlier->n_stops_before = later->n_stops_before;
     g_queue_unlink (&queue->changes.commands, &earlier->link);
     append_locked (queue, earlier);
   } else {

@@ -1,4 +1,5 @@
 /* Pauses and fades. */
+#include "dsp/cue/player/queue.h"
 #include "tests/elements/cue/game.h"
 
 #define SIMPLE \
@@ -408,6 +409,30 @@ GST_START_TEST (test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paus
 }
 GST_END_TEST;
 
+static void
+queue_update (WoprCueQueue *queue, const gchar *key)
+{
+  WoprCommand *update = wopr_command_new (WOPR_COMMAND_UPDATE, WOPR_ORIGIN_ACTION, NULL);
+
+  update->id = 1;
+  fail_unless (wopr_command_set (update, key, NULL, 1, NULL));
+  wopr_cue_queue_merge (queue, update);
+}
+
+GST_START_TEST (test_updates_merge_across_a_stop_unless_they_set_paused)
+{
+  WoprCueQueue queue;
+
+  wopr_cue_queue_init (&queue);
+  queue_update (&queue, __i__ == 0 ? "x" : "paused");
+  wopr_cue_queue_merge (&queue, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
+  queue_update (&queue, "paused");
+  queue_update (&queue, "x");
+  g_assert_cmpuint (queue.changes.commands.length, ==, __i__ == 0 ? 2 : 3);
+  wopr_cue_queue_clear (&queue);
+}
+GST_END_TEST;
+
 static Suite *
 cue_pause_suite (void)
 {
@@ -438,6 +463,7 @@ cue_pause_suite (void)
   tcase_add_loop_test (tests, test_a_later_action_does_not_move_a_pause_behind_a_stop, 0, 3);
   tcase_add_loop_test (
       tests, test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paused, 0, 2);
+  tcase_add_loop_test (tests, test_updates_merge_across_a_stop_unless_they_set_paused, 0, 2);
   return suite;
 }
 
