@@ -32,10 +32,22 @@ find_front (const WoprLayout *layout, gint side)
   return best;
 }
 
+/* It is `left` only if there is no other speaker, since every speaker needs a plane of its own. */
+static guint
+find_right (const WoprLayout *layout, guint left)
+{
+  guint right = find_front (layout, 1);
+
+  for (guint c = 0; right == left && c < layout->n_channels; c++)
+    if (!layout->speakers[c].is_lfe)
+      right = c;
+  return right;
+}
+
 WoprRouting
 wopr_routing_make (const WoprLayout *layout)
 {
-  guint left = find_front (layout, -1), right = find_front (layout, 1), plane = WOPR_FRONT_PAIR;
+  guint left = find_front (layout, -1), right = find_right (layout, left), plane = WOPR_FRONT_PAIR;
   WoprRouting routing = {layout->n_channels, {left, right}, left == 0 && right == 1,
       .planes.n_channels = layout->n_channels};
 
@@ -63,7 +75,6 @@ wopr_routing_copy (
     const WoprRouting *routing, const gfloat *in, guint n_planes, gfloat *out, guint frames)
 {
   const gsize n_channels = routing->n_channels;
-  gboolean shares_front = routing->channels[0] == routing->channels[1];
 
   if (routing->is_in_order && n_planes == n_channels) {
     memcpy (out, in, frames * n_channels * sizeof (gfloat));
@@ -71,11 +82,11 @@ wopr_routing_copy (
   }
   if (n_channels > 1)
     memset (out, 0, frames * n_channels * sizeof (gfloat));
-  if (shares_front)
+  if (routing->channels[0] == routing->channels[1])
     for (gsize i = 0; i < frames; i++)
       out[n_channels * i + routing->channels[0]] = mean (in[n_planes * i], in[n_planes * i + 1]);
-  for (guint plane = shares_front ? WOPR_FRONT_PAIR : 0; plane < MIN (n_planes, n_channels);
-       plane++)
-    for (gsize i = 0; i < frames; i++)
-      out[n_channels * i + routing->channels[plane]] = in[n_planes * i + plane];
+  else
+    for (guint plane = 0; plane < MIN (n_planes, n_channels); plane++)
+      for (gsize i = 0; i < frames; i++)
+        out[n_channels * i + routing->channels[plane]] = in[n_planes * i + plane];
 }

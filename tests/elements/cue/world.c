@@ -72,6 +72,7 @@ static const struct {
     {"channels=3,channel-mask=(bitmask)0", "odd,y=-2", 2, {0, 0, 1}},
     /* Front, rear and side, all on the left. */
     {"channels=3,channel-mask=(bitmask)0x411", "beam,x=-1,y=-1.732", 2, {0, 1}},
+    {"channels=3,channel-mask=(bitmask)0x411", "beam,x=-2", 2, {0, 0, 1}},
     {RING_OF_16, "beam,x=2", 2, {[4] = 0.5, 0.5}},
     {RING_OF_16, "odd,x=-2", 2, {[12] = 0.5, 0.5}},
     /* A quarter of the way from the speaker at 45° to the one at 135°. */
