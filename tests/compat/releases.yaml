@@ -45,7 +45,9 @@
       cues: {a: {}, b: {held: true, steps: [tone: {freq: 220}]}}
       music: {events: [{cue: b, beats: 1}]}
 
-  - reason: A play that waited for its quantize missed the beat if the tempo changed meanwhile.
+  - reason: >-
+      A play that waited for its quantize missed the beat if the tempo changed meanwhile. Each change
+      now moves each such play, so a script that could need over 100,000,000 moves is refused.
     example: "cues: {a: {steps: [tone: {freq: 220}]}}"
     script: a,at=0.1,quantize=1; set,at=0.2,mix.tempo=60
 

@@ -121,6 +121,7 @@ typedef struct {
   gboolean is_late;      /* for that reason, or because the stream skipped its time */
   gboolean is_postponed; /* a play by its delay or quantize, or a stop by a pause */
   gdouble waiting_beats; /* the quantize that it is waiting for, or 0 */
+  GList beat_link;       /* among the plays that wait for one */
   gboolean is_paused;    /* it is off the timeline, with this long still to wait */
   gdouble wait_left_s;
   guint64 sequence;

@@ -57,6 +57,8 @@ retire (WoprDispatcher *self, WoprCommand *command)
 {
   if (is_waiting (command))
     wopr_index_remove (&self->waiting, &command->entry);
+  if (command->waiting_beats > 0)
+    g_queue_unlink (&self->on_beat, &command->beat_link);
   self->n_script_commands -= command->origin == WOPR_ORIGIN_SCRIPT;
   self->n_waiting_done += command->origin == WOPR_ORIGIN_EVENT ||
       (command->origin == WOPR_ORIGIN_ACTION && is_play (command));
@@ -160,8 +162,9 @@ must_pause (const WoprDispatcher *self, const WoprCommand *play)
 }
 
 static void
-forget_beat (WoprCommand *play)
+forget_beat (WoprDispatcher *self, WoprCommand *play)
 {
+  g_queue_unlink (&self->on_beat, &play->beat_link);
   play->quantize_beats = play->waiting_beats;
   play->waiting_beats = play->wait_left_s = 0;
 }
@@ -178,7 +181,7 @@ pause_play (WoprDispatcher *self, WoprCommand *play)
   play->wait_left_s = MAX (play->due_s - wopr_clock_now_s (mixer_of (self)->clock), 0);
   /* It waits for the beat anew, whether or not that was paused too. */
   if (play->waiting_beats > 0)
-    forget_beat (play);
+    forget_beat (self, play);
 }
 
 /* A play that waits for its `at` is not paused until that comes. `time_s` is now. */
@@ -220,10 +223,10 @@ follow_tempo (WoprDispatcher *self)
   if (wopr_mixer_is_music_paused (mixer))
     return;
   frame = MAX (frame, clock->block_start);
-  for (GList *link = self->waiting.plays.head; link != NULL; link = link->next) {
+  for (GList *link = self->on_beat.head; link != NULL; link = link->next) {
     WoprCommand *play = link->data;
 
-    if (play->waiting_beats > 0 && wopr_frame_at (play->due_s, clock->rate) > frame) {
+    if (wopr_frame_at (play->due_s, clock->rate) > frame) {
       wopr_timeline_postpone (
           &self->timeline, play, find_beat_s (mixer, frame, play->waiting_beats));
       mixer->work += RETIMING_OPERATIONS;
@@ -324,7 +327,7 @@ set_paused (WoprDispatcher *self, guint bus, gboolean paused, gdouble time_s)
     follow_pause (self, play, time_s);
     /* The beat that it waits for has moved. */
     if (play->waiting_beats > 0 && was_beat_paused && !wopr_mixer_is_music_paused (mixer)) {
-      forget_beat (play);
+      forget_beat (self, play);
       wopr_timeline_postpone (&self->timeline, play, time_s);
     }
   }
@@ -492,6 +495,8 @@ postpone_play (WoprDispatcher *self, WoprCommand *play, guint64 frame)
     due_s = find_beat_s (mixer, frame, play->quantize_beats);
     play->waiting_beats = play->quantize_beats;
     play->quantize_beats = 0;
+    play->beat_link.data = play;
+    g_queue_push_tail_link (&self->on_beat, &play->beat_link);
   } else {
     return FALSE;
   }
@@ -504,10 +509,10 @@ postpone_play (WoprDispatcher *self, WoprCommand *play, guint64 frame)
 static void
 follow_restart (WoprDispatcher *self)
 {
-  for (GList *link = self->waiting.plays.head; link != NULL; link = link->next) {
+  for (GList *link = self->on_beat.head; link != NULL; link = link->next) {
     WoprCommand *play = link->data;
 
-    if (play->waiting_beats > 0 && play->due_s > self->score->restart_s)
+    if (play->due_s > self->score->restart_s)
       wopr_timeline_postpone (&self->timeline, play, self->score->restart_s);
   }
   self->score->restart_s = NAN;

@@ -13,6 +13,7 @@ typedef struct {
   WoprTimeline timeline;
   WoprIndex waiting;       /* the plays that have an id, and have yet to start */
   GQueue paused;           /* plays that wait for a resume; they are in that index too */
+  GQueue on_beat;          /* plays that wait for a beat; likewise */
   guint n_script_commands; /* on the timeline */
   guint64 skipped_to;      /* what was due before this frame is late */
   guint64 n_submitted;

@@ -207,11 +207,26 @@ count_before (const GArray *sorted_s, gdouble time_s)
 static gboolean
 visits_waiting_plays (const WoprCommand *command)
 {
+  return command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
+      command->kind >= WOPR_COMMAND_PAUSE_BUS;
+}
+
+/* That visits only the plays that wait for a beat. */
+static gboolean
+sets_tempo (const WoprCommand *command)
+{
   for (guint i = 0; command->kind == WOPR_COMMAND_SET && i < command->n_assignments; i++)
     if (g_str_equal (command->assignments[i].name, "mix.tempo"))
       return TRUE;
-  return command->kind == WOPR_COMMAND_STOP || command->kind == WOPR_COMMAND_UPDATE ||
-      command->kind >= WOPR_COMMAND_PAUSE_BUS;
+  return FALSE;
+}
+
+static gboolean
+refuse_play (GError **error, const WoprCommand *play, const gchar *problem)
+{
+  refuse (error, problem);
+  add_place (error, play->line, play->column);
+  return FALSE;
 }
 
 /* The visits to waiting plays could grow as the square of the script. A beat is taken at its
@@ -220,7 +235,8 @@ static gboolean
 check_visits (const GPtrArray *commands, GError **error)
 {
   g_autoptr (GArray) visits_s = g_array_new (FALSE, FALSE, sizeof (gdouble));
-  guint64 n_visits = 0;
+  g_autoptr (GArray) retimings_s = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  guint64 n_visits = 0, n_retimings = 0;
   gboolean pauses = FALSE;
 
   for (guint i = 0; i < commands->len; i++) {
@@ -229,25 +245,30 @@ check_visits (const GPtrArray *commands, GError **error)
 
     if (visits_waiting_plays (command))
       g_array_append_val (visits_s, at_s);
+    else if (sets_tempo (command))
+      g_array_append_val (retimings_s, at_s);
     pauses |= command->kind == WOPR_COMMAND_PAUSE_BUS;
   }
   g_array_sort (visits_s, wopr_compare_doubles);
+  g_array_sort (retimings_s, wopr_compare_doubles);
 
   for (guint i = 0; i < commands->len; i++) {
     const WoprCommand *play = g_ptr_array_index (commands, i);
     gdouble at_s = wopr_given_or (play->at_s, 0);
-    gdouble wait_s =
-        wopr_given_or (play->delay_s, 0) + wopr_given_or (play->quantize_beats, 0) * LONGEST_BEAT_S;
+    gdouble delayed_s = at_s + wopr_given_or (play->delay_s, 0);
+    gdouble start_s = delayed_s + wopr_given_or (play->quantize_beats, 0) * LONGEST_BEAT_S;
 
     if (pauses && play->kind == WOPR_COMMAND_PLAY)
-      wait_s = INFINITY;
-    n_visits += count_before (visits_s, at_s + wait_s) - count_before (visits_s, at_s);
-    if (n_visits > MAX_VISITS) {
-      refuse (error,
+      start_s = INFINITY;
+    n_visits += count_before (visits_s, start_s) - count_before (visits_s, at_s);
+    if (play->quantize_beats > 0)
+      n_retimings += count_before (retimings_s, start_s) - count_before (retimings_s, delayed_s);
+    if (n_visits > MAX_VISITS)
+      return refuse_play (error, play,
           "the stops and updates that come while each play waits add up past the limit of 100,000,000; time the plays with at, not delay");
-      add_place (error, play->line, play->column);
-      return FALSE;
-    }
+    if (n_retimings > MAX_VISITS)
+      return refuse_play (error, play,
+          "the changes of tempo that come while each play waits add up past the limit of 100,000,000; time the plays with at, not quantize");
   }
   return TRUE;
 }

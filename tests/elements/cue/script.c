@@ -1,4 +1,5 @@
 /* Scripts: their timing, their end, seeking into them, and their mistakes. */
+#include "dsp/cue/engine/script.h"
 #include "tests/elements/cue/game.h"
 
 #define BLIP PLAIN "cues: {blip: {" SHORT_TONE "}}\n"
@@ -322,6 +323,23 @@ GST_START_TEST (test_the_duration_is_kept_when_a_param_is_set_while_playing)
 }
 GST_END_TEST;
 
+static const struct {
+  const gchar *options;
+  gboolean is_accepted;
+} waits[] = {{"delay=9", TRUE}, {"delay=9,quantize=4", TRUE}, {"delay=1,quantize=4", FALSE}};
+
+GST_START_TEST (test_changes_of_tempo_count_only_against_plays_that_wait_for_a_beat)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GPtrArray) commands = NULL;
+
+  for (guint i = 0; i < 10001; i++)
+    g_string_append_printf (text, "blip,%s; set,at=2,mix.tempo=90;", waits[__i__].options);
+  commands = wopr_script_parse (text->str, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL);
+  g_assert_cmpint (commands != NULL, ==, waits[__i__].is_accepted);
+}
+GST_END_TEST;
+
 static Suite *
 cue_script_suite (void)
 {
@@ -349,6 +367,8 @@ cue_script_suite (void)
   tcase_add_test (tests, test_a_uri_is_a_script_of_one_play);
   tcase_add_test (tests, test_a_stop_reaches_an_actions_later_play_but_not_the_scripts);
   tcase_add_test (tests, test_the_duration_is_kept_when_a_param_is_set_while_playing);
+  tcase_add_loop_test (tests, test_changes_of_tempo_count_only_against_plays_that_wait_for_a_beat,
+      0, G_N_ELEMENTS (waits));
   return suite;
 }
 
