@@ -19,7 +19,8 @@ GAME_SCRIPT = """
     update,at=0.2,tag=far,x=4,fade=0.1; update,at=0.3,tag=near,x=900;
     pause-bus,at=0.4,bus=cars; resume-bus,at=0.5,bus=cars; set,at=0.5,cave=0;
     set-bus-volume,at=0.6,bus=cars,volume=0,fade=0.05; stop-bus,at=0.8,bus=cars,fade=0.05;
-    set-bus-volume,at=0.9,bus=cars,volume=1
+    set-bus-volume,at=0.9,bus=cars,volume=1;
+    wasp; wasp,at=0.25; wasp,at=0.5; wasp,at=0.75
 """
 
 

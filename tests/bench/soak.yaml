@@ -1,10 +1,11 @@
 # A whole game, for soak.py, which makes hum.wav.
-mix: {voices: 256, gap: 0}
+mix: {voices: 256, gap: 0, steal: oldest}
 world: {near: 2, far: 50, speed_of_sound: 343}
 params: {cave: 0}
 buses:
   world: {lowpass: 20000 - 18000 * cave, reverb: {decay: 0.5, wet: 0.1 + 0.2 * cave}}
   cars: {to: world, pitch: 1 - cave / 4, ducks: {music: 0.5}}
+  swarm: {to: world, voices: 2}
 bank:
   sounds:
     loaded: {file: hum.wav}
@@ -16,6 +17,8 @@ cues:
   engine: {held: true, bus: cars, steps: [{tone: {wave: sawtooth, freq: 90, lowpass: 900}}]}
   gun: {held: true, bus: cars, steps: [{every: 50ms, noise: {freq: 2kHz, decay: 0.01}}]}
   theme: {held: true, bus: cars, steps: [{bank: streamed}]}
+  # Nothing stops these: each plays until a later one steals its place.
+  wasp: {held: true, bus: swarm, gain: 0.05, steps: [{bank: streamed}, {tone: {freq: 230}}]}
   pluck: {args: {freq: A4}, gain: 0.1, steps: [{tone: {freq: freq, decay: 0.02}}]}
 music:
   layers:
