@@ -18,12 +18,18 @@ static const gchar rainy_game[] =
     "{params: {intensity: 1}, cues: {coin: {}}, "
     "music: {layers: {a: {hum: {machine: rain, speed: 4 * intensity}, smooth: 0.1}}}}";
 
+/* It loads only while design-dir is the project's root. */
+static const gchar game_with_a_file[] =
+    "cues: {engine: {held: true, steps: [{file: tests/fuzz/corpus/sound/loop.wav, loop: true}]}}";
+
+static const gchar *const design_dirs[] = {NULL, "", ".", ".", ".", "no-such-folder", EVERYTHING};
+
 static const gchar *const designs[] = {
     NULL, EVERYTHING, EVERYTHING, BUSES, BUSES, SECTIONS, SECTIONS, RECORDED, RECORDED, "."};
 
 static const gchar *const design_texts[] = {NULL, NULL, NULL, NULL, "", "cues: [",
     "cues: {engine: {held: true, steps: [{tone: {freq: 90, gain: 900}}]}, coin: {steps: []}}",
-    rainy_game};
+    rainy_game, game_with_a_file};
 
 static const gchar *const scripts[] = {NULL, NULL, NULL, "coin", "engine; coin,at=0.3",
     "engine,tag=a; explosion,at=0.1; set,at=0.2,intensity=1; stop,at=2,tag=a",
@@ -37,8 +43,10 @@ pick_text (GRand *dice, const gchar *name)
     return PICK (dice, profiles);
   if (g_str_equal (name, "profile-text"))
     return PICK (dice, profile_texts);
-  if (g_str_equal (name, "design") || g_str_equal (name, "design-dir"))
+  if (g_str_equal (name, "design"))
     return PICK (dice, designs);
+  if (g_str_equal (name, "design-dir"))
+    return PICK (dice, design_dirs);
   if (g_str_equal (name, "design-text"))
     return PICK (dice, design_texts);
   g_assert_cmpstr (name, ==, "script");

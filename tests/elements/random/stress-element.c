@@ -21,10 +21,14 @@ pick_options (GRand *dice)
 {
   static const gchar *const keys[] = {"at", "delay", "quantize", "gain", "pitch", "pan", "x", "y",
       "tag", "rpm", "combo", "z", "vx", "vy", "vz", "fade", "paused"};
+  static const gchar *const words[] = {"pine", "jars", "A4", "50ms", "", NULL};
   GstStructure *options = gst_structure_new_empty ("options");
 
   while (g_rand_boolean (dice))
     gst_structure_set (options, PICK (dice, keys), G_TYPE_DOUBLE, pick_number (dice), NULL);
+  if (one_in (dice, 6))
+    gst_structure_set (options, one_in (dice, 4) ? PICK (dice, keys) : "stuff", G_TYPE_STRING,
+        PICK (dice, words), NULL);
   return options;
 }
 
