@@ -151,6 +151,11 @@ def test_it_stops_at_a_hundred_errors(check):
     assert len(check(text, succeeds=False).splitlines()) == 100
 
 
+def test_it_stops_at_a_thousand_warnings(check):
+    text = "cues:\n" + "".join(f"  a{i}: {{}}\n" for i in range(1001))
+    assert len(check(text, succeeds=True).splitlines()) == 1000
+
+
 def test_the_list_has_lengths_and_arguments(check):
     said = check(f"chain: false\ncues:\n  beep: {{args: {{ground: Wood, f: 2kHz}}, {BEEP}}}\n"
                  f"  late: {{steps: [{{at: 3, use: beep}}]}}\n  beam: {{held: true, {BEEP}}}\n",

@@ -240,6 +240,16 @@ def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(expor
     assert names(tmp_path / "out") == {"beep.wav"}
 
 
+def test_a_cue_may_last_300_s_and_be_held_for_120(export, tmp_path):
+    said = export(f"cues: {{beam: {{held: true, {BEEP}}}, beep: {{{BEEP}}},"
+                  " long: {steps: [{at: 298, use: beep}]},"
+                  " over: {steps: [{at: 300, use: beep}]}}",
+                  "out", "--rate=8000", "--channels=1", "--hold=120", succeeds=False)
+    assert "over: it is longer than the limit of 300 s" in said
+    assert [seconds(tmp_path / f"out/{cue}.wav") for cue in ("beam", "long")] == approx(
+        [120.06, 298.16], abs=0.02)
+
+
 @pytest.mark.parametrize("design, arguments, cause", [
     ("cues:\n  beep: {stpes: []}", [], "my game.yaml:4:10: "),
     ("", [], "has no cues"),
@@ -247,6 +257,8 @@ def test_a_cue_that_cannot_be_written_is_reported_and_the_rest_are_written(expor
     (None, ["out"], "end it with /"),
     (None, ["caf\udce9.yaml", "out"], "No such file"),
     (None, ["--takes", "0"], "whole number from 1"),
+    (None, ["--takes", "1001"], "to 1000"),
+    (None, ["--hold", "120.01"], "to 120"),
     (None, ["--bits", "20"], "neither 16 nor 24"),
     (f"cues: {{beep: {{{BEEP}}}}}", ["my game.yaml"], "is not a folder"),
     (None, ["--cue", "con"], "coin"),

@@ -258,4 +258,7 @@ def test_a_thousand_tones_make_a_profile_of_under_20_kb(fit_of):
     sound = sound * 0.1 / sound.std() + noise(4, [[20, 0], [20000, 0]], 0.02)
     fit = fit_of(sound)
     assert fit.path.stat().st_size < 20000
+    harmonics = [harmonic for cycle in fit.profile["cycles"].values()
+                 for harmonic in cycle.get("harmonics", []) if harmonic]
+    assert len(harmonics) + len(fit.profile.get("partials", [])) == 360
     assert power_spectrum(fit.render()).sum() == approx(np.mean(sound ** 2), rel=0.05)

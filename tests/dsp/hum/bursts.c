@@ -144,7 +144,7 @@ test_a_fired_burst_sounds_within_five_milliseconds (void)
 }
 
 static void
-test_six_overlap_and_a_flood_fades_the_oldest (void)
+assert_the_oldest_of_eight_fades (guint n_more)
 {
   const Setup setup = {.profile =
                            "bursts: {a: &long {partials: [[500, 1]], hold: 5, attack: 0.01},\n"
@@ -153,14 +153,14 @@ test_six_overlap_and_a_flood_fades_the_oldest (void)
       .channels = 1};
   g_autoptr (Recording) recording = recording_new (setup);
 
-  for (guint i = 0; i < 6; i++)
+  for (guint i = 0; i < 8; i++)
     wopr_hum_fire_burst (recording->hum, BURST_NOW (i > 0));
   recording_run (recording, 0.5);
-  for (guint i = 0; i < 40; i++)
+  for (guint i = 0; i < n_more; i++)
     wopr_hum_fire_burst (recording->hum, BURST_NOW (1));
   recording_run (recording, 0.7);
 
-  g_assert_cmpuint (recording->bursts->len, ==, 46);
+  g_assert_cmpuint (recording->bursts->len, ==, 8 + n_more);
   assert_near (
       signal_band_db (signal_slice (recording_channel (recording, 0), 0.1, 0.5), 4096, 440, 560),
       -18 - 19 - 3, 0.2);
@@ -170,6 +170,13 @@ test_six_overlap_and_a_flood_fades_the_oldest (void)
   g_assert_cmpfloat (signal_band_db (signal_slice (recording_channel (recording, 0), 0.45, 0.6),
                          512, 3000, INFINITY),
       <, -100);
+}
+
+static void
+test_eight_overlap_and_one_more_fades_the_oldest (void)
+{
+  assert_the_oldest_of_eight_fades (1);
+  assert_the_oldest_of_eight_fades (40);
 }
 
 static void
@@ -354,8 +361,8 @@ main (int argc, char **argv)
       test_a_burst_is_flat_topped_with_raised_cosine_edges);
   g_test_add_func ("/hum/bursts/a-fired-burst-sounds-within-five-milliseconds",
       test_a_fired_burst_sounds_within_five_milliseconds);
-  g_test_add_func ("/hum/bursts/six-overlap-and-a-flood-fades-the-oldest",
-      test_six_overlap_and_a_flood_fades_the_oldest);
+  g_test_add_func ("/hum/bursts/eight-overlap-and-one-more-fades-the-oldest",
+      test_eight_overlap_and_one_more_fades_the_oldest);
   g_test_add_func ("/hum/bursts/a-profile-without-bursts-ignores-firing",
       test_a_profile_without_bursts_ignores_firing);
   g_test_add_func ("/hum/bursts/bursts-come-at-their-rate", test_bursts_come_at_their_rate);

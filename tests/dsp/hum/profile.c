@@ -129,6 +129,16 @@ test_limits_are_exact (void)
   assert_limit ("noise:\n- " SPECTRUM "\n  gust:", "  - time: #", 4, "p.yaml:8:5: *5 gusts*4");
   assert_limit ("base: fan\nnoise:\n- " SPECTRUM "\n  pulse:\n   cycle: shaft\n   gains:", "   - #",
       256, "p.yaml:263:6: *257 gains*256");
+  assert_limit ("cycles: {c1: &c {freq: 9}, c2: *c, c3: *c, c4: *c, c5: *c}\n"
+                "noise:\n- " SPECTRUM "\n  pulse:",
+      "  - {cycle: c#, gains: [1]}", 4, "p.yaml:9:5: *5 pulses*4");
+
+  g_autofree gchar *name = g_strdup_printf ("name: a%0255d", 0);
+  g_autofree gchar *longer = g_strconcat (name, "a", NULL);
+  g_autoptr (WoprHumProfile) named = load (name, NULL);
+
+  g_assert_nonnull (named);
+  assert_refused (longer, "p.yaml:1:7: *256 bytes*");
 }
 
 static void

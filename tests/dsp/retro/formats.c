@@ -215,6 +215,17 @@ test_the_sounds_of_a_design_must_fit_the_bank (void)
   assert_refused (try_design, text->str, "past the bank's limit of 256 MiB");
 }
 
+static void
+test_a_sound_and_a_file_may_reach_their_limits (void)
+{
+  g_autofree gchar *file = g_strdup_printf ("%-65536s", SINE_JSON);
+  WoprSfxr sfxr;
+
+  g_assert_true (wopr_sfxr_read_bytes ("a.json", file, strlen (file), &sfxr, NULL));
+  wopr_design_unref (load_design (STEP ("zzfx: '[,,,,59.8]'")));
+  assert_refused (try_design, STEP ("zzfx: @'[,,,,60]'"), "longer than the limit of 60 s");
+}
+
 static const Mistake mistakes[] = {
     {"short", STEP ("sfxr: @" SINE_START), "too short for an sfxr sound"},
     {"long", STEP ("sfxr: @" SINE "11"), "too long for an sfxr sound"},
@@ -258,6 +269,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sfxr/broken", test_a_broken_file_is_refused_with_the_cause);
   g_test_add_func ("/zzfx/forms", test_a_zzfx_sound_is_the_same_in_each_form);
   g_test_add_func ("/zzfx/variants", test_a_list_of_zzfx_sounds_gives_the_variants);
+  g_test_add_func ("/limits/sound", test_a_sound_and_a_file_may_reach_their_limits);
   g_test_add_func ("/limits/bank", test_the_sounds_of_a_design_must_fit_the_bank);
   add_mistakes ("/mistakes", try_design, mistakes, G_N_ELEMENTS (mistakes));
   return g_test_run ();

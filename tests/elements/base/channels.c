@@ -91,6 +91,24 @@ GST_START_TEST (a_mask_that_does_not_fit_is_refused)
 }
 GST_END_TEST
 
+GST_START_TEST (caps_past_the_limits_are_not_accepted)
+{
+  static const gchar *const cases[][2] = {
+      {"channels=16", "channels=17"}, {"rate=8000", "rate=7999"}, {"rate=384000", "rate=384001"}};
+  g_autoptr (Rig) rig = sounding_rig ("duration=0.02");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (rig->src, "src");
+  g_autoptr (GstCaps) offered = gst_pad_query_caps (pad, NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    for (guint is_past = 0; is_past < 2; is_past++) {
+      g_autofree gchar *text = g_strconcat ("audio/x-raw,", cases[i][is_past], NULL);
+      g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+
+      fail_unless (gst_caps_can_intersect (offered, caps) == !is_past, "%s", text);
+    }
+}
+GST_END_TEST
+
 GST_START_TEST (one_or_two_channels_sound_the_same_whatever_the_mask)
 {
   static const gchar *const cases[][2] = {{"channels=1", "channels=1," MASK (0x8)},
@@ -186,6 +204,7 @@ channels_suite (void)
   add_for_each_subject (tcase, caps_settle_on_the_fewest_channels_and_their_usual_mask);
   add_for_each_subject (tcase, a_converter_gets_stereo_if_it_can_use_that);
   add_for_each_subject (tcase, a_mask_that_does_not_fit_is_refused);
+  add_for_each_subject (tcase, caps_past_the_limits_are_not_accepted);
   add_for_each_subject (tcase, one_or_two_channels_sound_the_same_whatever_the_mask);
   tcase_add_test (tcase, cues_play_across_the_front_pair);
   tcase_add_test (tcase, a_lone_speaker_beside_lfe_plays_the_cues_in_mono);

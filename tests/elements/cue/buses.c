@@ -11,6 +11,8 @@
   mix "params: {p: 0}\nbuses: {world: {" world "}, steps: {to: world}, ui: {to: master}, " more \
       "}\n" CUES
 #define DESIGN(world, more) DESIGN_WITH (PLAIN, world, more)
+#define DESIGN_WITH_DIP \
+  DESIGN ("", "") "  dip: {args: {to: 0, hold: 0}, duck: {to: to, hold: hold}}"
 #define ALL "far; step; click; tune;"
 
 static gdouble
@@ -235,17 +237,30 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_cue_s_duck_cuts_short_no_other_and_the_command_replaces_them)
 {
-  const gchar *design =
-      DESIGN ("", "") "  dip: {args: {to: 0, hold: 0}, duck: {to: to, hold: hold}}";
-  g_autoptr (Rig) cues = game_render (
-      design, "tune; dip,to=0.6,hold=5; dip,at=0.3,to=0.2,hold=1; dip,at=0.6,to=0.9,hold=0.1", 5);
+  g_autoptr (Rig) cues = game_render (DESIGN_WITH_DIP,
+      "tune; dip,to=0.6,hold=5; dip,at=0.3,to=0.2,hold=1; dip,at=0.6,to=0.9,hold=0.1", 5);
   g_autoptr (Rig) command =
-      game_render (design, "tune; dip,to=0.2,hold=5; duck,at=0.3,to=0.9,hold=1", 1);
+      game_render (DESIGN_WITH_DIP, "tune; dip,to=0.2,hold=5; duck,at=0.3,to=0.9,hold=1", 1);
 
   assert_near (gain_at (cues, 4000, 1.2), 0.2, 0.002);
   assert_near (gain_at (cues, 4000, 1.9), 0.6 - 0.4 / G_E, 0.005);
   assert_near (gain_at (cues, 4000, 4.9), 0.6, 0.005);
   assert_near (gain_at (command, 4000, 0.9), 0.9, 0.002);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_seventeenth_duck_becomes_one_with_the_sixteenth)
+{
+  g_autoptr (GString) script = g_string_new ("tune;");
+
+  /* Each is shallower and longer than the one before, so that none hides another. */
+  for (gint i = 0; i < 14 + __i__; i++)
+    g_string_append_printf (script, "dip,to=%de-2,hold=%de-2;", i + 1, i + 10);
+  g_string_append (script, "dip,to=0.4,hold=0.5; dip,to=0.8,hold=5");
+
+  g_autoptr (Rig) rig = game_render (DESIGN_WITH_DIP, script->str, 4.5);
+
+  assert_near (gain_at (rig, 4000, 4.4), __i__ ? 0.4 : 0.8, 0.005);
 }
 GST_END_TEST;
 
@@ -323,6 +338,21 @@ GST_START_TEST (test_a_swap_of_buses_makes_no_click)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_only_the_last_four_old_reverbs_ring_on)
+{
+  const gchar *design = DESIGN ("reverb: {decay: 9}", "");
+  /* A faint sound goes on, since a reverb that is silent does not count. */
+  g_autoptr (Rig) rig = game_new (design, "step; far,gain=0.002; stop,at=0.1,cue=step", 1.5);
+
+  for (guint i = 0; i < 4; i++)
+    rig_set_at (rig, 0.2 + 0.1 * i, "design-text", design);
+  rig_set_at (rig, 1, "design-text", design);
+  rig_run (rig);
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 0.9, 1)), >, 4e-3);
+  g_assert_cmpfloat (signal_peak (signal_slice (rig_signal (rig, 0), 1.3, 1.5)), <, 1e-3);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_reverb_rings_through_a_reload_unchanged)
 {
   const gchar *design = DESIGN ("reverb: {decay: 1}", "");
@@ -396,10 +426,12 @@ cue_buses_suite (void)
   tcase_add_test (tests, test_pitch_is_the_tape_speed_of_the_plays_below);
   tcase_add_test (tests, test_the_deepest_duck_wins_while_its_bus_sounds);
   tcase_add_test (tests, test_a_cue_s_duck_cuts_short_no_other_and_the_command_replaces_them);
+  tcase_add_loop_test (tests, test_a_seventeenth_duck_becomes_one_with_the_sixteenth, 0, 2);
   tcase_add_test (tests, test_a_layer_and_an_event_play_on_the_bus_that_they_name);
   tcase_add_test (tests, test_a_level_is_the_peak_of_the_last_50_ms);
   tcase_add_test (tests, test_a_volume_lasts_by_name_through_swaps_and_seeks);
   tcase_add_loop_test (tests, test_a_swap_of_buses_makes_no_click, 0, G_N_ELEMENTS (swaps));
+  tcase_add_test (tests, test_only_the_last_four_old_reverbs_ring_on);
   tcase_add_test (tests, test_a_reverb_rings_through_a_reload_unchanged);
   tcase_add_test (tests, test_two_designs_with_the_most_buses_swap);
   tcase_add_test (tests, test_a_design_s_own_names_win);

@@ -322,6 +322,23 @@ GST_START_TEST (a_loop_has_no_seam_at_any_pitch)
 }
 GST_END_TEST
 
+GST_START_TEST (a_loop_or_a_stream_plays_at_most_64_frames_to_one)
+{
+  static const gchar *const designs[] = {ONE_SOUND ("held: true", "file: a.wav, loop: true"),
+      ONE_SOUND ("", "file: a.wav, stream: true")};
+
+  /* At pitch 4 it has 64 frames to one. */
+  folder_write ("a.wav", (SoundFile){WAV_16, 768000, 1, 0.5, .hz = 250});
+  for (guint i = 0; i < G_N_ELEMENTS (designs); i++) {
+    g_autoptr (Rig) at_limit = render (designs[i], "a,pitch=4", 0.1);
+    g_autoptr (Rig) past = render (designs[i], "a,pitch=5", 0.1);
+
+    assert_near (game_amplitude (at_limit, 0, 1000, 0.05), 0.5, 0.01);
+    assert_near (game_amplitude (past, 0, 1000, 0.05), 0.5, 0.01);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (loop_true_takes_the_points_of_a_wav)
 {
   SF_INSTRUMENT instrument = {.loop_count = 1, .loops = {{SF_LOOP_FORWARD, 1000, 3001, 0}}};
@@ -394,9 +411,8 @@ GST_START_TEST (a_bad_file_is_an_error_with_its_name_and_line)
   fail_unless (g_file_set_contents (folder_path ("text"), PLAIN, -1, NULL));
   fail_unless (g_file_set_contents (folder_path ("nothing"), "", 0, NULL));
   folder_write ("header", (SoundFile){WAV_16, 48000, 1, .length_s = 0});
-  folder_write ("six", (SoundFile){WAV_16, 48000, 6, .length_s = 0.1});
+  folder_write ("three", (SoundFile){WAV_16, 48000, 3, .length_s = 0.1});
   folder_write ("gsm", (SoundFile){SF_FORMAT_WAV | SF_FORMAT_GSM610, 8000, 1, .length_s = 0.2});
-  folder_write ("slow", (SoundFile){WAV_16, 10, 1, .length_s = 1});
 
   assert_refused (STEP ("file: absent.wav"), missing);
   assert_refused (STEP ("file: folder"), "/folder: it is a folder");
@@ -404,9 +420,22 @@ GST_START_TEST (a_bad_file_is_an_error_with_its_name_and_line)
   assert_refused (STEP ("file: text"), "/text: it is not sound");
   assert_refused (STEP ("file: nothing"), "/nothing: it is not sound");
   assert_refused (STEP ("file: header"), "/header: it has a header and no sound");
-  assert_refused (STEP ("file: six"), "/six: it has more than two channels");
+  assert_refused (STEP ("file: three"), "/three: it has more than two channels");
   assert_refused (STEP ("file: gsm"), "/gsm: its codec cannot seek");
-  assert_refused (STEP ("file: slow"), "/slow: its rate is outside");
+}
+GST_END_TEST
+
+GST_START_TEST (a_file_s_rate_is_from_1_to_768_khz)
+{
+  static const guint rates[][2] = {{1000, 999}, {768000, 768001}};
+
+  folder_write ("within", (SoundFile){WAV_16, rates[__i__][0], 1, 0.2, .hz = 100});
+  folder_write ("past", (SoundFile){WAV_16, rates[__i__][1], 1, .length_s = 0.01});
+  assert_refused (STEP ("file: past"), "/past: its rate is outside");
+
+  g_autoptr (Rig) rig = render (STEP ("file: within"), "a", 0.2);
+
+  assert_near (game_amplitude (rig, 0, 100, 0.1), 0.5, 0.01);
 }
 GST_END_TEST
 
@@ -425,22 +454,44 @@ GST_START_TEST (a_bad_key_is_an_error)
 GST_END_TEST
 
 /* A header with no length, and then a hole, which takes no room on the disk. */
-GST_START_TEST (a_huge_file_must_be_streamed)
+/* A WAV that does not give its length, and is mostly a hole. */
+static void
+write_huge_wav (SoundFile start, goffset bytes)
 {
   FILE *file;
 
-  folder_write ("a.wav", tone);
+  folder_write ("a.wav", start);
   file = fopen (folder_path ("a.wav"), "r+b");
   g_assert_cmpint (fseek (file, 40, SEEK_SET), ==, 0);
   g_assert_cmpint (fputs ("\xff\xff\xff\xff", file), >=, 0);
   g_assert_cmpint (fclose (file), ==, 0);
-  g_assert_cmpint (truncate (folder_path ("a.wav"), 1 << 30), ==, 0);
+  g_assert_cmpint (truncate (folder_path ("a.wav"), bytes), ==, 0);
+}
+
+GST_START_TEST (a_huge_file_must_be_streamed)
+{
+  write_huge_wav (tone, 1 << 30);
   assert_refused (STEP ("file: a.wav"), "a.wav needs 2048 MiB once decoded");
 
   g_autoptr (Rig) rig = render (STEP ("file: a.wav, stream: true"), "a", 0.5);
 
   assert_near (game_amplitude (rig, 0, 1000, 0.2), 0.5, 0.001);
   g_assert_cmpuint (game_stat (rig, "bank-bytes"), ==, 0);
+}
+GST_END_TEST
+
+GST_START_TEST (even_a_stream_has_a_limit_of_frames)
+{
+  const SoundFile bytes = {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 48000, 1, 0.3, .hz = 1000};
+  const goffset longest = 44 + (goffset) G_MAXINT;
+
+  write_huge_wav (bytes, longest + 1);
+  assert_refused (STEP ("file: a.wav, stream: true"), "limit of 2,147,483,647 frames");
+  write_huge_wav (bytes, longest);
+
+  g_autoptr (Rig) rig = render (STEP ("file: a.wav, stream: true"), "a", 0.3);
+
+  assert_near (game_amplitude (rig, 0, 1000, 0.2), 0.5, 0.01);
 }
 GST_END_TEST
 
@@ -551,13 +602,16 @@ files_suite (void)
   tcase_add_test (tcase, samples_that_are_not_finite_are_silent);
   tcase_add_test (tcase, a_loop_repeats_its_frames_exactly_and_only_in_a_held_cue);
   tcase_add_loop_test (tcase, a_loop_has_no_seam_at_any_pitch, 0, 5);
+  tcase_add_test (tcase, a_loop_or_a_stream_plays_at_most_64_frames_to_one);
   tcase_add_test (tcase, loop_true_takes_the_points_of_a_wav);
   tcase_add_test (tcase, loop_true_takes_the_comments_of_a_flac);
   tcase_add_test (tcase, a_held_file_ends_at_stop_and_a_script_lets_it_play_through);
   tcase_add_test (tcase, a_held_file_follows_its_gain_and_keeps_its_lowpass);
   tcase_add_test (tcase, a_bad_file_is_an_error_with_its_name_and_line);
+  tcase_add_loop_test (tcase, a_file_s_rate_is_from_1_to_768_khz, 0, 2);
   tcase_add_test (tcase, a_bad_key_is_an_error);
   tcase_add_test (tcase, a_huge_file_must_be_streamed);
+  tcase_add_test (tcase, even_a_stream_has_a_limit_of_frames);
   tcase_add_test (tcase, a_path_starts_from_the_design_and_a_text_needs_design_dir);
   tcase_add_test (tcase, a_design_from_a_uri_reads_no_file_even_with_design_dir);
   tcase_add_test (tcase, a_reload_and_a_restart_read_a_changed_file);

@@ -230,6 +230,27 @@ live_game (const gchar *script)
   return rig;
 }
 
+GST_START_TEST (test_past_the_virtual_voices_a_new_play_is_dropped_and_a_sounding_one_stays)
+{
+  const gchar *design = PLAIN
+      "world: {far: 9}\n"
+      "cues: {a: {held: true, gain: 0.1, args: {c: 1}, steps: [{repeat: c, tone: {freq: 1000}}]}}";
+  g_autoptr (GString) script = g_string_new ("a,tag=near,x=0;");
+
+  for (guint i = 0; i < 16384 / 1024; i++)
+    g_string_append (script, "a,x=99,c=1024;");
+  g_string_append (script, "a,x=99; update,at=0.1,tag=near,x=99; update,at=0.6,tag=near,x=0");
+
+  g_autoptr (Rig) rig = game_render (design, script->str, 1);
+
+  g_assert_cmpuint (game_count (rig, "started"), ==, 17);
+  g_assert_cmpuint (game_count (rig, "voices"), ==, 1);
+  assert_near (game_amplitude (rig, 0, 1000, 0.55), 0, 1e-4);
+  assert_near (game_amplitude (rig, 0, 1000, 0.95), game_amplitude (rig, 0, 1000, 0.08), 1e-3);
+  g_assert_cmpfloat (game_amplitude (rig, 0, 1000, 0.95), >, 0.05);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_identical_plays_sent_during_a_pause_sound_once)
 {
   g_autoptr (Rig) rig = live_game (NULL);
@@ -251,6 +272,26 @@ GST_START_TEST (test_identical_plays_sent_during_a_pause_sound_once)
   assert_near (game_amplitude (rig, 0, 1000, 0.18), 0.05, 1e-4);
   g_assert_cmpuint (game_count (rig, "late"), ==, 9);
   g_assert_cmpuint (game_count (rig, "started"), ==, 7);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_only_512_different_plays_are_checked_for_being_late)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (guint i = 1; i <= 513; i++)
+    g_string_append_printf (script, "coin,at=0.3,k=%u;", i);
+  g_string_append (script, "coin,at=0.4,k=512; coin,at=0.4,k=513");
+
+  g_autoptr (Rig) rig = live_game (script->str);
+
+  rig_play_live (rig);
+  rig_tick (rig, 1);
+  rig_awaited_time (rig);
+  gst_test_clock_set_time (rig->clock, GST_SECOND);
+  rig_tick (rig, 8);
+  g_assert_cmpuint (game_count (rig, "late"), ==, 1);
+  fail_unless (g_str_has_suffix (game_fates (rig), "started late started"));
 }
 GST_END_TEST;
 
@@ -301,7 +342,10 @@ cue_virtual_suite (void)
   tcase_add_test (tests, test_a_virtual_play_returns_with_no_click_and_with_what_changed_meanwhile);
   tcase_add_loop_test (tests, test_a_virtual_play_ends_on_time, 0, G_N_ELEMENTS (endings));
   tcase_add_test (tests, test_thousands_of_virtual_plays_cost_nothing_as_time_passes);
+  tcase_add_test (
+      tests, test_past_the_virtual_voices_a_new_play_is_dropped_and_a_sounding_one_stays);
   tcase_add_test (tests, test_identical_plays_sent_during_a_pause_sound_once);
+  tcase_add_test (tests, test_only_512_different_plays_are_checked_for_being_late);
   tcase_add_test (tests, test_after_a_skip_only_those_that_were_due_together_sound_together);
   tcase_add_test (tests, test_identical_plays_sent_during_a_stall_sound_once);
   return suite;

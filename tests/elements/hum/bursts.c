@@ -220,6 +220,18 @@ GST_START_TEST (a_seek_drops_the_bursts_that_it_jumps_over)
 }
 GST_END_TEST
 
+GST_START_TEST (bursts_that_wait_for_their_time_count_as_waiting)
+{
+  g_autoptr (Rig) rig = rig_new (QUIET "duration=1");
+
+  for (guint i = 0; i < 63; i++)
+    fail_unless (fire_full (rig, "ping", "at=9"));
+  rig_preroll (rig);
+  fail_unless (fire_full (rig, "ping", "at=9"));
+  fail_if (fire_full (rig, "ping", "at=9"));
+}
+GST_END_TEST
+
 GST_START_TEST (a_timed_burst_outlasts_a_change_just_before_it)
 {
   g_autoptr (Rig) rig = rig_new (QUIET "duration=0.5 samplesperbuffer=960");
@@ -409,6 +421,7 @@ bursts_suite (void)
   tcase_add_test (tcase, timed_bursts_start_on_time_at_any_buffer_size);
   tcase_add_loop_test (tcase, a_timed_burst_outlasts_a_swap_and_a_new_rate, 0, 2);
   tcase_add_test (tcase, a_seek_drops_the_bursts_that_it_jumps_over);
+  tcase_add_test (tcase, bursts_that_wait_for_their_time_count_as_waiting);
   tcase_add_loop_test (tcase, a_timed_burst_outlasts_a_change_just_before_it, 0, 2);
   tcase_add_loop_test (tcase, a_seek_just_before_a_timed_burst_keeps_it_unless_it_jumps_over, 0, 5);
   tcase_add_loop_test (tcase, a_fired_burst_sounds_on_round_a_loop_and_comes_once, 0, 2);
