@@ -57,11 +57,11 @@ source_of (guint prop_id)
   return prop_id == PROP_DESIGN ? WOPR_DESIGN_PATH : WOPR_DESIGN_TEXT;
 }
 
-/* After anything that may have changed the design or its rate. */
+/* After anything that may have changed the design or its rate, or started the script afresh. */
 static void
-check_duration (GstGameCueSrc *self)
+check_duration (GstGameCueSrc *self, gboolean has_new_engine)
 {
-  if (wopr_dry_run_take_stale (&self->control.length, &self->control.loader))
+  if (wopr_dry_run_take_stale (&self->control.length, &self->control.loader, has_new_engine))
     gst_element_post_message (
         GST_ELEMENT (self), gst_message_new_duration_changed (GST_OBJECT (self)));
 }
@@ -73,7 +73,7 @@ set_design (GstGameCueSrc *self, WoprDesignSource source, const gchar *value)
 
   if (wopr_cue_loader_set_source (
           &self->control.loader, source, value, g_atomic_int_get (&self->is_setting_uri), &error))
-    check_duration (self);
+    check_duration (self, FALSE);
   else
     GST_ELEMENT_WARNING (
         self, RESOURCE, SETTINGS, ("%s", error->message), ("The design that was playing stays."));
@@ -183,7 +183,7 @@ gst_game_cue_src_close (GstWoprBaseSrc *src)
 
   g_clear_pointer (&self->player, wopr_cue_player_free);
   wopr_cue_loader_close (&self->control.loader);
-  wopr_dry_run_take_stale (&self->control.length, &self->control.loader);
+  wopr_dry_run_take_stale (&self->control.length, &self->control.loader, FALSE);
 }
 
 /* The bank that this starts on is the one that the stream will use. */
@@ -237,7 +237,7 @@ gst_game_cue_src_configure (
   WoprCueResult result =
       wopr_cue_player_set_format (update_player (self), rate, layout, frame, &error);
 
-  check_duration (self);
+  check_duration (self, FALSE);
   return to_flow (src, result, &error);
 }
 
@@ -248,7 +248,7 @@ gst_game_cue_src_begin (GstWoprBaseSrc *src)
   GError *error = NULL;
   WoprCueResult result = wopr_cue_player_begin (update_player (self), &error);
 
-  check_duration (self);
+  check_duration (self, TRUE);
   return to_flow (src, result, &error);
 }
 
@@ -259,7 +259,7 @@ gst_game_cue_src_seek (GstWoprBaseSrc *src, guint64 frame)
   GError *error = NULL;
   WoprCueResult result = wopr_cue_player_seek (update_player (self), frame, &error);
 
-  check_duration (self);
+  check_duration (self, TRUE);
   return to_flow (src, result, &error);
 }
 

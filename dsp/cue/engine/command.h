@@ -107,13 +107,14 @@ typedef struct {
   guint line, column;        /* in its script */
   gint64 sent_us;            /* when an app or an event sent a play; 0 before the first PLAYING */
   gboolean was_kept_waiting; /* in the queue, by a pause of the pipeline or a stall */
+  guint n_pauses_before;     /* the queue's count of pauses and resumes, when it was queued */
   guint n_stops_before;      /* the queue's count of stop actions, when it was queued */
 
   const WoprCue *cue; /* from binding, and only good while its design is */
   GList link;         /* in whichever queue has it */
 
   /* The dispatcher's. */
-  gdouble *updated_args; /* WOPR_MAX_ARGS of them, if an update can reach the play as it waits */
+  gdouble *updated_args; /* WOPR_MAX_ARGS of them, for an update that reaches a play as it waits */
   WoprPlayOptions updated_options;
   WoprIndexEntry entry;
   guint64 serial; /* in the order of submission */

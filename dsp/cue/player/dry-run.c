@@ -43,6 +43,7 @@ wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBudget *budget
 WoprLength
 wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
 {
+  gint settings_version = g_atomic_int_get (&loader->queue->settings_version);
   guint generation;
   g_autoptr (WoprBank) bank = wopr_cue_loader_ref_bank (loader, &generation);
   WoprLength length;
@@ -64,19 +65,23 @@ wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader)
   g_mutex_lock (&cache->lock);
   cache->is_known = TRUE;
   cache->generation = generation;
+  cache->settings_version = settings_version;
   cache->length = length;
   g_mutex_unlock (&cache->lock);
   return length;
 }
 
 gboolean
-wopr_dry_run_take_stale (WoprLengthCache *cache, WoprCueLoader *loader)
+wopr_dry_run_take_stale (WoprLengthCache *cache, WoprCueLoader *loader, gboolean has_new_engine)
 {
+  gint settings_version = g_atomic_int_get (&loader->queue->settings_version);
   guint generation = get_generation (loader);
   gboolean is_stale;
 
   g_mutex_lock (&cache->lock);
-  is_stale = cache->is_known && cache->generation != generation;
+  is_stale = cache->is_known &&
+      (cache->generation != generation ||
+          (has_new_engine && cache->settings_version != settings_version));
   cache->is_known &= !is_stale;
   g_mutex_unlock (&cache->lock);
   return is_stale;

@@ -17,11 +17,14 @@ WoprLength wopr_dry_run (WoprCueLoader *loader, WoprInterrupt interrupt, WoprBud
 typedef struct {
   GMutex lock;
   gboolean is_known;
-  guint generation; /* the loader's */
+  guint generation;      /* the loader's */
+  gint settings_version; /* the queue's */
   WoprLength length;
 } WoprLengthCache;
 
 WoprLength wopr_dry_run_query (WoprLengthCache *cache, WoprCueLoader *loader);
 
-/* TRUE, once, if an answer that was given no longer holds. */
-gboolean wopr_dry_run_take_stale (WoprLengthCache *cache, WoprCueLoader *loader);
+/* TRUE, once, if an answer that was given no longer holds. What the app has set since counts only
+ * for a new engine, which has it from the first frame, as a dry run does. */
+gboolean wopr_dry_run_take_stale (
+    WoprLengthCache *cache, WoprCueLoader *loader, gboolean has_new_engine);

@@ -156,6 +156,8 @@ remember_locked (WoprCueQueue *queue, const WoprCommand *action)
   WoprControl control =
       is_volume ? wopr_cue_find_volume_control (action->bus_name) : WOPR_N_CONTROLS;
 
+  if (is_volume || action->kind == WOPR_COMMAND_SET || action->kind == WOPR_COMMAND_SET_SECTION)
+    g_atomic_int_inc (&queue->settings_version);
   if (action->kind == WOPR_COMMAND_SET) {
     wopr_command_merge (queue->settings, action);
   } else if (action->kind == WOPR_COMMAND_SET_SECTION) {
@@ -171,6 +173,12 @@ remember_locked (WoprCueQueue *queue, const WoprCommand *action)
   }
 }
 
+static gboolean
+is_stop (const WoprCommand *action)
+{
+  return action->kind == WOPR_COMMAND_STOP || action->kind == WOPR_COMMAND_STOP_BUS;
+}
+
 /* Merging moves the earlier action to the tail, and what a stop does depends on whether its play
  * is paused by then. */
 static gboolean
@@ -178,7 +186,8 @@ can_merge_exactly (const WoprCommand *earlier, const WoprCommand *later)
 {
   return later->kind != WOPR_COMMAND_SET_SECTION && wopr_commands_fade_alike (earlier, later) &&
       (earlier->n_stops_before == later->n_stops_before ||
-          !wopr_command_pauses_or_resumes (earlier));
+          !wopr_command_pauses_or_resumes (earlier)) &&
+      (earlier->n_pauses_before == later->n_pauses_before || !is_stop (earlier));
 }
 
 void
@@ -195,13 +204,16 @@ wopr_cue_queue_merge (WoprCueQueue *queue, WoprCommand *command)
   queue->was_taken = FALSE;
 
   later->n_stops_before = queue->n_stops;
-  queue->n_stops += later->kind == WOPR_COMMAND_STOP || later->kind == WOPR_COMMAND_STOP_BUS;
+  later->n_pauses_before = queue->n_pauses;
+  queue->n_stops += is_stop (later);
+  queue->n_pauses += wopr_command_pauses_or_resumes (later);
   remember_locked (queue, later);
   earlier = g_hash_table_lookup (mergeable, key);
   if (earlier != NULL &&
       (can_merge_exactly (earlier, later) || queue->changes.commands.length >= MAX_UNMERGED)) {
     wopr_command_merge (earlier, later);
     earlier->n_stops_before = later->n_stops_before;
+    earlier->n_pauses_before = later->n_pauses_before;
     g_queue_unlink (&queue->changes.commands, &earlier->link);
     append_locked (queue, earlier);
   } else {
@@ -237,6 +249,8 @@ wopr_cue_queue_set_control (WoprCueQueue *queue, WoprControl control, gdouble va
       command->fade_s = 0;
     }
   }
+  if (value != queue->controls[control])
+    g_atomic_int_inc (&queue->settings_version);
   queue->changes.controls[control] = queue->controls[control] = value;
   queue->changes.changed_controls |= 1U << control;
   g_atomic_int_set (&queue->is_dirty, TRUE);

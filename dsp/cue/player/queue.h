@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   gint is_dirty;               /* atomic: there are changes */
   gint cancelled;              /* atomic: slow work should give up */
+  gint settings_version;       /* atomic: goes up with each change of what a new engine is given */
   gint last_id;                /* atomic */
   gint levels[WOPR_MAX_BUSES]; /* atomic: the bits of each bus's peak, a float */
 
@@ -23,7 +24,7 @@ typedef struct {
   WoprCueChanges changes;
   GHashTable *mergeable[WOPR_N_COMMAND_KINDS]; /* id or bus → action; stale once `was_taken` */
   gboolean was_taken;
-  guint n_stops;
+  guint n_stops, n_pauses;
   WoprCommand *settings;             /* all that set-param has set, for after a seek */
   GHashTable *volumes, *pauses;      /* likewise: a bus's name → its last such action */
   gchar *section;                    /* likewise: the last that set-section named, or NULL */

@@ -433,6 +433,19 @@ GST_START_TEST (test_updates_merge_across_a_stop_unless_they_set_paused)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_stops_merge_across_an_update_unless_it_sets_paused)
+{
+  WoprCueQueue queue;
+
+  wopr_cue_queue_init (&queue);
+  wopr_cue_queue_merge (&queue, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
+  queue_update (&queue, __i__ == 0 ? "x" : "paused");
+  wopr_cue_queue_merge (&queue, wopr_command_new (WOPR_COMMAND_STOP, WOPR_ORIGIN_ACTION, NULL));
+  g_assert_cmpuint (queue.changes.commands.length, ==, __i__ == 0 ? 2 : 3);
+  wopr_cue_queue_clear (&queue);
+}
+GST_END_TEST;
+
 static Suite *
 cue_pause_suite (void)
 {
@@ -464,6 +477,7 @@ cue_pause_suite (void)
   tcase_add_loop_test (
       tests, test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paused, 0, 2);
   tcase_add_loop_test (tests, test_updates_merge_across_a_stop_unless_they_set_paused, 0, 2);
+  tcase_add_loop_test (tests, test_stops_merge_across_an_update_unless_it_sets_paused, 0, 2);
   return suite;
 }
 

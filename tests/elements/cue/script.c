@@ -306,10 +306,11 @@ GST_START_TEST (test_a_stop_reaches_an_actions_later_play_but_not_the_scripts)
 }
 GST_END_TEST;
 
+#define LASTING(s) PLAIN "params: {len: " s "}\ncues: {a: {steps: [tone: {freq: 220, hold: len}]}}"
+
 GST_START_TEST (test_the_duration_is_kept_when_a_param_is_set_while_playing)
 {
-  g_autoptr (Rig) rig = game_new (
-      PLAIN "params: {len: 1}\ncues: {a: {steps: [tone: {freq: 220, hold: len}]}}", "a", 0);
+  g_autoptr (Rig) rig = game_new (LASTING ("1"), "a", 0);
   gint64 before = 0, after = 0;
   gboolean is_known;
 
@@ -337,6 +338,28 @@ GST_START_TEST (test_changes_of_tempo_count_only_against_plays_that_wait_for_a_b
     g_string_append_printf (text, "blip,%s; set,at=2,mix.tempo=90;", waits[__i__].options);
   commands = wopr_script_parse (text->str, WOPR_ORIGIN_SCRIPT, WOPR_RESERVED_COMMANDS, NULL);
   g_assert_cmpint (commands != NULL, ==, waits[__i__].is_accepted);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_seek_takes_a_new_param_or_design_into_the_duration)
+{
+  g_autoptr (Rig) rig = game_new (LASTING ("1"), "a", 0);
+  gint64 before = 0, after = 0;
+  gboolean is_known;
+  guint n_changes;
+
+  rig_preroll (rig);
+  fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &before));
+  n_changes = rig_count_messages (rig, GST_MESSAGE_DURATION_CHANGED);
+  if (__i__ == 0)
+    g_signal_emit_by_name (rig->src, "set-param", "len", 2.0, &is_known);
+  else
+    g_object_set (rig->src, "design-text", LASTING ("2"), NULL);
+  fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 0, GST_CLOCK_TIME_NONE));
+  rig_run (rig);
+  g_assert_cmpuint (rig_count_messages (rig, GST_MESSAGE_DURATION_CHANGED), >, n_changes);
+  fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &after));
+  assert_near (after - before, 48000, 100);
 }
 GST_END_TEST;
 
@@ -369,6 +392,7 @@ cue_script_suite (void)
   tcase_add_test (tests, test_the_duration_is_kept_when_a_param_is_set_while_playing);
   tcase_add_loop_test (tests, test_changes_of_tempo_count_only_against_plays_that_wait_for_a_beat,
       0, G_N_ELEMENTS (waits));
+  tcase_add_loop_test (tests, test_a_seek_takes_a_new_param_or_design_into_the_duration, 0, 2);
   return suite;
 }
 
