@@ -115,6 +115,9 @@ SCRIPTS = {
     "visits": ("coin,delay=9;" * 130_000 + "stop,cue=lane;" * 130_000, "limit of 100,000,000"),
     "visits in a pause": ("pause-bus,bus=sfx;" + "coin;" * 10_001 + "stop,cue=lane,at=9;" * 10_000,
                           "limit of 100,000,000"),
+    "visits after an update pauses": (
+        "lane,delay=1;" * 10_001 + "update,cue=lane,paused=1;" + "stop,cue=lane,at=9;" * 10_000,
+        "limit of 100,000,000"),
     "visits by the tempo": ("coin,quantize=4,at=1;" * 10_001 + "set,mix.tempo=9,at=2;" * 10_000,
                             "limit of 100,000,000"),
     "visits on the beat": ("coin,quantize=4,at=1;" * 10_001 + "update,tag=a,at=2;" * 10_000,

@@ -247,7 +247,7 @@ check_visits (const GPtrArray *commands, GError **error)
       g_array_append_val (visits_s, at_s);
     else if (sets_tempo (command))
       g_array_append_val (retimings_s, at_s);
-    pauses |= command->kind == WOPR_COMMAND_PAUSE_BUS;
+    pauses |= wopr_command_pauses_or_resumes (command);
   }
   g_array_sort (visits_s, wopr_compare_doubles);
   g_array_sort (retimings_s, wopr_compare_doubles);
