@@ -85,17 +85,6 @@ wopr_engine_submit (WoprEngine *engine, WoprCommand *command)
   wopr_dispatcher_submit (&engine->dispatcher, command, engine->frame);
 }
 
-/* Only a held cue takes arguments from an update. Any play of one may wait, as the app can pause
- * its bus, and a new design may make a cue held while its play waits. */
-static gboolean
-may_get_args_while_waiting (const WoprCommand *command, const WoprDesign *design)
-{
-  const WoprCue *cue =
-      command->kind == WOPR_COMMAND_PLAY ? wopr_design_find_cue (design, command->cue_name) : NULL;
-
-  return (cue != NULL && cue->held) || command->delay_s > 0 || command->quantize_beats > 0;
-}
-
 void
 wopr_engine_submit_script (WoprEngine *engine, GPtrArray *commands)
 {
@@ -104,8 +93,7 @@ wopr_engine_submit_script (WoprEngine *engine, GPtrArray *commands)
 
   wopr_timeline_reserve (&engine->dispatcher.timeline, n_commands + TIMELINE_RESERVE);
   for (gsize i = 0; i < n_commands; i++) {
-    if (may_get_args_while_waiting (stolen[i], engine->mixer.instance->design))
-      wopr_command_reserve_args (stolen[i]);
+    wopr_command_reserve_args (stolen[i]);
     wopr_engine_submit (engine, stolen[i]);
   }
 }

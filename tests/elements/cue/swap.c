@@ -350,9 +350,14 @@ send_script (Rig *rig, gpointer script)
 
 GST_START_TEST (test_an_update_reaches_a_waiting_play_whose_cue_has_become_held)
 {
-  g_autoptr (Rig) rig = game_new (PLAIN "cues: {beam: {" SHORT_TONE "}}",
-      __i__ == 0 ? "beam,delay=0.5" : "beam,at=0.01,quantize=1", 0.9);
+  static const gchar *const scripts[] = {
+      "beam,delay=0.5", "beam,at=0.01,quantize=1", "beam,at=0.05"};
+  g_autoptr (Rig) rig = game_new (PLAIN "cues: {beam: {" SHORT_TONE "}}", scripts[__i__], 0.9);
 
+  if (__i__ == 2) {
+    game_ask (rig, "pause-bus", "sfx");
+    rig_call_at (rig, 0.5, send_script, "resume-bus,bus=sfx");
+  }
   rig_set_at (rig, 0.1, "design-text", BEAM ("note: A4, times: 1"));
   rig_call_at (rig, 0.2, send_script, "update,cue=beam,note=500");
   assert_near (signal_crossing_hz (signal_slice (rig_signal (rig_run (rig), 0), 0.7, 0.9)), 500, 1);
@@ -385,7 +390,7 @@ cue_swap_suite (void)
   tcase_add_test (tests, test_a_repeat_keeps_its_cues_low_pass_and_spread);
   tcase_add_test (tests, test_a_start_finds_an_edit_of_the_same_size_in_the_same_second);
   tcase_add_loop_test (
-      tests, test_an_update_reaches_a_waiting_play_whose_cue_has_become_held, 0, 2);
+      tests, test_an_update_reaches_a_waiting_play_whose_cue_has_become_held, 0, 3);
   return suite;
 }
 
