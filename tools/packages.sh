@@ -13,7 +13,7 @@ packages_of() {
       gstreamer1.0-plugins-base-apps locales sox tmux python3-jsonschema python3-yaml \
       gir1.2-gst-plugins-base-1.0 gstreamer1.0-plugins-bad ;;
     lint) echo git clang-format clang-tidy shellcheck flake8 mypy python3-numpy libopenal-dev ;;
-    bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound libopenal-dev ;;
+    bench) echo python3-numpy python3-gi gir1.2-gstreamer-1.0 csound libopenal-dev time ;;
     pictures) echo python3-gi gir1.2-gstreamer-1.0 python3-numpy python3-matplotlib python3-pil ;;
     package) echo build-essential debhelper ;;
     cross) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
