@@ -46,7 +46,7 @@ look_back (const WoprSampler *sampler, guint step)
   return sampler->frame - MIN (sampler->frame, REACH (step));
 }
 
-/* The shortest filter that does not alias it. */
+/* The shortest filter whose aliases are not heard. */
 static guint
 choose_taps (const WoprSampler *sampler, gdouble step, guint rate)
 {

@@ -48,6 +48,9 @@ change (Rig *rig, guint choice, gdouble amount, WoprVoiceSpec voice)
       rig_render_block (rig);
       rig_set_rate (rig, RATE);
       break;
+    case 9:
+      wopr_voice_group_snap (rig->group);
+      break;
     default:
       wopr_voice_group_release (rig->group, 0);
   }
@@ -69,7 +72,7 @@ test_unvisited_blocks_change_nothing (void)
     rig_start (left_alone, plain_setup (), &voice, 1);
     rig_start (visited, plain_setup (), &voice, 1);
     while (rig_time_s (visited) < 0.7) {
-      guint n_blocks = g_rand_int_range (rand, 1, 150), choice = g_rand_int_range (rand, 0, 11);
+      guint n_blocks = g_rand_int_range (rand, 1, 150), choice = g_rand_int_range (rand, 0, 12);
       gdouble amount = g_rand_double (rand);
 
       for (guint i = 0; i < n_blocks; i++) {
@@ -77,7 +80,7 @@ test_unvisited_blocks_change_nothing (void)
         rig_render_block (visited);
         wopr_voice_group_move_fader (visited->group);
       }
-      if (choice == 10) {
+      if (choice == 11) {
         g_assert_cmpfloat (wopr_voice_group_count_frames_left (left_alone->group), ==,
             wopr_voice_group_count_frames_left (visited->group));
       } else {

@@ -453,7 +453,6 @@ GST_START_TEST (a_bad_key_is_an_error)
 }
 GST_END_TEST
 
-/* A header with no length, and then a hole, which takes no room on the disk. */
 /* A WAV that does not give its length, and is mostly a hole. */
 static void
 write_huge_wav (SoundFile start, goffset bytes)
