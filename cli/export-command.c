@@ -223,26 +223,29 @@ choose_paths (Job *job)
   }
 }
 
-static gboolean
-plays_file (const WoprDesign *design, const gchar *path)
+static GHashTable *
+identify_sound_files (const WoprDesign *design)
 {
+  GHashTable *files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
   for (guint i = 0; i < design->bank.n_sounds; i++) {
     const WoprBankSound *sound = &design->bank.sounds[i];
 
     for (guint variant = 0; sound->imports != NULL && variant < sound->variants; variant++) {
       const WoprSoundFile *file = sound->imports[variant].file;
 
-      if (file != NULL && wopr_is_same_file (file->path, path))
-        return TRUE;
+      if (file != NULL)
+        g_hash_table_add (files, wopr_file_identify (file->path));
     }
   }
-  return FALSE;
+  return files;
 }
 
 static gboolean
 plan_files (Job *job, const WoprDesign *design, gboolean may_replace, GError **error)
 {
   gboolean takes_all = job->plays->len == 0;
+  g_autoptr (GHashTable) sound_files = identify_sound_files (design);
 
   for (guint i = 0; takes_all && i < design->n_cues; i++)
     g_ptr_array_add (job->plays, g_strdup (design->cues[i].name));
@@ -256,10 +259,12 @@ plan_files (Job *job, const WoprDesign *design, gboolean may_replace, GError **e
   choose_paths (job);
   for (guint i = 0; i < job->paths->len; i++) {
     const gchar *path = job->paths->pdata[i];
+    g_autofree gchar *identity = NULL;
 
     if (!path_exists (path))
       continue;
-    if (plays_file (design, path))
+    identity = wopr_file_identify (path);
+    if (g_hash_table_contains (sound_files, identity))
       return refuse (error,
           "%s is one of the design's own sounds, so nothing was written; name another folder",
           path);

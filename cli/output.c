@@ -38,15 +38,23 @@ wopr_output_write (const gchar *path, const gchar *text, gboolean may_replace, G
       g_file_set_contents (path, text, -1, error);
 }
 
+gchar *
+wopr_file_identify (const gchar *path)
+{
+  GStatBuf status;
+
+  /* On Windows every file's number is 0. */
+  if (g_stat (path, &status) != 0 || status.st_ino == 0)
+    return g_canonicalize_filename (path, NULL);
+  return g_strdup_printf (
+      "%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT, (guint64) status.st_dev, (guint64) status.st_ino);
+}
+
 gboolean
 wopr_is_same_file (const gchar *path, const gchar *other_path)
 {
-  g_autofree gchar *full = g_canonicalize_filename (path, NULL);
-  g_autofree gchar *other_full = g_canonicalize_filename (other_path, NULL);
-  GStatBuf status, other;
+  g_autofree gchar *identity = wopr_file_identify (path);
+  g_autofree gchar *other = wopr_file_identify (other_path);
 
-  /* On Windows every file's number is 0. */
-  if (g_stat (path, &status) == 0 && g_stat (other_path, &other) == 0 && status.st_ino != 0)
-    return status.st_dev == other.st_dev && status.st_ino == other.st_ino;
-  return g_str_equal (full, other_full);
+  return g_str_equal (identity, other);
 }

@@ -10,5 +10,6 @@ gboolean wopr_output_check (const gchar *path, gboolean may_replace, GError **er
 gboolean wopr_output_write (
     const gchar *path, const gchar *text, gboolean may_replace, GError **error);
 
-/* Whether two paths lead to one file, or would once it was made. */
+/* A key that is equal for paths that lead to one file, or would once it was made. */
+gchar *wopr_file_identify (const gchar *path);
 gboolean wopr_is_same_file (const gchar *path, const gchar *other_path);
