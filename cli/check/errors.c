@@ -113,12 +113,6 @@ gives_meaning (const WoprYamlNode *key)
   return g_strv_contains (keys, key->text);
 }
 
-static gboolean
-comes_before (WoprPlace a, WoprPlace b)
-{
-  return a.line != b.line ? a.line < b.line : a.column < b.column;
-}
-
 /* A mistake in a part's notes has the place of its own word. */
 static gboolean
 is_within_notes (const WoprYamlNode *key, const WoprYamlNode *item, WoprPlace place)
@@ -128,10 +122,11 @@ is_within_notes (const WoprYamlNode *key, const WoprYamlNode *item, WoprPlace pl
 
   while (length > 0 && g_ascii_isspace (item->text[length - 1]))
     length--;
-  if (length == 0 || comes_before (place, wopr_place_of (item)) || place.line > item->line + length)
+  if (length == 0 || wopr_places_compare (place, wopr_place_of (item)) < 0 ||
+      place.line > item->line + length)
     return FALSE;
   last = wopr_yaml_locate (item, length - 1);
-  return !comes_before (wopr_place_of (&last), place);
+  return wopr_places_compare (place, wopr_place_of (&last)) <= 0;
 }
 
 /* Repairs the innermost entry at the error's place. */

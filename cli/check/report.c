@@ -102,9 +102,7 @@ wopr_report_warn (WoprReport *report, WoprPlace place, const gchar *format, ...)
 static gint
 compare_entries (gconstpointer first, gconstpointer second)
 {
-  WoprPlace a = ((const Entry *) first)->place, b = ((const Entry *) second)->place;
-
-  return a.line != b.line ? (gint) (a.line - b.line) : (gint) (a.column - b.column);
+  return wopr_places_compare (((const Entry *) first)->place, ((const Entry *) second)->place);
 }
 
 void

@@ -37,6 +37,12 @@ wopr_place_of (const WoprYamlNode *node)
   return (WoprPlace){node->line, node->column};
 }
 
+static inline gint
+wopr_places_compare (WoprPlace a, WoprPlace b)
+{
+  return a.line != b.line ? (gint) (a.line - b.line) : (gint) (a.column - b.column);
+}
+
 static inline gboolean
 wopr_places_equal (WoprPlace a, WoprPlace b)
 {
