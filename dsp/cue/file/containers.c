@@ -32,13 +32,19 @@ measure_page (const guint8 *page, gsize size)
   return length <= size ? length : 0;
 }
 
+gboolean
+wopr_is_ogg (const guint8 *head, gsize size)
+{
+  return size >= PAGE_HEADER_BYTES && is_page (head, size);
+}
+
 /* Files in use lack the flag for the last page, so it is not asked for. */
 WoprOggEnd
 wopr_ogg_check_end (
     const guint8 *head, gsize head_size, const guint8 *tail, gsize tail_size, gsize *n_extra)
 {
   *n_extra = 0;
-  if (head_size < PAGE_HEADER_BYTES || !is_page (head, head_size))
+  if (!wopr_is_ogg (head, head_size))
     return WOPR_OGG_WHOLE;
   for (gsize left = 1; left <= tail_size; left++) {
     const guint8 *page = tail + tail_size - left;

@@ -12,6 +12,8 @@ typedef enum {
   WOPR_OGG_JOINED, /* it ends in another stream than it starts with */
 } WoprOggEnd;
 
+gboolean wopr_is_ogg (const guint8 *head, gsize size);
+
 /* From a file's first and last bytes. `*n_extra` is how many follow its last page. */
 WoprOggEnd wopr_ogg_check_end (
     const guint8 *head, gsize head_size, const guint8 *tail, gsize tail_size, gsize *n_extra);

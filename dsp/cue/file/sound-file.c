@@ -140,6 +140,8 @@ leave_out_tags (WoprSoundReader *reader)
     reader->size = MAX (reader->size - (sf_count_t) n_bytes, 0);
     head_size = read_at (reader, 0, head, WOPR_CONTAINER_BYTES);
   }
+  if (!wopr_is_ogg (head, head_size))
+    return NULL;
 
   g_autofree guint8 *tail =
       read_bytes (reader, MAX (reader->size - WOPR_CONTAINER_BYTES, 0), &tail_size);
