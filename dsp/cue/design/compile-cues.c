@@ -47,6 +47,16 @@ moves_position (WoprFormulas formulas)
   return FALSE;
 }
 
+WoprCueValues
+wopr_default_cue_values (void)
+{
+  WoprCueValues values = {.duck_to = NAN, .duck_hold_s = NAN};
+
+  for (const WoprOption *field = cue_fields; field->name != NULL; field++)
+    *wopr_option_value (field, &values) = field->initial;
+  return values;
+}
+
 gboolean
 wopr_compile_cue_keys (WoprCompiler *compiler, const WoprYamlNode *body, WoprRecipe *recipe)
 {

@@ -45,8 +45,9 @@ compile_stem (WoprCompiler *compiler, const WoprYamlNode *node, WoprPart *part)
   stem->voice.constants.spec =
       (WoprVoiceSpec){WOPR_VOICE_BANK, .gain = 1, .q = 1, .bank = {found - 1, .speed = 1}};
   stem->step = (WoprStep){WOPR_STEP_VOICE, name->line, name->column, TRUE, .voice = &stem->voice};
-  stem->keys.constants =
-      (WoprCueValues){1, 1, 0, 0.03, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+  stem->keys.constants = wopr_default_cue_values ();
+  stem->keys.constants.gain = 1;
+  stem->keys.constants.spread = 0;
   stem->recipe = (WoprRecipe){.steps = {&stem->step, 1}, .keys = &stem->keys};
   stem->cue = (WoprCue){
       .name = wopr_compiler_keep (compiler, g_strconcat ("bank: ", name->text, NULL)),

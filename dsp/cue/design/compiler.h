@@ -231,6 +231,7 @@ gboolean wopr_link_recipes (WoprCompiler *compiler);
 /* Fills in `declaration.recipe`, with the body's arguments. */
 WoprRecipe *wopr_declare_recipe (
     WoprCompiler *compiler, const gchar *name, WoprDeclaration declaration);
+WoprCueValues wopr_default_cue_values (void);
 gboolean wopr_compile_cue_keys (
     WoprCompiler *compiler, const WoprYamlNode *body, WoprRecipe *recipe);
 gboolean wopr_compile_lets (WoprCompiler *compiler, const WoprYamlNode *node, WoprLets *lets);
