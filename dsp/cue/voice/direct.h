@@ -29,9 +29,11 @@ wopr_direct_path_flush (WoprDirectPath *path)
 
 /* For a voice with a smooth envelope, which in a sample is flat. */
 static inline gboolean
-wopr_direct_path_takes (const WoprVoice *voice, const WoprFader *fader)
+wopr_direct_path_takes (
+    const WoprVoice *voice, const WoprFader *fader, const WoprPlaneShares *layout)
 {
-  return voice->is_bare_sample && !fader->moves && fader->pole == 0 &&
+  return voice->is_bare_sample && layout->is_stereo && !fader->soft_clip && !fader->moves &&
+      fader->pole == 0 &&
       (!voice->is_stereo || !voice->narrows || (fader->narrowing == 0 && voice->narrowing == 0));
 }
 

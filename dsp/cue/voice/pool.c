@@ -1,7 +1,5 @@
 #include "dsp/cue/voice/pool.h"
 
-#include <stdlib.h>
-
 #include "dsp/core/pages.h"
 #include "dsp/core/random.h"
 #include "dsp/core/units.h"
@@ -323,8 +321,7 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
   else if (is_smooth && !fader->soft_clip &&
       (lanes = wopr_batches_lanes_for (&pool->batches, voice)))
     wopr_batches_add (&pool->batches, lanes, voice, fader, frames);
-  else if (is_smooth && !fader->soft_clip && pool->layout.is_stereo &&
-      wopr_direct_path_takes (voice, fader))
+  else if (is_smooth && wopr_direct_path_takes (voice, fader, &pool->layout))
     wopr_direct_path_add (&pool->direct, voice, fader, frames);
   else
     wopr_general_path_add (&pool->general, voice, playback, fader, first_frame, is_smooth);
@@ -376,8 +373,8 @@ plan_plain_blocks (WoprVoiceGroup *group)
 {
   const WoprVoice *voice = group->voices;
 
-  if (voice->next == NULL && !group->expects_more && !group->fader.soft_clip &&
-      group->pool->layout.is_stereo && wopr_direct_path_takes (voice, &group->fader))
+  if (voice->next == NULL && !group->expects_more &&
+      wopr_direct_path_takes (voice, &group->fader, &group->pool->layout))
     wopr_plain_blocks_plan (&group->plain, voice, &group->fader, &group->playback);
 }
 
