@@ -209,10 +209,12 @@ wopr_hum_echo_process (WoprHumEcho *self, const WoprHumPlanes *dry)
   self->head = self->head + 1 < self->n_blocks ? self->head + 1 : 0;
   if (is_silent || wopr_hum_smoother_is_zero (&self->gain))
     return dry;
-  for (guint c = 0; c < channels; c++)
-    if (repeats[c] == silence)
-      memcpy (self->out.channel[c], dry->channel[c], sizeof silence);
-  if (!wopr_hum_smoother_is_zero (&self->crosstalk))
+  if (wopr_hum_smoother_is_zero (&self->crosstalk)) {
+    for (guint c = 0; c < channels; c++)
+      if (repeats[c] == silence)
+        memcpy (self->out.channel[c], dry->channel[c], sizeof silence);
+  } else {
     mix_with_crosstalk (self, dry, repeats, &self->out);
+  }
   return &self->out;
 }
