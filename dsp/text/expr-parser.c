@@ -2,6 +2,7 @@
 #include "dsp/text/expr-code.h"
 #include "dsp/text/fields.h"
 #include "dsp/text/note.h"
+#include "dsp/text/number.h"
 
 #include <string.h>
 
@@ -102,9 +103,7 @@ is_name_char (gchar c)
 static void
 skip (Parser *parser, gsize length)
 {
-  parser->at += length;
-  while (g_ascii_isspace (*parser->at))
-    parser->at++;
+  parser->at = wopr_skip_spaces (parser->at + length);
 }
 
 static gboolean

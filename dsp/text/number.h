@@ -11,6 +11,12 @@ wopr_skip_spaces (const gchar *text)
   return text;
 }
 
+static inline gsize
+wopr_byte_order_mark_length (const gchar *text)
+{
+  return g_str_has_prefix (text, "\ufeff") ? sizeof "\ufeff" - 1 : 0;
+}
+
 /* The whole text, spaces around it aside, is one finite decimal number: `010` is ten, and `.5`,
  * `5.`, `+1` and `5e-2` are fine. Hexadecimal, `inf` and `nan` are not. */
 gboolean wopr_parse_number (const gchar *text, gdouble *value);

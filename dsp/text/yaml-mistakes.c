@@ -1,5 +1,7 @@
 #include "dsp/text/yaml-mistakes.h"
 
+#include "dsp/text/number.h"
+
 #include <string.h>
 
 static gboolean
@@ -54,7 +56,7 @@ check_lines (const gchar *text, gsize length, const WoprYamlNode *failure, GErro
   gchar *next = copy;
 
   for (guint number = 1; next != NULL && number <= failure->line; number++) {
-    gchar *line = next + (g_str_has_prefix (next, "\ufeff") ? strlen ("\ufeff") : 0);
+    gchar *line = next + wopr_byte_order_mark_length (next);
     gchar *end = strchr (line, '\n');
     WoprYamlNode place = {
         .file = failure->file, .line = number, .column = strspn (line, " \t") + 1};

@@ -1,8 +1,8 @@
 #include "dsp/text/yaml-node.h"
 
-#include <string.h>
+#include "dsp/text/number.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include <string.h>
 
 const WoprYamlNode *
 wopr_yaml_get (const WoprYamlNode *map, const gchar *key)
@@ -71,7 +71,7 @@ wopr_yaml_locate (const WoprYamlNode *scalar, gsize offset)
 
   if (at == NULL)
     return *scalar;
-  at += g_str_has_prefix (at, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
+  at += wopr_byte_order_mark_length (at);
   while (*at != '\0' && (place.line < scalar->line || place.column < scalar->column))
     at = step (at, &place);
   at = skip_to_text (at, &place);

@@ -2,8 +2,7 @@
 
 #include "dsp/core/error.h"
 #include "dsp/cue/engine/binding.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "dsp/text/number.h"
 
 #define MAX_VISITS 100000000
 #define LONGEST_BEAT_S 60.0
@@ -286,7 +285,7 @@ wopr_script_parse (const gchar *text, WoprOrigin origin, WoprCommandSet known, G
     return NULL;
   }
   copy = g_strdup (text);
-  reader.next = copy + (g_str_has_prefix (copy, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
+  reader.next = copy + wopr_byte_order_mark_length (copy);
   while (*reader.next != '\0') {
     if (!read_command (&reader, origin, commands, error)) {
       add_place (error, reader.field_line, reader.field_column);
