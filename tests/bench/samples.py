@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import scenes
 from crowd import TICKS_A_SECOND
-from harness import FLOATS, Trial, gst_launch, output, program, require, source_trial, speed_table
+from harness import Trial, gst_launch, output, program, require, source_trial, speed_table
 from pulse_server import RATE
-from voices import COUNT, octave_levels_db
+from voices import COUNT, octave_levels_db, record
 
 # Plays that started together would read the same memory together.
 START_TICKS = 30
@@ -42,12 +42,6 @@ def openal(resampler, its_plays):
         program("crowd-openal"), "--sample=sample.raw", f"--resampler={resampler}",
         f"--ticks={round(seconds * TICKS_A_SECOND)}", *options,
         *(",".join(map(str, play)) for play in its_plays)]
-
-
-def record(source, seconds):
-    output(*gst_launch(f"{source} samplesperbuffer={RATE} num-buffers={seconds} ! {FLOATS}"
-                       " ! filesink location=heard.raw"))
-    return np.fromfile("heard.raw", "<f4").reshape(-1, 2)
 
 
 def write_sample():

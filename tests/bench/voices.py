@@ -88,10 +88,14 @@ def beside_csound():
     }, "Csound")
 
 
+def record(source, seconds):
+    output(*gst_launch(f"{source} samplesperbuffer={RATE} num-buffers={seconds} ! {FLOATS}"
+                       " ! filesink location=heard.raw"))
+    return np.fromfile("heard.raw", "<f4").reshape(-1, 2)
+
+
 def centroid_hz(source, second):
-    output(*gst_launch(f"{source} samplesperbuffer={RATE} num-buffers={second + 1} ! {FLOATS}"
-                       " ! filesink location=wopr.raw"))
-    left = np.fromfile("wopr.raw", "<f4")[-2 * RATE::2]
+    left = record(source, second + 1)[-RATE:, 0]
     power = np.abs(np.fft.rfft(left * np.hanning(RATE))) ** 2
     return power @ np.arange(len(power)) / power.sum()
 

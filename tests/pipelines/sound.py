@@ -1,5 +1,7 @@
 """Measurements of stereo frames."""
 
+import wave
+
 import numpy as np
 from pulse_server import RATE
 from pytest import approx
@@ -52,3 +54,12 @@ def assert_coin(frames):
     assert 0.06 < len(sound) / RATE < 0.1
     assert 0.1 < np.abs(sound).max() < 0.5
     assert band_share(sound, 800, 1400) > 0.7
+
+
+def read_wav(path):
+    """The frames as floats, and the rate."""
+    with wave.open(str(path)) as file:
+        width = file.getsampwidth()
+        data = np.frombuffer(file.readframes(file.getnframes()), np.uint8).reshape(-1, width)
+        samples = np.pad(data, ((0, 0), (4 - width, 0))).view("<i4") / 2**31
+        return samples.reshape(-1, file.getnchannels()), file.getframerate()

@@ -1,7 +1,6 @@
 """gst-wopr export, run from a folder of the user's own."""
 
 import os
-import wave
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ import yaml
 from damaged import write_damaged_flac
 from launch import BUILD, ROOT, render, run
 from pytest import approx
+from sound import read_wav
 
 PLAIN = "mix: {master: 1, sfx: 1, music: 1}\nchain: false\n"
 BEEP = "steps: [{tone: {freq: 1000, attack: 0.001, hold: 0.099, decay: 0.01}}]"  # 0.16 s
@@ -24,17 +24,8 @@ def export(tmp_path):
     return export
 
 
-def read(path):
-    """The frames as floats, and the rate."""
-    with wave.open(str(path)) as file:
-        width = file.getsampwidth()
-        data = np.frombuffer(file.readframes(file.getnframes()), np.uint8).reshape(-1, width)
-        samples = np.pad(data, ((0, 0), (4 - width, 0))).view("<i4") / 2**31
-        return samples.reshape(-1, file.getnchannels()), file.getframerate()
-
-
 def seconds(path):
-    frames, rate = read(path)
+    frames, rate = read_wav(path)
     return len(frames) / rate
 
 
@@ -63,7 +54,7 @@ def roughness(frames):
 def test_a_section_is_a_loop_with_no_seam(export, tmp_path, pitch):
     export(LOOP.replace("PITCH", pitch), "out", "--section", "a,level=1", "--bits", "24")
     assert names(tmp_path / "out") == {"a,level=1.wav"}
-    loop, rate = read(tmp_path / "out/a,level=1.wav")
+    loop, rate = read_wav(tmp_path / "out/a,level=1.wav")
     assert len(loop) == round(4 * 60 / 133 * rate)
     assert roughness(np.concatenate([loop[-2000:], loop[:2000]])) < 2e-4
     # The last note is still at its full level as the loop starts again.
@@ -72,7 +63,7 @@ def test_a_section_is_a_loop_with_no_seam(export, tmp_path, pitch):
 
 def test_a_loop_is_what_the_element_plays_once_it_repeats(export, tmp_path):
     export(None, "out/", "--section", "title", "--bits", "24")
-    loop, rate = read(tmp_path / "out/title.wav")
+    loop, rate = read_wav(tmp_path / "out/title.wav")
     played = render("gamecuesrc is-live=false script=set-section,name=title duration=41")
     assert np.abs(loop - played[20 * rate:40 * rate]).max() < 1e-4
 
@@ -82,7 +73,7 @@ def test_a_section_that_ends_the_music_keeps_its_echoes(export, tmp_path):
                   "--cue", "pad", succeeds=False)
     assert 'c: unknown section "c"' in said
     assert names(tmp_path / "out") == {"b.wav", "pad.wav"}
-    frames, rate = read(tmp_path / "out/b.wav")
+    frames, rate = read_wav(tmp_path / "out/b.wav")
     assert len(frames) > 2.2 * rate
     assert np.abs(frames[:5]).max() < 1e-3 > np.abs(frames[-5:]).max()
 
@@ -93,7 +84,7 @@ def test_by_default_it_writes_every_built_in_cue_as_the_element_plays_it(export,
     cues = yaml.safe_load((ROOT / "dsp/cue/design/builtin.yaml").read_bytes())["cues"]
     assert names(folder) == {f"{cue}.wav" for cue in cues}
     for cue in ("coin", "door", "win", "music_bell"):
-        frames, _ = read(folder / f"{cue}.wav")
+        frames, _ = read_wav(folder / f"{cue}.wav")
         played = render(f"gamecuesrc is-live=false script={cue},pan=0")
         assert np.abs(frames - played[:len(frames)]).max() < 2**-15
         assert np.abs(played[len(frames):]).max() <= 1e-4 < np.abs(played[len(frames) - 1]).max()
@@ -110,14 +101,14 @@ def test_music_and_distance_are_left_out_but_music_cues_are_not(export, tmp_path
     export(f"cues: {{near: {{{BEEP}}}, far: {{x: 9000, {BEEP}}}, sting: {{music: true, {BEEP}}}}}\n"
            "music: {layers: {pad: {drone: {notes: [0]}}}, events: [{cue: near, beats: 1}]}")
     for cue in ("near", "far", "sting"):
-        frames, rate = read(tmp_path / f"my game-wav/{cue}.wav")
+        frames, rate = read_wav(tmp_path / f"my game-wav/{cue}.wav")
         assert len(frames) / rate == approx(0.16, abs=0.01)
         assert frames.max() == approx(0.3, abs=0.005)
 
 
 def test_the_format_is_as_asked(export, tmp_path):
     export(f"cues: {{beep: {{{BEEP}}}}}", "--rate", "22050", "a/b", "--channels=1", "--bits=24")
-    frames, rate = read(tmp_path / "a/b/beep.wav")
+    frames, rate = read_wav(tmp_path / "a/b/beep.wav")
     assert (rate, frames.shape[1]) == (22050, 1)
     assert np.abs(np.fft.rfft(frames[:, 0], rate)).argmax() == 1000
     assert np.any(frames * 2**15 % 1)
@@ -143,7 +134,7 @@ def test_takes_differ_and_the_first_is_the_plain_export(export, tmp_path):
              for cue in ("hit", "pip")}
     assert names(tmp_path / "many") == {path.name for paths in takes.values() for path in paths}
     assert takes["pip"][0].read_bytes() == (tmp_path / "one/pip.wav").read_bytes()
-    hits, pips = ([np.abs(np.fft.rfft(read(path)[0][:, 0], 48000)).argmax() for path in paths]
+    hits, pips = ([np.abs(np.fft.rfft(read_wav(path)[0][:, 0], 48000)).argmax() for path in paths]
                   for paths in takes.values())
     assert np.abs(np.diff(hits)) == approx([500] * 5, abs=5)
     assert len(set(pips)) == 6 and np.ptp(pips) > 500
@@ -154,7 +145,8 @@ def test_a_design_finds_its_files_from_any_folder(export, tmp_path):
     (tmp_path / "game/again.yaml").write_text(
         PLAIN + "cues: {again: {gain: 1, steps: [{file: beep.wav}]}}")
     export(None, "game/again.yaml")
-    again, beep = read(tmp_path / "again-wav/again.wav")[0], read(tmp_path / "game/beep.wav")[0]
+    again = read_wav(tmp_path / "again-wav/again.wav")[0]
+    beep = read_wav(tmp_path / "game/beep.wav")[0]
     assert np.abs(again[:7000] - beep[:7000]).max() < 2**-14
 
 
@@ -163,9 +155,9 @@ def test_a_stereo_file_stays_stereo_unless_its_cue_has_a_position(export, tmp_pa
     step = "gain: 1, steps: [{file: 'left,pan=-1.wav'}]"
     export(f"cues: {{wide: {{{step}}}, panned: {{pan: 1, {step}}}, far: {{x: 9000, {step}}}}}",
            "out")
-    source = read(tmp_path / "left,pan=-1.wav")[0].max(axis=0)
+    source = read_wav(tmp_path / "left,pan=-1.wav")[0].max(axis=0)
     wide, panned, far = (
-        read(tmp_path / f"out/{cue}.wav")[0].max(axis=0) for cue in ("wide", "panned", "far"))
+        read_wav(tmp_path / f"out/{cue}.wav")[0].max(axis=0) for cue in ("wide", "panned", "far"))
     assert source[0] > 0.3 and source[1] == 0
     assert wide == approx(source, abs=1e-4) and panned == approx(source, abs=1e-4)
     assert far[0] == far[1] > 0.1
@@ -229,7 +221,7 @@ def test_any_yaml_that_the_element_takes_is_exported(export, tmp_path):
     export("music: {layers: {pad: {drone: {notes: [0]}, gain: &level 0.5}}}\n"
            f"cues:\n  a: {{args: , gain: *level, {BEEP}}}\n"
            f"  b:\n    gain: &level min(0.25, 1)\n    {BEEP}\n---\n", "out")
-    assert [read(tmp_path / f"out/{cue}.wav")[0].max() for cue in "ab"] == approx(
+    assert [read_wav(tmp_path / f"out/{cue}.wav")[0].max() for cue in "ab"] == approx(
         [0.5, 0.25], abs=0.005)
 
 

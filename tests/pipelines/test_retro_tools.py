@@ -4,14 +4,13 @@ import json
 import os
 import random
 import struct
-import wave
 from pathlib import Path
 
 import numpy as np
 import pytest
 from launch import output_of, quoted, run
 from pytest import approx
-from sound import level_db
+from sound import level_db, read_wav
 from unpacked import search_path
 
 N_SOUNDS = 240  # for each tool
@@ -114,12 +113,6 @@ def save_sfxj(sliders, shape):
     return json.dumps({"version": 1, "properties": properties}).encode()
 
 
-def read_wav(path):
-    with wave.open(str(path)) as file:
-        samples = np.frombuffer(file.readframes(file.getnframes()), "<i2") / 32768
-        return samples, file.getframerate()
-
-
 def play(folder, step, rate):
     design = folder / "design.json"
     design.write_text(json.dumps(PLAIN | {"cues": {"a": {"gain": 1, "steps": [step]}}}))
@@ -167,7 +160,7 @@ def test_sfxr_qt(number, tmp_path):
     run("sfxr-qt", "--export", "--bits=16", f"--rate={RATE}", path,
         env=os.environ | {"PATH": search_path()})
     theirs, rate = read_wav(tmp_path / "sound.wav")
-    assert_alike(play(tmp_path, {"sfxr": path.name}, rate), theirs, rate, np.trunc)
+    assert_alike(play(tmp_path, {"sfxr": path.name}, rate), theirs.ravel(), rate, np.trunc)
 
 
 @pytest.mark.parametrize("number", range(N_SOUNDS))
@@ -180,7 +173,7 @@ def test_jsfxr(number, folder):
     else:
         sound = [path.name, text, json.loads(text)][number // 3 % 3]
     theirs, rate = read_wav(path.with_suffix(".wav"))
-    assert_alike(play(folder, {"sfxr": sound}, rate), theirs, rate, np.floor)
+    assert_alike(play(folder, {"sfxr": sound}, rate), theirs.ravel(), rate, np.floor)
 
 
 @pytest.mark.parametrize("number", range(N_SOUNDS))

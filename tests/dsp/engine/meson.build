@@ -1,8 +1,8 @@
 dsp_tests += {
   'engine-parts': files('parts.c'),
-  'engine-repeats': files('repeats.c', 'render.c') + mistake_source,
+  'engine-repeats': files('repeats.c', 'render.c') + design_helpers,
   'engine-shaping': files('shaping.c', 'render.c'),
-  'engine-words': files('words.c', 'render.c') + mistake_source,
+  'engine-words': files('words.c', 'render.c') + design_helpers,
 }
 
 if not heap_dep.found()

@@ -1,8 +1,7 @@
 /* `every` on a step of a held cue. */
 #include "dsp/cue/engine/script.h"
+#include "tests/dsp/design/load.h"
 #include "tests/dsp/engine/render.h"
-#include "tests/dsp/text/mistake.h"
-#include "tests/support/designs.h"
 
 #define BLIP(freq) "tone: {freq: " freq ", attack: 0.001, decay: 0.002}"
 #define HELD(keys, steps) PLAIN "cues: {a: {held: true, " keys "steps: [" steps "]}}\n"
@@ -163,15 +162,6 @@ test_too_many_drop_the_play (void)
 
   g_assert_nonnull (strstr (render->warnings->str, "32 steps with every"));
   g_assert_cmpuint (render->stats.dropped, ==, 1);
-}
-
-static void
-try_design (const gchar *text, GError **error)
-{
-  g_autoptr (WoprDesign) design =
-      wopr_design_load_text ("t.yaml", text, strlen (text), NULL, error);
-
-  g_assert_true ((design == NULL) == (*error != NULL));
 }
 
 static const Mistake mistakes[] = {

@@ -2,9 +2,8 @@
 #include "dsp/cue/engine/binding.h"
 #include "dsp/cue/engine/script.h"
 #include "dsp/hum/profile-private.h"
+#include "tests/dsp/design/load.h"
 #include "tests/dsp/engine/render.h"
-#include "tests/dsp/text/mistake.h"
-#include "tests/support/designs.h"
 
 #define C4 "261.6255653005986"
 #define CUE(keys, step) "cues: {a: {" keys "steps: [" step "]}}\n"
@@ -164,15 +163,6 @@ test_a_profile_takes_units (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (pairs_of_values); i++)
     g_assert_cmpfloat (pairs_of_values[i][0], ==, pairs_of_values[i][1]);
-}
-
-static void
-try_design (const gchar *text, GError **error)
-{
-  g_autoptr (WoprDesign) design =
-      wopr_design_load_text ("t.yaml", text, strlen (text), NULL, error);
-
-  g_assert_true ((design == NULL) == (*error != NULL));
 }
 
 static void

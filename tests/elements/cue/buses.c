@@ -122,12 +122,6 @@ GST_START_TEST (test_a_script_s_mistake_names_its_cause)
 }
 GST_END_TEST;
 
-static gdouble
-butterworth_gain (gdouble ratio)
-{
-  return 1 / sqrt (1 + pow (ratio, 4));
-}
-
 static const guint channel_counts[] = {1, 2, 5, 16};
 
 GST_START_TEST (test_filters_are_butterworth_and_follow_params)
@@ -142,12 +136,10 @@ GST_START_TEST (test_filters_are_butterworth_and_follow_params)
   rig_run (rig);
   assert_near (gain_at (rig, 2000, 0.05), 1, 0.001);
   for (guint octave = 0; octave < 3; octave++) {
-    gdouble freq_hz = 500 << octave, warped = tan (G_PI * freq_hz / 48000);
+    gdouble freq_hz = 500 << octave;
 
     assert_near (gain_at (rig, freq_hz, 0.5),
-        butterworth_gain (warped / tan (G_PI * 1000 / 48000)) *
-            butterworth_gain (tan (G_PI * 500 / 48000) / warped),
-        0.001);
+        butterworth_gain (freq_hz, 1000) * butterworth_gain (500, freq_hz), 0.001);
   }
   assert_near (gain_at (rig, 3000, 0.5), 1, 0.001);
 }

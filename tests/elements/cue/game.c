@@ -78,6 +78,12 @@ game_update (Rig *rig, guint id, const gchar *options)
   g_signal_emit_by_name (rig->src, "update", id, structure);
 }
 
+void
+game_run_script (Rig *rig, gpointer script)
+{
+  fail_unless (game_ask (rig, "run-script", script));
+}
+
 gboolean
 game_set_param (Rig *rig, const gchar *name, gdouble value)
 {
@@ -180,4 +186,10 @@ game_roughness (Rig *rig, gdouble from_s, gdouble to_s)
         fabs (signal_at (part, i) - 3 * signal_at (part, i - 1) + 3 * signal_at (part, i - 2) -
             signal_at (part, i - 3)));
   return largest;
+}
+
+gdouble
+butterworth_gain (gdouble freq_hz, gdouble corner_hz)
+{
+  return 1 / sqrt (1 + pow (tan (G_PI * freq_hz / 48000) / tan (G_PI * corner_hz / 48000), 4));
 }

@@ -26,6 +26,7 @@ Rig *game_render (const gchar *design, const gchar *script, gdouble duration_s);
 /* `options` are the fields of a GstStructure, or NULL. */
 guint game_play (Rig *rig, const gchar *name, const gchar *options);
 void game_update (Rig *rig, guint id, const gchar *options);
+void game_run_script (Rig *rig, gpointer script); /* a RigFunc */
 gboolean game_set_param (Rig *rig, const gchar *name, gdouble value);
 gboolean game_ask (Rig *rig, const gchar *action, const gchar *argument);
 gboolean game_set_section (Rig *rig, const gchar *name, const gchar *when);
@@ -53,3 +54,6 @@ gdouble game_roughness (Rig *rig, gdouble from_s, gdouble to_s);
     fail_unless (strstr (whole_, part) != NULL, "\"%s\" lacks \"%s\"", whole_, part); \
   } \
   G_STMT_END
+
+/* Of a low-pass at 48 kHz. With the two swapped, of a high-pass. */
+gdouble butterworth_gain (gdouble freq_hz, gdouble corner_hz);

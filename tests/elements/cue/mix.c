@@ -66,12 +66,6 @@ GST_START_TEST (test_cues_keep_time_while_both_volumes_are_zero)
 }
 GST_END_TEST;
 
-static gdouble
-butterworth_gain (gdouble freq_hz, gdouble corner_hz)
-{
-  return 1 / sqrt (1 + pow (tan (G_PI * freq_hz / 48000) / tan (G_PI * corner_hz / 48000), 4));
-}
-
 /* The cue is hard left, and sends are taken before the pan. */
 GST_START_TEST (test_each_tap_comes_at_its_time_and_pan_and_repeats)
 {

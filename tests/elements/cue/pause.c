@@ -390,12 +390,6 @@ GST_START_TEST (test_a_later_action_does_not_move_a_pause_behind_a_stop)
 }
 GST_END_TEST;
 
-static void
-send_script (Rig *rig, gpointer script)
-{
-  fail_unless (game_ask (rig, "run-script", script));
-}
-
 GST_START_TEST (test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paused)
 {
   g_autoptr (Rig) rig = game_new (
@@ -403,8 +397,8 @@ GST_START_TEST (test_an_update_reaches_a_scripts_play_on_a_bus_that_the_app_paus
 
   game_ask (rig, "pause-bus", "sfx");
   if (__i__ == 1)
-    rig_call_at (rig, 0.15, send_script, "update,cue=beam,f=500");
-  rig_call_at (rig, 0.2, send_script, "resume-bus,bus=sfx");
+    rig_call_at (rig, 0.15, game_run_script, "update,cue=beam,f=500");
+  rig_call_at (rig, 0.2, game_run_script, "resume-bus,bus=sfx");
   assert_near (game_amplitude (rig_run (rig), 0, 500, 0.3), 0.1, 0.001);
 }
 GST_END_TEST;

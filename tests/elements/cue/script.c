@@ -312,12 +312,10 @@ GST_START_TEST (test_the_duration_is_kept_when_a_param_is_set_while_playing)
 {
   g_autoptr (Rig) rig = game_new (LASTING ("1"), "a", 0);
   gint64 before = 0, after = 0;
-  gboolean is_known;
 
   rig_preroll (rig);
   fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &before));
-  g_signal_emit_by_name (rig->src, "set-param", "len", 5.0, &is_known);
-  fail_unless (is_known);
+  fail_unless (game_set_param (rig, "len", 5));
   fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &after));
   g_assert_cmpint (after, ==, before);
   g_assert_cmpint (rig_frames (rig_run (rig)), ==, after);
@@ -345,14 +343,13 @@ GST_START_TEST (test_a_seek_takes_a_new_param_or_design_into_the_duration)
 {
   g_autoptr (Rig) rig = game_new (LASTING ("1"), "a", 0);
   gint64 before = 0, after = 0;
-  gboolean is_known;
   guint n_changes;
 
   rig_preroll (rig);
   fail_unless (gst_element_query_duration (rig->src, GST_FORMAT_DEFAULT, &before));
   n_changes = rig_count_messages (rig, GST_MESSAGE_DURATION_CHANGED);
   if (__i__ == 0)
-    g_signal_emit_by_name (rig->src, "set-param", "len", 2.0, &is_known);
+    fail_unless (game_set_param (rig, "len", 2));
   else
     g_object_set (rig->src, "design-text", LASTING ("2"), NULL);
   fail_unless (rig_seek (rig, GST_SEEK_FLAG_FLUSH, 0, GST_CLOCK_TIME_NONE));

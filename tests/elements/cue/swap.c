@@ -342,12 +342,6 @@ GST_START_TEST (test_a_start_finds_an_edit_of_the_same_size_in_the_same_second)
 }
 GST_END_TEST;
 
-static void
-send_script (Rig *rig, gpointer script)
-{
-  fail_unless (game_ask (rig, "run-script", script));
-}
-
 GST_START_TEST (test_an_update_reaches_a_waiting_play_whose_cue_has_become_held)
 {
   static const gchar *const scripts[] = {
@@ -356,10 +350,10 @@ GST_START_TEST (test_an_update_reaches_a_waiting_play_whose_cue_has_become_held)
 
   if (__i__ == 2) {
     game_ask (rig, "pause-bus", "sfx");
-    rig_call_at (rig, 0.5, send_script, "resume-bus,bus=sfx");
+    rig_call_at (rig, 0.5, game_run_script, "resume-bus,bus=sfx");
   }
   rig_set_at (rig, 0.1, "design-text", BEAM ("note: A4, times: 1"));
-  rig_call_at (rig, 0.2, send_script, "update,cue=beam,note=500");
+  rig_call_at (rig, 0.2, game_run_script, "update,cue=beam,note=500");
   assert_near (signal_crossing_hz (signal_slice (rig_signal (rig_run (rig), 0), 0.7, 0.9)), 500, 1);
 }
 GST_END_TEST;
