@@ -4,40 +4,24 @@
 #include "dsp/kernels/voice/vector-svf.h"
 #include "dsp/kernels/voice/vector-table.h"
 
-/* Frames that the table reader works ahead, so that the filter never waits for memory. */
-#define READ_LEAD_FRAMES 3
-#define PLAN_LEAD_FRAMES 7
-#define N_READINGS (PLAN_LEAD_FRAMES + 1)
+/* The table reader finds where a frame lies so far ahead, loads it two frames ahead and
+ * interpolates it one ahead. So no step waits for the one before it. */
+#define PLAN_LEAD_FRAMES 6
 
-/* An address takes two lanes, so one vector has those of the even lanes and another of the odd. */
-typedef guint64 VecAddresses __attribute__ ((vector_size (sizeof (WoprVec))));
+/* Indexes come out of memory faster than out of a vector. */
+typedef struct {
+  guint32 indexes[WOPR_LANES];
+  WoprVec fraction;
+} Reading;
 
 typedef struct {
   VecRamp ramp;
   WoprVecBits drop, fraction_mask;
-  WoprVec per_phase;
-  VecAddresses tables[2];
+  WoprVec per_phase, next;
+  VecNeighbours after_next;
+  const gfloat *tables[WOPR_LANES];
   guint n_lanes;
 } Reader;
-
-/* Addresses come out of memory faster than out of a vector. */
-typedef struct {
-  VecAddresses pairs[2];
-  WoprVec value; /* the fraction at first */
-} Reading;
-
-WOPR_INLINE Reader
-reader_begin (const WoprLanes *voices, guint first, VecRamp ramp)
-{
-  WoprVecBits bits = vec_load_bits (voices->bits + first);
-  Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
-      wopr_vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, .n_lanes = voices->n_voices - first};
-
-#pragma GCC unroll 16
-  for (guint lane = 0; lane < WOPR_LANES; lane++)
-    reader.tables[lane % 2][lane / 2] = GPOINTER_TO_SIZE (voices->samples[first + lane]);
-  return reader;
-}
 
 WOPR_INLINE void
 plan_reading (Reader *reader, Reading *reading)
@@ -45,46 +29,55 @@ plan_reading (Reader *reader, Reading *reading)
   WoprVecBits phase = vec_ramp_next (&reader->ramp);
 #if defined(__x86_64__) && !defined(__AVX2__)
   /* SSE2 cannot shift each lane by its own count, but it can scale a float. */
-  WoprVecBits index = (WoprVecBits) __builtin_convertvector(
+  WoprVecBits indexes = (WoprVecBits) __builtin_convertvector(
       wopr_vec_from_int ((WoprVecInt) (phase >> 16)) * (reader->per_phase * 0x1p16F), WoprVecInt);
 #else
-  WoprVecBits index = phase >> reader->drop;
+  WoprVecBits indexes = phase >> reader->drop;
 #endif
-  VecAddresses offsets = (VecAddresses) (index * (guint32) sizeof (gfloat));
-  guint low = G_BYTE_ORDER == G_BIG_ENDIAN;
 
-  reading->pairs[low] = reader->tables[low] + (offsets & G_MAXUINT32);
-  reading->pairs[1 - low] = reader->tables[1 - low] + (offsets >> 32);
-  reading->value =
+  memcpy (reading->indexes, &indexes, sizeof indexes);
+  reading->fraction =
       wopr_vec_from_int ((WoprVecInt) (phase & reader->fraction_mask)) * reader->per_phase;
 }
 
-WOPR_INLINE void
-finish_reading (const Reader *reader, Reading *reading)
+WOPR_INLINE VecNeighbours
+load_reading (const Reader *reader, const Reading *reading)
 {
   const gfloat *pairs[WOPR_LANES];
 
 #pragma GCC unroll 16
   for (guint lane = 0; lane < WOPR_LANES; lane++)
-    pairs[lane] = GSIZE_TO_POINTER (reading->pairs[lane % 2][lane / 2]);
-  reading->value = vec_interpolate (pairs, reader->n_lanes, reading->value);
+    pairs[lane] = reader->tables[lane] + reading->indexes[lane];
+  return vec_load_neighbours (pairs, reader->n_lanes);
 }
 
-WOPR_INLINE void
-read_ahead (Reader *reader, Reading *readings)
+WOPR_INLINE Reader
+reader_begin (const WoprLanes *voices, guint first, VecRamp ramp, Reading *readings)
 {
+  WoprVecBits bits = vec_load_bits (voices->bits + first);
+  Reader reader = {ramp, 32 - bits, G_MAXUINT32 >> bits,
+      wopr_vec_from_int ((WoprVecInt) (1 << bits)) * 0x1p-32F, .n_lanes = voices->n_voices - first};
+
+#pragma GCC unroll 16
+  for (guint lane = 0; lane < WOPR_LANES; lane++)
+    reader.tables[lane] = voices->samples[first + lane];
   for (gsize frame = 0; frame < PLAN_LEAD_FRAMES; frame++)
-    plan_reading (reader, &readings[frame]);
-  for (gsize frame = 0; frame < READ_LEAD_FRAMES; frame++)
-    finish_reading (reader, &readings[frame]);
+    plan_reading (&reader, &readings[frame]);
+  reader.next = vec_interpolate (load_reading (&reader, &readings[0]), readings[0].fraction);
+  reader.after_next = load_reading (&reader, &readings[1]);
+  return reader;
 }
 
+/* `readings` starts at this frame's. */
 WOPR_INLINE WoprVec
-read_next (Reader *reader, Reading *readings, gsize frame)
+read_next (Reader *reader, Reading *readings)
 {
-  plan_reading (reader, &readings[(frame + PLAN_LEAD_FRAMES) % N_READINGS]);
-  finish_reading (reader, &readings[(frame + READ_LEAD_FRAMES) % N_READINGS]);
-  return readings[frame % N_READINGS].value;
+  WoprVec value = reader->next;
+
+  plan_reading (reader, &readings[PLAN_LEAD_FRAMES]);
+  reader->next = vec_interpolate (reader->after_next, readings[1].fraction);
+  reader->after_next = load_reading (reader, &readings[2]);
+  return value;
 }
 
 /* Returns the gain before the first frame. */
@@ -157,7 +150,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
   WoprVec level = wopr_vec_load (voices->level + first);
   WoprVec fall = wopr_vec_load (voices->fall + first);
   WoprVec gains[WOPR_LANES_STEREO_OUTPUTS], steps[WOPR_LANES_STEREO_OUTPUTS];
-  Reading readings[N_READINGS];
+  Reading readings[WOPR_LANES_MAX_FRAMES + PLAN_LEAD_FRAMES];
   WoprVec values[WOPR_LANES_MAX_FRAMES];
   Reader reader = {0};
   VecSvf svf = {0};
@@ -169,10 +162,8 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
 #pragma GCC unroll 3
   for (guint i = first_output; i < WOPR_LANES_STEREO_OUTPUTS; i++)
     gains[i] = gain_begin (voices, i, first, frames, &steps[i]);
-  if (source == WOPR_LANES_TABLE) {
-    reader = reader_begin (voices, first, ramp);
-    read_ahead (&reader, readings);
-  }
+  if (source == WOPR_LANES_TABLE)
+    reader = reader_begin (voices, first, ramp, readings);
   if (is_filtered)
     svf = vec_svf_load (voices->filters + first);
   if (form & SWEEPS)
@@ -189,7 +180,7 @@ run (const WoprLanes *voices, guint first, WoprLanesSource source, guint form, W
     WoprVec value;
 
     if (source == WOPR_LANES_TABLE)
-      value = read_next (&reader, readings, frame);
+      value = read_next (&reader, readings + frame);
     else if (source == WOPR_LANES_SINE)
       value = vec_sine (vec_ramp_next (&ramp));
     else

@@ -45,7 +45,8 @@ oscillate (const WoprOscillation *oscillation, const guint32 *offsets, gboolean 
 #pragma GCC unroll 16
     for (guint lane = 0; lane < WOPR_LANES; lane++)
       pairs[lane] = samples + indexes[frame + lane];
-    value = vec_interpolate (pairs, WOPR_LANES, wopr_vec_load (fractions + frame));
+    value = vec_interpolate (
+        vec_load_neighbours (pairs, WOPR_LANES), wopr_vec_load (fractions + frame));
     wopr_vec_store (out + frame, adds ? wopr_vec_load (out + frame) + value * gain : value);
   }
 }

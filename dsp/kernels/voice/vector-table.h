@@ -46,13 +46,23 @@ load_pairs (const gfloat *const *pairs, guint n_lanes)
 #endif
 }
 
-/* Between the two samples that each lane points to. Lanes past `n_lanes` may get another's. */
-WOPR_INLINE WoprVec
-vec_interpolate (const gfloat *const *pairs, guint n_lanes, WoprVec fraction)
+/* The two samples that each lane points to, in the order that loads them fastest. */
+typedef struct {
+  WoprVec first, second;
+} VecNeighbours;
+
+/* Lanes past `n_lanes` may get another's. */
+WOPR_INLINE VecNeighbours
+vec_load_neighbours (const gfloat *const *pairs, guint n_lanes)
 {
-  WoprVec first = load_pairs (pairs, n_lanes), second = load_pairs (pairs + 2, n_lanes);
-  WoprVec before = SHUFFLE_QUADS (first, second, 0, 2, 4, 6);
-  WoprVec after = SHUFFLE_QUADS (first, second, 1, 3, 5, 7);
+  return (VecNeighbours){load_pairs (pairs, n_lanes), load_pairs (pairs + 2, n_lanes)};
+}
+
+WOPR_INLINE WoprVec
+vec_interpolate (VecNeighbours neighbours, WoprVec fraction)
+{
+  WoprVec before = SHUFFLE_QUADS (neighbours.first, neighbours.second, 0, 2, 4, 6);
+  WoprVec after = SHUFFLE_QUADS (neighbours.first, neighbours.second, 1, 3, 5, 7);
 
   return before + (after - before) * fraction;
 }
