@@ -1,6 +1,7 @@
 """woprhum:// and gamecue:// in the programs that take a URI."""
 
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -21,7 +22,14 @@ def play(request, tmp_path):
     def frames_from(uri, most_buffers=-1):
         sink = (f"identity eos-after={most_buffers} ! capsfilter caps={FLOATS}"
                 " ! filesink location=played")
-        run(*PLAYERS[request.param](uri, sink), cwd=tmp_path)
+        command = PLAYERS[request.param](uri, sink)
+        try:
+            run(*command, cwd=tmp_path)
+        except subprocess.TimeoutExpired:
+            # On a busy machine it can hang with any raw source: see docs/streaming.md.
+            if request.param != "playbin3":
+                raise
+            run(*command, cwd=tmp_path)
         return frames_of((tmp_path / "played").read_bytes())
     return frames_from
 
