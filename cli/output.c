@@ -4,10 +4,17 @@
 #include <glib/gstdio.h>
 
 static gboolean
-fail (gint code, const gchar *message, GError **error)
+refuse (GFileError code, const gchar *message, GError **error)
 {
-  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code), "%s%s",
-      message != NULL ? message : "cannot write it: ", message != NULL ? "" : g_strerror (code));
+  g_set_error_literal (error, G_FILE_ERROR, code, message);
+  return FALSE;
+}
+
+static gboolean
+fail (gint code, GError **error)
+{
+  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (code), "cannot write it: %s",
+      g_strerror (code));
   return FALSE;
 }
 
@@ -18,17 +25,18 @@ wopr_output_check (const gchar *path, gboolean may_replace, GError **error)
   GStatBuf status;
 
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
-    return fail (EISDIR, NULL, error);
+    return fail (EISDIR, error);
   if (g_lstat (path, &status) != 0) {
     if (errno != ENOENT)
-      return fail (errno, NULL, error);
+      return fail (errno, error);
   } else if (!S_ISREG (status.st_mode)) {
     /* A new file would take its place. */
-    return fail (EINVAL, "is a link, a pipe or a device; name an ordinary file", error);
+    return refuse (
+        G_FILE_ERROR_INVAL, "is a link, a pipe or a device; name an ordinary file", error);
   } else if (!may_replace) {
-    return fail (EEXIST, "already exists; use --force to replace it", error);
+    return refuse (G_FILE_ERROR_EXIST, "already exists; use --force to replace it", error);
   }
-  return g_access (folder, W_OK) == 0 || fail (errno, NULL, error);
+  return g_access (folder, W_OK) == 0 || fail (errno, error);
 }
 
 gboolean
