@@ -38,7 +38,7 @@ wopr_batches_lanes_for (WoprBatches *batches, const WoprVoice *voice)
                           [voice->n_filters];
 }
 
-/* For all but a voice in stereo whose gains are steady, with no send or low-pass of its fader. */
+/* For all but a voice in stereo whose gains are steady, with no low-pass of its fader. */
 static inline void
 wopr_batches_set_gains (const WoprBatches *batches, WoprLanes *lanes, gsize lane, WoprVoice *voice,
     const WoprFader *fader)
@@ -67,14 +67,13 @@ wopr_batches_set_gains (const WoprBatches *batches, WoprLanes *lanes, gsize lane
   }
 }
 
-/* Takes the voice's source through the block. Inline, as it is most of what such a voice costs
- * outside the kernel. */
+/* Takes the voice's source through the block, in the next lane, which has its gains. Inline, as it
+ * is most of what such a voice costs outside the kernel. */
 static inline void
-wopr_batches_add (
-    WoprBatches *batches, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
+wopr_batches_add_source (
+    WoprBatches *batches, WoprLanes *lanes, WoprVoice *voice, gfloat fall, guint frames)
 {
   WoprSource *source = &voice->source;
-  const WoprGains *to = &fader->to;
   gsize lane = lanes->n_voices++;
 
   lanes->phase[lane] = source->carrier.ramp.phase;
@@ -88,15 +87,39 @@ wopr_batches_add (
   lanes->filters[lane] = &voice->filters[0].svf;
   lanes->sweeps |= voice->filters_sweep;
   lanes->level[lane] = voice->envelope.level;
-  lanes->fall[lane] = voice->envelope.decay.after[1];
-  if (batches->layout->is_stereo && !fader->moves && !voice->gains_move && fader->pole == 0 &&
-      voice->gains.send * to->send == 0) {
-    lanes->gains[0].from[lane] = lanes->gains[0].to[lane] = 0;
-    lanes->gains[1].from[lane] = lanes->gains[1].to[lane] = voice->gains.left * to->planes[0];
-    lanes->gains[2].from[lane] = lanes->gains[2].to[lane] = voice->gains.right * to->planes[1];
-  } else {
-    wopr_batches_set_gains (batches, lanes, lane, voice, fader);
-  }
+  lanes->fall[lane] = fall;
   if (lane + 1 == WOPR_MAX_LANES)
     wopr_batches_flush (batches, lanes, frames);
+}
+
+/* Adds a voice as its `steady` has it. */
+static inline void
+wopr_batches_add_steady (WoprBatches *batches, WoprVoice *voice, guint frames)
+{
+  WoprSteadyLane steady = voice->steady;
+  WoprLanes *lanes = steady.lanes;
+  gsize lane = lanes->n_voices;
+
+  lanes->gains[0].from[lane] = lanes->gains[0].to[lane] = steady.gains.send;
+  lanes->gains[1].from[lane] = lanes->gains[1].to[lane] = steady.gains.left;
+  lanes->gains[2].from[lane] = lanes->gains[2].to[lane] = steady.gains.right;
+  if (steady.gains.send != 0)
+    lanes->is_plain = FALSE;
+  wopr_batches_add_source (batches, lanes, voice, steady.fall, frames);
+}
+
+static inline void
+wopr_batches_add (
+    WoprBatches *batches, WoprLanes *lanes, WoprVoice *voice, const WoprFader *fader, guint frames)
+{
+  gfloat fall = voice->envelope.decay.after[1];
+
+  if (batches->layout->is_stereo && !fader->moves && !voice->gains_move && fader->pole == 0) {
+    voice->steady = (WoprSteadyLane){lanes, wopr_stereo_gains_after (voice->gains, fader), fall};
+    voice->is_steady = TRUE;
+    wopr_batches_add_steady (batches, voice, frames);
+  } else {
+    wopr_batches_set_gains (batches, lanes, lanes->n_voices, voice, fader);
+    wopr_batches_add_source (batches, lanes, voice, fall, frames);
+  }
 }

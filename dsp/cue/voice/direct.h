@@ -50,13 +50,6 @@ wopr_direct_path_queue (
   path->waiting.has_send |= send != 0;
 }
 
-static inline WoprStereoGains
-wopr_direct_gains (const WoprVoice *voice, const WoprFader *fader)
-{
-  return (WoprStereoGains){voice->gains.left * fader->to.planes[0],
-      voice->gains.right * fader->to.planes[1], voice->gains.send * fader->to.send};
-}
-
 /* `second` is NULL in mono. */
 static inline void
 wopr_direct_path_add_channels (
@@ -80,7 +73,7 @@ wopr_direct_path_add (WoprDirectPath *path, WoprVoice *voice, const WoprFader *f
 
   voice->source.type->play (&voice->source, path->kernels, out, frames);
   wopr_direct_path_add_channels (path, out, voice->is_stereo ? out + WOPR_SIGNAL_FRAMES : NULL,
-      wopr_direct_gains (voice, fader));
+      wopr_stereo_gains_after (voice->gains, fader));
 }
 
 /* The coming blocks of a voice at the stream's rate in which nothing changes. They are read where
@@ -109,7 +102,7 @@ wopr_plain_blocks_plan (WoprPlainBlocks *plain, const WoprVoice *voice, const Wo
   n_in_run =
       (gdouble) (sampler->plain_until - sampler->frame - WOPR_SUM_FRAMES) / playback->block_frames +
       1;
-  *plain = (WoprPlainBlocks){.gains = wopr_direct_gains (voice, fader),
+  *plain = (WoprPlainBlocks){.gains = wopr_stereo_gains_after (voice->gains, fader),
       .n_blocks = (guint16) CLAMP (MIN (n_smooth, n_in_run), 0, WOPR_MAX_PLAIN_BLOCKS)};
   for (gsize c = 0; c <= voice->is_stereo; c++)
     plain->samples[c] = sampler->run.samples[c] + (sampler->frame - sampler->run.first);

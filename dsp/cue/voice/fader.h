@@ -31,3 +31,11 @@ wopr_plane_gain (
 {
   return (own.left * layout->left[plane] + own.right * layout->right[plane]) * group->planes[plane];
 }
+
+/* For a fader in stereo that does not move. */
+static inline WoprStereoGains
+wopr_stereo_gains_after (WoprStereoGains own, const WoprFader *fader)
+{
+  return (WoprStereoGains){
+      own.left * fader->to.planes[0], own.right * fader->to.planes[1], own.send * fader->to.send};
+}

@@ -301,6 +301,36 @@ prefetch_group (const WoprVoiceGroup *group)
   __builtin_prefetch (&group->fader.step);
 }
 
+static inline void
+end_block (WoprVoice *voice, gdouble next_age_s)
+{
+  voice->envelope.level *= voice->envelope.block_decay;
+  if (voice->has_tremolo)
+    voice->tremolo.ramp.phase += voice->tremolo.advance;
+  voice->age_s = next_age_s;
+}
+
+/* What run_voice () would do for most blocks, with few checks. The fader must be as it was in the
+ * last block. FALSE if the block needs more. */
+static inline gboolean
+run_steady_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback)
+{
+  guint frames = playback->block_frames;
+  gdouble next_age_s = voice->age_s + frames * playback->step_s;
+
+  if (!voice->is_steady || next_age_s > voice->envelope.smooth_until_s)
+    return FALSE;
+  if (voice->is_moving && !(voice->only_glides && wopr_voice_glide (voice, playback))) {
+    /* A second try would trust the plan that has just failed. */
+    voice->only_glides = FALSE;
+    return FALSE;
+  }
+  wopr_batches_add_steady (&pool->batches, voice, frames);
+  pool->work += (guint64) voice->source.cost * frames;
+  end_block (voice, next_age_s);
+  return TRUE;
+}
+
 /* Moves a voice on by a block, which it joins at `first_frame`. With no fader it goes unheard.
  * FALSE if it has ended. */
 static inline gboolean
@@ -314,6 +344,7 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
       wopr_envelope_find_smooth (envelope, voice->age_s, playback);
   WoprLanes *lanes;
 
+  voice->is_steady = FALSE;
   if (voice->is_moving && !(voice->only_glides && is_smooth && wopr_voice_glide (voice, playback)))
     wopr_voice_tune (voice, playback, frames);
   if (fader == NULL)
@@ -327,10 +358,7 @@ run_voice (WoprVoicePool *pool, WoprVoice *voice, const WoprPlayback *playback,
     wopr_general_path_add (&pool->general, voice, playback, fader, first_frame, is_smooth);
 
   pool->work += (guint64) voice->source.cost * (fader != NULL ? frames : UNHEARD_COST_FRAMES);
-  envelope->level *= envelope->block_decay;
-  if (voice->has_tremolo)
-    voice->tremolo.ramp.phase += voice->tremolo.advance;
-  voice->age_s = next_age_s;
+  end_block (voice, next_age_s);
   /* Its last frame is one at or past the end, which is zero. */
   return is_smooth || next_age_s - playback->step_s < envelope->end_s;
 }
@@ -378,15 +406,33 @@ plan_plain_blocks (WoprVoiceGroup *group)
     wopr_plain_blocks_plan (&group->plain, voice, &group->fader, &group->playback);
 }
 
+/* Runs the voices that run_steady_voice () takes, up to the first that it does not. Returns what
+ * points to that. */
+static inline WoprVoice **
+run_steady_voices (WoprVoicePool *pool, WoprVoiceGroup *group)
+{
+  WoprVoice **place = &group->voices;
+
+  if (group->has_new_gains || group->expects_more || !pool->layout.is_stereo)
+    return place;
+  while (*place != NULL && run_steady_voice (pool, *place, &group->playback))
+    place = &(*place)->next;
+  return place;
+}
+
 /* Returns whether it made any sound. */
 static inline gboolean
 run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
 {
   WoprFader *fader = &group->fader;
   const WoprVoiceGroup *next = (WoprVoiceGroup *) group->link.next;
-  const WoprVoice *following = next != NULL ? next->voices : NULL;
-  gboolean has_run = FALSE;
+  const WoprVoice *following;
+  WoprVoice **place = is_heard ? run_steady_voices (pool, group) : &group->voices;
+  gboolean has_run = place != &group->voices;
 
+  if (has_run && *place == NULL)
+    return TRUE;
+  following = next != NULL ? next->voices : NULL;
   /* Plays that move come in crowds, and read more of their groups. */
   if (fader->moves && following != NULL) {
     prefetch_group ((WoprVoiceGroup *) next->link.next);
@@ -402,7 +448,7 @@ run_group (WoprVoicePool *pool, WoprVoiceGroup *group, gboolean is_heard)
   if (!is_heard || group->is_silent)
     fader = NULL;
 
-  for (WoprVoice **place = &group->voices; *place != NULL;) {
+  while (*place != NULL) {
     WoprVoice *voice = *place;
     guint first_frame = 0;
 

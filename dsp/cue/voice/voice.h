@@ -24,6 +24,13 @@ typedef struct {
   gdouble filter_ratio, damping;
 } WoprGlideSteps;
 
+/* What a voice in stereo gives its batch in each block, while its gains and its table stay. */
+typedef struct {
+  WoprLanes *lanes;
+  WoprStereoGains gains; /* with its fader's */
+  gfloat fall;
+} WoprSteadyLane;
+
 typedef struct WoprVoice WoprVoice;
 
 /* Hundreds of voices do not fit the first cache, so what each block reads is packed into few lines.
@@ -39,6 +46,7 @@ struct WoprVoice {
   guint8 can_batch;                 /* in this block, if its envelope is smooth */
   guint8 is_bare_sample;            /* likewise: it has no filter, and gains that do not move */
   guint8 filters_sweep, gains_move; /* in this block */
+  guint8 is_steady;                 /* the last block set `steady` */
   guint8 n_filters;
   WoprStereoGains gains; /* at the end of the block */
   WoprEnvelope envelope;
@@ -50,7 +58,8 @@ struct WoprVoice {
   WoprGlideSteps steps;
   WoprFilterKind filter_kind;
   gboolean is_one_pole;
-  WOPR_LINE_ALIGNED WoprSource source;
+  WOPR_LINE_ALIGNED WoprSteadyLane steady;
+  WoprSource source;
   WOPR_LINE_ALIGNED WoprVoiceFilter filters[WOPR_VOICE_MAX_FILTERS];
 
   guint index;       /* in the list that its group started with */

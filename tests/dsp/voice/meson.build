@@ -1,5 +1,5 @@
 foreach topic : [
-  'aliasing', 'direct', 'extremes', 'glide', 'kernels', 'laws', 'pool', 'spectra', 'stack',
+  'aliasing', 'extremes', 'fast-paths', 'glide', 'kernels', 'laws', 'pool', 'spectra', 'stack',
 ]
   dsp_tests += {'voice-' + topic: files(topic + '.c', 'rig.c')}
 endforeach
