@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import warnings
 
 import numpy as np
 import pytest
@@ -26,9 +27,11 @@ def play(request, tmp_path):
         try:
             run(*command, cwd=tmp_path)
         except subprocess.TimeoutExpired:
-            # On a busy machine it can hang with any raw source: see docs/streaming.md.
-            if request.param != "playbin3":
+            # On a busy machine playbin3 can hang with any raw source: see docs/streaming.md.
+            # Newer versions of gst-play use it too.
+            if request.param == "playbin":
                 raise
+            warnings.warn(f"{request.param} hung, and is run again", stacklevel=1)
             run(*command, cwd=tmp_path)
         return frames_of((tmp_path / "played").read_bytes())
     return frames_from

@@ -288,6 +288,7 @@ prefetch_voice (const WoprVoice *voice)
     return;
   __builtin_prefetch (voice);
   __builtin_prefetch (&voice->source);
+  __builtin_prefetch (&voice->source.noise_rate);
 }
 
 static inline void
@@ -413,6 +414,7 @@ run_steady_voices (WoprVoicePool *pool, WoprVoiceGroup *group)
 {
   WoprVoice **place = &group->voices;
 
+  /* A fader that moves has left no voice steady. A group that expects more has its age to keep. */
   if (group->has_new_gains || group->expects_more || !pool->layout.is_stereo)
     return place;
   while (*place != NULL && run_steady_voice (pool, *place, &group->playback))

@@ -46,7 +46,7 @@ struct WoprVoice {
   guint8 can_batch;                 /* in this block, if its envelope is smooth */
   guint8 is_bare_sample;            /* likewise: it has no filter, and gains that do not move */
   guint8 filters_sweep, gains_move; /* in this block */
-  guint8 is_steady;                 /* the last block set `steady` */
+  guint8 is_steady;                 /* the last block set `steady`, which may still hold */
   guint8 n_filters;
   WoprStereoGains gains; /* at the end of the block */
   WoprEnvelope envelope;

@@ -4,7 +4,7 @@
 #include "dsp/kernels/voice/vector-svf.h"
 #include "dsp/kernels/voice/vector-table.h"
 
-/* The table reader finds where a frame lies so far ahead, loads it two frames ahead and
+/* The table reader finds where a frame lies this many frames ahead, loads it two ahead and
  * interpolates it one ahead. So no step waits for the one before it. */
 #define PLAN_LEAD_FRAMES 6
 

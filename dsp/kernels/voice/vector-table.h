@@ -46,9 +46,9 @@ load_pairs (const gfloat *const *pairs, guint n_lanes)
 #endif
 }
 
-/* The two samples that each lane points to, in the order that loads them fastest. */
+/* The two samples that each lane points to: for the first two lanes in every four, and the rest. */
 typedef struct {
-  WoprVec first, second;
+  WoprVec low_lanes, high_lanes;
 } VecNeighbours;
 
 /* Lanes past `n_lanes` may get another's. */
@@ -61,8 +61,8 @@ vec_load_neighbours (const gfloat *const *pairs, guint n_lanes)
 WOPR_INLINE WoprVec
 vec_interpolate (VecNeighbours neighbours, WoprVec fraction)
 {
-  WoprVec before = SHUFFLE_QUADS (neighbours.first, neighbours.second, 0, 2, 4, 6);
-  WoprVec after = SHUFFLE_QUADS (neighbours.first, neighbours.second, 1, 3, 5, 7);
+  WoprVec before = SHUFFLE_QUADS (neighbours.low_lanes, neighbours.high_lanes, 0, 2, 4, 6);
+  WoprVec after = SHUFFLE_QUADS (neighbours.low_lanes, neighbours.high_lanes, 1, 3, 5, 7);
 
   return before + (after - before) * fraction;
 }

@@ -68,13 +68,17 @@ compare_with_full_path (GRand *rand, const WoprVoiceSpec *voices, guint n_voices
 {
   g_autoptr (Rig) fast = rig_new (RATE);
   g_autoptr (Rig) full = rig_new (RATE);
+  WoprVoiceGroupSetup setup = plain_setup ();
 
-  rig_start (fast, plain_setup (), voices, n_voices);
-  rig_start (full, plain_setup (), voices, n_voices);
+  setup.expects_more = g_rand_int_range (rand, 0, 8) == 0;
+  rig_start (fast, setup, voices, n_voices);
+  rig_start (full, setup, voices, n_voices);
   while (rig_time_s (full) < 0.7) {
     guint n_blocks = g_rand_int_range (rand, 1, 150), choice = g_rand_int_range (rand, 0, 13);
     gdouble amount = g_rand_double (rand);
 
+    /* A fader that may have moved rules out both paths for one block. */
+    wopr_voice_group_move_fader (full->group);
     for (guint i = 0; i < n_blocks; i++) {
       rig_render_block (fast);
       rig_render_block (full);
@@ -91,6 +95,8 @@ compare_with_full_path (GRand *rand, const WoprVoiceSpec *voices, guint n_voices
   g_assert_cmpfloat (signal_peak (left_of (full)), >, 0.01);
   g_assert_cmpmem (fast->recording->data, fast->recording->len * 3 * sizeof (gfloat),
       full->recording->data, full->recording->len * 3 * sizeof (gfloat));
+  g_assert_cmpfloat (
+      wopr_voice_group_get_age_s (fast->group), ==, wopr_voice_group_get_age_s (full->group));
   g_assert_cmpuint (
       wopr_voice_pool_get_work (fast->pool), ==, wopr_voice_pool_get_work (full->pool));
 }
@@ -122,6 +128,7 @@ draw_voice (GRand *rand)
   voice.held = g_rand_boolean (rand);
   voice.hold_s = g_rand_double_range (rand, 0, 0.2);
   voice.decay_s = g_rand_double_range (rand, 0.02, 0.2);
+  voice.pan = g_rand_double_range (rand, -0.9, 0.9);
   voice.send = g_rand_boolean (rand) ? 0.5 : 0;
   if (g_rand_boolean (rand)) {
     voice.to_hz = g_rand_double_range (rand, 100, 2000);
@@ -154,8 +161,11 @@ static void
 test_both_are_taken (void)
 {
   g_autoptr (WoprSample) sample = sine_sample_new (RATE, 0.5, 441, 0);
-  WoprVoiceSpec voices[] = {sample_voice (sample, 1), held (tone_voice (WOPR_WAVE_SAWTOOTH, 441))};
+  WoprVoiceSpec voices[] = {sample_voice (sample, 1), held (tone_voice (WOPR_WAVE_SAWTOOTH, 441)),
+      held (tone_voice (WOPR_WAVE_SINE, 441))};
 
+  voices[2].to_hz = 882;
+  voices[2].glide_s = 1;
   for (guint i = 0; i < G_N_ELEMENTS (voices); i++) {
     g_autoptr (Rig) rig = rig_new (RATE);
     WoprFader *fader;
@@ -170,6 +180,25 @@ test_both_are_taken (void)
   }
 }
 
+static void
+test_a_steady_voice_follows_a_fader_that_glides (void)
+{
+  WoprVoiceSpec voice = held (tone_voice (WOPR_WAVE_SINE, 3000));
+  g_autoptr (Rig) rig = rig_new (RATE);
+  WoprFader *fader;
+  gdouble before;
+
+  rig_start (rig, plain_setup (), &voice, 1);
+  rig_render_to (rig, 0.1);
+  before = signal_peak (left_of (rig));
+  fader = wopr_voice_group_move_fader (rig->group);
+  fader->glides = TRUE;
+  fader->step = (WoprGains){.planes = {-0.25F}};
+  fader->step_decay = 0.5F;
+  rig_render_to (rig, 0.2);
+  assert_near (signal_peak (signal_slice (left_of (rig), 0.15, 0.2)) / before, 0.5, 0.02);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -177,5 +206,7 @@ main (int argc, char **argv)
   g_test_add_func ("/fast-paths/plain-samples-sound-the-same", test_plain_samples_sound_the_same);
   g_test_add_func ("/fast-paths/steady-voices-sound-the-same", test_steady_voices_sound_the_same);
   g_test_add_func ("/fast-paths/both-are-taken", test_both_are_taken);
+  g_test_add_func ("/fast-paths/a-steady-voice-follows-a-fader-that-glides",
+      test_a_steady_voice_follows_a_fader_that_glides);
   return g_test_run ();
 }
