@@ -51,6 +51,21 @@ on_autoplug_select (
       : AUTOPLUG_TRY;
 }
 
+/* decodebin drops the errors of an element until it has finished starting it, so as to try another.
+ * One that reads the file on its own thread can fail by then, and nothing would end the wait. No
+ * signal shows such an error, so those elements post straight to the pipeline's bus. */
+static void
+on_element_added (GstElement *decodebin, GstElement *element, Decoder *self)
+{
+  GstElementFactory *factory = gst_element_get_factory (element);
+  g_autoptr (GstBus) bus = gst_element_get_bus (self->pipeline);
+  gboolean may_read = is_of_class (factory, "Demux") || is_of_class (factory, "Parser") ||
+      (is_of_class (factory, "Decoder") && !GST_IS_AUDIO_DECODER (element));
+
+  if (may_read && !GST_IS_BIN (element))
+    gst_element_set_bus (element, bus);
+}
+
 /* wavparse gives over eight channels no mask, and audioconvert then refuses them. */
 static GstPadProbeReturn
 add_missing_mask (GstPad *pad, GstPadProbeInfo *probe, gpointer user_data)
@@ -145,6 +160,7 @@ build (Decoder *self, const gchar *path, guint rate, GError **error)
   sink = gst_bin_get_by_name (GST_BIN (self->pipeline), "sink");
   g_object_set (file, "location", path, NULL);
   g_signal_connect (decode, "autoplug-select", G_CALLBACK (on_autoplug_select), self);
+  g_signal_connect (decode, "element-added", G_CALLBACK (on_element_added), self);
   g_signal_connect (decode, "pad-added", G_CALLBACK (on_pad_added), self);
   g_signal_connect (decode, "unknown-type", G_CALLBACK (on_unknown_type), self);
   g_signal_connect (decode, "no-more-pads", G_CALLBACK (on_no_more_pads), self);
