@@ -4,7 +4,7 @@
 #include "dsp/cue/voice/voice.h"
 
 /* It bounds the work of bringing a voice up to date. */
-#define WOPR_MAX_PLAIN_BLOCKS 256
+#define WOPR_MAX_PLAIN_BLOCKS G_MAXUINT8
 
 typedef struct {
   WOPR_VECTOR_ALIGNED gfloat signals[WOPR_SUM_MAX_SIGNALS][WOPR_SIGNAL_FRAMES];
@@ -76,43 +76,70 @@ wopr_direct_path_add (WoprDirectPath *path, WoprVoice *voice, const WoprFader *f
       wopr_stereo_gains_after (voice->gains, fader));
 }
 
-/* The coming blocks of a voice at the stream's rate in which nothing changes. They are read where
- * they lie, and with no visit to the voice, since hundreds of voices do not fit the first cache. */
+/* The coming blocks of a voice in which nothing changes. They are read with no visit to the voice,
+ * since hundreds of voices do not fit the first cache. */
 typedef struct {
-  const gfloat *samples[2]; /* of the first block */
+  const gfloat *samples[2]; /* of the next block */
   WoprStereoGains gains;
-  guint16 n_blocks, n_done;
+  guint8 n_blocks, n_done, is_resampled;
 } WoprPlainBlocks;
+
+/* What those of a resampled voice need too. It is apart so that other voices touch less memory. */
+typedef struct {
+  WoprResampling resampling;
+  guint cost;
+} WoprPlainPitch;
 
 /* After a block of a voice that wopr_direct_path_takes (). */
 static inline void
-wopr_plain_blocks_plan (WoprPlainBlocks *plain, const WoprVoice *voice, const WoprFader *fader,
-    const WoprPlayback *playback)
+wopr_plain_blocks_plan (WoprPlainBlocks *plain, WoprPlainPitch *pitch, const WoprVoice *voice,
+    const WoprFader *fader, const WoprPlayback *playback)
 {
-  const WoprSampler *sampler = &voice->source.sampler;
   gdouble n_smooth, n_in_run;
 
-  if (sampler->frame + WOPR_SUM_FRAMES > sampler->plain_until || voice->is_moving ||
-      voice->has_tremolo)
+  if (voice->is_moving || voice->has_tremolo)
+    return;
+  n_in_run = wopr_sampler_plan_blocks (
+      &voice->source.sampler, playback->block_frames, plain->samples, &pitch->resampling);
+  if (n_in_run == 0)
     return;
   /* One less, for rounding. */
   n_smooth = (voice->envelope.smooth_until_s - voice->age_s) /
           (playback->block_frames * playback->step_s) -
       1;
-  n_in_run =
-      (gdouble) (sampler->plain_until - sampler->frame - WOPR_SUM_FRAMES) / playback->block_frames +
-      1;
-  *plain = (WoprPlainBlocks){.gains = wopr_stereo_gains_after (voice->gains, fader),
-      .n_blocks = (guint16) CLAMP (MIN (n_smooth, n_in_run), 0, WOPR_MAX_PLAIN_BLOCKS)};
-  for (gsize c = 0; c <= voice->is_stereo; c++)
-    plain->samples[c] = sampler->run.samples[c] + (sampler->frame - sampler->run.first);
+  plain->n_blocks = (guint8) CLAMP (MIN (n_smooth, n_in_run), 0, WOPR_MAX_PLAIN_BLOCKS);
+  plain->gains = wopr_stereo_gains_after (voice->gains, fader);
+  plain->is_resampled = pitch->resampling.filter != NULL;
+  pitch->cost = voice->source.cost;
 }
 
-static inline void
-wopr_plain_blocks_add_next (WoprPlainBlocks *plain, WoprDirectPath *path, guint block_frames)
+/* Returns the voice's cost. */
+static inline guint
+wopr_plain_blocks_add_next (
+    WoprPlainBlocks *plain, WoprPlainPitch *pitch, WoprDirectPath *path, guint block_frames)
 {
-  gsize offset = (gsize) plain->n_done++ * block_frames;
+  const gfloat *first = plain->samples[0], *second = plain->samples[1];
+  gsize frames_read = block_frames;
 
-  wopr_direct_path_add_channels (path, plain->samples[0] + offset,
-      plain->samples[1] != NULL ? plain->samples[1] + offset : NULL, plain->gains);
+  plain->n_done++;
+  if (plain->is_resampled) {
+    WoprResampling *resampling = &pitch->resampling;
+    gfloat *out = path->signals[path->waiting.n_signals];
+    guint64 moved = (guint32) resampling->position + block_frames * resampling->step;
+
+    path->kernels->resample (resampling, first, out, block_frames);
+    first = out;
+    if (second != NULL) {
+      path->kernels->resample (resampling, second, out + WOPR_SIGNAL_FRAMES, block_frames);
+      second = out + WOPR_SIGNAL_FRAMES;
+    }
+    /* The samples move and the position stays in its frame, to round as the sampler's does. */
+    resampling->position = (resampling->position & ~(guint64) G_MAXUINT32) | (guint32) moved;
+    frames_read = moved >> 32;
+  }
+  plain->samples[0] += frames_read;
+  if (second != NULL)
+    plain->samples[1] += frames_read;
+  wopr_direct_path_add_channels (path, first, second, plain->gains);
+  return plain->is_resampled ? pitch->cost : WOPR_SAMPLER_COST;
 }

@@ -16,8 +16,8 @@
 struct WoprVoiceGroup {
   /* In the open, suspended or spare groups; first, so that a link is its group. */
   WOPR_LINE_ALIGNED GList link;
-  WoprPlainBlocks plain; /* of its only voice, which is behind by those that are done */
   WoprVoice *voices;
+  WoprPlainBlocks plain; /* of its only voice, which is behind by those that are done */
   WoprPlayback playback;
   guint8 has_new_gains, is_silent, is_suspended, expects_more;
   WoprFader fader;
@@ -25,6 +25,7 @@ struct WoprVoiceGroup {
   gdouble speed;
   guint bus, n_voices, *tally;
   gdouble age_s; /* kept only while it expects more */
+  WoprPlainPitch plain_pitch;
 };
 
 /* Voices and groups are handed out from the front and reused, so the rest is never touched, and
@@ -87,7 +88,7 @@ end_plain_blocks (WoprVoiceGroup *group)
   /* Block by block, to round as run_voice () does. */
   for (guint i = 0; i < group->plain.n_done; i++)
     voice->age_s += wopr_voice_group_get_block_s (group);
-  voice->source.sampler.frame += (guint64) group->plain.n_done * group->playback.block_frames;
+  wopr_sampler_advance (&voice->source.sampler, group->plain.n_done * group->playback.block_frames);
   group->plain.n_blocks = group->plain.n_done = 0;
 }
 
@@ -404,7 +405,8 @@ plan_plain_blocks (WoprVoiceGroup *group)
 
   if (voice->next == NULL && !group->expects_more &&
       wopr_direct_path_takes (voice, &group->fader, &group->pool->layout))
-    wopr_plain_blocks_plan (&group->plain, voice, &group->fader, &group->playback);
+    wopr_plain_blocks_plan (
+        &group->plain, &group->plain_pitch, voice, &group->fader, &group->playback);
 }
 
 /* Runs the voices that run_steady_voice () takes, up to the first that it does not. Returns what
@@ -490,8 +492,10 @@ run_bus (WoprVoicePool *pool, guint bus, WoprBlock *out)
     WoprVoiceGroup *group = (WoprVoiceGroup *) link;
 
     if (group->plain.n_done < group->plain.n_blocks && out != NULL) {
-      wopr_plain_blocks_add_next (&group->plain, &pool->direct, pool->block_frames);
-      pool->work += (guint64) WOPR_SAMPLER_COST * pool->block_frames;
+      guint cost = wopr_plain_blocks_add_next (
+          &group->plain, &group->plain_pitch, &pool->direct, pool->block_frames);
+
+      pool->work += (guint64) cost * pool->block_frames;
       has_sound = TRUE;
     } else {
       end_plain_blocks (group);

@@ -65,7 +65,6 @@ tune (WoprSource *source, const WoprTuning *tuning)
   gdouble step =
       MIN (sampler->own_rate * tuning->step_s, is_copied (sampler) ? MAX_COPIED_STEP : MAX_STEP);
 
-  sampler->plain_until = 0;
   sampler->step = (guint64) llrint (step * 0x1p32);
   sampler->n_taps = choose_taps (sampler, step, tuning->rate);
   if (tuning->is_first)
@@ -127,7 +126,7 @@ find_run (WoprSampler *sampler)
 }
 
 static gboolean
-is_plain (const WoprSampler *sampler)
+is_unfiltered (const WoprSampler *sampler)
 {
   return sampler->step == WOPR_RESAMPLE_FRAME && sampler->fraction == 0 &&
       sampler->last_n_taps == WOPR_RESAMPLE_SHORT_TAPS;
@@ -138,7 +137,7 @@ resample (const WoprSampler *sampler, const WoprVoiceKernels *kernels, WoprResam
     const gfloat *in, gfloat *out, guint frames)
 {
   /* The filter would leave traces of 1e-17 in silence. */
-  if (is_plain (sampler)) {
+  if (is_unfiltered (sampler)) {
     guint64 first = MIN (resampling->position, resampling->end) >> 32;
 
     wopr_signal_clear (out, frames);
@@ -163,7 +162,7 @@ play_copy (const WoprSampler *sampler, const WoprVoiceKernels *kernels, WoprResa
   guint count = SPAN (whole_step (sampler)) + MARGIN;
   gfloat copy[SPAN (MAX_COPIED_STEP) + 2 * MARGIN];
 
-  if (is_plain (sampler) && sampler->stream == NULL) {
+  if (is_unfiltered (sampler) && sampler->stream == NULL) {
     wopr_signal_clear (out, frames);
     copy_loop (sampler->sample, c, sampler->frame, frames, out);
     return;
@@ -200,6 +199,28 @@ play_channels (
   }
 }
 
+gdouble
+wopr_sampler_plan_blocks (const WoprSampler *sampler, guint block_frames, const gfloat *samples[2],
+    WoprResampling *resampling)
+{
+  const WoprSampleRun *run = &sampler->run;
+  gboolean is_filtered = !is_unfiltered (sampler);
+  guint64 step = whole_step (sampler), reach = is_filtered ? REACH (step) : 0;
+  guint64 span = is_filtered ? SPAN (step) : WOPR_BLOCK_MAX_FRAMES, first = sampler->frame - reach;
+
+  /* A stream's run is empty. Frames must be left over, or a step of 0 would give 0/0 below. */
+  if (sampler->frame < run->first + reach || first + span >= run->end)
+    return 0;
+  for (gsize c = 0; c < 2; c++)
+    samples[c] = run->samples[c] != NULL ? run->samples[c] + (first - run->first) : NULL;
+  *resampling = (WoprResampling){
+      .position = reach << 32 | sampler->fraction, .step = sampler->step, .end = span << 32};
+  if (is_filtered)
+    wopr_sinc_choose (resampling, sampler->n_taps);
+  return 1 +
+      (gdouble) (run->end - span - first) * 0x1p32 / ((gdouble) sampler->step * block_frames);
+}
+
 /* Asks for enough to fade out on, should the disk fall behind. */
 static gboolean
 prepare_stream (const WoprSampler *sampler)
@@ -223,8 +244,8 @@ fade_around_gap (WoprSampler *sampler, gboolean is_ready, gfloat *out, guint fra
   }
 }
 
-static void
-advance (WoprSampler *sampler, guint frames)
+void
+wopr_sampler_advance (WoprSampler *sampler, guint frames)
 {
   guint64 fractions = sampler->fraction + (sampler->step & G_MAXUINT32) * frames;
 
@@ -239,8 +260,6 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
 
   if (sampler->stream == NULL && sampler->frame >= sampler->run.end)
     find_run (sampler);
-  sampler->plain_until =
-      is_plain (sampler) && sampler->frame >= sampler->run.first ? sampler->run.end : 0;
   if (out != NULL) {
     gboolean is_ready = sampler->stream == NULL || prepare_stream (sampler);
 
@@ -252,7 +271,7 @@ play (WoprSource *source, const WoprVoiceKernels *kernels, gfloat *out, guint fr
   }
   sampler->last_n_taps = sampler->n_taps;
   sampler->has_skipped = out == NULL;
-  advance (sampler, frames);
+  wopr_sampler_advance (sampler, frames);
   if (sampler->has_skipped && sampler->stream != NULL)
     wopr_stream_skip_to (sampler->stream, look_back (sampler, MAX_COPIED_STEP));
 }

@@ -65,8 +65,7 @@ typedef struct {
 } WoprSampleRun;
 
 typedef struct {
-  guint64 frame;       /* counted on through every repeat of a loop */
-  guint64 plain_until; /* up to this frame, it sounds its run unchanged */
+  guint64 frame; /* counted on through every repeat of a loop */
   WoprSampleRun run;
   const WoprSample *sample;
   WoprStream *stream;
@@ -128,6 +127,13 @@ void wopr_source_init_noise (WoprSource *source, gdouble rate, guint64 key);
 void wopr_source_init_fm (WoprSource *source, gdouble index_decay_s);
 void wopr_source_init_stack (WoprSource *source, const WoprVoiceSpec *spec);
 void wopr_source_init_sampler (WoprSource *source, const WoprVoiceSpec *spec);
+
+/* Says how the next block reads the run: from `samples` through `resampling`, or unchanged if that
+ * has no filter. Returns for how many blocks it stays in the run, which is to be rounded down and
+ * may be infinite. For 0 it sets nothing. */
+gdouble wopr_sampler_plan_blocks (const WoprSampler *sampler, guint block_frames,
+    const gfloat *samples[2], WoprResampling *resampling);
+void wopr_sampler_advance (WoprSampler *sampler, guint frames);
 
 static inline gdouble
 wopr_pitch_highest (const WoprPitch *pitch)

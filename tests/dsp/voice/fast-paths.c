@@ -1,5 +1,5 @@
-/* While its fader is left alone, a sample at the stream's rate or a steady voice skips most of the
- * work of a block. That must not show. */
+/* While its fader is left alone, a sample or a steady voice skips most of the work of a block.
+ * That must not show. */
 #include "tests/dsp/voice/rig.h"
 
 #define RATE 48000
@@ -16,7 +16,7 @@ change (Rig *rig, guint choice, gdouble amount, const WoprVoiceSpec *voices, gui
       wopr_voice_group_move_fader (rig->group)->to = (WoprGains){amount, {1, amount}};
       break;
     case 1:
-      wopr_voice_group_set_speed (rig->group, 2);
+      wopr_voice_group_set_speed (rig->group, amount < 0.5 ? 2 : 1 + amount);
       rig_render_block (rig);
       wopr_voice_group_set_speed (rig->group, 1);
       break;
@@ -104,11 +104,17 @@ compare_with_full_path (GRand *rand, const WoprVoiceSpec *voices, guint n_voices
 static void
 test_plain_samples_sound_the_same (void)
 {
-  for (guint seed = 0; seed < 200; seed++) {
+  /* Unchanged, and through each filter in each direction. */
+  static const gdouble speeds[] = {1, 1, 0.31, 0.9, 1.13, 1.7, 5.3};
+
+  for (guint seed = 0; seed < 420; seed++) {
     g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
     g_autoptr (WoprSample) sample = sine_sample_new (RATE, 0.5, 441, seed % 2 * 1234);
-    WoprVoiceSpec voice = sample_voice (sample, 1);
+    WoprVoiceSpec voice = sample_voice (sample, speeds[seed % G_N_ELEMENTS (speeds)]);
 
+    if (seed % 5 == 0)
+      sample->min_step = sample->max_step = 1;
+    sample->is_bank_input = seed % 15 < 5;
     voice.held = seed % 3 > 0;
     if (seed % 3 == 2)
       sample->loop = (WoprSampleLoop){1000, 9001, .fade_frames = 300, .fade_depth = 1};
@@ -162,7 +168,7 @@ test_both_are_taken (void)
 {
   g_autoptr (WoprSample) sample = sine_sample_new (RATE, 0.5, 441, 0);
   WoprVoiceSpec voices[] = {sample_voice (sample, 1), held (tone_voice (WOPR_WAVE_SAWTOOTH, 441)),
-      held (tone_voice (WOPR_WAVE_SINE, 441))};
+      held (tone_voice (WOPR_WAVE_SINE, 441)), sample_voice (sample, 1.1)};
 
   voices[2].to_hz = 882;
   voices[2].glide_s = 1;
