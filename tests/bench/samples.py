@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import scenes
 from crowd import TICKS_A_SECOND
-from harness import Trial, gst_launch, output, program, require, source_trial, speed_table
+from harness import (Trial, gst_launch, output, program, require, simd_paths, source_trial,
+                     speed_table)
 from pulse_server import RATE
 from voices import COUNT, octave_levels_db, record
 
@@ -86,4 +87,7 @@ def beside_openal():
                for name, resampler in RESAMPLERS.items() if octaves or name == "linear"},
             **{f"`gamecuesrc`, {name}": source_trial(ours(sound, its_plays), seconds=30)
                for name, sound in SOUNDS.items()},
+            **{f"{name.capitalize()}, `WOPR_SIMD=avx2`":
+               source_trial(ours(sound, its_plays), seconds=30, simd="avx2")
+               for name, sound in SOUNDS.items() if "avx512" in simd_paths()},
         }, "linear")
